@@ -1,0 +1,61 @@
+import type { Shortfall } from './shortfalls.js';
+
+// prettier-ignore
+export const DOCUMENT_TYPES = [
+  'html', 'text', 'xml', 'pdf', 'ps', 'doc', 'docx', 'xls', 'xlsx', 'ppt', 'pptx', 'rtf', 'odf', 'epub',
+  'archive', 'image', 'other',
+] as const;
+export type DocumentType = (typeof DOCUMENT_TYPES)[number];
+
+const EXTENSIONS: Partial<Record<DocumentType, readonly string[]>> = {
+  html: ['htm', 'xhtml', 'shtml'],
+  text: ['txt', 'csv', 'tsv', 'json', 'md'],
+  xml: ['rss', 'atom'],
+  ps: ['eps', 'postscript'],
+  odf: ['odt', 'ods', 'odp'],
+  archive: ['zip', 'gz'],
+  image: ['png', 'jpg', 'jpeg', 'gif', 'tif', 'tiff', 'webp'],
+};
+
+/** The type that a type name or a file extension stands for. */
+export function typeNamed(name: string): DocumentType | undefined {
+  const wanted = name.trim().toLowerCase().replace(/^\./, '');
+  return DOCUMENT_TYPES.find((type) => type === wanted || EXTENSIONS[type]?.includes(wanted));
+}
+
+/**
+ * Stands in a text where a reader may or may not see a word end, as before a superscript. Terms match on both
+ * readings. It is Unicode's invisible separator.
+ */
+export const MAYBE_BREAK = '\u2063';
+
+/** A document's bytes, with any content encoding undone. */
+export interface Body {
+  readonly bytes: Uint8Array;
+  /** The Content-Type header, which is only a hint. */
+  readonly contentType?: string;
+  /** The address or file name, which is only a hint. */
+  readonly name?: string;
+}
+
+/** What was read from a body. */
+export interface Extraction {
+  readonly type: DocumentType;
+  /** The name of the reader that gave the text. */
+  readonly reader: string;
+  readonly charset?: string;
+  /** All that a reader sees, the title included, with a line break between blocks. */
+  readonly text: string;
+  readonly title?: string;
+  /** Present unless `text` is the whole text. */
+  readonly shortfall?: Shortfall;
+  readonly shortfallDetail?: string;
+  /** Link targets as written. Most are never needed, so they are resolved only on demand. */
+  readonly links?: readonly string[];
+  /** The targets of `<base>` and `rel=canonical`, as written. */
+  readonly base?: string;
+  readonly canonical?: string;
+  /** The content of a meta refresh that a browser would follow. */
+  readonly refresh?: string;
+  readonly hasPasswordField?: boolean;
+}

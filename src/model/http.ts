@@ -1,0 +1,17 @@
+/** One request and its reply as they crossed the wire: the evidence that a WARC file keeps. */
+export interface HttpExchange {
+  readonly url: string;
+  /** When the request was sent. */
+  readonly at: number;
+  /** The server's IP address. */
+  readonly address?: string;
+  /** The request line, headers, blank line and any body. */
+  readonly request: Uint8Array;
+  readonly status: number;
+  /** The status line, headers and blank line. It claims no chunk framing, since `body` has none. */
+  readonly head: Uint8Array;
+  /** The body without chunk framing, and still in its content encoding. */
+  readonly body: Uint8Array;
+  /** Why the body is not whole, in the words of `WARC-Truncated`. */
+  readonly truncated?: 'length' | 'time' | 'disconnect';
+}

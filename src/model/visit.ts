@@ -1,0 +1,73 @@
+import type { Extraction } from './document.js';
+import type { HttpExchange } from './http.js';
+import type { Verdict } from './outcome.js';
+
+/** `words` matches whole words; `substring` is the paper's own test, the presence of the string. */
+export type MatchMode = 'words' | 'substring';
+
+/** How to download. Times are in milliseconds. */
+export interface FetchSettings {
+  readonly hostDelay: number;
+  readonly timeout: number;
+  readonly secondAttempt: number;
+  readonly allowPrivate: boolean;
+  /** The most bytes that one body may decode to. */
+  readonly maxBytes: number;
+}
+
+/** All that a visit needs to know of a topic. It is plain data, so that it can travel to a worker. */
+export interface VisitSettings {
+  /** Without a query, every readable document matches. */
+  readonly query?: string;
+  readonly match: MatchMode;
+  readonly fetch: FetchSettings;
+  /** Read scans and images with Tesseract, in these languages: `eng`, or `eng+deu`. */
+  readonly ocr?: string;
+  /** Render script-only pages with Chromium. */
+  readonly render: boolean;
+}
+
+/** How to tell that a body has not changed. */
+export interface Validators {
+  /** The digest of the body as it was sent, in its content encoding. */
+  readonly payloadDigest: string;
+  readonly etag?: string;
+  readonly lastModified?: string;
+}
+
+export interface VisitRequest {
+  readonly url: string;
+  /** The last version that was read: where it was found, and how it was judged. */
+  readonly previous?: Validators & { readonly finalUrl: string; readonly outcome: 'match' | 'no-match' };
+  /** The host's robots.txt also answered 5xx in a round 30 days or more ago (RFC 9309, 2.3.1.4). */
+  readonly robotsLongUnavailable?: boolean;
+}
+
+/** A redirect that was followed. */
+export interface Hop {
+  readonly url: string;
+  readonly status: number;
+}
+
+/** One attempt at one URL. */
+export interface Visit {
+  readonly url: string;
+  /** When the attempt ended. */
+  readonly at: number;
+  readonly verdict: Verdict;
+  /** The end of the redirects. */
+  readonly finalUrl: string;
+  readonly hops: readonly Hop[];
+  /** The reply at `finalUrl`, if there was one. */
+  readonly reply?: HttpExchange;
+  /** Every other exchange that the attempt made: redirects, robots.txt, probes. */
+  readonly others: readonly HttpExchange[];
+  /** Present when the reply was a success with a whole body, or a 304 that confirmed `previous`. */
+  readonly validators?: Validators;
+  /** The Content-Type that the server claimed. */
+  readonly declaredType?: string;
+  /** What was read; `unchanged` where the version in `previous` stands, with its verdict. Absent for walls and error pages. */
+  readonly document?: Extraction | 'unchanged';
+  /** The earliest time at which this host may be asked again. */
+  readonly hostReadyAt: number;
+}
