@@ -1,0 +1,88 @@
+import { typeNamed, type DocumentType } from '../model/document.js';
+import { isOnSite } from '../model/url.js';
+import type { MatchMode } from '../model/visit.js';
+import { fold } from './fold.js';
+import { termsOf, type Atom, type Query } from './query.js';
+import { termFinder } from './term.js';
+
+/** A document as the query sees it. */
+export interface Subject {
+  readonly text: string;
+  /** Whether `text` is all of it. Part of a document can prove that a term is there, but never that it is not. */
+  readonly whole: boolean;
+  readonly type: DocumentType;
+  /** Where it was asked for and where it was found. A local file has none. */
+  readonly urls: readonly string[];
+}
+
+/** A truth in three-valued logic: `undefined` where the evidence does not settle it. */
+export type Truth = boolean | undefined;
+
+export interface Matcher {
+  test(subject: Subject): Truth;
+  /** The query's words and phrases that occur in a text, as typed. */
+  found(text: string): string[];
+  /** The text around a term's first occurrence. */
+  passage(text: string, term: string): string | undefined;
+}
+
+function evaluate(query: Query, truthOf: (atom: Atom) => Truth): Truth {
+  if ('value' in query) return truthOf(query);
+  if (query.kind === 'not') {
+    const truth = evaluate(query.operand, truthOf);
+    return truth === undefined ? undefined : !truth;
+  }
+  const decisive = query.kind === 'or';
+  let result: Truth = !decisive;
+  for (const operand of query.operands) {
+    const truth = evaluate(operand, truthOf);
+    if (truth === decisive) return decisive;
+    if (truth === undefined) result = undefined;
+  }
+  return result;
+}
+
+/** The place in `text` that folds to the place `offset`. Folding changes lengths, so it is found by bisection. */
+function unfolded(text: string, offset: number): number {
+  let [low, high] = [0, text.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (fold(text.slice(0, middle)).length < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+const CONTEXT = 70;
+
+/** Without a query, every readable document matches. */
+export function createMatcher(query: Query | undefined, mode: MatchMode = 'words'): Matcher {
+  const finders = new Map((query ? termsOf(query) : []).map((term) => [term, termFinder(term, mode)]));
+  return {
+    test({ text, whole, type, urls }) {
+      if (!query) return whole || /\S/.test(text) ? true : undefined;
+      const folded = fold(text);
+      return evaluate(query, ({ kind, value }) => {
+        if (kind === 'filetype') return typeNamed(value) === type;
+        if (kind === 'site') return urls.length > 0 ? urls.some((url) => isOnSite(url, value)) : undefined;
+        if (finders.get(value)?.(folded)) return true;
+        return whole ? false : undefined;
+      });
+    },
+
+    found(text) {
+      const folded = fold(text);
+      return [...finders].filter(([, find]) => find(folded)).map(([term]) => term);
+    },
+
+    passage(text, term) {
+      const hit = finders.get(term)?.(fold(text));
+      if (!hit) return undefined;
+      const at = unfolded(text, hit.start);
+      const [from, to] = [at - CONTEXT, at + hit.end - hit.start + CONTEXT];
+      const words = text.slice(Math.max(0, from), to).replace(/\s+/g, ' ');
+      const opened = from > 0 ? `…${words.replace(/^\S{0,20} /, '')}` : words;
+      return (to < text.length ? `${opened.replace(/ \S{0,20}$/, '')}…` : opened).trim();
+    },
+  };
+}

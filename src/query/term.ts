@@ -1,0 +1,70 @@
+import { MAYBE_BREAK } from '../model/document.js';
+import type { MatchMode } from '../model/visit.js';
+import { fold } from './fold.js';
+import { LETTER, UNSPACED } from './words.js';
+
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
+const IS_HANGUL = /^\p{Script=Hangul}/u;
+const LETTER_OR_GAP = new RegExp(`[${LETTER}]|[^${LETTER}]+`, 'gu');
+const IS_LETTER = new RegExp(`^[${LETTER}]`, 'u');
+
+// A letter of these scripts ends a word of any other, as in "informetrics的" and "informetrics는".
+const SPACED_LETTER = `(?![${UNSPACED}\\p{Script=Hangul}])[${LETTER}]`;
+const ENDS_IN_LETTER = new RegExp(`${SPACED_LETTER}$`, 'u');
+const STARTS_WITH_LETTER = new RegExp(`^${SPACED_LETTER}`, 'u');
+const ENDS_IN_HANGUL = /\p{Script=Hangul}$/u;
+
+/** Where a term first occurs in folded text. */
+export type TermFinder = (folded: string) => { start: number; end: number } | undefined;
+
+const escaped = (character: string): string => character.replace(/[$()*+./?[\\\]^{|}]/, '\\$&');
+
+/** The pattern for a term's letters. Any spaces and punctuation may stand where the term has some. */
+function wordsPattern(pieces: readonly string[]): string {
+  return pieces
+    .map((piece, i) => {
+      const [before = '', after = ''] = [pieces[i - 1], pieces[i + 1]];
+      if (!IS_LETTER.test(piece)) {
+        return `[^${LETTER}]${IS_UNSPACED.test(before) || IS_UNSPACED.test(after) ? '*' : '+'}`;
+      }
+      if (!IS_LETTER.test(after)) return piece;
+      // Lines of Chinese or Japanese break anywhere, with no hyphen.
+      return IS_UNSPACED.test(piece) || IS_UNSPACED.test(after)
+        ? `${piece}[\\s${MAYBE_BREAK}]*`
+        : `${piece}${MAYBE_BREAK}?`;
+    })
+    .join('');
+}
+
+function substringPattern(term: string): string {
+  const words = term.trim().split(/\s+/);
+  const hyphen = (character: string): string => (character === '-' ? `[-${MAYBE_BREAK}]` : escaped(character));
+  return words.map((word) => Array.from(word, hyphen).join(`${MAYBE_BREAK}?`)).join('\\s+');
+}
+
+export function termFinder(term: string, mode: MatchMode): TermFinder {
+  const folded = fold(term).replaceAll(MAYBE_BREAK, '');
+  const all = folded.match(LETTER_OR_GAP) ?? [];
+  const isLetter = (piece: string): boolean => IS_LETTER.test(piece);
+  const pieces = all.slice(all.findIndex(isLetter), all.findLastIndex(isLetter) + 1);
+  const pattern = new RegExp(mode === 'substring' ? substringPattern(folded) : wordsPattern(pieces), 'gu');
+
+  const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
+  const joinsBefore = IS_HANGUL.test(first) ? ENDS_IN_HANGUL : ENDS_IN_LETTER;
+  const checksStart = mode === 'words' && !IS_UNSPACED.test(first);
+  // Korean writes its particles onto the end of the word.
+  const checksEnd = mode === 'words' && !IS_UNSPACED.test(last) && !IS_HANGUL.test(last);
+
+  return (text) => {
+    pattern.lastIndex = 0;
+    for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) {
+      const [start, end] = [hit.index, pattern.lastIndex];
+      const startsWord = !checksStart || !joinsBefore.test(text.slice(Math.max(0, start - 2), start));
+      const endsWord = !checksEnd || !STARTS_WITH_LETTER.test(text.slice(end, end + 2));
+      if (startsWord && endsWord) return { start, end };
+      // One whole code point on: from inside a surrogate pair the search would step back.
+      pattern.lastIndex = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
+    }
+    return undefined;
+  };
+}
