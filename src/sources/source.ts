@@ -1,0 +1,42 @@
+import type { Clock } from '../model/clock.js';
+import type { SearchLog } from '../model/search-log.js';
+import type { SearchResult, SourceProfile } from '../model/search.js';
+import type { Query } from '../query/query.js';
+
+/** The topic's own documents, from which a source chooses split terms or follows links. */
+export interface Documents {
+  /** Settles once each of these URLs, already logged as retrieved, has had its first attempt in this round. */
+  visited(urls: readonly string[]): Promise<void>;
+  /** The text last read from a URL, in this round or an earlier one. */
+  text(url: string): string | undefined;
+  title(url: string): string | undefined;
+  /** Where a URL led in this round and the links that it held, if it was read. */
+  links(url: string): { readonly finalUrl: string; readonly links: readonly string[] } | undefined;
+  /** The URLs that have matched in this round so far, and that this source has not returned. */
+  absent(): string[];
+  /** A file that is no part of the topic, such as a sitemap, fetched with the same manners as any page. */
+  download(url: string): Promise<Uint8Array | undefined>;
+}
+
+export interface SearchContext {
+  readonly query: Query | undefined;
+  readonly log: SearchLog;
+  readonly documents: Documents;
+  /** The environment, with the workspace's `.env`. */
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly clock: Clock;
+  readonly signal: AbortSignal;
+}
+
+/** Anything that yields URLs: an engine, a list, a crawl. */
+export interface Source {
+  readonly name: string;
+  readonly profile: SourceProfile;
+  /** Where its server is, if it has one. It is asked for a sign of life when our own network is in doubt. */
+  readonly origin?: string;
+  /**
+   * Searches to the end, or as far as it can, going on from what the log already holds. A failing source is a
+   * result. It rejects only when the signal aborts or the log cannot be written.
+   */
+  search(context: SearchContext): Promise<SearchResult>;
+}
