@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { InputError } from '../model/errors.js';
+import { suggest } from '../model/nearest.js';
+import type { Engine } from './engine.js';
+import { list } from './lists/list.js';
+import type { SourceDefinition, SourceDescription, SourceType } from './source-type.js';
+import type { Source } from './source.js';
+
+export type { SourceDefinition, SourceDescription };
+
+/** Engines that people ask for, and that have no API of their own. */
+const CLOSED: ReadonlyMap<string, string> = new Map([
+  [
+    'google',
+    'Google\'s own search API is closed. For Google\'s results use "serpapi" or "serper", or "saved" for lists saved by hand.',
+  ],
+  [
+    'bing',
+    'Bing\'s search API was retired in 2025. Use "brave" or "mojeek", or "saved" for lists of Bing\'s results saved by hand.',
+  ],
+  [
+    'duckduckgo',
+    'DuckDuckGo has no API for its results. Use "searxng" with "engine": "duckduckgo", or "saved" for lists saved by hand.',
+  ],
+]);
+
+const typesWith = (_engines: readonly Engine[] = []): SourceType[] => [list];
+
+function noSuchType(type: unknown, types: readonly SourceType[]): string {
+  const names = types.map(({ description }) => description.type);
+  if (typeof type !== 'string') return `A source needs a "type". Choose one of: ${names.join(', ')}.`;
+  return CLOSED.get(type.toLowerCase()) ?? `"${type}" is not a type of source. ${suggest(type, names)}`;
+}
+
+/** Every type of source. `engines` are a library user's own adapters. */
+export const describeSources = (engines?: readonly Engine[]): SourceDescription[] =>
+  typesWith(engines).map(({ description }) => description);
+
+/** The schema of one entry of a topic's `sources`. */
+export function sourceSchema(engines?: readonly Engine[]): z.ZodType<SourceDefinition> {
+  const types = typesWith(engines);
+  return z.discriminatedUnion('type', types.map(({ schema }) => schema) as [z.ZodObject], {
+    error: ({ input }) =>
+      input instanceof Object && !Array.isArray(input)
+        ? noSuchType('type' in input ? input.type : undefined, types)
+        : 'A source is an object, such as { "type": "mediawiki" }.',
+  }) as z.ZodType as z.ZodType<SourceDefinition>;
+}
+
+export interface SourceOptions {
+  /** The workspace, against which file names are read. */
+  readonly dir: string;
+  readonly engines?: readonly Engine[];
+}
+
+export function createSource(definition: SourceDefinition, { dir, engines }: SourceOptions): Source {
+  const types = typesWith(engines);
+  const type = types.find(({ description }) => description.type === definition.type);
+  if (!type) throw new InputError(noSuchType(definition.type, types));
+  return type.create(definition, dir);
+}

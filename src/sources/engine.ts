@@ -1,0 +1,4 @@
+/** A search engine's adapter. */
+export interface Engine {
+  readonly type: string;
+}
