@@ -1,0 +1,184 @@
+import { detached } from '../bytes.js';
+import type { Reading } from '../reader.js';
+import { Scanner } from './scanner.js';
+import { GAP, TextBuilder, type Gap } from './text-builder.js';
+import { isMountPoint, isShown, unseenIn, type Signs } from './unseen.js';
+
+const BLOCKS = `address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset
+  figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr legend li listing main marquee menu nav noframes
+  ol optgroup option p pre section select summary svg table tbody td text textarea tfoot th thead title tr ul xmp`;
+const ACTIVE = `a annotation area base embed frame iframe img input link meta noembed noscript object plaintext pre rb rp
+  rt ruby script style svg template textarea title xmp`;
+
+const words = (list: string): string[] => list.split(/\s+/);
+const GAPS = new Map<string, Gap>([
+  ...words(BLOCKS).map((name) => [name, GAP.line] as const),
+  ...words('sup sub label tspan img q').map((name) => [name, GAP.maybe] as const),
+]);
+const IS_ACTIVE = new Set(words(ACTIVE));
+/** One look-up a tag: the gap that it makes, and whether it does more. */
+const ELEMENTS = new Map(
+  [...GAPS.keys(), ...IS_ACTIVE].map((name) => [name, { gap: GAPS.get(name) ?? GAP.tag, active: IS_ACTIVE.has(name) }]),
+);
+
+const RUNS = /^\s*(?:$|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script)/i;
+const SHOWS_VALUE = /^(?:text|search|submit|button|reset|email|url)$/;
+/** Past this much text a page is no shell, and nothing more is spent on finding out. */
+const SHELL_WATCH = 2000;
+
+class Page {
+  readonly #tags: Scanner;
+  readonly #body = new TextBuilder();
+  /** Ruby annotations would split the words that they explain, so they follow the text. */
+  readonly #ruby = new TextBuilder();
+  readonly #links: string[] = [];
+  readonly #signs: Signs = { scripts: false, mountPoint: false, frameset: false, frames: false, noscript: '' };
+  readonly #facts: { -readonly [Key in keyof Reading]?: Reading[Key] } = {};
+  /** Where text goes; nowhere inside `rp`. */
+  #into: TextBuilder | undefined = this.#body;
+  #templates = 0;
+  #preformatted = 0;
+  #inSvg = false;
+  #noscriptStart: number | undefined;
+  #linkEnd = -1;
+
+  constructor(html: string) {
+    this.#tags = new Scanner(html);
+  }
+
+  read(): Reading {
+    const tags = this.#tags;
+    while (tags.next()) {
+      if (tags.textEnd > tags.textStart) this.#addText();
+      if (tags.name === '') continue;
+      const element = ELEMENTS.get(tags.name);
+      this.#body.gap(element?.gap ?? GAP.tag);
+      if (element?.gap === GAP.line) this.#into = this.#body;
+      if (this.#body.length < SHELL_WATCH && !tags.closing) this.#signs.mountPoint ||= isMountPoint(tags);
+      if (!element?.active) continue;
+      if (tags.closing) this.#close(tags.name);
+      else this.#open(tags.name);
+    }
+    const body = this.#body.toString();
+    return {
+      ...this.#facts,
+      text: [this.#facts.title, body, this.#ruby.toString()].filter(Boolean).join('\n'),
+      links: this.#links.length > 0 ? detached(this.#links.join('\0')).split('\0') : [],
+      ...unseenIn(body, this.#signs),
+    };
+  }
+
+  #addText(hasEntities = true): void {
+    const { html, textStart, textEnd } = this.#tags;
+    if (this.#templates === 0) this.#into?.add(html, textStart, textEnd, this.#preformatted > 0, hasEntities);
+  }
+
+  #kept(attribute: string): string | undefined {
+    const value = this.#tags.attribute(attribute);
+    return value === undefined ? undefined : detached(value.trim());
+  }
+
+  #link(attribute: string): void {
+    const target = this.#tags.attribute(attribute)?.trim();
+    if (target && target[0] !== '#' && !target.includes('\0')) this.#links.push(target);
+  }
+
+  #open(name: string): void {
+    const tags = this.#tags;
+    if (name === 'script') this.#signs.scripts ||= RUNS.test(tags.attribute('type') ?? '');
+    if (name === 'script' || name === 'style' || name === 'noembed' || name === 'annotation') return tags.takeRaw();
+    // A template with a shadow root is shown in place.
+    if (name === 'template' && !tags.selfClosing && (this.#templates > 0 || !tags.attribute('shadowrootmode'))) {
+      this.#templates++;
+    }
+    if (this.#templates > 0) return;
+    switch (name) {
+      case 'a':
+        if (this.#linkEnd === this.#body.length) this.#body.gap(GAP.maybe);
+        return this.#link('href');
+      case 'area':
+        this.#link('href');
+        return this.#body.addApart(tags.attribute('alt'));
+      case 'img':
+        return this.#body.addApart(tags.attribute('alt'));
+      case 'input':
+        return this.#input();
+      case 'title':
+        return this.#title();
+      case 'textarea':
+      case 'xmp':
+      case 'plaintext':
+        tags.takeRaw();
+        return this.#addText(name === 'textarea');
+      case 'frame':
+        this.#signs.frameset = true;
+        return this.#link('src');
+      case 'iframe':
+      case 'embed':
+      case 'object':
+        this.#signs.frames ||= this.#noscriptStart === undefined && isShown(tags);
+        this.#link(name === 'object' ? 'data' : 'src');
+        return name === 'iframe' ? tags.takeRaw() : undefined;
+      default:
+        this.#note(name);
+    }
+  }
+
+  /** Elements that add no text of their own. */
+  #note(name: string): void {
+    const [tags, facts] = [this.#tags, this.#facts];
+    if (name === 'pre') this.#preformatted++;
+    else if (name === 'svg') this.#inSvg = !tags.selfClosing;
+    else if (name === 'rt') this.#into = this.#ruby;
+    else if (name === 'rp') this.#into = undefined;
+    else if (name === 'rb' || name === 'ruby') this.#into = this.#body;
+    else if (name === 'noscript') this.#noscriptStart ??= this.#body.length;
+    else if (name === 'base') facts.base ??= this.#kept('href');
+    else if (name === 'link' && /(?:^|\s)canonical(?:\s|$)/i.test(tags.attribute('rel') ?? '')) {
+      facts.canonical ??= this.#kept('href');
+    } else if (name === 'meta' && tags.attribute('http-equiv')?.trim().toLowerCase() === 'refresh') {
+      if (this.#noscriptStart === undefined) facts.refresh ??= this.#kept('content');
+    }
+    if (name === 'noscript') this.#body.gap(GAP.space);
+  }
+
+  #close(name: string): void {
+    if (name === 'a') this.#linkEnd = this.#body.length;
+    else if (name === 'template') this.#templates = Math.max(0, this.#templates - 1);
+    else if (name === 'pre') this.#preformatted = Math.max(0, this.#preformatted - 1);
+    else if (name === 'svg') this.#inSvg = false;
+    else if (name === 'rt' || name === 'rp' || name === 'ruby') this.#into = this.#body;
+    else if (name === 'noscript' && this.#noscriptStart !== undefined) {
+      if (this.#body.length < SHELL_WATCH) this.#signs.noscript += this.#body.toString(this.#noscriptStart);
+      this.#noscriptStart = undefined;
+      this.#body.gap(GAP.space);
+    }
+    if (name === 'ruby') this.#ruby.gap(GAP.space);
+  }
+
+  #input(): void {
+    const tags = this.#tags;
+    const type = tags.attribute('type')?.toLowerCase() ?? 'text';
+    if (type === 'password') this.#facts.hasPasswordField = true;
+    if (type === 'image') this.#body.addApart(tags.attribute('alt'));
+    if (SHOWS_VALUE.test(type)) this.#body.addApart(tags.attribute('value') || tags.attribute('placeholder'));
+  }
+
+  #title(): void {
+    const tags = this.#tags;
+    if (this.#inSvg || this.#facts.title !== undefined) return;
+    const start = tags.end;
+    tags.takeRaw();
+    // A title that is never closed would swallow the page, markup and all.
+    if (tags.end === tags.html.length) {
+      const nextTag = tags.html.indexOf('<', start);
+      if (nextTag >= 0) tags.textEnd = tags.end = nextTag;
+    }
+    const title = new TextBuilder();
+    title.add(tags.html, tags.textStart, tags.textEnd);
+    this.#facts.title = title.toString();
+  }
+}
+
+/** What a reader sees in a page, and what the page says of its links and its own address. */
+export const readPage = (html: string): Reading => new Page(html).read();
