@@ -1,0 +1,107 @@
+import { isIP } from 'node:net';
+import pLimit from 'p-limit';
+import type { Clock } from '../model/clock.js';
+import type { HttpExchange } from '../model/http.js';
+import { userAgent } from '../model/version.js';
+import { createConnections, type Route } from './connections.js';
+import { bareHost, isPrivateAddress, isPrivateHost } from './guard.js';
+import { headerOf } from './headers.js';
+import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
+import { proxyChooser, proxyRefusal, type Environment } from './proxy.js';
+import { cachedLookup, unblockedLookup, type Lookup } from './resolver.js';
+import { transfer, type HttpRequest } from './transfer.js';
+
+export { decodeBody } from './decode.js';
+export { headerOf, retryAfter } from './headers.js';
+export type { HttpRequest, Lookup, NoReply };
+
+export interface HttpClientOptions {
+  /** Gives TOPICTRAIL_CONTACT and the proxy settings. */
+  readonly env: Environment;
+  /** Dates the exchanges. Timeouts run on real time. */
+  readonly clock: Clock;
+  readonly lookup?: Lookup;
+  /** The certificate authorities to trust, in PEM, in place of Node's own. */
+  readonly ca?: string;
+}
+
+export interface HttpClient {
+  /** One request, with no redirect followed. Tell the results apart by `'reason' in result`. Rejects only on abort. */
+  send(request: HttpRequest): Promise<HttpExchange | NoReply>;
+  close(): void;
+}
+
+const MAX_REQUESTS = 512;
+
+const privateAddress = (address: string): NoReplyError => new NoReplyError('private-address', address);
+
+/** Whether a proxy wrote this reply itself, having got none from the host. */
+const isFromProxy = (reply: HttpExchange): boolean =>
+  reply.status === 407 ||
+  (reply.status >= 400 &&
+    (headerOf(reply, 'x-squid-error') !== undefined || /\berror=/.test(headerOf(reply, 'proxy-status') ?? '')));
+
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** Throws an `InputError` if a proxy setting cannot be used. */
+export function createHttpClient({ env, clock, lookup, ca }: HttpClientOptions): HttpClient {
+  const resolve = cachedLookup(lookup ?? unblockedLookup(), clock);
+  const proxyFor = proxyChooser(env);
+  // A connection to a private address must never be reused by a request that may not make one.
+  const [open, guarded] = [createConnections(ca), createConnections(ca)];
+  const inTurn = pLimit(MAX_REQUESTS);
+  const defaults = {
+    'User-Agent': userAgent(env['TOPICTRAIL_CONTACT']),
+    Accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
+    'Accept-Encoding': 'gzip, deflate, br',
+  };
+
+  async function routeOf({ url: address, allowPrivate, timeout, signal }: HttpRequest): Promise<Route> {
+    const url = URL.parse(address);
+    if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+      throw new NoReplyError('not-checked', 'not an http or https address');
+    }
+    const host = bareHost(url);
+    if (!allowPrivate && isPrivateHost(host)) throw privateAddress(host);
+    const route = { url, proxy: proxyFor(url), timeout, fresh: false };
+    if (isIP(host) || (route.proxy && allowPrivate)) return route;
+    // Behind a proxy, outside names often resolve only there.
+    const found = await unlessAborted(route.proxy ? resolve(host).catch(() => []) : resolve(host), signal);
+    const barred = allowPrivate ? undefined : found.find(isPrivateAddress);
+    if (barred) throw privateAddress(barred);
+    return route.proxy ? route : { ...route, addresses: found };
+  }
+
+  async function exchange(request: HttpRequest, route: Route): Promise<HttpExchange | NoReply> {
+    request.signal?.throwIfAborted();
+    const result = await transfer(request, route, request.allowPrivate ? open : guarded, clock.now());
+    if ('reason' in result) return result.stale ? exchange(request, { ...route, fresh: true }) : result;
+    const relayed = route.proxy && route.url.protocol === 'http:';
+    return relayed && isFromProxy(result) ? noReplyFrom(proxyRefusal(result.status)) : result;
+  }
+
+  return {
+    async send(request) {
+      request.signal?.throwIfAborted();
+      try {
+        const route = await routeOf(request);
+        return await inTurn(exchange, { ...request, headers: { ...defaults, ...request.headers } }, route);
+      } catch (error) {
+        request.signal?.throwIfAborted();
+        return { ...noReplyFrom(error), unconnected: true };
+      }
+    },
+
+    close() {
+      open.close();
+      guarded.close();
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { errorCode, errorMessage } from '../model/errors.js';
+import type { Failure } from '../model/failures.js';
+
+/** A request that gave no HTTP reply. */
+export interface NoReply {
+  readonly reason: Failure;
+  readonly detail: string;
+  /** No connection could be made, so the fault has nothing to do with the page that was asked for. */
+  readonly unconnected?: boolean;
+}
+
+/** Carries a known failure through Node's callbacks. */
+export class NoReplyError extends Error {
+  readonly reason: Failure;
+
+  constructor(reason: Failure, detail: string) {
+    super(detail);
+    this.reason = reason;
+  }
+}
+
+const BY_CODE: readonly (readonly [RegExp, Failure])[] = [
+  [/^(ENOTFOUND|ENODATA|EAI_NONAME|EAI_NODATA)$/, 'no-such-host'],
+  [/^ECONNREFUSED$/, 'refused'],
+  [/^(ECONNRESET|EPIPE|ECONNABORTED)$/, 'reset'],
+  [/^(ETIMEDOUT|EHOSTUNREACH|EHOSTDOWN)$/, 'no-answer'],
+  [/^HPE_/, 'malformed-reply'],
+  [/^(EPROTO$|ERR_(SSL|TLS|OSSL)_)/, 'tls'],
+  // Any other system error is local: EAI_AGAIN, ENETUNREACH, EMFILE, a firewall's EPERM.
+  [/^E(AI_[A-Z]+|[A-Z]+)$/, 'our-network'],
+];
+
+/** Names the failure behind one of Node's errors, by its code. */
+export function noReplyFrom(error: unknown): NoReply {
+  if (error instanceof NoReplyError) return { reason: error.reason, detail: error.message };
+  if (error instanceof AggregateError && error.errors.length > 0) {
+    // A host's IPv4 address has the last word when we have no route to its IPv6 one.
+    const each = error.errors.map(noReplyFrom);
+    return each.find(({ reason }) => reason !== 'our-network') ?? noReplyFrom(error.errors[0]);
+  }
+  const code = errorCode(error) ?? '';
+  const reason = BY_CODE.find(([codes]) => codes.test(code))?.[1];
+  return reason ? { reason, detail: code } : { reason: 'internal-error', detail: errorMessage(error) };
+}
