@@ -1,0 +1,24 @@
+import { basename, join } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { BusyError, errorCode } from '../model/errors.js';
+
+/**
+ * Takes an archive's one writer's lock, and returns the function that frees it. The lock is the operating system's,
+ * held through SQLite, so it works on every platform and ends with its process.
+ */
+export function lock(dir: string): () => void {
+  // The short wait lets one of two simultaneous callers win, where both would otherwise give way.
+  const holder = new Sqlite(join(dir, 'lock'), { timeout: 250 });
+  try {
+    holder.pragma('journal_mode = MEMORY');
+    holder.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    holder.close();
+    if (errorCode(error) !== 'SQLITE_BUSY') throw error;
+    throw new BusyError(
+      `Another topictrail process is already writing to "${basename(dir)}".`,
+      'Wait for it to end, or stop it: its lock goes with it. Reports and exports work meanwhile.',
+    );
+  }
+  return () => void holder.close();
+}

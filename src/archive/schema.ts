@@ -1,0 +1,71 @@
+/** Marks a SQLite file as ours: "trel" in ASCII. */
+export const APPLICATION_ID = 0x7472656c;
+
+// docs/archive.md explains each table. Times are milliseconds since 1970, UTC.
+const VERSION_1 = `
+  CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY, label TEXT NOT NULL UNIQUE, date INTEGER NOT NULL, origin TEXT NOT NULL,
+    closed_at INTEGER, retried_at INTEGER, topic TEXT NOT NULL, version TEXT NOT NULL
+  );
+  CREATE TABLE urls (id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE);
+  CREATE TABLE sources (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE);
+
+  CREATE TABLE searches (
+    round INTEGER NOT NULL, source INTEGER NOT NULL, profile TEXT NOT NULL, finished INTEGER NOT NULL,
+    problem TEXT, requests INTEGER NOT NULL, cost REAL, currency TEXT, noise_floor REAL,
+    PRIMARY KEY (round, source)
+  );
+  CREATE TABLE chunks (
+    id INTEGER PRIMARY KEY, round INTEGER NOT NULL, source INTEGER NOT NULL, purpose TEXT NOT NULL,
+    query TEXT NOT NULL, at INTEGER NOT NULL, claimed_total INTEGER, finished INTEGER NOT NULL DEFAULT 0,
+    requests INTEGER NOT NULL DEFAULT 0, note TEXT, plan TEXT
+  );
+  CREATE INDEX chunks_by_search ON chunks (round, source);
+  CREATE TABLE retrievals (
+    chunk INTEGER NOT NULL, rank INTEGER NOT NULL, url INTEGER NOT NULL,
+    PRIMARY KEY (chunk, rank, url)
+  ) WITHOUT ROWID;
+
+  CREATE TABLE warc_files (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, length INTEGER NOT NULL);
+  CREATE TABLE records (
+    id INTEGER PRIMARY KEY, round INTEGER NOT NULL, url INTEGER NOT NULL, at INTEGER NOT NULL,
+    status INTEGER NOT NULL, chunk INTEGER, file INTEGER NOT NULL, offset INTEGER NOT NULL,
+    length INTEGER NOT NULL, digest TEXT NOT NULL, size INTEGER NOT NULL, original INTEGER
+  );
+  CREATE INDEX records_by_url ON records (url);
+
+  CREATE TABLE texts (id INTEGER PRIMARY KEY, digest TEXT NOT NULL UNIQUE, text TEXT NOT NULL);
+  CREATE TABLE documents (
+    id INTEGER PRIMARY KEY, text INTEGER NOT NULL, type TEXT NOT NULL, reader TEXT NOT NULL, charset TEXT,
+    title TEXT, shortfall TEXT, canonical TEXT, base TEXT, links TEXT
+  );
+  CREATE INDEX documents_by_text ON documents (text);
+
+  CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY, round INTEGER NOT NULL, url INTEGER NOT NULL, at INTEGER NOT NULL,
+    outcome TEXT NOT NULL, reason TEXT, detail TEXT, void INTEGER NOT NULL DEFAULT 0, final INTEGER,
+    canonical INTEGER, hops TEXT, record INTEGER, declared_type TEXT, whole INTEGER NOT NULL, etag TEXT,
+    last_modified TEXT, document INTEGER
+  );
+  CREATE INDEX attempts_by_url ON attempts (url);
+  CREATE INDEX attempts_without_robots ON attempts (at) WHERE reason = 'robots-unavailable';
+
+  CREATE TABLE observations (
+    url INTEGER NOT NULL, round INTEGER NOT NULL, outcome TEXT NOT NULL, reason TEXT, type TEXT,
+    sources TEXT NOT NULL DEFAULT '[]', settled TEXT, final INTEGER, canonical INTEGER, document INTEGER,
+    text INTEGER, attempt INTEGER,
+    PRIMARY KEY (url, round)
+  ) WITHOUT ROWID;
+  CREATE INDEX observations_aliased ON observations (url) WHERE final IS NOT NULL OR canonical IS NOT NULL;
+
+  CREATE TABLE queue (
+    url INTEGER PRIMARY KEY, host TEXT NOT NULL, pass INTEGER NOT NULL, due INTEGER NOT NULL, doubted INTEGER
+  );
+  CREATE INDEX queue_waiting ON queue (pass, host, due) WHERE doubted IS NULL;
+  CREATE INDEX queue_doubted ON queue (doubted) WHERE doubted IS NOT NULL;
+`;
+
+/** Step n turns format n into format n + 1. A released step never changes: add another. */
+export const MIGRATIONS: readonly string[] = [VERSION_1];
+
+export const FORMAT_VERSION = MIGRATIONS.length;

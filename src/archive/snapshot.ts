@@ -1,0 +1,133 @@
+import type { Attempt, DocumentFact, Facts, History, Round, UrlHistory } from '../model/facts.js';
+import type { ChunkFact, RetrievalFact } from '../model/search.js';
+import { emptyDatabase, hasDatabase, openDatabase, withoutNulls, type Database } from './database.js';
+import { Documents } from './documents.js';
+import { PACKED_HISTORY, historyUnpacker } from './histories.js';
+import { Replay } from './replay.js';
+import { Rounds } from './rounds.js';
+import { Urls } from './urls.js';
+
+type AttemptRow = Omit<Attempt, 'decisive' | 'void' | 'hops' | 'record'> & {
+  decisive: number;
+  void: number;
+  hops?: string;
+  record?: string;
+};
+
+const ATTEMPTS = `
+  SELECT a.round, a.at, a.outcome, a.reason, a.detail, o.attempt IS a.id AS decisive, a.void, u.url AS finalUrl, a.hops,
+    r.status, a.declared_type AS declaredType, a.last_modified AS lastModified, r.digest AS payloadDigest, r.size,
+    a.document, iif(r.id, json_object('id', r.id, 'file', f.name, 'offset', r.offset), NULL) AS record
+  FROM attempts a JOIN urls u ON u.id = coalesce(a.final, a.url)
+    LEFT JOIN observations o ON o.url = a.url AND o.round = a.round
+    LEFT JOIN records r ON r.id = a.record LEFT JOIN warc_files f ON f.id = r.file
+  WHERE a.url = ? ORDER BY a.id`;
+
+/** An archive as it stood when it was opened, for reading. It needs no lock, so it works during a round. */
+export class Snapshot implements Facts {
+  readonly db: Database;
+  readonly rounds: readonly Round[];
+  /** The round that is being collected, or was interrupted. It counts in no table. */
+  readonly openRound: Round | undefined;
+  readonly replay: Replay;
+  private readonly urls: Urls;
+  private readonly documents: Documents;
+  private readonly unpack: (packed: string) => History;
+  private readonly selectHistory;
+  private readonly selectAttempts;
+
+  constructor(readonly dir: string) {
+    const db = (this.db = hasDatabase(dir) ? openDatabase(dir) : emptyDatabase());
+    db.pragma('query_only = ON');
+    db.exec('BEGIN');
+    const rounds = new Rounds(db);
+    const all = rounds.all();
+    this.rounds = all.filter(({ closedAt }) => closedAt !== undefined);
+    this.openRound = all.find(({ closedAt }) => closedAt === undefined);
+    this.replay = new Replay(db, dir);
+    this.urls = new Urls(db);
+    this.documents = new Documents(db);
+    this.unpack = historyUnpacker(this.rounds, rounds.sourceNames());
+    this.selectHistory = db
+      .prepare<[number], string>(`SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`)
+      .pluck();
+    this.selectAttempts = db.prepare(ATTEMPTS);
+  }
+
+  *histories(): Iterable<UrlHistory> {
+    const select = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
+                    FROM observations o GROUP BY o.url ORDER BY o.url`;
+    for (const [id, url, packed] of this.db.prepare<[], [number, string, string]>(select).raw().iterate()) {
+      yield { id, url, history: this.unpack(packed) };
+    }
+  }
+
+  history(id: number): UrlHistory {
+    return { id, url: this.url(id), history: this.unpack(this.selectHistory.get(id) as string) };
+  }
+
+  idOf(url: string): number | undefined {
+    return this.urls.idOf(url);
+  }
+
+  url(id: number): string {
+    return this.urls.url(id);
+  }
+
+  aliased(): Iterable<number> {
+    const select = 'SELECT DISTINCT url FROM observations WHERE final IS NOT NULL OR canonical IS NOT NULL';
+    return this.db.prepare<[], number>(select).pluck().iterate();
+  }
+
+  parameterised(): Iterable<{ id: number; url: string }> {
+    return this.db.prepare<[], { id: number; url: string }>(`SELECT id, url FROM urls WHERE instr(url, '=')`).iterate();
+  }
+
+  *chunks(round: number): Iterable<ChunkFact> {
+    const select = `
+      SELECT c.id, s.name AS source, purpose, query, at, claimed_total AS claimedTotal, finished, requests, note,
+        (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results
+      FROM chunks c JOIN sources s ON s.id = c.source WHERE round = ? ORDER BY c.source, c.id`;
+    for (const row of this.db.prepare(select).iterate(round)) {
+      const chunk = withoutNulls<ChunkFact>(row);
+      yield { ...chunk, finished: Boolean(chunk.finished) };
+    }
+  }
+
+  retrievals(round: number): Iterable<RetrievalFact> {
+    const select = `
+      SELECT s.name AS source, r.chunk, r.rank, u.url
+      FROM chunks c JOIN sources s ON s.id = c.source JOIN retrievals r ON r.chunk = c.id JOIN urls u ON u.id = r.url
+      WHERE c.round = ? ORDER BY c.source, c.id, r.rank`;
+    return this.db.prepare<[number], RetrievalFact>(select).iterate(round);
+  }
+
+  attempts(id: number): Attempt[] {
+    return this.selectAttempts
+      .all(id)
+      .map(withoutNulls<AttemptRow>)
+      .map((row) => ({
+        ...row,
+        decisive: row.decisive === 1,
+        void: row.void === 1,
+        hops: JSON.parse(row.hops ?? '[]') as Attempt['hops'],
+        record: row.record === undefined ? undefined : (JSON.parse(row.record) as Attempt['record']),
+      }));
+  }
+
+  document(id: number): DocumentFact {
+    return this.documents.document(id);
+  }
+
+  text(id: number): string {
+    return this.documents.text(id);
+  }
+
+  links(document: number, finalUrl: string): string[] {
+    return this.documents.links(document, finalUrl);
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

@@ -1,0 +1,52 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { gzipSync } from 'node:zlib';
+
+export type WarcFields = Readonly<Record<string, string | undefined>>;
+
+/** One of our own records, read back. */
+export interface WarcRecord {
+  readonly fields: WarcFields;
+  readonly block: Buffer;
+}
+
+const BLANK_LINE = Buffer.from('\r\n\r\n');
+
+export const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
+
+/** A WARC 1.1 record as one gzip member. Level 1 is nearly twice as fast as the default, for 17% more disk. */
+export function packRecord(fields: WarcFields, block: readonly Uint8Array[], level = 1): Buffer {
+  const digest = createHash('sha256');
+  let length = 0;
+  for (const part of block) {
+    digest.update(part);
+    length += part.length;
+  }
+  let head = 'WARC/1.1\r\n';
+  for (const name in fields) if (fields[name] !== undefined) head += `${name}: ${fields[name]}\r\n`;
+  head += `WARC-Block-Digest: sha256:${digest.digest('hex')}\r\nContent-Length: ${length}\r\n\r\n`;
+  return gzipSync(Buffer.concat([Buffer.from(head), ...block, BLANK_LINE]), { level });
+}
+
+/** The records in bytes that `packRecord` wrote, once unzipped. Throws where the framing is broken. */
+export function* unpackRecords(bytes: Buffer): Generator<WarcRecord> {
+  for (let at = 0; at < bytes.length;) {
+    const start = bytes.indexOf(BLANK_LINE, at) + BLANK_LINE.length;
+    const [version, ...lines] = bytes.toString('utf8', at, start).trimEnd().split('\r\n');
+    const fields: WarcFields = Object.fromEntries(
+      lines.map((line) => [line.slice(0, line.indexOf(':')), line.slice(line.indexOf(':') + 2)]),
+    );
+    const end = start + Number(fields['Content-Length']);
+    if (version !== 'WARC/1.1' || !bytes.subarray(end, end + BLANK_LINE.length).equals(BLANK_LINE)) {
+      throw new Error('broken WARC framing');
+    }
+    yield { fields, block: bytes.subarray(start, end) };
+    at = end + BLANK_LINE.length;
+  }
+}
+
+/** An HTTP message as its head, with the blank line, and its body. */
+export function splitMessage(block: Buffer): { head: Buffer; body: Buffer } {
+  const blank = /\r?\n\r?\n/.exec(block.toString('latin1', 0, 1 << 20));
+  const end = blank ? blank.index + blank[0].length : block.length;
+  return { head: block.subarray(0, end), body: block.subarray(end) };
+}

@@ -1,0 +1,112 @@
+import type { DocumentType } from './document.js';
+import type { Outcome } from './outcome.js';
+import type { ChunkFact, RetrievalFact, Search } from './search.js';
+
+export interface Round {
+  readonly id: number;
+  readonly label: string;
+  /** When it began. */
+  readonly date: number;
+  /** Collected by us, or imported from a table of observations or from another tool's web archive. */
+  readonly origin: 'collected' | 'table' | 'warc';
+  /** Absent while the round is open. */
+  readonly closedAt?: number;
+  /** When `retry` last ran to its end. */
+  readonly retriedAt?: number;
+  /** The topic as it then stood. */
+  readonly topic: { readonly query?: string; readonly match?: string; readonly [key: string]: unknown };
+  /** The version of topictrail that began it. */
+  readonly version: string;
+  /** The sources that were asked. */
+  readonly searches: readonly Search[];
+}
+
+/** One URL in one round. */
+export interface Observation {
+  readonly outcome: Outcome;
+  readonly reason?: string;
+  readonly type?: DocumentType;
+  /** The sources that returned it. */
+  readonly sources: readonly string[];
+  /** The sources that a probe showed not to have it. */
+  readonly settled?: readonly string[];
+  /** The ids of the URLs that it led to and named as canonical, where those are other URLs. */
+  readonly final?: number;
+  readonly canonical?: number;
+  /** The ids of what was read. Two observations have the same text exactly when they have the same `text`. */
+  readonly document?: number;
+  readonly text?: number;
+}
+
+/** An observation for each round, in order; none where the URL was no part of the round. */
+export type History = readonly (Observation | undefined)[];
+
+export interface UrlHistory {
+  readonly id: number;
+  readonly url: string;
+  readonly history: History;
+}
+
+/** What was read from a body, apart from its text. */
+export interface DocumentFact {
+  readonly type: DocumentType;
+  readonly reader: string;
+  readonly charset?: string;
+  readonly title?: string;
+  readonly shortfall?: string;
+  /** The id of its text. */
+  readonly text: number;
+}
+
+/** Where a record lies in the WARC files. */
+export interface RecordPlace {
+  readonly id: number;
+  readonly file: string;
+  readonly offset: number;
+}
+
+/** One attempt at one URL. */
+export interface Attempt {
+  readonly round: number;
+  readonly at: number;
+  readonly outcome: Outcome;
+  readonly reason?: string;
+  readonly detail?: string;
+  /** Whether it gave the round's outcome. */
+  readonly decisive: boolean;
+  /** Made while our own network was in doubt, and so made again. */
+  readonly void: boolean;
+  readonly finalUrl: string;
+  readonly hops: readonly { readonly url: string; readonly status: number }[];
+  readonly status?: number;
+  readonly declaredType?: string;
+  readonly lastModified?: string;
+  readonly payloadDigest?: string;
+  /** The bytes in the body as sent, when it last was. */
+  readonly size?: number;
+  readonly document?: number;
+  readonly record?: RecordPlace;
+}
+
+/** All that was recorded in a study's closed rounds, as it stood at one moment. */
+export interface Facts {
+  /** By date, then by when they were stored. */
+  readonly rounds: readonly Round[];
+  /** Every observed URL, in order of id. */
+  histories(): Iterable<UrlHistory>;
+  history(id: number): UrlHistory;
+  idOf(url: string): number | undefined;
+  url(id: number): string;
+  /** The ids of the URLs that ever led to another URL or named one as canonical. */
+  aliased(): Iterable<number>;
+  /** The URLs with a parameter in them. */
+  parameterised(): Iterable<{ readonly id: number; readonly url: string }>;
+  chunks(round: number): Iterable<ChunkFact>;
+  retrievals(round: number): Iterable<RetrievalFact>;
+  /** A URL's attempts, oldest first. */
+  attempts(id: number): Attempt[];
+  document(id: number): DocumentFact;
+  text(id: number): string;
+  /** A document's distinct links, resolved against the URL at which it was found. */
+  links(document: number, finalUrl: string): string[];
+}
