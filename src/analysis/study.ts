@@ -1,0 +1,121 @@
+import type { DocumentType } from '../model/document.js';
+import { InputError } from '../model/errors.js';
+import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
+import { suggest } from '../model/nearest.js';
+import { isOnSite } from '../model/url.js';
+import { aliasesOf } from './aliases.js';
+import { pageOf, type Page, type SourceTrail } from './pages.js';
+
+/** Which part of a study to count, and how. None of it alters the facts. */
+export interface View {
+  /** `page`, the default, counts a page's several URLs once; `url` counts as the paper did. */
+  readonly by?: 'page' | 'url';
+  /** Gives the gloomiest count. */
+  readonly unknownAs?: 'inaccessible';
+  /** Keeps pages by their type when they first matched. */
+  readonly types?: readonly DocumentType[];
+  /** Keeps pages with a URL on one of these sites or domains. */
+  readonly sites?: readonly string[];
+  /** The label of the first round. Fates and statuses start afresh there. */
+  readonly from?: string;
+  /** The label of the last round. Nothing later has any effect. */
+  readonly asOf?: string;
+}
+
+/** A count that is fed each page in turn, so that many share one scan. */
+export interface Tally<Result> {
+  add(page: Page): void;
+  result(): Result;
+}
+
+const NOT_CHECKED: Observation = { outcome: 'unknown', reason: 'not-checked', sources: [] };
+
+function placeOf(rounds: readonly Round[], label: string): number {
+  const labels = rounds.map((round) => round.label);
+  if (labels.includes(label)) return labels.indexOf(label);
+  const advice = labels.length > 0 ? suggest(label, labels) : 'The topic has no finished round yet.';
+  throw new InputError(`There is no round "${label}".`, advice);
+}
+
+function sourcesOf(rounds: readonly Round[]): SourceTrail[] {
+  const latest = new Map(rounds.flatMap(({ searches }) => searches.map(({ source, profile }) => [source, profile])));
+  return [...latest].map(([name, profile]) => ({
+    name,
+    profile,
+    searches: rounds.map(({ searches }) => searches.find(({ source }) => source === name)),
+  }));
+}
+
+/** The facts, seen through a view. Wherever a round is a number, it is a place in `rounds`. */
+export class Study {
+  readonly rounds: readonly Round[];
+  readonly sources: readonly SourceTrail[];
+  private readonly start: number;
+  private readonly end: number;
+  private knownAliases: Map<number, readonly number[]> | undefined;
+
+  constructor(
+    readonly facts: Facts,
+    readonly view: View = {},
+  ) {
+    const { from, asOf } = view;
+    this.start = from === undefined ? 0 : placeOf(facts.rounds, from);
+    this.end = asOf === undefined ? facts.rounds.length : placeOf(facts.rounds, asOf) + 1;
+    if (asOf !== undefined && this.start >= this.end) {
+      throw new InputError(`The round "${from}" comes after "${asOf}".`, 'Name the earlier round first.');
+    }
+    this.rounds = facts.rounds.slice(this.start, this.end);
+    this.sources = sourcesOf(this.rounds);
+  }
+
+  /** Every page in view, in one ordered scan. */
+  *pages(): Iterable<Page> {
+    const { aliases } = this;
+    const begun = new Set<readonly number[]>();
+    for (const url of this.facts.histories()) {
+      const ids = aliases.get(url.id);
+      if (ids && begun.has(ids)) continue;
+      if (ids) begun.add(ids);
+      const page = this.classify(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
+      if (page) yield page;
+    }
+  }
+
+  /** The page to which the URL with this id belongs, if it is in view. */
+  page(id: number): Page | undefined {
+    return this.classify((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each)));
+  }
+
+  /** Feeds every page to each tally, and returns their results under the same names. */
+  tally<Results extends object>(tallies: { [Name in keyof Results]: Tally<Results[Name]> }): Results {
+    const named = Object.entries<Tally<unknown>>(tallies);
+    const all = named.map(([, tally]) => tally);
+    for (const page of this.pages()) for (const tally of all) tally.add(page);
+    return Object.fromEntries(named.map(([name, tally]) => [name, tally.result()])) as Results;
+  }
+
+  private get aliases(): Map<number, readonly number[]> {
+    return (this.knownAliases ??= this.view.by === 'url' ? new Map() : aliasesOf(this.facts, this.end));
+  }
+
+  private classify(urls: readonly UrlHistory[]): Page | undefined {
+    const { types, sites } = this.view;
+    const seen = urls.map((url) => this.inView(url)).filter(({ history }) => history.some(Boolean));
+    if (seen.length === 0) return undefined;
+    if (sites && !seen.some(({ url }) => sites.some((site) => isOnSite(url, site)))) return undefined;
+    const page = pageOf(seen, this.sources);
+    return !types || (page.type && types.includes(page.type)) ? page : undefined;
+  }
+
+  private inView({ id, url, history }: UrlHistory): UrlHistory {
+    let hasMatched = false;
+    const seen = history.slice(this.start, this.end).map((recorded): Observation | undefined => {
+      // An imported round may lack a URL that matched before. That is no evidence of its death.
+      const observation = recorded ?? (hasMatched ? NOT_CHECKED : undefined);
+      hasMatched ||= observation?.outcome === 'match';
+      const { unknownAs } = this.view;
+      return unknownAs && observation?.outcome === 'unknown' ? { ...observation, outcome: unknownAs } : observation;
+    });
+    return { id, url, history: seen };
+  }
+}

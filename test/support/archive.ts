@@ -1,0 +1,77 @@
+import { onTestFinished } from 'vitest';
+import { Study, type View } from '../../src/analysis/study.js';
+import { tableNamed } from '../../src/analysis/tables/catalog.js';
+import { Archive } from '../../src/archive/archive.js';
+import { Snapshot } from '../../src/archive/snapshot.js';
+import { systemClock } from '../../src/model/clock.js';
+import type { DocumentType } from '../../src/model/document.js';
+import type { Outcome } from '../../src/model/outcome.js';
+import { scratch } from './cli.js';
+
+export interface Seen {
+  outcome?: Outcome;
+  sources?: string[];
+  type?: DocumentType;
+  text?: string;
+  finalUrl?: string;
+  canonical?: string;
+  links?: string[];
+  lastModified?: string;
+}
+
+export interface RoundSketch {
+  label: string;
+  date?: string;
+  /** The sources asked, and whether each was searched to its end. */
+  searches?: Record<string, boolean>;
+  urls: Record<string, Seen>;
+}
+
+/** Writes rounds straight into an archive, as if they had been collected. An outcome is `match` unless given. */
+export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
+  const archive = Archive.open(dir, systemClock);
+  archive.commit(() => {
+    for (const { label, searches = {}, urls, ...sketch } of rounds) {
+      const date = Date.parse(sketch.date ?? label);
+      const round = archive.rounds.start({ label, date, origin: 'collected', topic });
+      for (const [source, finished] of Object.entries(searches)) {
+        const profile = { kind: 'engine', vendor: source, index: source, scope: 'web' } as const;
+        archive.rounds.saveSearch(round, { source, profile, finished, requests: 1 });
+      }
+      for (const [url, seen] of Object.entries(urls)) {
+        const { outcome = 'match', sources = [], type = 'html', text = url, finalUrl = url, canonical, links } = seen;
+        const id = archive.urls.add(url);
+        const read = outcome === 'match' || outcome === 'no-match';
+        const attempt = archive.attempts.add(round, id, {
+          url,
+          at: date,
+          verdict: read ? { outcome } : { outcome, reason: outcome === 'unknown' ? 'bot-wall' : 'not-found' },
+          finalUrl,
+          hops: [],
+          others: [],
+          validators: read ? { payloadDigest: '', lastModified: seen.lastModified } : undefined,
+          document: read ? { type, reader: type, text, canonical, links } : undefined,
+          hostReadyAt: date,
+        });
+        archive.observations.decide(attempt);
+        for (const source of sources) archive.observations.returnedBy(round, id, archive.rounds.source(source));
+      }
+      archive.rounds.close(round, date);
+    }
+  });
+  archive.close();
+}
+
+export function studyOf(rounds: RoundSketch[], view: View = {}) {
+  const dir = scratch();
+  writeRounds(dir, rounds);
+  const snapshot = new Snapshot(dir);
+  onTestFinished(() => snapshot.close());
+  return new Study(snapshot, view);
+}
+
+export async function rowsOf(study: Study, table: string) {
+  const rows = [];
+  for await (const row of tableNamed(table).rows(study)) rows.push(row);
+  return rows;
+}
