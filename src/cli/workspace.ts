@@ -1,0 +1,6 @@
+import type { Command } from 'commander';
+import { workspaceAt, type Workspace } from '../topic/workspace.js';
+
+/** The workspace that `--dir` names, or the current folder. */
+export const workspaceOf = (command: Command): Workspace =>
+  workspaceAt(command.optsWithGlobals<{ dir?: string }>().dir ?? '.');

@@ -1,0 +1,34 @@
+import { Study, type View } from '../analysis/study.js';
+import { Snapshot } from '../archive/snapshot.js';
+import { readTopic } from '../topic/topic-file.js';
+import type { Topic } from '../topic/topic.js';
+import { archiveFolder, type Workspace } from '../topic/workspace.js';
+
+/** A topic with all that was recorded for it. Close it when done. */
+export interface OpenStudy {
+  readonly topic: Topic;
+  readonly snapshot: Snapshot;
+  /** The study through a view. Views share the snapshot. */
+  study(view?: View): Study;
+  close(): void;
+}
+
+export function openStudy(workspace: Workspace, name: string): OpenStudy {
+  const topic = readTopic(workspace, name);
+  const snapshot = new Snapshot(archiveFolder(workspace, name));
+  return { topic, snapshot, study: (view) => new Study(snapshot, view), close: () => snapshot.close() };
+}
+
+/** Opens a study for as long as `use` takes. */
+export async function withStudy<T>(
+  workspace: Workspace,
+  name: string,
+  use: (open: OpenStudy) => T | Promise<T>,
+): Promise<T> {
+  const open = openStudy(workspace, name);
+  try {
+    return await use(open);
+  } finally {
+    open.close();
+  }
+}
