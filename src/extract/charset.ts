@@ -137,3 +137,9 @@ export function decodeText(content: Uint8Array, hints: CharsetHints = {}): Decod
   const charset = charsetOf(bytes, hints);
   return { text: decodeAs(bytes, charset), charset };
 }
+
+/** Text from before Unicode, whose file only hints at its charset. */
+export function decodeLegacy(bytes: Buffer, likely: string): DecodedText {
+  const charset = fits(bytes, likely) ? likely : detect(bytes);
+  return { text: decodeAs(bytes, charset), charset };
+}

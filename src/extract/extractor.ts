@@ -1,9 +1,12 @@
 import type { Body, Extraction } from '../model/document.js';
 import { errorMessage } from '../model/errors.js';
-import { detect } from './detect.js';
-import { read as readHtml } from './formats/html.js';
-import { read as readText } from './formats/text.js';
+import { detect, type Format } from './detect.js';
+import { createPool } from './isolation/pool.js';
+import type { Job } from './isolation/worker.js';
+import { LIMITS, cpuSecondsFor } from './limits.js';
+import { readBody, unread } from './read.js';
 import type { Reader } from './reader.js';
+import { lack, lackFrom } from './shortfall.js';
 
 export interface ExtractorOptions {
   /** Read scans and images with Tesseract, in these languages: `eng`, or `eng+deu`. */
@@ -15,23 +18,45 @@ export interface ExtractorOptions {
 export interface Extractor {
   /** Never rejects: what could not be read has a `shortfall`. */
   extract(body: Body): Promise<Extraction>;
+  /** Waits for the files being read, then stops the reading processes. */
   close(): Promise<void>;
 }
 
-export function createExtractor({ readers = [] }: ExtractorOptions = {}): Extractor {
+// The path holds from src/ as well as from dist/.
+const WORKER = new URL('../../dist/extract/isolation/worker.js', import.meta.url);
+
+/** Their readers take linear time on any input, so they need no process of their own. */
+const LINEAR: readonly Format[] = ['html', 'text', 'xml'];
+
+async function readWith(reader: Reader, body: Body): Promise<Extraction | undefined> {
+  try {
+    if (!reader.test(body)) return undefined;
+    const reading = await reader.read(body);
+    if (typeof reading.text !== 'string') throw new Error(`the reader "${reader.name}" gave no text`);
+    return { ...reading, type: reading.type ?? 'other', reader: reader.name };
+  } catch (error) {
+    return { type: 'other', reader: reader.name, text: '', ...lackFrom(error) };
+  }
+}
+
+export function createExtractor({ ocr, readers = [] }: ExtractorOptions = {}): Extractor {
+  const pool = createPool<Job, Extraction>(WORKER);
   return {
     async extract(body) {
+      for (const reader of readers) {
+        const extraction = await readWith(reader, body);
+        if (extraction) return extraction;
+      }
+      const { bytes, contentType, name } = body;
+      const format = detect(body);
       try {
-        const own = readers.find((reader) => reader.test(body));
-        if (own) return { type: 'other', ...(await own.read(body)), reader: own.name };
-        const format = detect(body);
-        if (format === 'html') return { ...readHtml(body), type: 'html', reader: 'html' };
-        if (format === 'text') return { ...readText(body), type: 'text', reader: 'text' };
-        return { type: 'other', reader: 'none', text: '', shortfall: 'unsupported-type' };
+        if (LINEAR.includes(format) && bytes.length <= LIMITS.inProcessBytes) return await readBody(body, format);
+        const allowance = { cpuSeconds: cpuSecondsFor(bytes.length), memoryBytes: LIMITS.memoryBytes };
+        return await pool.run({ body: { bytes, contentType, name }, format, ocr }, allowance);
       } catch (error) {
-        return { type: 'other', reader: 'none', text: '', shortfall: 'damaged', shortfallDetail: errorMessage(error) };
+        return unread(body, format, lack('reader-limit', errorMessage(error)));
       }
     },
-    async close() {},
+    close: () => pool.close(),
   };
 }

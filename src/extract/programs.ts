@@ -22,22 +22,24 @@ async function outputOf(command: string, flag: string): Promise<string | undefin
   }
 }
 
-/** The program that a variable names, or else the first of its usual commands that runs. `off` disables it. */
-async function find(variable: string, commands: readonly string[]): Promise<Program | undefined> {
-  const chosen = process.env[variable];
-  if (chosen === 'off') return undefined;
-  for (const command of chosen ? [chosen] : commands) {
+/** The commands that may start a program. Its variable names another, or is `off`. */
+export function commandsFor(program: keyof Programs): string[] {
+  const chosen = process.env[`TOPICTRAIL_${program.toUpperCase()}`];
+  if (chosen) return chosen === 'off' ? [] : [chosen];
+  if (program === 'tesseract') return ['tesseract'];
+  return process.platform === 'win32' ? ['gswin64c', 'gswin32c'] : ['gs'];
+}
+
+async function find(program: keyof Programs): Promise<Program | undefined> {
+  for (const command of commandsFor(program)) {
     const version = /\d+(?:\.\d+)+/.exec((await outputOf(command, '--version')) ?? '')?.[0];
     if (version) return { command, version };
   }
   return undefined;
 }
 
-export const findGhostscript = (): Promise<Program | undefined> =>
-  find('TOPICTRAIL_GHOSTSCRIPT', process.platform === 'win32' ? ['gswin64c', 'gswin32c'] : ['gs']);
-
-export async function findTesseract(): Promise<Programs['tesseract']> {
-  const program = await find('TOPICTRAIL_TESSERACT', ['tesseract']);
+async function findTesseract(): Promise<Programs['tesseract']> {
+  const program = await find('tesseract');
   if (!program) return undefined;
   const listing = (await outputOf(program.command, '--list-langs')) ?? '';
   return { ...program, languages: listing.split(/\r?\n/).filter((line) => /^[\w/-]+$/.test(line) && line !== 'osd') };
@@ -45,7 +47,7 @@ export async function findTesseract(): Promise<Programs['tesseract']> {
 
 /** Which of the optional programs are installed. */
 export async function findPrograms(): Promise<Programs> {
-  const [ghostscript, tesseract] = await Promise.all([findGhostscript(), findTesseract()]);
+  const [ghostscript, tesseract] = await Promise.all([find('ghostscript'), findTesseract()]);
   return { ghostscript, tesseract };
 }
 

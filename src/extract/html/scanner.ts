@@ -14,6 +14,17 @@ const ATTRIBUTE =
 const COMMENT_END = /--!?>/g;
 const SCRIPT_MARK = /<!--(?!-?>)|-->|<\/?script[\t\n\f\r />]/gi;
 
+/** The value of an attribute, whose name is given in lower case, in what follows a tag's name. */
+export function attributeIn(source: string, name: string): string | undefined {
+  ATTRIBUTE.lastIndex = 0;
+  for (let hit = ATTRIBUTE.exec(source); hit; hit = ATTRIBUTE.exec(source)) {
+    if (hit[1]?.length !== name.length || hit[1].toLowerCase() !== name) continue;
+    const value = hit[2] ?? hit[3] ?? hit[4] ?? '';
+    return value.includes('&') ? decodeHTMLAttribute(value) : value;
+  }
+  return undefined;
+}
+
 /**
  * Steps through the tags of a page as the HTML standard's tokenizer would. It builds no tree and parses attributes only
  * when asked, so it takes linear time on any input, and a third of a general tokenizer's.
@@ -61,14 +72,7 @@ export class Scanner {
   }
 
   attribute(name: string): string | undefined {
-    const source = this.attributeSource;
-    ATTRIBUTE.lastIndex = 0;
-    for (let hit = ATTRIBUTE.exec(source); hit; hit = ATTRIBUTE.exec(source)) {
-      if (hit[1]?.length !== name.length || hit[1].toLowerCase() !== name) continue;
-      const value = hit[2] ?? hit[3] ?? hit[4] ?? '';
-      return value.includes('&') ? decodeHTMLAttribute(value) : value;
-    }
-    return undefined;
+    return attributeIn(this.attributeSource, name);
   }
 
   /** Takes the content of an element that holds no tags, such as `style`, as the current text. */

@@ -1,0 +1,57 @@
+import { Tokenizer } from 'htmlparser2';
+import { attributeIn } from './html/scanner.js';
+
+/** Looks up an attribute of the current element by its name in lower case, prefix included. */
+export type Attributes = (name: string) => string | undefined;
+
+/** Elements are named without their prefix. */
+export interface XmlVisitor {
+  open(name: string, attribute: Attributes): void;
+  close?(name: string): void;
+  /** A stretch of the source, whose entities are still to be decoded unless it is CDATA. */
+  text?(start: number, end: number, isCdata: boolean): void;
+}
+
+const ignore = (): void => {};
+
+/** Visits XML in one pass, however ill-formed. It never expands a declared entity or fetches a DTD. */
+export function walkXml(xml: string, visitor: XmlVisitor): void {
+  let [name, nameEnd, tagEnd] = ['', 0, 0];
+  const local = (start: number, end: number): string => {
+    const qualified = xml.slice(start, end);
+    return qualified.slice(qualified.indexOf(':') + 1);
+  };
+  const attribute: Attributes = (wanted) => attributeIn(xml.slice(nameEnd, tagEnd), wanted);
+  const opened = (end: number): void => {
+    tagEnd = end;
+    visitor.open(name, attribute);
+  };
+  const tokenizer = new Tokenizer(
+    { xmlMode: true, decodeEntities: false },
+    {
+      onopentagname(start, end) {
+        name = local(start, end);
+        nameEnd = end;
+      },
+      onopentagend: opened,
+      onselfclosingtag(end) {
+        opened(end);
+        visitor.close?.(name);
+      },
+      onclosetag: (start, end) => visitor.close?.(local(start, end)),
+      ontext: (start, end) => visitor.text?.(start, end, false),
+      oncdata: (start, end, marker) => visitor.text?.(start, end - marker, true),
+      onattribdata: ignore,
+      onattribentity: ignore,
+      onattribend: ignore,
+      onattribname: ignore,
+      oncomment: ignore,
+      ondeclaration: ignore,
+      onend: ignore,
+      onprocessinginstruction: ignore,
+      ontextentity: ignore,
+    },
+  );
+  tokenizer.write(xml);
+  tokenizer.end();
+}
