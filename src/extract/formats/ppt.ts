@@ -55,7 +55,7 @@ class Slides {
     } else if (type === RECORD.string) {
       if (parent === RECORD.footers || (parent === RECORD.comment && instance === COMMENT_TEXT))
         this.texts.push(data.toString('utf16le'));
-    } else if (type === SHAPE_PROPERTIES) this.texts.push(...shapeTexts(record));
+    } else if (type === SHAPE_PROPERTIES && !inMaster) this.texts.push(...shapeTexts(record));
     else if ((record.isContainer || type === RECORD.tagData) && depth <= DEEPEST) {
       const isMaster =
         inMaster ||

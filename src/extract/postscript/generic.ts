@@ -20,10 +20,10 @@ interface Run {
 }
 
 /** A string after a name is a setting. One before two numbers and a flag is gnuplot's way to name a font. */
-const isShown = (operands: readonly Operand[], at: number): boolean =>
-  !(typeof operands[at - 1] === 'string' && String(operands[at - 1]).startsWith('/')) &&
-  operands[at + 3] !== 'true' &&
-  operands[at + 3] !== 'false';
+function isShown(operands: readonly Operand[], at: number): boolean {
+  const [before, flag] = [operands[at - 1], operands[at + 3]];
+  return !(typeof before === 'string' && before.startsWith('/')) && flag !== 'true' && flag !== 'false';
+}
 
 function decoded(bytes: string, charset: string, page: number): string {
   if (page > 0) return bytes.replace(/[^]/g, (byte) => String.fromCharCode(256 * page + byte.charCodeAt(0)));
