@@ -5,6 +5,8 @@ import { normalForm } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
 import { sourceSchema, type SourceDefinition } from '../sources/catalog.js';
 import type { Engine } from '../sources/engine.js';
+import { alertsSchema } from './alerts.js';
+import { checkTimeZone, parseSchedule } from './schedule.js';
 
 /** A refinement that passes on the message and advice of a parser. */
 export const parsing =
@@ -64,7 +66,18 @@ const settings = {
     .enum(['words', 'substring'])
     .default('words')
     .describe('Whether a term must be a whole word, or may be any part of one.'),
-  schedule: z.string().optional().describe('yearly, monthly, weekly, daily, an interval or a cron expression.'),
+  schedule: z
+    .string()
+    .superRefine(parsing(parseSchedule))
+    .optional()
+    .describe('When rounds are due: a period, an interval or a cron expression. With none, they are run by hand.')
+    .meta({ examples: ['yearly', 'monthly', 'weekly', 'daily', '6 months', '12h', '30 2 * * MON'] }),
+  timeZone: z
+    .string()
+    .superRefine(parsing(checkTimeZone))
+    .default('UTC')
+    .describe('The time zone of the schedule, such as "Europe/Berlin".'),
+  alerts: alertsSchema.optional().describe('Who is told of each round and each failure.'),
   fetch: fetch.prefault({}).describe('How to download.'),
   ocr: z
     .string()
