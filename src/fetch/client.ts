@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { isIP } from 'node:net';
 import pLimit from 'p-limit';
 import type { Clock } from '../model/clock.js';
@@ -90,6 +91,8 @@ export function createHttpClient({ env, clock, lookup, ca }: HttpClientOptions):
   return {
     async send(request) {
       request.signal?.throwIfAborted();
+      // One signal stops many requests, which Node would report as a leak.
+      if (request.signal) setMaxListeners(0, request.signal);
       try {
         const route = await routeOf(request);
         return await inTurn(exchange, { ...request, headers: { ...defaults, ...request.headers } }, route);

@@ -92,7 +92,9 @@ async function peel(
     const decoded = await undo(GZIP, bytes, maxBytes, allowance);
     return (decoded.cut === 'cut-off' && gzipBeforeJunk(bytes, maxBytes)) || decoded;
   }
-  const plain = looksPlain(bytes);
+  // The first few bytes of a compressed stream can pass for text.
+  const plain =
+    looksPlain(bytes) && (!claim || bytes.length >= 128 || /^[\t-\r -~]{12,}$/.test(bytes.toString('latin1')));
   const deflate = hasZlibHeader(bytes) ? ZLIB : RAW_DEFLATE;
   const claimed = claim === 'br' ? BROTLI : claim === 'deflate' ? deflate : undefined;
   let partial: Decoded | undefined;

@@ -40,5 +40,8 @@ export function noReplyFrom(error: unknown): NoReply {
   }
   const code = errorCode(error) ?? '';
   const reason = BY_CODE.find(([codes]) => codes.test(code))?.[1];
+  // Only the parser's own words tell one malformed reply from another.
+  if (reason === 'malformed-reply')
+    return { reason, detail: `${code}: ${errorMessage(error).replace('Parse Error: ', '')}` };
   return reason ? { reason, detail: code } : { reason: 'internal-error', detail: errorMessage(error) };
 }

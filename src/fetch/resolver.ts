@@ -35,7 +35,7 @@ export function unblockedLookup(system = systemLookup, direct = directLookup, pa
         } catch (error) {
           // Only the system may say that a name does not exist.
           if (errorCode(error) !== 'ESERVFAIL') return;
-          reject(error);
+          reject(new NoReplyError('our-network', 'EAI_AGAIN'));
           settled = true;
         }
       };

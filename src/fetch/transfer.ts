@@ -29,6 +29,9 @@ export interface HttpRequest {
 /** `stale` marks a kept-alive connection that the server had closed: that says nothing of the page. */
 export type Transferred = HttpExchange | (NoReply & { readonly stale?: boolean });
 
+/** The body of a redirect or an error is no document, and is read only so far. */
+export const MAX_ERROR_BYTES = 1024 * 1024;
+
 // The adapter alone: axios's merging of defaults and its transforms cost more than the request does.
 const adapter = axios.getAdapter('http');
 
@@ -59,7 +62,7 @@ function failureOf(error: unknown, route: Route, outgoing: ClientRequest | undef
 
 /** Sends one request and reads its reply. A body that fails midway is kept, and marked as truncated. */
 export function transfer(request: HttpRequest, route: Route, pool: Connections, at: number): Promise<Transferred> {
-  const { url, method = 'GET', headers, timeout, maxBytes, allowance, signal } = request;
+  const { url, method = 'GET', headers, timeout, allowance, signal } = request;
   const data = request.body === undefined ? undefined : Buffer.from(request.body);
 
   return new Promise((resolve, reject) => {
@@ -88,6 +91,8 @@ export function transfer(request: HttpRequest, route: Route, pool: Connections, 
 
     function read(reply: IncomingMessage, sent: ClientRequest): void {
       const chunks: Buffer[] = [];
+      const status = reply.statusCode ?? 0;
+      const maxBytes = status < 300 ? request.maxBytes : Math.min(request.maxBytes, MAX_ERROR_BYTES);
       const kept = Math.min(maxBytes, KEPT_OF_OVERSIZED);
       const limit = Number(reply.headers['content-length']) > maxBytes ? kept : maxBytes;
       const address = route.proxy ? undefined : sent.socket?.remoteAddress;
@@ -95,7 +100,6 @@ export function transfer(request: HttpRequest, route: Route, pool: Connections, 
       const end = (truncated?: HttpExchange['truncated']): void => {
         if (settled) return;
         const body = Buffer.concat(chunks.splice(0), truncated === 'length' ? kept : size);
-        const status = reply.statusCode ?? 0;
         settle({ url, at, address, request: requestOf(sent, data), status, head: headOf(reply), body, truncated });
       };
       finish = end;

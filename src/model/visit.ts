@@ -41,6 +41,8 @@ export interface VisitRequest {
   readonly previous?: Validators & { readonly finalUrl: string; readonly outcome: 'match' | 'no-match' };
   /** The host's robots.txt also answered 5xx in a round 30 days or more ago (RFC 9309, 2.3.1.4). */
   readonly robotsLongUnavailable?: boolean;
+  /** The URL's host is not asked before this time: the `hostReadyAt` of a visit that another process made. */
+  readonly notBefore?: number;
 }
 
 /** A redirect that was followed. */
@@ -62,12 +64,12 @@ export interface Visit {
   readonly reply?: HttpExchange;
   /** Every other exchange that the attempt made: redirects, robots.txt, probes. */
   readonly others: readonly HttpExchange[];
-  /** Present when the reply was a success with a whole body, or a 304 that confirmed `previous`. */
+  /** Present when the reply was a success with a whole body, or a 304 that confirmed `previous`; not if it was rendered. */
   readonly validators?: Validators;
   /** The Content-Type that the server claimed. */
   readonly declaredType?: string;
   /** What was read; `unchanged` where the version in `previous` stands, with its verdict. Absent for walls and error pages. */
   readonly document?: Extraction | 'unchanged';
-  /** The earliest time at which this host may be asked again. */
+  /** Until when a visit to this host would have to wait. Under a long Retry-After it would not: it fails at once. */
   readonly hostReadyAt: number;
 }

@@ -1,0 +1,106 @@
+import type { Clock } from '../model/clock.js';
+import { formatDuration, MINUTE, SECOND } from '../model/duration.js';
+import type { HttpExchange } from '../model/http.js';
+import type { FetchSettings } from '../model/visit.js';
+import { retryAfter } from './headers.js';
+import { failureLifetime } from './memo.js';
+import type { NoReply } from './no-reply.js';
+
+const MAX_CRAWL_DELAY = MINUTE;
+/** The longest that a visit waits because a host asked it to. */
+const PATIENCE = 30 * SECOND;
+/** After so many refusals in a row, a refused request is not repeated; after so many more, the host is left alone. */
+const [RETRY_UNTIL, GIVE_UP_AT] = [3, 10];
+
+/** Whether a reply asks us to slow down. */
+export const isRefusal = (reply: HttpExchange): boolean =>
+  reply.status === 429 || (reply.status === 503 && retryAfter(reply) !== undefined);
+
+/** Keeps the pauses between the requests to one host. */
+export class Pace {
+  readonly #settings: FetchSettings;
+  readonly #clock: Clock;
+  #delay: number;
+  #lastEnd = -Infinity;
+  #notBefore = -Infinity;
+  /** Until when the host has asked us to stay away. */
+  #heldUntil = -Infinity;
+  #givenUpUntil = -Infinity;
+  #refusals = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(settings: FetchSettings, clock: Clock) {
+    this.#settings = settings;
+    this.#clock = clock;
+    this.#delay = settings.hostDelay;
+  }
+
+  /** When a visit would no longer have to wait. A hold too long to sit out is left out: visits then fail at once. */
+  get readyAt(): number {
+    const now = this.#clock.now();
+    const worthWaiting = this.#heldUntil - now <= Math.max(PATIENCE, this.#settings.secondAttempt);
+    if (!worthWaiting || this.#givenUpUntil > now) return now;
+    return Math.max(now, this.#nextAt);
+  }
+
+  /** Whether a request that was just refused should be made again. */
+  get deservesRetry(): boolean {
+    return this.#refusals < RETRY_UNTIL && !this.#closed();
+  }
+
+  get #nextAt(): number {
+    return Math.max(this.#lastEnd + this.#delay, this.#notBefore, this.#heldUntil);
+  }
+
+  keepCrawlDelay(delay: number): void {
+    this.#delay = Math.max(this.#delay, Math.min(delay, MAX_CRAWL_DELAY));
+  }
+
+  notBefore(time: number): void {
+    this.#notBefore = Math.max(this.#notBefore, time);
+  }
+
+  /** Runs `send` in its turn. A host with no pause, that has never refused us, takes several requests at once. */
+  inTurn(send: () => Promise<HttpExchange | NoReply>, signal: AbortSignal): Promise<HttpExchange | NoReply> {
+    if (this.#delay === 0 && this.#heldUntil === -Infinity) return this.#run(send, signal);
+    const result = this.#queue.then(() => this.#run(send, signal));
+    // The queue must not keep the last reply alive.
+    const nothing = (): void => {};
+    this.#queue = result.then(nothing, nothing);
+    return result;
+  }
+
+  #closed(): NoReply | undefined {
+    const now = this.#clock.now();
+    if (this.#givenUpUntil > now) return { reason: 'throttled', detail: 'not asked: the host refuses every request' };
+    const hold = this.#heldUntil - now;
+    if (hold <= PATIENCE) return undefined;
+    return { reason: 'throttled', detail: `not asked: the host wants a pause of ${formatDuration(hold)}` };
+  }
+
+  async #run(send: () => Promise<HttpExchange | NoReply>, signal: AbortSignal): Promise<HttpExchange | NoReply> {
+    for (let awaited = -Infinity; awaited < this.#nextAt;) {
+      const closed = this.#closed();
+      if (closed) return closed;
+      awaited = this.#nextAt;
+      if (awaited > this.#clock.now()) await this.#clock.sleep(awaited - this.#clock.now(), signal);
+    }
+    const result = await send();
+    // A host that was never reached needs no rest.
+    if (!('reason' in result && result.unconnected)) this.#lastEnd = this.#clock.now();
+    if (!('reason' in result)) this.#note(result);
+    return result;
+  }
+
+  #note(reply: HttpExchange): void {
+    const now = this.#clock.now();
+    if (!isRefusal(reply)) return void (this.#refusals = 0);
+    // Requests that were already under way when the hold began are one refusal between them.
+    if (this.#heldUntil <= now + 1) this.#refusals += 1;
+    const backOff = Math.min(SECOND * 2 ** (this.#refusals - 1), PATIENCE, this.#settings.timeout);
+    this.#heldUntil = Math.max(this.#heldUntil, now + (retryAfter(reply) ?? backOff));
+    if (this.#refusals < GIVE_UP_AT) return;
+    this.#givenUpUntil = now + failureLifetime(this.#settings);
+    this.#refusals = RETRY_UNTIL;
+  }
+}

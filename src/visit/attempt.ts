@@ -1,0 +1,28 @@
+import type { Trip } from '../fetch/fetcher.js';
+import { headerOf } from '../fetch/headers.js';
+import { errorMessage } from '../model/errors.js';
+import { failed } from '../model/outcome.js';
+import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
+import { createMatcher, type Matcher } from '../query/match.js';
+import { parseQuery } from '../query/parse.js';
+import { examine, type Examiner, type Finding } from './examine.js';
+
+export const matcherFor = ({ query, match }: Pick<VisitSettings, 'query' | 'match'>): Matcher =>
+  createMatcher(query?.trim() ? parseQuery(query) : undefined, match);
+
+/** A visit but for its times. A fault of ours costs one URL, unless `isFatal` says that the work cannot go on. */
+export async function attempt(
+  examiner: Examiner,
+  request: VisitRequest,
+  isFatal: (error: unknown) => boolean,
+): Promise<Omit<Visit, 'at' | 'hostReadyAt'>> {
+  const { url, robotsLongUnavailable } = request;
+  const trip: Trip = { exchanges: [], robotsLongUnavailable };
+  const finding = await examine(examiner, request, trip).catch((error: unknown): Finding => {
+    if (isFatal(error)) throw error;
+    return { verdict: failed('internal-error', errorMessage(error)), finalUrl: url, hops: [] };
+  });
+  const { reply } = finding;
+  const others = trip.exchanges.filter((exchange) => exchange !== reply);
+  return { url, ...finding, others, declaredType: reply && headerOf(reply, 'content-type') };
+}

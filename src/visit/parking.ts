@@ -1,0 +1,54 @@
+import { hostOf, siteOf } from '../model/url.js';
+import { anyOf, isMarked, MAX_NOTICE, titleParts, type Page } from './page.js';
+
+/** Firms that park and sell domains: their own sites, and the code on the pages that they serve. */
+const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonly mark?: RegExp }[] = [
+  { name: 'Sedo', site: /^sedo(?:parking)?\.(?:com|de)$/, mark: /sedoparking\.com\/(?:frmpark|templates|search)/ },
+  { name: 'ParkingCrew', site: /^parkingcrew\.net$/, mark: /parkingcrew\.net\/(?:assets|scripts|jsparkcaf)/ },
+  { name: 'Bodis', site: /^bodis\.com$/, mark: /window\.park ?= ?["']/ },
+  { name: 'GoDaddy', site: /^(?:afternic|dan)\.com$/, mark: /parking-lander|location\.href ?= ?["']\/lander["'?]/ },
+  { name: 'HugeDomains', site: /^hugedomains\.com$/ },
+  { name: 'BuyDomains', site: /^buydomains\.com$/ },
+  { name: 'advertisements for parked domains', mark: /adsense\/domains\/caf\.js/ },
+];
+
+const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
+const OFFERS = [
+  `(?:(?:this|the) (?:domain|web ?site|web ?page)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) (?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))`,
+  '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$',
+  `(?:diese|die) domain(?: ${DOMAIN})? (?:steht zum verkauf|kaufen|ist zu verkaufen|wurde geparkt|kann gekauft werden)|${DOMAIN} steht zum verkauf`,
+  `(?:ce|le) (?:nom de )?domaine(?: ${DOMAIN})? est (?:à vendre|en vente)|(?:este|el) dominio(?: ${DOMAIN})? (?:está|puede estar) (?:en|a la) venta`,
+  'questo dominio è in vendita|este domínio está à venda|(?:dit domein|deze domeinnaam) (?:is|staat) te koop',
+  `(?:ta )?domena(?: ${DOMAIN})? (?:jest )?na sprzedaż|(?:этот )?домен(?: ${DOMAIN})? (?:прода[её]тся|припаркован)`,
+  'このドメインは(?:売り出し中|販売中)|(?:该|此|本)?域名(?:正在|可以)?(?:出售|转让)',
+];
+/** An offer counts only where it opens a sentence: inside one, it is being quoted. */
+const OFFER = new RegExp(anyOf(OFFERS, '(?:^|[.!|–—-] )….{0,200}').source, 'imu');
+
+const MOST_TEXT = { offer: 500, offerByName: 1500 };
+
+/** `certain` is false where only a made-up address that gives the same page can settle it. */
+export interface Parking {
+  readonly detail: string;
+  readonly certain: boolean;
+}
+
+/** The signs that `asked` led to a parked or for-sale page. */
+export function parkingAt(page: Page, asked: string): Parking | undefined {
+  const { url, document } = page;
+  const elsewhere = url !== asked && siteOf(url) !== siteOf(asked) ? siteOf(url) : undefined;
+  const { length } = document.text;
+  const parker = PARKERS.find(
+    ({ site, mark }) => (elsewhere && site?.test(elsewhere)) || (mark && length <= MAX_NOTICE && isMarked(page, mark)),
+  );
+  if (parker) return { detail: parker.name, certain: true };
+  const searched = length <= MAX_NOTICE ? document.text : titleParts(document).join('\n');
+  const offer = OFFER.exec(searched);
+  if (!offer) return undefined;
+  const isNamed = searched.toLowerCase().includes(hostOf(asked).replace(/^www\./, ''));
+  const opensPage = offer.index <= (document.title?.length ?? 0) + 1;
+  const certain = isNamed
+    ? elsewhere !== undefined || length <= (opensPage ? MOST_TEXT.offerByName : MOST_TEXT.offer)
+    : opensPage && length <= MOST_TEXT.offer;
+  return { detail: 'the page offers the domain for sale, or says that it has lapsed', certain };
+}

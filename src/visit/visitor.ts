@@ -1,0 +1,97 @@
+import { setMaxListeners } from 'node:events';
+import { createExtractor } from '../extract/extractor.js';
+import type { Reader } from '../extract/reader.js';
+import { shareMemory } from '../fetch/allowance.js';
+import { Chain } from '../fetch/chain.js';
+import { createHttpClient, type HttpClientOptions } from '../fetch/client.js';
+import { decodeBody } from '../fetch/decode.js';
+import type { Trip } from '../fetch/fetcher.js';
+import { failureLifetime } from '../fetch/memo.js';
+import { PoliteFetcher } from '../fetch/polite.js';
+import { SECOND } from '../model/duration.js';
+import type { HttpExchange } from '../model/http.js';
+import { identify } from '../model/url.js';
+import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
+import { attempt, matcherFor } from './attempt.js';
+import { Probes } from './probes.js';
+
+export interface VisitorOptions extends HttpClientOptions {
+  readonly readers?: readonly Reader[];
+  readonly signal?: AbortSignal;
+}
+
+export interface Download {
+  /** Present if the file came whole. A file that is itself compressed, such as `sitemap.xml.gz`, may still be so. */
+  readonly bytes?: Uint8Array;
+  readonly exchanges: HttpExchange[];
+}
+
+/** Visits URLs on the Web. It remembers each host's robots.txt, pace and probes, so make one for each round. */
+export interface Visitor {
+  /** Rejects only on abort. */
+  visit(request: VisitRequest): Promise<Visit>;
+  /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
+  reach(origin: string, options?: { readonly allowPrivate?: boolean }): Promise<boolean>;
+  /** A file that is not to be judged, such as a sitemap, fetched with the same manners as a page. */
+  download(url: string): Promise<Download>;
+  close(): Promise<void>;
+}
+
+const BYTES_IN_FLIGHT = 32 * 1024 * 1024;
+const REACH_TIMEOUT = 10 * SECOND;
+
+/** Throws an `InputError` if the query or a proxy setting is bad. */
+export function createVisitor(settings: VisitSettings, options: VisitorOptions): Visitor {
+  const { clock, readers } = options;
+  const { maxBytes, timeout } = settings.fetch;
+  const matcher = matcherFor(settings);
+  const client = createHttpClient(options);
+  const closing = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
+  setMaxListeners(0, signal);
+  const fetcher = new PoliteFetcher(client, settings.fetch, clock, signal);
+  const extractor = createExtractor({ ocr: settings.ocr, readers });
+  const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT) };
+  const probes = new Probes(loader, clock, failureLifetime(settings.fetch));
+  const examiner = { loader, probes, matcher, offline: false };
+
+  return {
+    async visit(request) {
+      const pace = fetcher.paceOf(URL.parse(request.url)?.hostname ?? '');
+      if (request.notBefore !== undefined) pace.notBefore(request.notBefore);
+      const visit = await attempt(examiner, request, () => signal.aborted);
+      // A reader that was stopped midway gives a shortfall, which is no fact about the page.
+      signal.throwIfAborted();
+      return { ...visit, at: clock.now(), hostReadyAt: pace.readyAt };
+    },
+
+    async reach(origin, { allowPrivate = true } = {}) {
+      const url = identify('/robots.txt', origin) ?? origin;
+      const request = { url, method: 'HEAD', timeout: Math.min(timeout, REACH_TIMEOUT), maxBytes: 0, allowPrivate };
+      const limit = AbortSignal.timeout(REACH_TIMEOUT + SECOND);
+      const result = await client.send({ ...request, signal: AbortSignal.any([signal, limit]) }).catch(() => undefined);
+      signal.throwIfAborted();
+      if (!result) return false;
+      // A bad certificate is no sign of the Web: a captive portal shows one for every host.
+      if ('reason' in result) return result.reason === 'malformed-reply';
+      const isProxied = result.address === undefined;
+      return !(isProxied && result.status >= 502 && result.status <= 504);
+    },
+
+    async download(address) {
+      const trip: Trip = { exchanges: [] };
+      const start = identify(address);
+      if (!start) return trip;
+      const reply = await new Chain(start).follow((url, headers) => fetcher.get(url, trip, { headers, maxBytes }));
+      if ('reason' in reply || reply.status !== 200) return trip;
+      const { bytes, cut } = await decodeBody(reply, maxBytes);
+      return cut ? trip : { ...trip, bytes };
+    },
+
+    async close() {
+      closing.abort(new Error('The visitor was closed.'));
+      client.close();
+      await extractor.close();
+    },
+  };
+}
