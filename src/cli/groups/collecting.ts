@@ -1,3 +1,31 @@
 import type { Command } from 'commander';
+import { examples } from '../help.js';
+import { lazy } from '../lazy.js';
 
-export function addCollecting(_program: Command): void {}
+const ASSUME_ONLINE = ['--assume-online', 'take silent hosts for dead even when nothing else answers'] as const;
+
+export function addCollecting(program: Command): void {
+  program
+    .command('run')
+    .description('collect a round, or resume the unfinished one')
+    .argument('<name>', 'the topic')
+    .option('--label <label>', "the round's name (default: its start date)")
+    .option(...ASSUME_ONLINE)
+    .addHelpText('after', examples('run bees', 'run bees --label 2027'))
+    .action(lazy(() => import('../commands/run.js'), 'run'));
+
+  program
+    .command('retry')
+    .description("continue the last round's unfinished searches, and try its failures again")
+    .argument('<name>', 'the topic')
+    .option(...ASSUME_ONLINE)
+    .addHelpText('after', examples('retry bees'))
+    .action(lazy(() => import('../commands/retry.js'), 'retry'));
+
+  program
+    .command('close')
+    .description('end an open round as it stands: whatever is unsettled stays unknown')
+    .argument('<name>', 'the topic')
+    .addHelpText('after', examples('close bees'))
+    .action(lazy(() => import('../commands/close.js'), 'close'));
+}

@@ -1,0 +1,8 @@
+import type { Command } from 'commander';
+import { closeRound } from '../../round/round.js';
+import { announce } from '../collecting.js';
+import { workspaceOf } from '../workspace.js';
+
+export async function close(name: string, _flags: object, command: Command): Promise<void> {
+  process.exitCode = announce(name, await closeRound(workspaceOf(command), name));
+}
