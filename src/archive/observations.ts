@@ -76,6 +76,13 @@ export class Observations {
     this.insertImported.run(url, round, outcome, reason, type, lists, final, canonical);
   }
 
+  /** The URLs that match in a round, and that a source has not returned in it. */
+  absentFrom(round: number, source: number): string[] {
+    const select = `SELECT u.url FROM observations o JOIN urls u ON u.id = o.url
+                    WHERE round = ? AND outcome = 'match' AND ? NOT IN (SELECT value FROM json_each(sources))`;
+    return this.db.prepare<[number, number], string>(select).pluck().all(round, source);
+  }
+
   /** How many URLs have each outcome. */
   count(round: number): Record<Outcome, number> {
     const select = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';

@@ -37,7 +37,9 @@ export class Queue {
 
   constructor(private readonly db: Database) {
     db.function('host_of', { deterministic: true }, hostOf);
-    db.function('deserves_second_attempt', (reason: string | null) => Number(deservesSecondAttempt(reason ?? undefined)));
+    db.function('deserves_second_attempt', (reason: string | null) =>
+      Number(deservesSecondAttempt(reason ?? undefined)),
+    );
     const waiting = 'pass = ? AND host = ? AND doubted IS NULL';
     this.insert = db.prepare(`INSERT OR IGNORE INTO queue VALUES (?, ?, 1, ${ORDINARY}, NULL)`);
     this.selectDue = db.prepare<[Pass, string, number, number], Queued>(
@@ -80,6 +82,10 @@ export class Queue {
   /** When a host's next URL is due, if it has one. */
   next(pass: Pass, host: string): number | undefined {
     return this.selectNext.get(pass, host) ?? undefined;
+  }
+
+  lastDue(): number {
+    return this.db.prepare('SELECT max(due) FROM queue').pluck().get() as number;
   }
 
   due(pass: Pass, host: string, by: number, limit: number): Queued[] {

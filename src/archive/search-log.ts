@@ -27,7 +27,9 @@ export class ArchivedSearchLog implements SearchLog {
     private readonly listener: Listener,
   ) {
     const { db } = archive;
-    this.insertChunk = db.prepare('INSERT INTO chunks (round, source, purpose, query, at, plan) VALUES (?, ?, ?, ?, ?, ?)');
+    this.insertChunk = db.prepare(
+      'INSERT INTO chunks (round, source, purpose, query, at, plan) VALUES (?, ?, ?, ?, ?, ?)',
+    );
     this.updateChunk = db.prepare(
       `UPDATE chunks SET requests = requests + ?, finished = coalesce(?, finished),
          claimed_total = coalesce(?, claimed_total), note = coalesce(?, note), plan = coalesce(?, plan) WHERE id = ?`,

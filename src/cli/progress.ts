@@ -13,7 +13,9 @@ const PACE_WINDOW = 30 * SECOND;
 export function describeSearch({ source, finished, problem, requests, cost }: Search): string {
   const price = cost ? `, about ${cost.amount.toFixed(2)} ${cost.currency}` : '';
   const spent = requests > 0 ? ` (${counted(requests, 'request')}${price})` : '';
-  return finished ? `${source}: searched to its end${spent}.` : `${source}: unfinished${spent}. ${problem ?? ''}`.trim();
+  return finished
+    ? `${source}: searched to its end${spent}.`
+    : `${source}: unfinished${spent}. ${problem ?? ''}`.trim();
 }
 
 /** Returns the function that puts counts into words, with the time left at the recent pace. */
@@ -44,7 +46,14 @@ export function progressDisplay(topic: string): ProgressDisplay {
   const inWords = countsInWords();
   const bar =
     process.stderr.isTTY && process.env.TERM !== 'dumb' && !isQuiet()
-      ? new SingleBar({ format: '{bar} {words}', barsize: 16, barCompleteChar: '█', barIncompleteChar: '░', clearOnComplete: true, linewrap: true })
+      ? new SingleBar({
+          format: '{bar} {words}',
+          barsize: 16,
+          barCompleteChar: '█',
+          barIncompleteChar: '░',
+          clearOnComplete: true,
+          linewrap: true,
+        })
       : undefined;
   let lastLine = performance.now();
 
@@ -75,7 +84,9 @@ export function progressDisplay(topic: string): ProgressDisplay {
           return warn(progress.message);
         case 'second-attempt': {
           const wait = progress.until - Date.now();
-          return say(`Trying ${counted(progress.count, 'failure')} again${wait > SECOND ? ` within ${formatDuration(wait)}` : ''}.`);
+          return say(
+            `Trying ${counted(progress.count, 'failure')} again${wait > SECOND ? ` within ${formatDuration(wait)}` : ''}.`,
+          );
         }
       }
     },

@@ -56,7 +56,8 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
   const report = options.onProgress ?? ((): void => {});
   const query = settings.query === undefined ? undefined : parseQuery(settings.query);
 
-  const dispatcher = (await options.dispatcher?.({ settings, signal, report })) ?? localDispatcher(visitor, settings, clock);
+  const dispatcher =
+    (await options.dispatcher?.({ settings, signal, report })) ?? localDispatcher(visitor, settings, clock);
   const lookout = lookoutFor(work, visitor, options.assumeOnline);
   const recorder = new Recorder(archive, queue, round, settings.fetch.secondAttempt, lookout);
   const downloads = new Downloads({ archive, queue, recorder, dispatcher, clock, stop });
@@ -65,7 +66,15 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
   const stopOn = (error: unknown): void => stop.abort(error);
   function reportCounts(): void {
     const { pass: attempt, visited, total, matches } = downloads;
-    report({ kind: 'counts', attempt, visited, total, matches, searching: searching.active, searchRequests: searching.requests });
+    report({
+      kind: 'counts',
+      attempt,
+      visited,
+      total,
+      matches,
+      searching: searching.active,
+      searchRequests: searching.requests,
+    });
   }
   async function tick(): Promise<void> {
     recorder.commit();

@@ -62,7 +62,9 @@ export class Downloads {
   async awaited(urls: readonly string[]): Promise<void> {
     const { archive, queue, stop } = this.parts;
     stop.signal.throwIfAborted();
-    const ids = archive.write(() => urls.flatMap((url) => archive.urls.idOf(url) ?? []).filter((id) => queue.hurry(id)));
+    const ids = archive.write(() =>
+      urls.flatMap((url) => archive.urls.idOf(url) ?? []).filter((id) => queue.hurry(id)),
+    );
     await new Promise<void>((resolve) => {
       let left = ids.length;
       const wake = (): void => void (--left <= 0 && resolve());

@@ -32,6 +32,7 @@ export class Lookout {
   constructor(
     private readonly reach: (origin: string) => Promise<boolean>,
     private readonly engines: readonly string[],
+    private readonly assumeOnline = false,
   ) {}
 
   answered(url: string): void {
@@ -48,6 +49,7 @@ export class Lookout {
 
   /** `final` says that no visit is left which could tell us more. */
   async check(final: boolean): Promise<NetworkState> {
+    if (this.assumeOnline) return 'working';
     const faraway = [...this.silent].filter((origin) => !isNearby(origin)).length >= SEVERAL;
     const credible = (origin: string): boolean => !faraway || !isNearby(origin);
     const answering = [...this.answering].filter(credible);
@@ -61,7 +63,8 @@ export class Lookout {
       // One or two hosts may simply be dead.
       return final ? 'working' : 'unsure';
     }
-    const isPlain = witnesses.length >= SEVERAL || (hosts >= SEVERAL && performance.now() - this.lastAnswer > LONG_SILENCE);
+    const isPlain =
+      witnesses.length >= SEVERAL || (hosts >= SEVERAL && performance.now() - this.lastAnswer > LONG_SILENCE);
     return final || isPlain ? 'down' : 'unsure';
   }
 

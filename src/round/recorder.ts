@@ -27,7 +27,7 @@ export class Recorder {
     private readonly queue: Queue,
     private readonly round: number,
     private readonly secondAttempt: number,
-    private readonly lookout: Pick<Lookout, 'answered' | 'unanswered' | 'check'>,
+    private readonly lookout: Lookout,
   ) {}
 
   record(id: number, pass: Pass, visit: Visit): void {

@@ -28,7 +28,11 @@ interface Condition {
 
 type Session = Omit<Work, 'round'> & { readonly topic: Topic; readonly rounds: readonly Round[] };
 
-async function withSession<T>(workspace: Workspace, name: string, use: (session: Session) => Promise<T> | T): Promise<T> {
+async function withSession<T>(
+  workspace: Workspace,
+  name: string,
+  use: (session: Session) => Promise<T> | T,
+): Promise<T> {
   const topic = readTopic(workspace, name);
   const sources = topic.sources.map((definition) => createSource(definition, workspace));
   const archive = Archive.open(archiveFolder(workspace, name), workspace.clock);
@@ -51,7 +55,8 @@ async function requireFit({ topic, rounds }: Session): Promise<void> {
   if (topic.ocr) await requireOcr(topic.ocr);
 }
 
-const openRoundOf = (rounds: readonly Round[]): Round | undefined => rounds.find(({ closedAt }) => closedAt === undefined);
+const openRoundOf = (rounds: readonly Round[]): Round | undefined =>
+  rounds.find(({ closedAt }) => closedAt === undefined);
 
 function summarise({ archive }: Session, { id, label, date }: Pick<Round, 'id' | 'label' | 'date'>): RoundSummary {
   const searches = archive.rounds.searches(id);
@@ -59,7 +64,10 @@ function summarise({ archive }: Session, { id, label, date }: Pick<Round, 'id' |
   return { label, date: new Date(date), outcomes: archive.observations.count(id), searches, finished };
 }
 
-function begin({ workspace, topic, archive, queue, rounds }: Session, given?: string): Pick<Round, 'id' | 'label' | 'date'> {
+function begin(
+  { workspace, topic, archive, queue, rounds }: Session,
+  given?: string,
+): Pick<Round, 'id' | 'label' | 'date'> {
   const open = openRoundOf(rounds);
   if (open && given !== undefined && given !== open.label) {
     throw new InputError(
@@ -93,9 +101,17 @@ const advising =
   };
 
 /** Collects a round, or goes on with the one that is open. If it throws, the round stays open and loses nothing. */
-export function runRound(workspace: Workspace, name: string, options: RoundOptions & Condition): Promise<RoundSummary | undefined>;
+export function runRound(
+  workspace: Workspace,
+  name: string,
+  options: RoundOptions & Condition,
+): Promise<RoundSummary | undefined>;
 export function runRound(workspace: Workspace, name: string, options?: RoundOptions): Promise<RoundSummary>;
-export function runRound(workspace: Workspace, name: string, options: RoundOptions & Partial<Condition> = {}): Promise<RoundSummary | undefined> {
+export function runRound(
+  workspace: Workspace,
+  name: string,
+  options: RoundOptions & Partial<Condition> = {},
+): Promise<RoundSummary | undefined> {
   return withSession(workspace, name, async (session) => {
     const { archive, rounds } = session;
     if (options.onlyIf?.(rounds) === false) return undefined;
@@ -115,10 +131,12 @@ export function runRound(workspace: Workspace, name: string, options: RoundOptio
 
 function provisionalRound({ workspace, topic: { name }, rounds }: Session): Round {
   const open = openRoundOf(rounds);
-  if (open) throw new InputError(`The round "${open.label}" is still open.`, `Finish it with "topictrail run ${name}".`);
+  if (open)
+    throw new InputError(`The round "${open.label}" is still open.`, `Finish it with "topictrail run ${name}".`);
   const last = rounds.at(-1);
   const advice = `Collect a new one with "topictrail run ${name}".`;
-  if (last?.origin !== 'collected') throw new InputError(`The last round of "${name}" was not collected here, or there is none.`, advice);
+  if (last?.origin !== 'collected')
+    throw new InputError(`The last round of "${name}" was not collected here, or there is none.`, advice);
   if (workspace.clock.now() - (last.closedAt ?? 0) > PROVISIONAL_FOR) {
     throw new InputError(`The round "${last.label}" ended more than seven days ago, and is sealed.`, advice);
   }
@@ -126,9 +144,17 @@ function provisionalRound({ workspace, topic: { name }, rounds }: Session): Roun
 }
 
 /** Continues the last round's unfinished searches and tries its failures again, while it is provisional. */
-export function retryRound(workspace: Workspace, name: string, options: CollectOptions & Condition): Promise<RoundSummary | undefined>;
+export function retryRound(
+  workspace: Workspace,
+  name: string,
+  options: CollectOptions & Condition,
+): Promise<RoundSummary | undefined>;
 export function retryRound(workspace: Workspace, name: string, options?: CollectOptions): Promise<RoundSummary>;
-export function retryRound(workspace: Workspace, name: string, options: CollectOptions & Partial<Condition> = {}): Promise<RoundSummary | undefined> {
+export function retryRound(
+  workspace: Workspace,
+  name: string,
+  options: CollectOptions & Partial<Condition> = {},
+): Promise<RoundSummary | undefined> {
   return withSession(workspace, name, async (session) => {
     const { archive, queue, rounds } = session;
     if (options.onlyIf?.(rounds) === false) return undefined;

@@ -26,6 +26,16 @@ export function visitSettingsOf({ query, match, fetch, ocr, render }: TopicDefin
   };
 }
 
+const LONG_LIST = 1000;
+
+/** The topic as a round stores it. A long list of URLs gives way to its length: the round's retrievals hold them all. */
+export function asRecorded({ query, match, sources, schedule, fetch, ocr, render }: TopicDefinition): Round['topic'] {
+  const shortened = sources.map(({ urls, ...source }) =>
+    Array.isArray(urls) && urls.length > LONG_LIST ? { ...source, urlCount: urls.length } : { ...source, urls },
+  );
+  return { query, match, sources: shortened, schedule, fetch, ocr, render };
+}
+
 type Test = Pick<Round['topic'], 'query' | 'match'>;
 
 const signature = ({ query, match }: Test): string => (query ? `${match} ${signatureOf(parseQuery(query))}` : '');

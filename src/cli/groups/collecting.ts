@@ -28,4 +28,26 @@ export function addCollecting(program: Command): void {
     .argument('<name>', 'the topic')
     .addHelpText('after', examples('close bees'))
     .action(lazy(() => import('../commands/close.js'), 'close'));
+
+  program
+    .command('history')
+    .description('show one URL in every round, with the evidence for each verdict')
+    .argument('<name>', 'the topic')
+    .argument('<url>', 'the address')
+    .option('--json', 'print a line of JSON for each round')
+    .addHelpText('after', examples('history bees https://example.org/hives'))
+    .action(lazy(() => import('../commands/history.js'), 'history'));
+
+  program
+    .command('verify')
+    .description('check the archive against its digests')
+    .argument('<name>', 'the topic')
+    .addHelpText('after', examples('verify bees'))
+    .action(lazy(() => import('../commands/verify.js'), 'verify'));
+
+  program
+    .command('demo')
+    .description('run a whole study on a simulated web, offline, in ./topictrail-demo or --dir')
+    .addHelpText('after', examples('demo', 'demo --dir trial'))
+    .action(lazy(() => import('../commands/demo.js'), 'demo'));
 }

@@ -1,0 +1,121 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { digestOf } from '../model/digest.js';
+import { errorCode, errorMessage } from '../model/errors.js';
+import { warcFolder, type Database } from './database.js';
+import { readRecords } from './replay.js';
+import { splitMessage } from './warc-record.js';
+
+export interface Verification {
+  /** Each names one damaged thing. */
+  readonly faults: readonly string[];
+  /** WARC files that the database does not know. They do no harm, and may outlive a database that was restored. */
+  readonly strays: readonly string[];
+  readonly files: number;
+  readonly records: number;
+  readonly texts: number;
+}
+
+interface WarcFile {
+  readonly id: number;
+  readonly name: string;
+  readonly length: number;
+}
+
+/** A reply's record and the request after it. */
+interface Stretch {
+  readonly file: number;
+  readonly offset: number;
+  readonly end: number;
+  readonly url?: string;
+  readonly digest?: string;
+  readonly label?: string;
+}
+
+// The stretches of all files, which leave no byte out: each file's first is its warcinfo record.
+const STRETCHES = `
+  SELECT file, offset, coalesce(lead(offset) OVER (PARTITION BY file ORDER BY offset), f.length) AS end,
+    u.url, digest, label
+  FROM (SELECT file, offset, url, digest, round FROM records UNION ALL SELECT id, 0, NULL, NULL, NULL FROM warc_files) r
+    JOIN warc_files f ON f.id = file LEFT JOIN urls u ON u.id = r.url LEFT JOIN rounds ON rounds.id = round`;
+
+const CROSS_CHECKS: Readonly<Record<string, string>> = {
+  'outcomes that differ from their attempts': `observations o LEFT JOIN attempts a ON a.id = o.attempt
+    WHERE o.attempt IS NOT NULL AND (a.url, a.round, a.outcome, a.document) IS NOT (o.url, o.round, o.outcome, o.document)`,
+  'attempts without their record': 'attempts WHERE record NOT IN (SELECT id FROM records) AND record IS NOT NULL',
+  'attempts without their document':
+    'attempts WHERE document NOT IN (SELECT id FROM documents) AND document IS NOT NULL',
+  'revisits without their original': 'records WHERE original NOT IN (SELECT id FROM records) AND original IS NOT NULL',
+  'documents without their text': 'documents WHERE text NOT IN (SELECT id FROM texts)',
+  'observations without their URL': 'observations WHERE url NOT IN (SELECT id FROM urls)',
+};
+
+const countOf = (db: Database, from: string): number =>
+  db.prepare(`SELECT count(*) FROM ${from}`).pluck().get() as number;
+
+function* databaseFaults(db: Database): Iterable<string> {
+  for (const line of db.prepare<[], string>('PRAGMA integrity_check(20)').pluck().all()) {
+    if (line !== 'ok') yield `record.sqlite: ${line}`;
+  }
+  for (const [what, from] of Object.entries(CROSS_CHECKS)) {
+    const count = countOf(db, from);
+    if (count > 0) yield `record.sqlite: ${what}: ${count}`;
+  }
+  const texts = db.prepare<[], [number, string, Buffer]>('SELECT id, digest, CAST(text AS BLOB) FROM texts').raw();
+  for (const [id, digest, bytes] of texts.iterate()) {
+    if (digestOf(bytes) !== digest) yield `record.sqlite: text ${id} differs from its digest`;
+  }
+}
+
+/** Throws, saying how, if a stretch is not as it was written. */
+function checkStretch(path: string, { offset, end, url, digest }: Stretch): void {
+  const records = readRecords(path, offset, end - offset);
+  for (const { fields, block } of records) {
+    if (fields['WARC-Block-Digest'] !== digestOf(block)) throw new Error('it differs from its block digest');
+  }
+  const [reply] = records;
+  if (!url) return;
+  if (reply?.fields['WARC-Target-URI'] !== url) throw new Error('it is the record of another URL');
+  const isRevisit = reply.fields['WARC-Type'] === 'revisit';
+  const payloadDigest = isRevisit ? reply.fields['WARC-Payload-Digest'] : digestOf(splitMessage(reply.block).body);
+  if (payloadDigest !== digest) throw new Error('it differs from the digest in the database');
+}
+
+function* evidenceFaults(db: Database, folder: string, files: readonly WarcFile[]): Iterable<string> {
+  const present = new Map<number, string>();
+  for (const { id, name, length } of files) {
+    const size = statSync(join(folder, name), { throwIfNoEntry: false })?.size;
+    if (size === undefined) yield `warc/${name}: the file is missing`;
+    else present.set(id, name);
+    // A longer file is being written, or has a tail that was never committed.
+    if (size !== undefined && size < length) yield `warc/${name}: the last ${length - size} bytes are missing`;
+  }
+  for (const stretch of db.prepare<[], Stretch>(STRETCHES).iterate()) {
+    const name = present.get(stretch.file);
+    try {
+      if (name) checkStretch(join(folder, name), stretch);
+    } catch (error) {
+      const what = stretch.url ? `the record of ${stretch.url} in round ${stretch.label}` : 'the opening record';
+      yield `warc/${name} at byte ${stretch.offset}: ${what} is damaged: ${errorMessage(error)}`;
+    }
+  }
+}
+
+/** Checks the database, every text and every WARC record against their digests. It changes nothing. */
+export function verifyArchive({ db, dir }: { readonly db: Database; readonly dir: string }): Verification {
+  const folder = warcFolder(dir);
+  const faults: string[] = [];
+  try {
+    for (const fault of databaseFaults(db)) faults.push(fault);
+    const files = db.prepare<[], WarcFile>('SELECT id, name, length FROM warc_files').all();
+    for (const fault of evidenceFaults(db, folder, files)) faults.push(fault);
+    const known = new Set(files.map(({ name }) => name));
+    const strays = (existsSync(folder) ? readdirSync(folder) : []).filter(
+      (name) => name.endsWith('.gz') && !known.has(name),
+    );
+    return { faults, strays, files: files.length, records: countOf(db, 'records'), texts: countOf(db, 'texts') };
+  } catch (error) {
+    if (!errorCode(error)?.startsWith('SQLITE_CORRUPT')) throw error;
+    return { faults: [...faults, `record.sqlite: ${errorMessage(error)}`], strays: [], files: 0, records: 0, texts: 0 };
+  }
+}

@@ -1,0 +1,106 @@
+import type { Command } from 'commander';
+import { isoDay } from '../../model/clock.js';
+import { InputError } from '../../model/errors.js';
+import type { Attempt } from '../../model/facts.js';
+import { meaningOf } from '../../model/outcome.js';
+import { printable } from '../../model/printable.js';
+import { identifyTyped } from '../../model/url.js';
+import { withStudy } from '../../study/open-study.js';
+import { storyOf, type Episode } from '../../study/url-story.js';
+import { print, printJson } from '../output.js';
+import { workspaceOf } from '../workspace.js';
+
+const iso = (time: number): string => new Date(time).toISOString();
+const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string' && part).join(', ');
+
+function attemptLines({
+  at,
+  status,
+  outcome,
+  reason,
+  detail,
+  hops,
+  finalUrl,
+  record,
+  ...attempt
+}: Attempt): string[][] {
+  const result = joined(
+    status && `HTTP ${status}`,
+    reason ?? outcome,
+    detail,
+    attempt.void && 'void: our network was in doubt',
+  );
+  return [
+    ['attempt', `${iso(at)}: ${result}`],
+    hops.length > 0 ? ['', `redirected (${hops.map((hop) => hop.status).join(', ')}) to ${finalUrl}`] : [],
+    record ? ['', `record: warc/${record.file} at byte ${record.offset}`] : [],
+  ];
+}
+
+function printEpisode({ round, observation, fate, statuses, attempts, document, changed, passages }: Episode): void {
+  const { outcome, reason } = observation;
+  const day = isoDay(round.date);
+  print(`\n${round.label}${round.label === day ? '' : ` (${day})`}: ${joined(outcome, fate && `fate ${fate}`)}`);
+  const lines = [
+    reason ? ['reason', [reason, meaningOf(reason)].filter(Boolean).join(': ')] : [],
+    ['sources', joined(...Object.entries(statuses).map(([source, status]) => `${source} ${status}`))],
+    ['title', document?.title],
+    [
+      'read',
+      document &&
+        joined(`${document.type} by the ${document.reader} reader`, document.charset, changed && 'text changed'),
+    ],
+    ...Object.values(passages).map((passage) => ['passage', passage]),
+    ...attempts.flatMap(attemptLines),
+    ['evidence', round.origin === 'table' ? 'none: imported from a table' : ''],
+  ];
+  for (const [label = '', text] of lines) if (text) print(`  ${label.padEnd(9)}${printable(text)}`);
+}
+
+function episodeAsJson({ round, observation, fate, statuses, attempts, document, changed, passages }: Episode): object {
+  return {
+    round: round.label,
+    date: iso(round.date),
+    outcome: observation.outcome,
+    reason: observation.reason ?? null,
+    type: observation.type ?? null,
+    fate: fate ?? null,
+    statuses,
+    title: document?.title ?? null,
+    reader: document?.reader ?? null,
+    changed,
+    passages,
+    attempts: attempts.map(({ at, status, outcome, reason, detail, finalUrl, hops, record, ...attempt }) => ({
+      time: iso(at),
+      status: status ?? null,
+      outcome,
+      reason: reason ?? null,
+      detail: detail ?? null,
+      void: attempt.void,
+      finalUrl,
+      hops,
+      record: record ? { file: record.file, offset: record.offset } : null,
+    })),
+  };
+}
+
+export async function history(name: string, typed: string, flags: { json?: boolean }, command: Command): Promise<void> {
+  const url = identifyTyped(typed);
+  if (!url)
+    throw new InputError(`"${typed}" is not an http or https address.`, 'Give one such as https://example.org/page.');
+  const story = await withStudy(workspaceOf(command), name, (open) => {
+    const study = open.study();
+    const secure = /^https?:/i.test(typed.trim()) ? url : url.replace('http:', 'https:');
+    return storyOf(study, open.topic, url) ?? storyOf(study, open.topic, secure);
+  });
+  if (!story) {
+    throw new InputError(
+      `${url} is in no finished round of "${name}".`,
+      `The address must be exact. "topictrail export ${name} observations" lists them all.`,
+    );
+  }
+  if (flags.json) return story.episodes.map(episodeAsJson).forEach(printJson);
+  print(story.url);
+  for (const alias of story.aliases) print(`  the same page as ${alias}`);
+  story.episodes.forEach(printEpisode);
+}
