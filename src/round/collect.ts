@@ -42,9 +42,11 @@ export interface Work {
   readonly sources: readonly Source[];
 }
 
-function lookoutFor({ archive, round, sources }: Work, visitor: Visitor, assumeOnline = false): Lookout {
+function lookoutFor({ archive, round, sources, settings }: Work, visitor: Visitor, assumeOnline = false): Lookout {
   const engines = [...new Set(sources.flatMap(({ origin }) => origin ?? []))];
-  const lookout = new Lookout((origin) => visitor.reach(origin), engines, assumeOnline);
+  const reach = (origin: string): Promise<boolean> =>
+    visitor.reach(origin, { allowPrivate: settings.fetch.allowPrivate || engines.includes(origin) });
+  const lookout = new Lookout(reach, engines, assumeOnline);
   for (const url of archive.attempts.answered(round)) lookout.answered(url);
   return lookout;
 }
