@@ -65,12 +65,9 @@ export class Downloads {
     const ids = archive.write(() =>
       urls.flatMap((url) => archive.urls.idOf(url) ?? []).filter((id) => queue.hurry(id)),
     );
-    await new Promise<void>((resolve) => {
-      let left = ids.length;
-      const wake = (): void => void (--left <= 0 && resolve());
-      for (const id of ids) this.watchers.set(id, [...(this.watchers.get(id) ?? []), wake]);
-      if (left === 0) resolve();
-    });
+    const visit = (id: number): Promise<void> =>
+      new Promise((wake) => this.watchers.set(id, [...(this.watchers.get(id) ?? []), wake]));
+    await Promise.all(ids.map(visit));
     stop.signal.throwIfAborted();
   }
 
