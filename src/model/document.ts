@@ -29,6 +29,12 @@ export function typeNamed(name: string): DocumentType | undefined {
  */
 export const MAYBE_BREAK = '\u2063';
 
+/**
+ * Stands in a text for a ligature whose letters the file does not name, as in many PDFs. A term matches with any
+ * common ligature in its place. It is Unicode's object replacement character.
+ */
+export const LOST_LIGATURE = '\ufffc';
+
 /** A document's bytes, with any content encoding undone. */
 export interface Body {
   readonly bytes: Uint8Array;

@@ -1,4 +1,4 @@
-import { MAYBE_BREAK } from '../model/document.js';
+import { LOST_LIGATURE, MAYBE_BREAK } from '../model/document.js';
 import type { MatchMode } from '../model/visit.js';
 import { fold } from './fold.js';
 import { LETTER, UNSPACED } from './words.js';
@@ -19,27 +19,40 @@ export type TermFinder = (folded: string) => { start: number; end: number } | un
 
 const escaped = (character: string): string => character.replace(/[$()*+./?[\\\]^{|}]/, '\\$&');
 
+const LIGATURES = new Set(['ff', 'fi', 'fl', 'fj', 'ft', 'ti', 'tt', 'tf', 'th', 'st', 'ct']);
+
+/** A letter, or a lost ligature that it may be part of. The ligature's last letter takes the mark; the others only see it. */
+function orLost(letter: string, before: string, after: string): string {
+  const others = [
+    LIGATURES.has(before + letter) ? `|${LOST_LIGATURE}` : '',
+    LIGATURES.has(letter + after) ? `|(?=${LOST_LIGATURE})` : '',
+  ].join('');
+  return others ? `(?:${letter}${others})` : letter;
+}
+
 /** The pattern for a term's letters. Any spaces and punctuation may stand where the term has some. */
-function wordsPattern(pieces: readonly string[]): string {
+function wordsPattern(pieces: readonly string[], spell: typeof orLost): string {
   return pieces
     .map((piece, i) => {
       const [before = '', after = ''] = [pieces[i - 1], pieces[i + 1]];
       if (!IS_LETTER.test(piece)) {
         return `[^${LETTER}]${IS_UNSPACED.test(before) || IS_UNSPACED.test(after) ? '*' : '+'}`;
       }
-      if (!IS_LETTER.test(after)) return piece;
+      const letter = spell(piece, before, after);
+      if (!IS_LETTER.test(after)) return letter;
       // Lines of Chinese or Japanese break anywhere, with no hyphen.
       return IS_UNSPACED.test(piece) || IS_UNSPACED.test(after)
         ? `${piece}[\\s${MAYBE_BREAK}]*`
-        : `${piece}${MAYBE_BREAK}?`;
+        : `${letter}${MAYBE_BREAK}?`;
     })
     .join('');
 }
 
-function substringPattern(term: string): string {
+function substringPattern(term: string, spell: typeof orLost): string {
+  const piece = (character: string, i: number, word: readonly string[]): string =>
+    character === '-' ? `[-${MAYBE_BREAK}]` : spell(escaped(character), word[i - 1] ?? '', word[i + 1] ?? '');
   const words = term.trim().split(/\s+/);
-  const hyphen = (character: string): string => (character === '-' ? `[-${MAYBE_BREAK}]` : escaped(character));
-  return words.map((word) => Array.from(word, hyphen).join(`${MAYBE_BREAK}?`)).join('\\s+');
+  return words.map((word) => Array.from(word).map(piece).join(`${MAYBE_BREAK}?`)).join('\\s+');
 }
 
 export function termFinder(term: string, mode: MatchMode): TermFinder {
@@ -47,7 +60,9 @@ export function termFinder(term: string, mode: MatchMode): TermFinder {
   const all = folded.match(LETTER_OR_GAP) ?? [];
   const isLetter = (piece: string): boolean => IS_LETTER.test(piece);
   const pieces = all.slice(all.findIndex(isLetter), all.findLastIndex(isLetter) + 1);
-  const pattern = new RegExp(mode === 'substring' ? substringPattern(folded) : wordsPattern(pieces), 'gu');
+  const compile = (spell: typeof orLost): RegExp =>
+    new RegExp(mode === 'substring' ? substringPattern(folded, spell) : wordsPattern(pieces, spell), 'gu');
+  const [exact, lenient] = [compile((letter) => letter), compile(orLost)];
 
   const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
   const joinsBefore = IS_HANGUL.test(first) ? ENDS_IN_HANGUL : ENDS_IN_LETTER;
@@ -56,12 +71,14 @@ export function termFinder(term: string, mode: MatchMode): TermFinder {
   const checksEnd = mode === 'words' && !IS_UNSPACED.test(last) && !IS_HANGUL.test(last);
 
   return (text) => {
+    const pattern = text.includes(LOST_LIGATURE) ? lenient : exact;
     pattern.lastIndex = 0;
     for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) {
       const [start, end] = [hit.index, pattern.lastIndex];
       const startsWord = !checksStart || !joinsBefore.test(text.slice(Math.max(0, start - 2), start));
       const endsWord = !checksEnd || !STARTS_WITH_LETTER.test(text.slice(end, end + 2));
-      if (startsWord && endsWord) return { start, end };
+      // A mark alone spells no term.
+      if (startsWord && endsWord && end > start && hit[0] !== LOST_LIGATURE) return { start, end };
       // One whole code point on: from inside a surrogate pair the search would step back.
       pattern.lastIndex = start + ((text.codePointAt(start) ?? 0) > 0xffff ? 2 : 1);
     }

@@ -1,6 +1,6 @@
 import type { Zip } from '../containers/zip.js';
 import type { Context, Result } from '../context.js';
-import { OPEN_DOCUMENT } from '../office/dialects.js';
+import { OPEN_DOCUMENT, OPEN_SPREADSHEET } from '../office/dialects.js';
 import { embeddedText, lines } from '../office/embedded.js';
 import { markupText } from '../office/markup-text.js';
 import { Unreadable } from '../shortfall.js';
@@ -25,7 +25,9 @@ export async function read(zip: Zip, context: Context): Promise<Result> {
   const objects = zip.names(/^Object \d+$/).map((name) => zip.read(name));
   return {
     text: lines(
-      [...contents, ...styles].map((xml) => markupText(xml, OPEN_DOCUMENT)),
+      [...contents, ...styles].map((xml) =>
+        markupText(xml, xml.includes('<office:spreadsheet') ? OPEN_SPREADSHEET : OPEN_DOCUMENT),
+      ),
       await embeddedText(objects, context),
     ),
   };

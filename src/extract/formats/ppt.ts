@@ -8,7 +8,7 @@ import { Unreadable, lack } from '../shortfall.js';
 
 // prettier-ignore
 const RECORD = {
-  document: 1000, documentAtom: 1001, master: 1016, textHeader: 3999, wideText: 4000, narrowText: 4008, string: 4026,
+  document: 1000, documentAtom: 1001, listEntry: 1011, master: 1016, textHeader: 3999, wideText: 4000, narrowText: 4008, string: 4026,
   handout: 4041, footers: 4057, slideList: 4080, edit: 4085, object: 4113, tagData: 5003, directory: 6002, comment: 12000,
 } as const;
 const [FREE_TEXT, MASTER_LIST, COMMENT_TEXT, DEEPEST] = [4, 1, 1, 64];
@@ -55,7 +55,7 @@ class Slides {
     } else if (type === RECORD.string) {
       if (parent === RECORD.footers || (parent === RECORD.comment && instance === COMMENT_TEXT))
         this.texts.push(data.toString('utf16le'));
-    } else if (type === SHAPE_PROPERTIES && !inMaster) this.texts.push(...shapeTexts(record));
+    } else if (type === SHAPE_PROPERTIES) this.texts.push(...shapeTexts(record));
     else if ((record.isContainer || type === RECORD.tagData) && depth <= DEEPEST) {
       const isMaster =
         inMaster ||
@@ -77,7 +77,7 @@ function masterIds(records: Iterable<OfficeRecord>): number[] {
     if (type === RECORD.documentAtom && data.length >= 28) return [data.readUInt32LE(24)];
     if (type !== RECORD.slideList || instance !== MASTER_LIST) return [];
     return [...recordsIn(data)].flatMap((entry) =>
-      entry.type === 1011 && entry.data.length >= 4 ? [entry.data.readUInt32LE(0)] : [],
+      entry.type === RECORD.listEntry && entry.data.length >= 4 ? [entry.data.readUInt32LE(0)] : [],
     );
   });
 }

@@ -12,6 +12,13 @@ const BIG_ENDIAN = endianness() === 'BE';
 const isLower = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 0x430 && code <= 0x45f);
 const isUpper = (code: number): boolean => (code >= 65 && code <= 90) || (code >= 0x400 && code <= 0x42f);
 
+const isPunctuation = (code: number): boolean => code < 128 && !isDigit(code) && !isLower(code | 32);
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** Styles may set inline elements apart. A capital or a note's number is the sign: `<a>Home</a><a>About</a>`. */
+const mayEndWord = (before: number, after: number): boolean =>
+  isLower(before) ? isUpper(after) || isDigit(after) : isDigit(before) && (isUpper(after) || isLower(after));
+
 /** Gathers text as a browser lays it out, with white space collapsed. The result shares no memory with its sources. */
 export class TextBuilder {
   length = 0;
@@ -48,9 +55,10 @@ export class TextBuilder {
         return this.add(rest, 0, rest.length, keepsLines, false);
       }
       if (gap !== GAP.none && length > 0) {
+        const before = codes[length - 1] ?? 0;
         if (gap >= GAP.space) codes[length++] = gap === GAP.line ? NEWLINE : SPACE;
-        // Styles may set inline elements apart, and a capital is the sign: `<span>Home</span><span>About</span>`.
-        else if (gap === GAP.maybe || (isUpper(code) && isLower(codes[length - 1] ?? 0))) codes[length++] = MAYBE;
+        else if (gap === GAP.maybe ? !isPunctuation(before) && !isPunctuation(code) : mayEndWord(before, code))
+          codes[length++] = MAYBE;
       }
       gap = GAP.none;
       codes[length++] = code;

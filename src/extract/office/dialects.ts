@@ -31,5 +31,7 @@ export const OPEN_DOCUMENT = dialect({
     content: 'hidden',
   },
   span: { gap: GAP.tag },
-  table: { label: 'table:name' },
 });
+
+/** Only a spreadsheet shows the names of its tables. */
+export const OPEN_SPREADSHEET: Dialect = new Map([...OPEN_DOCUMENT, ['table', { label: 'table:name' }]]);

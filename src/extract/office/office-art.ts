@@ -11,7 +11,7 @@ export interface OfficeRecord {
 
 export const HEADER_SIZE = 8;
 export const SHAPE_PROPERTIES = 0xf00b;
-const [WORD_ART, DESCRIPTION, HAS_DATA] = [0xc0, 0x381, 0x8000];
+const [WORD_ART, PICTURE, DESCRIPTION, HAS_DATA] = [0xc0, 0x104, 0x381, 0x8000];
 
 export function recordAt(bytes: Buffer, at: number): OfficeRecord | undefined {
   if (at + HEADER_SIZE > bytes.length) return undefined;
@@ -31,14 +31,16 @@ export function* recordsIn(bytes: Buffer): Generator<OfficeRecord> {
   for (let record = recordAt(bytes, 0); record; record = recordAt(bytes, record.end)) yield record;
 }
 
-/** A shape's WordArt and alternative text. Long values follow the list of properties, in its order. */
+/** WordArt, and a picture's alternative text. Long values follow the list of properties, in its order. */
 export function shapeTexts({ instance: count, data }: OfficeRecord): string[] {
   const texts = [];
+  // PowerPoint describes other shapes by itself, with their kind and stale text.
+  const shown = [WORD_ART];
   for (let i = 0, at = 6 * count; i < count && 6 * i + 6 <= data.length; i++) {
     const [code, size] = [data.readUInt16LE(6 * i), data.readUInt32LE(6 * i + 2)];
+    if ((code & 0x3fff) === PICTURE) shown.push(DESCRIPTION);
     if (!(code & HAS_DATA)) continue;
-    if ([WORD_ART, DESCRIPTION].includes(code & 0x3fff))
-      texts.push(data.toString('utf16le', at, at + size).replaceAll('\0', ''));
+    if (shown.includes(code & 0x3fff)) texts.push(data.toString('utf16le', at, at + size).replaceAll('\0', ''));
     at += size;
   }
   return texts;

@@ -62,12 +62,29 @@ function annotations(api: Api, page: number): string[] {
   }).filter((text) => text !== '' && text !== 'Off');
 }
 
+/** Mends the two places where PDFium's text says less than its list of characters. */
+function mended(api: Api, layer: number, raw: string): string {
+  const indexAt = (at: number): number => api._FPDFText_GetCharIndexFromTextIndex(layer, at);
+  const placeOf = (at: number): string =>
+    withMemory(api, 16, (point) => {
+      api._FPDFText_GetCharOrigin(layer, indexAt(at), point, point + 8);
+      return bytesAt(api, point, 16).toString('latin1');
+    });
+  return (
+    raw
+      // One mark serves for a line-end hyphen and for a glyph that stands for nothing.
+      .replace(/\ufffe/g, (mark, at: number) => (api._FPDFText_GetUnicode(layer, indexAt(at)) === 0 ? '\0' : mark))
+      // In turning Arabic round, it also turns the two letters of the lam-alef ligature.
+      .replace(/[اأإآ]ل/g, (pair, at: number) => (placeOf(at) === placeOf(at + 1) ? `ل${pair[0]}` : pair))
+  );
+}
+
 export function readPage(api: Api, page: number): Page {
   const layer = api._FPDFText_LoadPage(page);
   const count = Math.max(0, api._FPDFText_CountChars(layer));
   const raw = withMemory(api, 4 * count + 2, (pointer) => {
     const written = api._FPDFText_GetText(layer, 0, count, pointer);
-    return bytesAt(api, pointer, 2 * Math.max(0, written - 1)).toString('utf16le');
+    return mended(api, layer, bytesAt(api, pointer, 2 * Math.max(0, written - 1)).toString('utf16le'));
   });
   const step = count > 20 * SAMPLE_STEP ? SAMPLE_STEP : 1;
   let unmapped = 0;

@@ -1,5 +1,7 @@
-import { MAYBE_BREAK } from '../../model/document.js';
+import { LOST_LIGATURE, MAYBE_BREAK } from '../../model/document.js';
 import { fromTexCodes, withAccentsJoined } from '../tex-fonts.js';
+
+import { RIGHT_TO_LEFT, inReadingOrder } from './right-to-left.js';
 
 const NOT_LETTERS = /[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]+/g;
 /** Some of these are on any page of prose in a Western language. */
@@ -18,13 +20,22 @@ export function isGarbled(text: string, unmapped: number): boolean {
   if (unmapped <= enough) return false;
   const common = text.match(COMMON_WORDS)?.length ?? 0;
   // Prose that did map must not vouch for the part that did not.
-  return common < text.length / 250 || (unmapped < 0.6 * text.length && !/[=+()∑∫]{1}/.test(text));
+  return common < text.length / 250 || (unmapped < 0.6 * text.length && !/[=+()∑∫]/.test(text));
 }
 
-/** A page's text with its lines, hyphens, accents and note marks as the matcher expects them. */
+/** A code that is no letter, in a word of Latin letters. Word gives the `ti` of its fonts as a barred O. */
+const HOLE_IN_WORD = /[\0-\x08\x0b-\x1f\ue000-\uefff\ufffdƟ](?:(?<=[a-zé].)|(?=[a-zé]))/g;
+/** The number of a note is raised, but not set apart from the word before it, or from the note. */
+const NOTE_CALL = /\d(?<=\p{Ll}{3}\d)(?=\d{0,2}(?![\p{L}\d]))/gu;
+const NOTE_NUMBER = /\n\d{1,3}(?=\p{L}{3})/gu;
+
+/** A page's text with its lines, hyphens, accents and note numbers as the matcher expects them. */
 export function tidy(raw: string, hasRawCodes = false): string {
-  const text = raw.replaceAll('\r\n', '\n').replaceAll('\ufffe', '-\n');
-  return (hasRawCodes ? fromTexCodes(text) : withAccentsJoined(text))
+  const lines = raw.replaceAll('\r\n', '\n').replaceAll('\ufffe', '-\n');
+  const text = (hasRawCodes ? fromTexCodes(lines) : withAccentsJoined(lines))
+    .replace(HOLE_IN_WORD, LOST_LIGATURE)
     .replace(/[\0-\x08\x0b-\x1f]/g, ' ')
-    .replace(/\d(?<=\p{Ll}{3}\d)(?=\d{0,2}(?![\p{L}\d]))/gu, `${MAYBE_BREAK}$&`);
+    .replace(NOTE_CALL, `${MAYBE_BREAK}$&`)
+    .replace(NOTE_NUMBER, `$&${MAYBE_BREAK}`);
+  return RIGHT_TO_LEFT.test(text) ? inReadingOrder(text) : text;
 }

@@ -1,6 +1,8 @@
 /** A string's bytes, one to a character. */
 export interface Text {
   readonly text: string;
+  /** Written in hexadecimal, as is usual for what is not letters. */
+  readonly isHex?: true;
 }
 
 /** A literal name keeps its slash. */
@@ -49,6 +51,11 @@ function stringAt(source: string, start: number): { text?: string; end: number }
   return { end: start + rest.length };
 }
 
+const hexString = (word: string): Operand =>
+  word.endsWith('>') && word.length < LONGEST_STRING
+    ? { text: Buffer.from(word.replace(/[\s<>]/g, ''), 'hex').toString('latin1'), isHex: true }
+    : '<<';
+
 /** The calls that a program makes outside its procedures. Nothing is run. `source` is the file read as Latin-1. */
 export function* callsIn(source: string): Generator<Call> {
   const token = new RegExp(TOKEN);
@@ -72,7 +79,7 @@ export function* callsIn(source: string): Generator<Call> {
     } else if (word === '{') depth++;
     else if (word === '}') depth = Math.max(0, depth - 1);
     else if (depth > 0 || word === '[' || word === ']') continue;
-    else if (word[0] === '<') operands.push('<>');
+    else if (word[0] === '<') operands.push(hexString(word));
     else if (NUMBER.test(word)) operands.push(Number(word));
     else if (word[0] === '/' || word === 'true' || word === 'false') operands.push(word);
     else {

@@ -54,6 +54,7 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
       line = before[1];
     operands.forEach((operand, at) => {
       if (!isText(operand) || !isShown(operands, at) || FONT_NAME.test(operand.text)) return;
+      if (operand.isHex && !/^(?=.*[aeiou])[a-zA-Z ,.'-]+$/.test(operand.text)) return;
       const text = decoded(operand.text, charset, page);
       // Subset fonts and images use codes that are no letters.
       if ((text.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) <= text.length / 8) runs.push({ text, line });

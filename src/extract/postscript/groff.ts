@@ -1,5 +1,5 @@
 import { MAYBE_BREAK } from '../../model/document.js';
-import { isText, numbersIn, type Call } from './calls.js';
+import { isText, numbersIn, type Call, type Operand } from './calls.js';
 import { genericText } from './generic.js';
 
 /** Five groups of four: no move, then a move across, down, both, or to a place. The last two of a group space out letters. */
@@ -11,11 +11,15 @@ const WIDEST_KERN = 1.3;
 
 export function groffText(calls: Iterable<Call>): string {
   const figures: Call[] = [];
-  let [text, line, trailing, inFigure] = ['', 0, 0, false];
+  const symbolFonts = new Map<Operand | undefined, boolean>();
+  let [text, line, trailing, inFigure, inSymbols] = ['', 0, 0, false, false];
   for (const call of calls) {
     const { operator, operands } = call;
     if (operator === 'PBEGIN' || operator === 'PEND') inFigure = operator === 'PBEGIN';
     if (inFigure) figures.push(call);
+    // `/F3 10 /Symbol SF` selects a font and names it, and `F3` selects it again.
+    if (operator === 'SF') symbolFonts.set(operands[0], operands[2] === '/Symbol' || operands[2] === '/ZapfDingbats');
+    inSymbols = symbolFonts.get(operator === 'SF' ? operands[0] : `/${operator}`) ?? inSymbols;
     const kind = operator.length === 1 && !inFigure ? SHOWS.indexOf(operator) : -1;
     const at = operands.findIndex(isText);
     const shown = operands[at];
@@ -28,7 +32,7 @@ export function groffText(calls: Iterable<Call>): string {
     if (group === 4) line = second;
     // groff saves a call by writing the space between two letters as their spacing.
     trailing = kind % 4 >= 2 ? (numbersIn(operands.slice(0, at)).at(-1) ?? 0) : 0;
-    text += trailing > WIDEST_KERN ? shown.text.split('').join(' ') : shown.text;
+    text += inSymbols ? ' ' : trailing > WIDEST_KERN ? shown.text.split('').join(' ') : shown.text;
   }
   return `${text.replace(/[\x80-\x9f\xad]/g, (code) => LIGATURES[code] ?? ' ')}\n${genericText(figures)}`;
 }
