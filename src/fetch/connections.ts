@@ -29,7 +29,11 @@ class TunnellingAgent extends https.Agent {
     const { url, proxy, timeout } = options.route;
     if (!proxy) return super.createConnection(options, done) ?? undefined;
     // The tunnel gives up before the request does, since it knows whose fault the silence is.
-    tunnel(proxy, `${url.hostname}:${url.port || 443}`, timeout * 0.9).then(
+    tunnel(proxy, `${url.hostname}:${url.port || 443}`, {
+      timeout: timeout * 0.9,
+      ca: options.ca,
+      rejectUnauthorized: true,
+    }).then(
       (socket) => done(null, tls.connect({ ...(options as tls.ConnectionOptions), socket })),
       done as (error: Error) => void,
     );

@@ -75,9 +75,13 @@ export const proxyRefusal = (status: number): NoReplyError =>
     : new NoReplyError('our-network', `proxy: HTTP ${status}`);
 
 /** Opens a connection to `authority` through the proxy, keeping the proxy's own faults apart from the host's. */
-export function tunnel(proxy: URL, authority: string, timeout: number): Promise<Socket> {
+export function tunnel(
+  proxy: URL,
+  authority: string,
+  settings: Pick<https.RequestOptions, 'timeout' | 'ca' | 'rejectUnauthorized'>,
+): Promise<Socket> {
   return new Promise((resolve, reject) => {
-    const options = { ...toProxy(proxy, authority, { Host: authority }), method: 'CONNECT', agent: false, timeout };
+    const options = { ...toProxy(proxy, authority, { Host: authority }), ...settings, method: 'CONNECT', agent: false };
     const request = (proxy.protocol === 'https:' ? https : http).request(options);
     request.on('connect', ({ statusCode = 0 }, socket) => {
       if (statusCode >= 200 && statusCode < 300) return resolve(socket.setTimeout(0));

@@ -3,14 +3,14 @@ import type { Allowance } from '../fetch/allowance.js';
 import { Chain } from '../fetch/chain.js';
 import { decodeBody } from '../fetch/decode.js';
 import type { Fetcher, Trip } from '../fetch/fetcher.js';
-import { bufferOf, headerOf } from '../fetch/headers.js';
+import { headerOf } from '../fetch/headers.js';
 import type { NoReply } from '../fetch/no-reply.js';
 import { MAX_ERROR_BYTES } from '../fetch/transfer.js';
 import { digestOf } from '../model/digest.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Hop, VisitRequest } from '../model/visit.js';
 import { endsEarly } from './completeness.js';
-import { isWebPage, MAX_NOTICE, type Page } from './page.js';
+import { isWebPage, markupOf, type Page } from './page.js';
 import { refreshTarget } from './refresh.js';
 import { failureOfStatus } from './status.js';
 import { wallAt } from './walls.js';
@@ -22,7 +22,7 @@ export interface Loader {
   readonly maxBytes: number;
   readonly allowance?: () => Allowance;
   /** Gives a script-only page as its scripts leave it. */
-  readonly render?: (page: Page, trip: Trip) => Promise<Page>;
+  readonly renderer?: { render(page: Page, trip: Trip): Promise<Page> };
 }
 
 type Ending =
@@ -35,7 +35,6 @@ export type Arrival = Ending & { readonly finalUrl: string; readonly hops: reado
 
 type Previous = VisitRequest['previous'];
 
-const MARKUP_BYTES = 256 * 1024;
 const NO_DOCUMENT = { type: 'text', reader: 'none', text: '' } as const;
 
 /** A validator that cannot be sent back as it came is left out. */
@@ -53,8 +52,7 @@ async function read(loader: Loader, url: string, reply: HttpExchange, allowance?
   if (bytes.length === 0) return { url, reply, document: NO_DOCUMENT, cut, markup: '' };
   const contentType = headerOf(reply, 'content-type');
   const document = await loader.extractor.extract({ bytes, contentType, name: url.replace(/\?.*/s, '') });
-  const isNotice = isWebPage(document) && document.text.length <= MAX_NOTICE;
-  const markup = isNotice ? bufferOf(bytes).toString('latin1', 0, MARKUP_BYTES) : '';
+  const markup = markupOf(bytes, document);
   return { url, reply, document, markup, cut: cut ?? (endsEarly(reply, bytes, document.type) ? 'cut-off' : undefined) };
 }
 
@@ -125,8 +123,8 @@ export async function load(
         reply,
       });
     }
-    if (!loader.render || page.document.shortfall !== 'script-only' || page.cut) return arrive(ending);
-    const rendered = await loader.render(page, trip);
+    if (!loader.renderer || page.document.shortfall !== 'script-only' || page.cut) return arrive(ending);
+    const rendered = await loader.renderer.render(page, trip);
     const failure = failureOf(rendered);
     return arrive(failure ? { kind: 'failure', failure, reply } : { ...ending, page: rendered });
   }

@@ -1,4 +1,5 @@
 import type { Decoded } from '../fetch/decode.js';
+import { bufferOf } from '../fetch/headers.js';
 import type { Extraction } from '../model/document.js';
 import type { HttpExchange } from '../model/http.js';
 
@@ -19,6 +20,11 @@ export const MAX_NOTICE = 3000;
 
 /** Only such documents can be walls, error pages or parked pages. */
 export const isWebPage = ({ type }: Extraction): boolean => type === 'html' || type === 'text' || type === 'xml';
+
+const MARKUP_BYTES = 256 * 1024;
+
+export const markupOf = (bytes: Uint8Array, document: Extraction): string =>
+  isWebPage(document) && document.text.length <= MAX_NOTICE ? bufferOf(bytes).toString('latin1', 0, MARKUP_BYTES) : '';
 
 /** A pattern that ignores case and matches any of the alternatives, inside `frame` in place of its `…`. */
 export const anyOf = (alternatives: readonly string[], frame = '…'): RegExp =>

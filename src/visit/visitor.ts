@@ -14,6 +14,7 @@ import { identify } from '../model/url.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { attempt, matcherFor } from './attempt.js';
 import { Probes } from './probes.js';
+import { Renderer } from './render/renderer.js';
 
 export interface VisitorOptions extends HttpClientOptions {
   readonly readers?: readonly Reader[];
@@ -40,7 +41,7 @@ export interface Visitor {
 const BYTES_IN_FLIGHT = 32 * 1024 * 1024;
 const REACH_TIMEOUT = 10 * SECOND;
 
-/** Throws an `InputError` if the query or a proxy setting is bad. */
+/** Throws an `InputError` if the query or a proxy setting is bad, or if rendering is on and Chromium is missing. */
 export function createVisitor(settings: VisitSettings, options: VisitorOptions): Visitor {
   const { clock, readers } = options;
   const { maxBytes, timeout } = settings.fetch;
@@ -51,7 +52,8 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
   setMaxListeners(0, signal);
   const fetcher = new PoliteFetcher(client, settings.fetch, clock, signal);
   const extractor = createExtractor({ ocr: settings.ocr, readers });
-  const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT) };
+  const renderer = settings.render ? new Renderer(fetcher, extractor, settings.fetch, options.env) : undefined;
+  const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT), renderer };
   const probes = new Probes(loader, clock, failureLifetime(settings.fetch));
   const examiner = { loader, probes, matcher, offline: false };
 
@@ -91,7 +93,7 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
     async close() {
       closing.abort(new Error('The visitor was closed.'));
       client.close();
-      await extractor.close();
+      await Promise.all([extractor.close(), renderer?.close()]);
     },
   };
 }
