@@ -44,10 +44,9 @@ class DisjointSets {
  */
 export function aliasesOf(facts: Facts, roundCount: number): Map<number, readonly number[]> {
   const sets = new DisjointSets();
-  const readings = (id: number): Observation[] =>
-    facts
-      .history(id)
-      .history.flatMap((seen, round) => (seen && round < roundCount && isRead(seen.outcome) ? seen : []));
+  const observed = (id: number): Observation[] =>
+    facts.history(id).history.flatMap((seen, round) => (seen && round < roundCount ? seen : []));
+  const readings = (id: number): Observation[] => observed(id).filter(({ outcome }) => isRead(outcome));
 
   for (const { id, url } of facts.parameterised()) {
     const plain = withoutTracking(url);
@@ -55,7 +54,11 @@ export function aliasesOf(facts: Facts, roundCount: number): Map<number, readonl
   }
 
   for (const id of facts.aliased()) {
-    const { final, canonical, text } = readings(id).at(-1) ?? {};
+    const all = observed(id);
+    const reading = all.findLast(({ outcome }) => isRead(outcome));
+    const { final, text } = reading ?? {};
+    // An imported table may name the page of a URL that was never read.
+    const { canonical } = reading ?? all.findLast((seen) => seen.text === undefined && seen.canonical) ?? {};
     if (final !== undefined) {
       sets.join(id, final);
       sets.join(id, `${final} with ${text}`);

@@ -44,10 +44,14 @@ function merge(observations: readonly Observation[]): Observation | undefined {
 
 const firstSeen = ({ history }: UrlHistory): number => history.findIndex((seen) => seen !== undefined);
 
+// Ids depend on which download ended first, so they must not settle a tie.
+const byAge = (a: UrlHistory, b: UrlHistory): number =>
+  firstSeen(a) - firstSeen(b) || a.url.length - b.url.length || (a.url < b.url ? -1 : 1);
+
 function asOne(urls: readonly UrlHistory[]): UrlHistory {
-  const earliest = urls.reduce((best, next) => (firstSeen(next) < firstSeen(best) ? next : best));
+  const inOrder = urls.toSorted(byAge);
+  const earliest = inOrder[0] as UrlHistory;
   if (urls.length === 1) return earliest;
-  const inOrder = [earliest, ...urls.filter((url) => url !== earliest)];
   const history = earliest.history.map((_, round) => merge(inOrder.flatMap((url) => url.history[round] ?? [])));
   return { ...earliest, history };
 }

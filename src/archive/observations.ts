@@ -1,12 +1,5 @@
-import type { Observation } from '../model/facts.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
 import type { Database } from './database.js';
-
-/** An observation as a table gives it, with sources and URLs as ids. */
-export type ImportedObservation = Pick<Observation, 'outcome' | 'reason' | 'type' | 'final' | 'canonical'> & {
-  readonly sources: readonly number[];
-  readonly settled?: readonly number[];
-};
 
 /** SQL that adds the source `:source` to a JSON list, unless it is there. */
 const adding = (list: 'sources' | 'settled'): string =>
@@ -16,7 +9,6 @@ const adding = (list: 'sources' | 'settled'): string =>
 /** The one compact row for each URL in each round, from which everything is classified. */
 export class Observations {
   private readonly insertUnchecked;
-  private readonly insertImported;
   private readonly addSource;
   private readonly addSettled;
   private readonly copyAttempt;
@@ -24,10 +16,6 @@ export class Observations {
   constructor(private readonly db: Database) {
     this.insertUnchecked = db.prepare(
       `INSERT OR IGNORE INTO observations (url, round, outcome, reason) VALUES (?, ?, 'unknown', 'not-checked')`,
-    );
-    this.insertImported = db.prepare(
-      `INSERT INTO observations (url, round, outcome, reason, type, sources, settled, final, canonical)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     );
     this.addSource = db.prepare(adding('sources'));
     this.addSettled = db.prepare(adding('settled'));
@@ -68,12 +56,6 @@ export class Observations {
   /** Makes an attempt's verdict the outcome of its URL in its round. */
   decide(attempt: number): void {
     this.copyAttempt.run(attempt);
-  }
-
-  import(round: number, url: number, observation: ImportedObservation): void {
-    const { outcome, reason, type, sources, settled, final, canonical } = observation;
-    const lists = [JSON.stringify(sources), settled?.length ? JSON.stringify(settled) : null];
-    this.insertImported.run(url, round, outcome, reason, type, lists, final, canonical);
   }
 
   /** The URLs that match in a round, and that a source has not returned in it. */

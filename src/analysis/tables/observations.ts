@@ -23,6 +23,7 @@ export const observations: Table = {
     column('asked', 'string', 'The sources that were asked in this round.'),
     column('settled', 'string', 'The sources that a probe showed not to have it.'),
     column('page', 'string', 'The earliest URL of its page, where that is another URL.'),
+    column('roundNumber', 'integer', "The round's place in the study, from 1. It orders rounds of one date."),
   ],
   *rows(study) {
     const rounds = study.rounds.map(({ label, date, searches }) => ({
@@ -54,6 +55,7 @@ export const observations: Table = {
             asked,
             settled: listed(seen.settled),
             page: page.url === url ? null : page.url,
+            roundNumber: t + 1,
           };
         }
       }

@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
 import { FORMAT_NAMES } from '../../exchange/formats/catalog.js';
+import { DATE_ORDERS } from '../../sheets/dates.js';
 import type { ExportFlags } from '../commands/export.js';
+import type { ImportFlags } from '../commands/import.js';
 import { examples } from '../help.js';
 import { withViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';
@@ -26,6 +28,25 @@ function addExport(program: Command): void {
     });
 }
 
+function addImport(program: Command): void {
+  program
+    .command('import')
+    .description('add past rounds from tables of observations, or a round from WARC or WACZ files')
+    .argument('<name>', 'the topic')
+    .argument('<files...>', 'CSV, TSV, XLSX or JSON Lines with the columns round, url and outcome; or WARC or WACZ')
+    .option('--label <label>', 'the label of the round, where the files do not name it')
+    .addOption(new Option('--dates <order>', 'how to read a date such as 03/04/2025').choices(DATE_ORDERS))
+    .addHelpText(
+      'after',
+      examples('import bees history.xlsx', 'import bees crawl-1.warc.gz crawl-2.warc.gz --label 2019'),
+    )
+    .action(async (name: string, files: string[], flags: ImportFlags, command: Command) => {
+      const { importCommand } = await import('../commands/import.js');
+      await importCommand(workspaceOf(command), name, files, flags);
+    });
+}
+
 export function addExchanging(program: Command): void {
+  addImport(program);
   addExport(program);
 }

@@ -1,0 +1,34 @@
+import { importFiles } from '../../exchange/import/import.js';
+import type { ImportOptions } from '../../exchange/import/imported.js';
+import { isoDay } from '../../model/clock.js';
+import { counted } from '../../model/printable.js';
+import type { Workspace } from '../../topic/workspace.js';
+import { say, warn } from '../output.js';
+import { everyFewSeconds } from '../pulse.js';
+
+export type ImportFlags = Pick<ImportOptions, 'label' | 'dates'>;
+
+const LISTED = 30;
+
+export async function importCommand(
+  workspace: Workspace,
+  name: string,
+  files: readonly string[],
+  flags: ImportFlags,
+): Promise<void> {
+  const { rounds, notices } = await importFiles(workspace, name, files, { ...flags, onProgress: everyFewSeconds() });
+  for (const notice of notices) warn(notice);
+  const changed = rounds.filter(({ added }) => added > 0);
+  if (changed.length === 0) return say(`Nothing was added: "${name}" already holds all of it.`);
+
+  const total = changed.reduce((sum, { added }) => sum + added, 0);
+  say(`Imported ${counted(total, 'observation')} in ${counted(changed.length, 'round')}.`);
+  const width = Math.max(...changed.map(({ label }) => label.length));
+  for (const { label, date, added } of changed.slice(0, LISTED)) {
+    say(`  ${label.padEnd(width)}  ${isoDay(date)}  ${counted(added, 'URL')}`);
+  }
+  if (changed.length > LISTED) say(`  and ${counted(changed.length - LISTED, 'more round')}`);
+  const grown = changed.filter(({ isNew }) => !isNew).map(({ label }) => `"${label}"`);
+  if (grown.length > 0)
+    warn(`Rows were added to what was already stored for ${grown.join(', ')}, so its figures change.`);
+}

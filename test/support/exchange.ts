@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { exportTable } from '../../src/exchange/export.js';
+import type { Format } from '../../src/exchange/formats/catalog.js';
+import { importFiles } from '../../src/exchange/import/import.js';
+import type { ImportOptions } from '../../src/exchange/import/imported.js';
+import { save } from '../../src/exchange/save.js';
+import type { View } from '../../src/analysis/study.js';
+import { tableNamed } from '../../src/analysis/tables/catalog.js';
+import { withStudy } from '../../src/study/open-study.js';
+import { archiveFolder, workspaceAt } from '../../src/topic/workspace.js';
+import { rowsOf } from './archive.js';
+import { cli } from './cli.js';
+
+/** A workspace with the topic `bees`, driven through the library. */
+export function desk(topic: object = {}) {
+  const space = cli();
+  const workspace = workspaceAt(space.dir);
+  space.topic('bees', { query: 'bees', sources: [], ...topic });
+  const rows = (table: string, view: View = {}, name = 'bees') =>
+    withStudy(workspace, name, (open) => rowsOf(open.study(view), table));
+  return {
+    ...space,
+    workspace,
+    archive: archiveFolder(workspace, 'bees'),
+    rows,
+    /** A table's chosen columns, a sorted line to each row. */
+    lines: async (table: string, columns: string, view: View = {}, name = 'bees') =>
+      (await rows(table, view, name))
+        .map((row) =>
+          columns
+            .split(' ')
+            .flatMap((column) => row[column] ?? [])
+            .join(' '),
+        )
+        .sort(),
+    import: (content: string | Uint8Array, options: ImportOptions = {}, file = 'in.csv') =>
+      importFiles(workspace, 'bees', [space.write(file, content)], options),
+    async exported(table: string, format: Format) {
+      const file = space.write(`out.${format}`, '');
+      await withStudy(workspace, 'bees', (open) => save(file, exportTable(open.study(), tableNamed(table), format)));
+      return readFileSync(file);
+    },
+  };
+}
