@@ -86,11 +86,19 @@ export class Study {
     return this.classify((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each)));
   }
 
+  /** A number that the URLs of one page share, and no others. */
+  pageId(id: number): number {
+    return this.aliases.get(id)?.[0] ?? id;
+  }
+
   /** Feeds every page to each tally, and returns their results under the same names. */
-  tally<Results extends object>(tallies: { [Name in keyof Results]: Tally<Results[Name]> }): Results {
+  tally<Results extends object>(
+    tallies: { [Name in keyof Results]: Tally<Results[Name]> },
+    pages: Iterable<Page> = this.pages(),
+  ): Results {
     const named = Object.entries<Tally<unknown>>(tallies);
     const all = named.map(([, tally]) => tally);
-    for (const page of this.pages()) for (const tally of all) tally.add(page);
+    for (const page of pages) for (const tally of all) tally.add(page);
     return Object.fromEntries(named.map(([name, tally]) => [name, tally.result()])) as Results;
   }
 

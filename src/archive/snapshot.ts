@@ -94,12 +94,12 @@ export class Snapshot implements Facts {
     }
   }
 
-  retrievals(round: number): Iterable<RetrievalFact> {
+  retrievals(round: number, chunk?: number): Iterable<RetrievalFact> {
     const select = `
       SELECT s.name AS source, r.chunk, r.rank, u.url
       FROM chunks c JOIN sources s ON s.id = c.source JOIN retrievals r ON r.chunk = c.id JOIN urls u ON u.id = r.url
-      WHERE c.round = ? ORDER BY c.source, c.id, r.rank`;
-    return this.db.prepare<[number], RetrievalFact>(select).iterate(round);
+      WHERE c.round = @round AND c.id = coalesce(@chunk, c.id) ORDER BY c.source, c.id, r.rank`;
+    return this.db.prepare<[object], RetrievalFact>(select).iterate({ round, chunk: chunk ?? null });
   }
 
   attempts(id: number): Attempt[] {

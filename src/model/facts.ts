@@ -102,7 +102,8 @@ export interface Facts {
   /** The URLs with a parameter in them. */
   parameterised(): Iterable<{ readonly id: number; readonly url: string }>;
   chunks(round: number): Iterable<ChunkFact>;
-  retrievals(round: number): Iterable<RetrievalFact>;
+  /** A round's results, or one chunk's, in order of rank. */
+  retrievals(round: number, chunk?: number): Iterable<RetrievalFact>;
   /** A URL's attempts, oldest first. */
   attempts(id: number): Attempt[];
   document(id: number): DocumentFact;

@@ -6,6 +6,7 @@ import { Snapshot } from '../../src/archive/snapshot.js';
 import { systemClock } from '../../src/model/clock.js';
 import type { DocumentType } from '../../src/model/document.js';
 import type { Outcome } from '../../src/model/outcome.js';
+import type { SourceProfile } from '../../src/model/search.js';
 import { scratch } from './cli.js';
 
 export interface Seen {
@@ -17,6 +18,7 @@ export interface Seen {
   canonical?: string;
   links?: string[];
   lastModified?: string;
+  title?: string;
 }
 
 export interface RoundSketch {
@@ -24,6 +26,9 @@ export interface RoundSketch {
   date?: string;
   /** The sources asked, and whether each was searched to its end. */
   searches?: Record<string, boolean>;
+  /** What differs from an engine with an index of its own on the open Web. */
+  profiles?: Record<string, Partial<SourceProfile>>;
+  noiseFloor?: number;
   urls: Record<string, Seen>;
 }
 
@@ -35,8 +40,14 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
       const date = Date.parse(sketch.date ?? label);
       const round = archive.rounds.start({ label, date, origin: 'collected', topic });
       for (const [source, finished] of Object.entries(searches)) {
-        const profile = { kind: 'engine', vendor: source, index: source, scope: 'web' } as const;
-        archive.rounds.saveSearch(round, { source, profile, finished, requests: 1 });
+        const profile = {
+          kind: 'engine',
+          vendor: source,
+          index: source,
+          scope: 'web',
+          ...sketch.profiles?.[source],
+        } as const;
+        archive.rounds.saveSearch(round, { source, profile, finished, requests: 1, noiseFloor: sketch.noiseFloor });
       }
       for (const [url, seen] of Object.entries(urls)) {
         const { outcome = 'match', sources = [], type = 'html', text = url, finalUrl = url, canonical, links } = seen;
@@ -50,7 +61,7 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
           hops: [],
           others: [],
           validators: read ? { payloadDigest: '', lastModified: seen.lastModified } : undefined,
-          document: read ? { type, reader: type, text, canonical, links } : undefined,
+          document: read ? { type, reader: type, text, title: seen.title, canonical, links } : undefined,
           hostReadyAt: date,
         });
         archive.observations.decide(attempt);

@@ -1,13 +1,37 @@
 import { InputError } from '../../model/errors.js';
 import { suggest } from '../../model/nearest.js';
+import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
 import { classes, coverage } from './classes.js';
 import { cohorts } from './cohorts.js';
+import { discovery } from './discovery.js';
+import { drift } from './drift.js';
 import { growth } from './growth.js';
 import { observations } from './observations.js';
+import { overlap } from './overlap.js';
+import { reasons } from './reasons.js';
+import { searches } from './searches.js';
+import { size } from './size.js';
+import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
 
-export const TABLES: readonly Table[] = [observations, classes, coverage, chunks, retrievals, growth, cohorts];
+export const TABLES: readonly Table[] = [
+  observations,
+  classes,
+  coverage,
+  chunks,
+  retrievals,
+  growth,
+  cohorts,
+  reasons,
+  discovery,
+  searches,
+  drift,
+  sourceCohorts,
+  overlap,
+  size,
+  ...BREAKDOWNS,
+];
 
 export function tableNamed(name: string): Table {
   const table = TABLES.find((candidate) => candidate.name === name);

@@ -1,0 +1,172 @@
+import type { SourceProfile } from '../../model/search.js';
+import { capturesTally, pagesIn, type Capture } from '../drift/captures.js';
+import { countsTally, lastAsked, type SourceCounts } from '../drift/counts.js';
+import { rankOverlap, rankingsOf, type Ranking } from '../drift/rankings.js';
+import { changeOf, type SourceChange } from '../drift/source-changes.js';
+import type { Status } from '../statuses.js';
+import type { Study } from '../study.js';
+import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
+
+type Rate = number | null;
+
+export type DriftRow = Record<Status, number> & {
+  round: string;
+  source: string;
+  kind: SourceProfile['kind'];
+  finished: boolean;
+  change: SourceChange['change'] | null;
+  matches: number;
+  returned: number;
+  coverage: Rate;
+  coverageHigh: Rate;
+  precision: Rate;
+  panel: number;
+  drift: Rate;
+  driftLow: Rate;
+  driftHigh: Rate;
+  steadyDrift: Rate;
+  noiseFloor: Rate;
+  withinNoise: boolean | null;
+  forgottenHigh: number;
+  forgettable: number;
+  newlyForgotten: number;
+  forgettingRate: Rate;
+  forgettingRateHigh: Rate;
+  recoverable: number;
+  newlyRecovered: number;
+  recoveryRate: Rate;
+  recoveryRateHigh: Rate;
+  unique: number;
+  uniqueLow: number;
+  selfOverlap: Rate;
+  selfRankOverlap: Rate;
+};
+
+export const DRIFT_COLUMNS: readonly Column[] = [
+  ROUND,
+  SOURCE,
+  column('kind', 'string', 'engine, list or crawl.'),
+  column('finished', 'boolean', 'Whether it was searched to its end. If not, read each measure with its bound.'),
+  column('change', 'string', 'joined or reconfigured, where the source did so in this round.'),
+  column('matches', 'integer', 'All matching pages of the round.'),
+  column('returned', 'integer', 'The matching pages that it returned.'),
+  column('coverage', 'number', 'returned / matches.'),
+  column('coverageHigh', 'number', 'The coverage if it has every page whose status is unknown.'),
+  column('precision', 'number', 'returned / (returned + stale).'),
+  column('panel', 'integer', 'Pages that match in this round and the one before, if it was asked in both.'),
+  column('drift', 'number', 'The change in its coverage of the panel. Empty where only bounds are known.'),
+  column('driftLow', 'number', 'The least that the drift can be.'),
+  column('driftHigh', 'number', 'The most that the drift can be.'),
+  column('steadyDrift', 'number', 'The drift as it would be had no source joined the study after this one.'),
+  column('noiseFloor', 'number', 'The share of URLs that differed when a sample of chunks was asked twice.'),
+  column('withinNoise', 'boolean', "Whether the drift is within either round's noise floor, and so no finding."),
+  column('retrieved', 'integer', 'Matching pages that it returned, other than recovered and missed ones.'),
+  column('recovered', 'integer', 'Matching pages that it returned, and had forgotten in any earlier round.'),
+  column('missed', 'integer', 'Matching pages that it returned for the first time, having left them uncovered.'),
+  column('forgotten', 'integer', 'Matching pages that it returned before, and no longer does.'),
+  column('uncovered', 'integer', 'Matching pages that it has never returned while they matched.'),
+  column('unknown', 'integer', 'Matching pages that an unfinished search did not return.'),
+  column('stale', 'integer', 'Pages that it returned, though they are dead or do not match.'),
+  column('unchecked', 'integer', 'Pages that it returned, whose outcome is unknown.'),
+  column('forgottenHigh', 'integer', 'The most that can be forgotten.'),
+  column('forgettable', 'integer', 'Matching pages that it returned when their status was last known.'),
+  column('newlyForgotten', 'integer', 'The forgettable pages that are now forgotten.'),
+  column('forgettingRate', 'number', 'newlyForgotten / forgettable.'),
+  column('forgettingRateHigh', 'number', 'The most that the rate of forgetting can be.'),
+  column('recoverable', 'integer', 'Matching pages that were forgotten when their status was last known.'),
+  column('newlyRecovered', 'integer', 'The recoverable pages that it returned.'),
+  column('recoveryRate', 'number', 'newlyRecovered / recoverable.'),
+  column('recoveryRateHigh', 'number', 'The most that the rate of recovery can be.'),
+  column('unique', 'integer', 'Matching pages that no other source returned.'),
+  column('uniqueLow', 'integer', 'The unique pages that no unfinished search leaves in doubt.'),
+  column('selfOverlap', 'number', 'Jaccard overlap with its last search, if both were finished.'),
+  column('selfRankOverlap', 'number', 'Rank-biased overlap with its last answer to the unsplit query.'),
+];
+
+type OwnMeasures = Omit<
+  DriftRow,
+  | 'round'
+  | 'source'
+  | 'kind'
+  | 'finished'
+  | 'change'
+  | 'noiseFloor'
+  | 'withinNoise'
+  | `unique${string}`
+  | `self${string}`
+>;
+
+function measuresOf({ statuses, forgetting, recovery, panel, steadyPanel }: SourceCounts): OwnMeasures {
+  const returned = statuses.retrieved + statuses.recovered + statuses.missed;
+  const matches = returned + statuses.forgotten + statuses.uncovered + statuses.unknown;
+  const { exact, low, high } = panel.drift();
+  return {
+    matches,
+    returned,
+    coverage: share(returned, matches),
+    coverageHigh: share(returned + statuses.unknown, matches),
+    precision: share(returned, returned + statuses.stale),
+    panel: panel.size,
+    drift: exact,
+    driftLow: low,
+    driftHigh: high,
+    steadyDrift: steadyPanel.drift().exact,
+    ...statuses,
+    forgottenHigh: statuses.forgotten + forgetting.inDoubt + recovery.inDoubt,
+    forgettable: forgetting.could,
+    newlyForgotten: forgetting.did,
+    forgettingRate: share(forgetting.did, forgetting.could),
+    forgettingRateHigh: share(forgetting.did + forgetting.inDoubt, forgetting.could),
+    recoverable: recovery.could,
+    newlyRecovered: recovery.did,
+    recoveryRate: share(recovery.did, recovery.could),
+    recoveryRateHigh: share(recovery.did + recovery.inDoubt, recovery.could),
+  };
+}
+
+/** What the tallies give. Without rankings there is no rank-biased overlap. */
+export interface DriftCounts {
+  readonly counts: readonly (readonly SourceCounts[])[];
+  readonly captures: readonly (readonly Capture[])[];
+  readonly rankings?: readonly ReadonlyMap<string, Ranking>[];
+}
+
+export function driftRows({ rounds, sources }: Study, { counts, captures, rankings }: DriftCounts): DriftRow[] {
+  const previous = sources.map(({ searches }) => lastAsked(searches));
+  return rounds.flatMap(({ label }, t) =>
+    sources.flatMap((trail, s): DriftRow | [] => {
+      const { name, searches } = trail;
+      const [search, cell, last = -1] = [searches[t], counts[s]?.[t], previous[s]?.[t]];
+      if (!search || !cell) return [];
+      const measures = measuresOf(cell);
+      const floors = [search.noiseFloor, searches[t - 1]?.noiseFloor].filter((floor) => floor !== undefined);
+      const alone = captures[t]?.filter((capture) => capture.sources.length === 1 && capture.sources[0] === s) ?? [];
+      return {
+        round: label,
+        source: name,
+        kind: search.profile.kind,
+        finished: search.finished,
+        change: changeOf(trail, t)?.change ?? null,
+        ...measures,
+        noiseFloor: search.noiseFloor ?? null,
+        withinNoise:
+          measures.drift === null || floors.length === 0 ? null : Math.abs(measures.drift) <= Math.max(...floors),
+        unique: pagesIn(alone),
+        uniqueLow: pagesIn(alone, ({ inDoubt }) => inDoubt.length === 0),
+        selfOverlap: search.finished && searches[last]?.finished ? share(cell.returnedBoth, cell.returnedEither) : null,
+        selfRankOverlap: rankOverlap(rankings?.[t]?.get(name), rankings?.[last]?.get(name)),
+      };
+    }),
+  );
+}
+
+export const drift: Table = {
+  name: 'drift',
+  rowFor: 'round and source',
+  columns: () => DRIFT_COLUMNS,
+  rows: (study) =>
+    driftRows(study, {
+      ...study.tally({ counts: countsTally(study), captures: capturesTally(study) }),
+      rankings: rankingsOf(study),
+    }),
+};

@@ -1,0 +1,55 @@
+import { capturesTally, pagesIn, pairsOf, type Capture } from '../drift/captures.js';
+import { rankOverlap, rankingsOf, type Ranking } from '../drift/rankings.js';
+import type { Study } from '../study.js';
+import { ROUND, SOURCE, column, share, type Table } from './table.js';
+
+export type OverlapRow = {
+  round: string;
+  source: string;
+  other: string;
+  finished: boolean;
+  shared: number;
+  either: number;
+  jaccard: number | null;
+  rankOverlap: number | null;
+};
+
+export function overlapRows(
+  { rounds, sources }: Study,
+  captures: readonly (readonly Capture[])[],
+  rankings: readonly ReadonlyMap<string, Ranking>[],
+): OverlapRow[] {
+  return rounds.flatMap(({ label }, t) => {
+    const asked = sources.flatMap(({ name, searches }, s) => (searches[t] ? { name, s, ...searches[t] } : []));
+    return pairsOf(asked).map(([a, b]) => {
+      const shared = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) && by.includes(b.s));
+      const either = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) || by.includes(b.s));
+      return {
+        round: label,
+        source: a.name,
+        other: b.name,
+        finished: a.finished && b.finished,
+        shared,
+        either,
+        jaccard: share(shared, either),
+        rankOverlap: rankOverlap(rankings[t]?.get(a.name), rankings[t]?.get(b.name)),
+      };
+    });
+  });
+}
+
+export const overlap: Table = {
+  name: 'overlap',
+  rowFor: 'round and pair of sources',
+  columns: () => [
+    ROUND,
+    SOURCE,
+    column('other', 'string', "The other source's name."),
+    column('finished', 'boolean', 'Whether both were searched to their end. If not, only what was read is compared.'),
+    column('shared', 'integer', 'Matching pages that both returned.'),
+    column('either', 'integer', 'Matching pages that either returned.'),
+    column('jaccard', 'number', 'shared / either.'),
+    column('rankOverlap', 'number', 'Rank-biased overlap of their answers to the unsplit query, at p = 0.9.'),
+  ],
+  rows: (study) => overlapRows(study, study.tally({ all: capturesTally(study) }).all, rankingsOf(study)),
+};
