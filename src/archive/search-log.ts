@@ -18,6 +18,7 @@ export class ArchivedSearchLog implements SearchLog {
   private readonly insertChunk;
   private readonly updateChunk;
   private readonly insertRetrieval;
+  private readonly deleteRanks;
 
   constructor(
     private readonly archive: Archive,
@@ -35,16 +36,21 @@ export class ArchivedSearchLog implements SearchLog {
          claimed_total = coalesce(?, claimed_total), note = coalesce(?, note), plan = coalesce(?, plan) WHERE id = ?`,
     );
     this.insertRetrieval = db.prepare('INSERT OR IGNORE INTO retrievals VALUES (?, ?, ?)');
+    this.deleteRanks = db.prepare('DELETE FROM retrievals WHERE chunk = ? AND rank BETWEEN ? AND ?');
   }
 
   chunks(): LoggedChunk[] {
     return this.chunksOf(this.round);
   }
 
-  previousChunks(): LoggedChunk[] {
+  previousChunks(back = 1): LoggedChunk[] {
     const select = `SELECT r.id FROM rounds r WHERE r.id != ? AND EXISTS
-                      (SELECT 1 FROM chunks WHERE round = r.id AND source = ?) ORDER BY r.date DESC, r.id DESC LIMIT 1`;
-    const round = this.archive.db.prepare<[number, number], number>(select).pluck().get(this.round, this.source);
+                      (SELECT 1 FROM chunks WHERE round = r.id AND source = ?) ORDER BY r.date DESC, r.id DESC
+                    LIMIT 1 OFFSET ?`;
+    const round = this.archive.db
+      .prepare<number[], number>(select)
+      .pluck()
+      .get(this.round, this.source, back - 1);
     return round === undefined ? [] : this.chunksOf(round);
   }
 
@@ -53,12 +59,15 @@ export class ArchivedSearchLog implements SearchLog {
     return Number(this.archive.commit(() => this.insertChunk.run(row)).lastInsertRowid);
   }
 
-  record(chunk: number, { exchange, requests = 0, retrievals = [], counts = true, state = {} }: ChunkEntry): void {
+  record(chunk: number, entry: ChunkEntry): void {
+    const { exchange, requests = 0, retrievals = [], counts = true, withdraws, settles = [], state = {} } = entry;
     const { archive, round, source } = this;
     archive.commit(() => {
       if (exchange) archive.evidence.keep(round, exchange, { chunk });
       const finished = state.finished === undefined ? undefined : Number(state.finished);
       this.updateChunk.run(requests, finished, state.claimedTotal, state.note, json(state.plan), chunk);
+      if (withdraws) this.deleteRanks.run(chunk, withdraws.from, withdraws.to);
+      for (const url of settles) archive.observations.settledFor(round, archive.urls.add(url), source);
       for (const { rank, url } of retrievals) {
         const id = archive.urls.add(url);
         this.insertRetrieval.run(chunk, rank, id);

@@ -33,14 +33,18 @@ export interface ChunkEntry {
   readonly retrievals?: readonly Retrieval[];
   /** False where the results are no answer to the topic's query, so the source is not held to have returned them. */
   readonly counts?: boolean;
+  /** Ranks whose retrievals are withdrawn: they were a page repeated past the end, and are on record at their true ranks. */
+  readonly withdraws?: { readonly from: number; readonly to: number };
+  /** URLs that a working engine was asked for and did not have. Their absence is evidence even if the search is unfinished. */
+  readonly settles?: readonly string[];
   readonly state?: Partial<ChunkState>;
 }
 
 /** One source's record in one round. Each write is durable when it returns, so no paid request is made twice. */
 export interface SearchLog {
   chunks(): LoggedChunk[];
-  /** The chunks of the last earlier round in which this source was asked. */
-  previousChunks(): LoggedChunk[];
+  /** The chunks of the last earlier round in which this source was asked, or of the one `back` such rounds ago. */
+  previousChunks(back?: number): LoggedChunk[];
   open(chunk: { readonly purpose: string; readonly query: string; readonly plan?: unknown }): number;
   /** Stores an entry as one unit, and sends its URLs to be visited. */
   record(chunk: number, entry: ChunkEntry): void;

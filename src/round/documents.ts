@@ -35,7 +35,10 @@ export function documentsFor(source: number, { archive, round, downloads, visito
       if (read?.round !== round) return undefined;
       return { finalUrl: read.finalUrl, links: documents.links(read.document, read.finalUrl) };
     },
-    absent: () => archive.observations.absentFrom(round, source),
+    async absent() {
+      await downloads.idle();
+      return archive.observations.absentFrom(round, source);
+    },
     async download(url) {
       const { bytes, exchanges } = await visitor.download(url);
       archive.commit(() => exchanges.forEach((exchange) => archive.evidence.keep(round, exchange)));

@@ -1,7 +1,20 @@
 import { z } from 'zod';
 import { InputError } from '../model/errors.js';
 import { suggest } from '../model/nearest.js';
+import { engineType } from './engine-type.js';
 import type { Engine } from './engine.js';
+import { arquivo } from './engines/arquivo.js';
+import { brave } from './engines/brave.js';
+import { elasticsearch } from './engines/elasticsearch.js';
+import { europepmc } from './engines/europepmc.js';
+import { marginalia } from './engines/marginalia.js';
+import { mediawiki } from './engines/mediawiki.js';
+import { mojeek } from './engines/mojeek.js';
+import { openalex } from './engines/openalex.js';
+import { opensearch } from './engines/opensearch.js';
+import { searxng } from './engines/searxng.js';
+import { serpapi } from './engines/serpapi.js';
+import { serper } from './engines/serper.js';
 import { list } from './lists/list.js';
 import type { SourceDefinition, SourceDescription, SourceType } from './source-type.js';
 import type { Source } from './source.js';
@@ -24,7 +37,18 @@ const CLOSED: ReadonlyMap<string, string> = new Map([
   ],
 ]);
 
-const typesWith = (_engines: readonly Engine[] = []): SourceType[] => [list];
+/** Those that need no key come first. */
+// prettier-ignore
+const BUILT_IN: readonly Engine[] = [
+  mediawiki, openalex, europepmc, arquivo, marginalia, searxng, brave, mojeek, serpapi, serper, opensearch,
+  elasticsearch,
+];
+
+/** A library user's adapter takes the place of ours of the same type. */
+function typesWith(engines: readonly Engine[] = []): SourceType[] {
+  const types = [...BUILT_IN.map(engineType), list, ...engines.map(engineType)];
+  return [...new Map(types.map((type) => [type.description.type, type])).values()];
+}
 
 function noSuchType(type: unknown, types: readonly SourceType[]): string {
   const names = types.map(({ description }) => description.type);

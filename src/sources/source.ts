@@ -1,6 +1,6 @@
 import type { Clock } from '../model/clock.js';
 import type { SearchLog } from '../model/search-log.js';
-import type { SearchResult, SourceProfile } from '../model/search.js';
+import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';
 
 /** The topic's own documents, from which a source chooses split terms or follows links. */
@@ -12,8 +12,8 @@ export interface Documents {
   title(url: string): string | undefined;
   /** Where a URL led in this round and the links that it held, if it was read. */
   links(url: string): { readonly finalUrl: string; readonly links: readonly string[] } | undefined;
-  /** The URLs that have matched in this round so far, and that this source has not returned. */
-  absent(): string[];
+  /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
+  absent(): Promise<string[]>;
   /** A file that is no part of the topic, such as a sitemap, fetched with the same manners as any page. */
   download(url: string): Promise<Uint8Array | undefined>;
 }
@@ -28,6 +28,25 @@ export interface SearchContext {
   readonly signal: AbortSignal;
 }
 
+export type TrialContext = Pick<SearchContext, 'query' | 'env' | 'clock' | 'signal'> & {
+  /** Only see whether the source answers, with as few requests as can be. */
+  readonly brief?: boolean;
+};
+
+/** A first look at a source. Nothing is stored. */
+export interface Trial {
+  /** Why the source cannot be searched, in a sentence for people. */
+  readonly problem?: string;
+  /** Its first results. */
+  readonly results: readonly { readonly url: string; readonly title?: string }[];
+  /** How many results there are in all, and how that is known. */
+  readonly size?: { readonly results: number; readonly basis: 'counted' | 'estimated' | 'at least' };
+  /** What a round of that size is likely to take, and whether the budget allows it. */
+  readonly round?: { readonly requests: number; readonly cost?: Cost; readonly budget?: number };
+  /** The requests that the trial itself made. */
+  readonly requests: number;
+}
+
 /** Anything that yields URLs: an engine, a list, a crawl. */
 export interface Source {
   readonly name: string;
@@ -39,4 +58,6 @@ export interface Source {
    * result. It rejects only when the signal aborts or the log cannot be written.
    */
   search(context: SearchContext): Promise<SearchResult>;
+  /** Looks at the first results. Like `search`, it does not reject for a failing source. */
+  trial?(context: TrialContext): Promise<Trial>;
 }

@@ -1,0 +1,68 @@
+import { identify } from '../../model/url.js';
+import type { EngineSetup } from '../engine-setup.js';
+import {
+  EngineError,
+  type Condition,
+  type EngineLimits,
+  type PageRequest,
+  type Preparation,
+  type ResultPage,
+} from '../engine.js';
+import type { Line, Spent } from './line.js';
+import { spell } from './spelling.js';
+
+/** A page whose results have been given their identities. */
+export interface Answer extends ResultPage {
+  /** The results that the page held, with or without a usable URL. */
+  readonly count: number;
+}
+
+/** An engine that is ready to be asked. */
+export interface Asker {
+  readonly limits: EngineLimits;
+  readonly line: Line;
+  page(
+    conditions: readonly Condition[],
+    position: Pick<PageRequest, 'page' | 'offset' | 'cursor'>,
+    note: (spent: Spent) => void,
+  ): Promise<{ value: Answer; spent: Spent }>;
+}
+
+function answerOf(page: ResultPage): Answer {
+  const count = page.results.length;
+  const results = page.results.flatMap(({ url: given, title, snippet, date }) => {
+    const url = identify(given);
+    return url ? [{ url, title, snippet, date }] : [];
+  });
+  // A link through the vendor's redirector stands for a page that would otherwise seem absent.
+  const relative = page.results.some(({ url }) => !URL.canParse(url));
+  if (relative || (count > 0 && results.length === 0)) throw new EngineError('malformed', 'a result has no URL');
+  return { ...page, results, count, total: (page.total ?? 0) < count ? undefined : page.total };
+}
+
+export async function createAsker(setup: EngineSetup, line: Line, note: (spent: Spent) => void): Promise<Asker> {
+  const { engine } = setup;
+  let learnt: Preparation<unknown> = {};
+  const prepare = engine.prepare?.bind(engine);
+  if (prepare) {
+    const { value, spent } = await line.call(
+      (call) => prepare({ ...call, url: setup.url, settings: setup.settings }),
+      note,
+      true,
+    );
+    if (spent.requests) note(spent);
+    learnt = value;
+  }
+  const { url = setup.url, settings = setup.settings } = learnt;
+  const limits = { ...engine.limits, ...learnt.limits, ...setup.limits };
+  return {
+    limits,
+    line,
+    page: (conditions, position, noteCost) =>
+      line.call(
+        async (call) =>
+          answerOf(await engine.page({ ...spell(limits, conditions), ...position }, { ...call, url, settings })),
+        noteCost,
+      ),
+  };
+}

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { identify } from '../model/url.js';
+import type { Engine } from './engine.js';
+import type { EngineSetup } from './engine-setup.js';
+import { entrySchema, type SourceDescription, type SourceType } from './source-type.js';
+
+/** The requests that a paid engine may make in a round, unless its adapter or the topic says otherwise. */
+const PAID_BUDGET = 1000;
+
+const address = z
+  .string({ error: 'This type of source needs the address of its server, such as "http://127.0.0.1:8888".' })
+  .refine((text) => identify(text) !== undefined, { error: 'Write an http or https address.', abort: true })
+  .refine((text) => !new URL(text).username && !new URL(text).password, 'A topic must hold no password or key.')
+  .describe("The address of the engine's server.");
+
+const shared = {
+  cap: z.int().positive().optional().describe('The most results that one query gives. Larger queries are split.'),
+  requestsPerSecond: z.number().positive().optional().describe('How fast the engine may be asked.'),
+  budget: z.int().nonnegative().optional().describe('The most requests in one round.'),
+  probes: z.boolean().optional().describe('Ask for each matching page that was not returned, within the budget.'),
+  noiseFloor: z.boolean().optional().describe('Ask a sample of chunks twice, to measure how much the answers vary.'),
+  index: z.string().min(1).optional().describe('Whose index answers. Two sources of one index count as one list.'),
+  scope: z.string().min(1).optional().describe('What is searched: "web", "scholarly", or the name of a collection.'),
+};
+
+const defined = <T extends object>(values: T): Partial<T> =>
+  Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
+
+const plain = (value: unknown): string | number | boolean =>
+  typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? value : JSON.stringify(value);
+
+/** The type of source that an adapter gives. */
+export function engineType(engine: Engine): SourceType {
+  const { type, summary, key, price, storageTerms } = engine;
+  const description: SourceDescription = {
+    type,
+    kind: 'engine',
+    summary,
+    needsUrl: engine.url === undefined,
+    ...defined({ url: engine.url, key, cap: engine.limits.cap, price, storageTerms }),
+    ...defined({ budget: engine.budget ?? (price && PAID_BUDGET) }),
+  };
+  const common = { url: description.needsUrl ? address : address.optional(), ...shared };
+  const schema = entrySchema(description, { ...common, ...(engine.settings?.shape as object) });
+
+  return {
+    description,
+    schema,
+    create(definition) {
+      const entry = schema.parse(definition);
+      const url = (entry.url ?? engine.url ?? '').trim().replace(/\/+$/, '');
+      const settings = engine.settings?.parse(definition) ?? {};
+      const setup: EngineSetup = {
+        engine,
+        url,
+        settings,
+        limits: defined({ cap: entry.cap, requestsPerSecond: entry.requestsPerSecond }),
+        budget: entry.budget ?? description.budget ?? Infinity,
+        probes: entry.probes ?? false,
+        noiseFloor: entry.noiseFloor ?? false,
+      };
+      const shaping = defined({
+        ...settings,
+        url: entry.url && url,
+        cap: entry.cap,
+        probes: entry.probes || undefined,
+      });
+      return {
+        name: entry.name,
+        origin: URL.parse(url)?.origin,
+        profile: {
+          kind: 'engine',
+          vendor: type,
+          ...engine.profile(url, settings),
+          ...defined({ index: entry.index, scope: entry.scope }),
+          settings: Object.fromEntries(Object.entries(shaping).map(([name, value]) => [name, plain(value)])),
+        },
+        // The catalog is loaded to read any topic, and the planner only to search.
+        search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
+        trial: async (context) => (await import('./planner/trial.js')).tryEngine(setup, context),
+      };
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { suggest } from '../../model/nearest.js';
+import { EngineError, defineEngine } from '../engine.js';
+import { text } from './fields.js';
+
+const Config = z.object({ engines: z.array(z.object({ name: z.string() })) });
+
+const Reply = z.object({
+  query: text,
+  results: z.array(z.object({ url: z.string(), title: text, content: text, publishedDate: text })),
+  unresponsive_engines: z.array(z.unknown()).default([]),
+});
+
+const words = (query: string): string => query.trim().split(/\s+/).join(' ');
+
+export const searxng = defineEngine({
+  type: 'searxng',
+  summary: 'Your own SearXNG or searx server, and the engines behind it',
+  limits: { cap: 100, requestsPerSecond: 0.5, maxCharacters: 499, maxWords: 32, not: '-', site: true, filetype: true },
+  settings: z.object({
+    engine: z.string().min(1).optional().describe('One engine behind the server, such as "brave". The default is all.'),
+    language: z.string().min(1).optional().describe('A language code, such as "de". The default is all.'),
+  }),
+
+  profile: (url, { engine, language }) => ({
+    index: engine ?? `searxng at ${new URL(url).host}`,
+    scope: 'web',
+    yields: 'page',
+    language,
+  }),
+
+  // SearXNG drops an unknown name without a word, and lets its default engines answer.
+  async prepare({ url, settings: { engine }, fetch }) {
+    if (engine === undefined) return {};
+    const names = Config.parse((await fetch(`${url}/config`)).json()).engines.map(({ name }) => name);
+    if (names.includes(engine)) return {};
+    throw new EngineError('refused', `it has no engine "${engine}". ${suggest(engine, names)}`);
+  },
+
+  async page({ query, page }, { url, settings: { engine, language = 'all' }, fetch }) {
+    const reply = await fetch(`${url}/search`, {
+      params: { q: query, format: 'json', pageno: page + 1, engines: engine, language, safesearch: 0, locale: 'en' },
+    });
+    if (reply.status === 403) throw new EngineError('refused', 'add "json" to search.formats in its settings.yml');
+    const { query: echo = query, results, unresponsive_engines: down } = Reply.parse(reply.json());
+    if (down.length > 0)
+      throw new EngineError('unavailable', down.map((entry) => [entry].flat().join(': ')).join(', '));
+    if (words(echo) !== words(query)) throw new EngineError('rewritten', echo);
+    return { results: results.map((hit) => ({ ...hit, snippet: hit.content, date: hit.publishedDate })) };
+  },
+});

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { EngineError, defineEngine } from '../engine.js';
+import { GOOGLE, count, country, googleDates, language, text } from './fields.js';
+
+const Reply = z.object({
+  search_metadata: z.object({ status: z.string() }),
+  search_information: z
+    .object({ total_results: count, organic_results_state: text, showing_results_for: text })
+    .optional(),
+  organic_results: z.array(z.object({ link: z.string(), title: text, snippet: text })).optional(),
+  serpapi_pagination: z.object({ next: text }).optional(),
+  error: text,
+});
+
+export const serpapi = defineEngine({
+  type: 'serpapi',
+  summary: "Google's results, through SerpApi",
+  url: 'https://serpapi.com',
+  key: { variable: 'SERPAPI_API_KEY', required: true, from: 'https://serpapi.com/' },
+  price: { amount: 25, currency: 'USD' },
+  budget: 250,
+  limits: { ...GOOGLE, requestsPerSecond: 1 },
+  settings: z.object({ country, language }),
+  profile: (_, settings) => ({ index: 'google', scope: 'web', yields: 'page', ...settings }),
+
+  async page({ query, offset, from, to }, { url, key, settings, fetch }) {
+    const reply = await fetch(`${url}/search.json`, {
+      // A control or a repeat that came from SerpApi's cache would show nothing.
+      params: {
+        engine: 'google',
+        api_key: key,
+        q: query,
+        start: offset,
+        gl: settings.country,
+        hl: settings.language,
+        tbs: googleDates(from, to),
+        filter: 0,
+        nfpr: 1,
+        safe: 'off',
+        no_cache: true,
+      },
+    });
+    if (reply.status === 429 && /run out of searches/i.test(reply.text))
+      throw new EngineError('quota', 'no searches left');
+
+    const {
+      search_metadata: { status },
+      search_information: about = {},
+      organic_results: hits,
+      serpapi_pagination: links,
+      error,
+    } = Reply.parse(reply.json());
+    const state = about.organic_results_state ?? '';
+    if (status !== 'Success') throw new EngineError('unavailable', error ?? status);
+    // The exact query has no results, and those shown are for another.
+    if (/^empty showing fixed/i.test(state)) return { results: [], more: false };
+    if (/showing fixed spelling/i.test(state)) throw new EngineError('rewritten', about.showing_results_for ?? state);
+    if (!hits && !/fully empty|returned any results/i.test(`${state} ${error}`)) {
+      throw new EngineError('malformed', error ?? 'no organic_results');
+    }
+    return {
+      results: hits?.map((hit) => ({ ...hit, url: hit.link })) ?? [],
+      // A link to the next page promises nothing, but its absence from a reply that has such links is the end.
+      more: links && !links.next ? false : undefined,
+      total: about.total_results,
+    };
+  },
+});

@@ -1,0 +1,57 @@
+import { probesWork } from './audit.js';
+import type { Controls } from './controls.js';
+import type { Desk } from './desk.js';
+import { probe, probeFor } from './probe.js';
+import { Reader } from './reader.js';
+import { keyOf, type Region } from './region.js';
+import { thinned } from './sample.js';
+
+const PROBES_TO_A_CONTROL = 40;
+const REPEATED_SHARE = 0.05;
+const MOST_REPEATED = 10;
+
+/** Asks for each page that matches and was not returned. One that is found counts as returned. */
+export async function probeAbsent(roots: readonly Region[], controls: Controls, desk: Desk): Promise<void> {
+  const { context, journal, line, returned } = desk;
+  const absent = await context.documents.absent();
+  if (absent.length === 0) return;
+  const bySite = desk.limits.site === true && (await probesWork(roots, true, desk));
+  if (!bySite && !(await probesWork(roots, false, desk))) return;
+
+  // An absence is settled only once a control has vouched for the answer.
+  let unvouched: string[] = [];
+  async function settle(): Promise<void> {
+    if (unvouched.length === 0) return;
+    await controls.check();
+    const control = journal.chunks.at(-1);
+    if (control) context.log.record(control.id, { settles: unvouched });
+    unvouched = [];
+  }
+  for (const url of absent) {
+    // The last of the budget goes to the control, without which the probes before it would be lost.
+    if (line.left <= 3) await settle();
+    const region = returned.has(url) ? undefined : probeFor(url, roots, bySite, desk);
+    if (region && (await probe(url, region, 'probe', desk)) === 'absent') unvouched.push(url);
+    if (unvouched.length >= PROBES_TO_A_CONTROL) await settle();
+  }
+  await settle();
+}
+
+/** Asks a sample of chunks twice, and returns the share of their URLs that only one of the two answers has. */
+export async function measureNoise(controls: Controls, desk: Desk): Promise<number | undefined> {
+  const { journal } = desk;
+  const whole = journal.searches.filter(({ plan, size }) => plan.verdict === 'whole' && size > 0);
+  const reader = new Reader(desk, controls);
+  let [all, differing] = [0, 0];
+  for (const first of thinned(whole, Math.min(MOST_REPEATED, Math.ceil(whole.length * REPEATED_SHARE)))) {
+    const made = journal.chunks.find(
+      ({ purpose, region }) => purpose === 'repeat' && keyOf(region) === keyOf(first.region),
+    );
+    const second = made ?? journal.open('repeat', first.region, first.step);
+    if (!second.plan.verdict) second.mark({ verdict: (await reader.read(second)).capped ? 'capped' : 'whole' });
+    const common = [...second.ranks.keys()].filter((url) => first.ranks.has(url)).length;
+    all += first.size + second.size - common;
+    differing += first.size + second.size - 2 * common;
+  }
+  return all > 0 ? differing / all : undefined;
+}

@@ -1,0 +1,169 @@
+import { Halt } from '../asking/halt.js';
+import { fits, understands } from '../asking/spelling.js';
+import type { Chunk } from './chunk.js';
+import type { Controls } from './controls.js';
+import { BrokenSplit, Restart, type Desk } from './desk.js';
+import { WAIT } from './library.js';
+import type { Reading } from './reader.js';
+import { conditionsOf, excluding, keyOf, partingOf, within } from './region.js';
+import { membersOf, thinned, total } from './sample.js';
+import { splitByTerm } from './splits.js';
+
+/** No engine has a cap below this. */
+const SMALLEST_CAP = 5;
+
+/** Looks in each chunk for signs that it is not what was asked for, or not all of it. */
+export class Scrutiny {
+  /** URLs that went missing from a chunk that gave some cause for doubt. */
+  readonly suspects: string[] = [];
+  readonly #desk: Desk;
+  readonly #controls: Controls;
+  /** The whole chunk in which each URL was last found. */
+  readonly #homes = new Map<string, Chunk>();
+  readonly #overflowPages = new Set<string>();
+  /** Of the URLs that the earlier round leads us to expect, how many have been looked for, and how many were gone. */
+  readonly #turnover = { expected: 0, lost: 0 };
+  #largest = 0;
+  #gapsTested = false;
+
+  constructor(desk: Desk, controls: Controls) {
+    this.#desk = desk;
+    this.#controls = controls;
+  }
+
+  /** Chunks of one clause share no results, and no two overflow with the same page, unless an operator is ignored. */
+  checkApart(chunk: Chunk, { capped }: Reading): void {
+    const { region } = chunk;
+    const root = keyOf({ ...region, path: [] });
+    const others = [...chunk.ranks.keys()]
+      .flatMap((url) => this.#homes.get(url) ?? [])
+      .filter(({ plan }) => plan.verdict === 'whole' && keyOf(plan.region).startsWith(root));
+    const other = others[others.length >> 1];
+    // An archive holds a URL at many dates and with many texts.
+    if (other && others.length > Math.max(2, chunk.size * 0.3) && this.#desk.limits.dates !== 'all') {
+      throw new BrokenSplit(partingOf(region, other.region), 'its two sides have the same results');
+    }
+    const page = chunk.read.at(-1) ?? 0;
+    const mark = `${root}${page} ${chunk.plan.pages[page]?.digest}`;
+    if (capped && this.#overflowPages.has(mark) && region.path.length > 0 && region.path.at(-1)?.kind !== 'since') {
+      throw new BrokenSplit(region.path.length - 1, 'it left the results as they were');
+    }
+    if (capped && page > 0) this.#overflowPages.add(mark);
+  }
+
+  /** Returns if a chunk that has just been read to its end can be believed. */
+  async checkWhole(chunk: Chunk, { abrupt, gaps }: Reading, expected: readonly string[]): Promise<void> {
+    const { journal, habits } = this.#desk;
+    const { counted, pages } = chunk.plan;
+    const shown = total(
+      [...new Map(Object.values(pages).map((page) => [page.digest, page])).values()],
+      ({ count }) => count,
+    );
+    // An index may lose a few results while a long list is read.
+    if (counted !== undefined && shown < counted) {
+      if (counted - shown > counted / 500) await this.#lowerCap(chunk);
+      return;
+    }
+    const overflowSeen = !habits.repeats && journal.searches.some(({ plan }) => plan.verdict === 'capped');
+    const mayBeCap =
+      chunk.size >= Math.max(SMALLEST_CAP, this.#largest) && (abrupt || !overflowSeen || chunk.size === this.#largest);
+    if (counted === undefined && mayBeCap && (await this.#hidesResults(chunk, false))) await this.#lowerCap(chunk);
+    if (gaps && !this.#gapsTested && chunk.size < shown + habits.gaps * chunk.step) {
+      this.#gapsTested = true;
+      if (await this.#hidesResults(chunk, true)) {
+        journal.discard('its pages pass over results', (other) => other === chunk);
+        throw new Halt(
+          'The engine passes over results: its pages are short, and a narrower query shows what they left out.',
+        );
+      }
+    }
+
+    const lost = expected.filter((url) => !this.#desk.returned.has(url));
+    const rate = this.#turnover.lost / (this.#turnover.expected || 1);
+    const usual = expected.length * rate;
+    const unusual =
+      lost.length >
+      usual + 3 * Math.sqrt(usual * (1 - rate) * (1 + expected.length / (this.#turnover.expected || 1))) + 2;
+    if (unusual || gaps) this.suspects.push(...thinned(lost, 3));
+    if (unusual) await this.#askAgain(chunk);
+    else if (expected.length >= 10 && lost.length <= expected.length / 2) this.#controls.witness(chunk);
+  }
+
+  /** Takes a whole chunk into account, whether it was read just now or before the search was resumed. */
+  admit(chunk: Chunk, expected: readonly string[]): void {
+    for (const url of chunk.ranks.keys()) this.#homes.set(url, chunk);
+    this.#largest = Math.max(this.#largest, chunk.size);
+    this.#turnover.expected += expected.length;
+    this.#turnover.lost += expected.filter((url) => !this.#desk.returned.has(url)).length;
+  }
+
+  /** What a region showed before it was split must turn up again in its parts. */
+  isCovered(chunk: Chunk): boolean {
+    const lost = [...chunk.ranks.keys()].filter((url) => this.#homes.get(url)?.plan.verdict !== 'whole');
+    return lost.length <= Math.max(2, chunk.size * 0.1);
+  }
+
+  async #askAgain(chunk: Chunk): Promise<void> {
+    const { journal, habits, limits } = this.#desk;
+    await this.#controls.check();
+    const page = limits.cursors ? 0 : (chunk.read.findLast((read) => chunk.urlsOn(read).length > 0) ?? 0);
+    const again = journal.open('control', chunk.region, chunk.plan.step);
+    const { more } = await again.ask(page);
+    const grown = more === true && chunk.plan.pages[page]?.more === false;
+    const differs = grown || again.urlsOn(page).filter((url) => !chunk.ranks.has(url)).length > 1;
+    again.mark({}, differs ? 'failed: it has more results than it showed' : 'passed');
+    if (!differs) return;
+    const problem = 'The engine gives shrunken answers now and then.';
+    habits.trouble ??= problem;
+    journal.discard('it had more results when asked again', (other) => other === chunk);
+    throw new Restart(problem);
+  }
+
+  async #lowerCap(chunk: Chunk): Promise<never> {
+    const { journal, habits } = this.#desk;
+    await this.#controls.check();
+    const problem = `The engine stops at ${chunk.size} results, short of its cap. If that lasts, set "cap" to ${chunk.size}.`;
+    habits.trouble = problem;
+    if (chunk.size < SMALLEST_CAP) {
+      journal.discard('it has more results than it showed', (other) => other === chunk);
+      throw new Restart('The engine shows fewer results than it counts.');
+    }
+    habits.cap = chunk.size;
+    chunk.mark({ verdict: 'capped' }, `the engine stopped at ${chunk.size} results`);
+    journal.discard('it may have met the same cap', ({ plan, size }) => plan.verdict === 'whole' && size >= habits.cap);
+    throw new Restart(problem);
+  }
+
+  /**
+   * Splits a chunk that seems whole, and asks for the page where each side should end. A result there that the chunk
+   * lacks was hidden from it. With `anywhere`, a middle page is asked for.
+   */
+  async #hidesResults(chunk: Chunk, anywhere: boolean): Promise<boolean> {
+    const { journal, library, limits } = this.#desk;
+    if (limits.cursors) return false;
+    const members = membersOf(await library.sketches(thinned([...chunk.ranks.keys()], 200), WAIT.properly));
+    const allows = (condition: Parameters<typeof excluding>[0]): boolean =>
+      fits(limits, conditionsOf(within(chunk.region, excluding(condition))));
+    const split = splitByTerm({ region: chunk.region, members, cost: (share) => (share - 0.5) ** 2, allows }, library);
+    if (!split) return false;
+
+    const hidden = new Set<string>();
+    for (const side of [split.condition, excluding(split.condition)].filter((it) => understands(limits, it))) {
+      const test = journal.open('test', within(chunk.region, side), chunk.step);
+      const size = chunk.size * (side.negated ? 1 - split.share : split.share);
+      const start = Math.floor(size / (anywhere ? 2 : 1) / chunk.step);
+      for (
+        let page = start;
+        page < start + 3 && (page + 1) * chunk.step <= Math.max(chunk.size, chunk.step) && hidden.size < 2;
+        page += 1
+      ) {
+        const { count, more } = await test.ask(page);
+        for (const url of test.urlsOn(page)) if (!chunk.ranks.has(url)) hidden.add(url);
+        if (anywhere || count < chunk.step || more === false) break;
+      }
+      test.mark({}, hidden.size < 2 ? 'nothing was hidden' : 'it shows results that the wider query hid');
+      if (hidden.size >= 2) return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,55 @@
+import { isOnSite } from '../../model/url.js';
+import { spelledWordsOf } from '../../query/words.js';
+import type { Condition } from '../engine.js';
+
+/** Engines index only the beginning of a very long document. */
+const MAX_CHARACTERS = 200_000;
+
+/** All that the planner keeps of a document: which words it has, as hashes. */
+export interface Sketch {
+  readonly url: string;
+  /** Sorted, each once. */
+  readonly words: Uint32Array;
+  /** Whether it was made from the document's text, and not only from a title and a snippet. */
+  readonly full: boolean;
+  /** The logarithm of its number of words. A longer document is likelier to have any word. */
+  readonly length: number;
+  readonly day: string | undefined;
+}
+
+/** FNV-1a. */
+export function hashOf(word: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < word.length; i += 1) hash = Math.imul(hash ^ word.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
+
+export const wordsIn = (text: string): string[] => spelledWordsOf(text.slice(0, MAX_CHARACTERS));
+
+export function sketchOf(url: string, text: string, full: boolean, day: string | undefined): Sketch {
+  const sorted = new Uint32Array(wordsIn(text).map(hashOf)).sort();
+  const words = sorted.filter((hash, i) => hash !== sorted[i - 1]);
+  return { url, words, full, length: Math.log(words.length + 1), day };
+}
+
+export function hasWord({ words }: Sketch, hash: number): boolean {
+  let [low, high] = [0, words.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((words[middle] ?? 0) < hash) low = middle + 1;
+    else high = middle;
+  }
+  return words[low] === hash;
+}
+
+export const extensionOf = (url: string): string | undefined =>
+  /\.([a-z]{2,4})$/i.exec(new URL(url).pathname)?.[1]?.toLowerCase();
+
+/** Tells whether our copy of a document meets a condition. The engine's copy may differ. */
+export function testFor({ kind, value, negated }: Condition): (sketch: Sketch) => boolean {
+  if (kind === 'site') return ({ url }) => isOnSite(url, value) !== negated;
+  if (kind === 'filetype') return ({ url }) => (extensionOf(url) === value) !== negated;
+  if (kind === 'since') return ({ day = '' }) => day >= value !== negated;
+  const hashes = wordsIn(value).map(hashOf);
+  return (sketch) => hashes.every((hash) => hasWord(sketch, hash)) !== negated;
+}

@@ -1,0 +1,138 @@
+import { Halt } from '../asking/halt.js';
+import { fits, understands } from '../asking/spelling.js';
+import type { Condition } from '../engine.js';
+import type { Desk } from './desk.js';
+import type { Forecast } from './forecast.js';
+import { WAIT } from './library.js';
+import { conditionsOf, excluding, nameOf, within, type Region } from './region.js';
+import type { Sample } from './sample.js';
+import { testFor } from './sketch.js';
+import { splitByAddress, splitByDate, splitByTerm, type Choice, type Split } from './splits.js';
+
+type Kind = Condition['kind'];
+
+/** A kind of split is given up after so many failures in a row. One word may fail for reasons of its own. */
+const STRIKES: Readonly<Record<Kind, number>> = { term: 3, site: 2, filetype: 1, since: 1 };
+/** A split more lopsided than this is taken only if no other kind does better. */
+const LOPSIDED = 0.15;
+
+const OPERATORS: Readonly<Record<Kind, string>> = {
+  term: 'excluded words',
+  site: 'site:',
+  filetype: 'filetype:',
+  since: 'dates',
+};
+
+const balanceOf = ({ share }: Split): number => Math.min(share, 1 - share);
+
+/** Chooses how to split, among the operators that the engine has been seen to obey. */
+export class Splitter {
+  readonly #desk: Desk;
+  readonly #strikes: Record<Kind, number> = { term: 0, site: 0, filetype: 0, since: 0 };
+  readonly #trusted = new Set<Kind>();
+  /** The kinds that have split a region well in this search. */
+  readonly #proven = new Set<Kind>();
+  readonly #banned = new Set<string>();
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+  }
+
+  /** The operators that the engine was found to ignore. */
+  get ignored(): string[] {
+    return (Object.keys(STRIKES) as Kind[]).filter((kind) => !this.#isOpen(kind)).map((kind) => OPERATORS[kind]);
+  }
+
+  async choose(region: Region, sample: Sample, forecast: Forecast, byDate: boolean): Promise<Split | undefined> {
+    const { library, context } = this.#desk;
+    const whole = forecast.wasteOf(sample, 1);
+    const choice: Choice = {
+      region,
+      members: sample.members,
+      // An even split keeps queries short, and is the safest where the sample is wrong.
+      cost: (share) =>
+        forecast.wasteOf(sample, share) + forecast.wasteOf(sample, 1 - share) + whole * (share - 0.5) ** 2,
+      allows: (condition) => this.#allows(region, condition),
+    };
+    const ways: [Kind, () => Split | undefined][] = [
+      ['term', () => splitByTerm(choice, library)],
+      ['site', () => splitByAddress(choice, 'site')],
+      ['filetype', () => splitByAddress(choice, 'filetype')],
+      ['since', () => (byDate ? splitByDate(choice, context.clock.now()) : undefined)],
+    ];
+    for (;;) {
+      let best: Split | undefined;
+      for (const [kind, way] of ways) {
+        const settled =
+          best && (balanceOf(best) >= LOPSIDED || (kind === 'since' && this.#desk.limits.dates !== 'all'));
+        const split = !settled && this.#isOpen(kind) ? way() : undefined;
+        if (split && (!best || balanceOf(split) > balanceOf(best))) best = split;
+      }
+      if (!best || (await this.accepts(region, best.condition))) return best;
+    }
+  }
+
+  /** Whether a region may be split by a condition. The first use of each kind costs a test. */
+  async accepts(region: Region, condition: Condition): Promise<boolean> {
+    if (!this.#allows(region, condition)) return false;
+    if (this.#trusted.has(condition.kind) || (await this.#isObeyed(region, condition))) {
+      this.#trusted.add(condition.kind);
+      return true;
+    }
+    this.failed(condition);
+    return false;
+  }
+
+  worked({ kind }: Condition): void {
+    this.#strikes[kind] = 0;
+    this.#proven.add(kind);
+  }
+
+  failed(condition: Condition): void {
+    const { kind } = condition;
+    this.#banned.add(nameOf(condition));
+    this.#trusted.delete(kind);
+    this.#strikes[kind] += 1;
+    if (this.#isOpen(kind)) return;
+    this.#desk.habits.trouble ??= `The engine does not obey ${OPERATORS[kind]}.`;
+    if (this.#proven.has(kind)) throw new Halt(`The engine has stopped obeying ${OPERATORS[kind]}.`);
+  }
+
+  #isOpen(kind: Kind): boolean {
+    return this.#strikes[kind] < STRIKES[kind];
+  }
+
+  #allows(region: Region, condition: Condition): boolean {
+    const { limits } = this.#desk;
+    const name = nameOf(condition);
+    const used = conditionsOf(region).some((other) => nameOf(other).toLowerCase() === name);
+    const sides = [condition, excluding(condition)];
+    const sayable = sides.every(
+      (side) => understands(limits, side) && fits(limits, conditionsOf(within(region, side))),
+    );
+    return this.#isOpen(condition.kind) && !used && !this.#banned.has(name) && sayable;
+  }
+
+  /** Asks for the excluded side, which must have results, and none but a few that our copies put on the other side. */
+  async #isObeyed(region: Region, condition: Condition): Promise<boolean> {
+    const { journal, library } = this.#desk;
+    const isDate = condition.kind === 'since';
+    // No page is this old, so an engine that answers has ignored the date.
+    const test = journal.open(
+      'test',
+      within(region, excluding(isDate ? { ...condition, value: '1990-01-02' } : condition)),
+    );
+    const outcome = await test.ask(0).catch((error: unknown) => {
+      if (error instanceof Halt && (error.fault === 'refused' || error.fault === 'rewritten')) return undefined;
+      throw error;
+    });
+    const sketches = await library.sketches(test.urlsOn(0), condition.kind === 'term' ? WAIT.properly : WAIT.none);
+    const strays = sketches.filter(testFor(condition)).length;
+    const plausible = isDate
+      ? test.size < test.step / 2 + 0.5
+      : test.size > 0 && strays <= Math.max(1, sketches.length * 0.2);
+    const obeyed = outcome !== undefined && plausible;
+    test.mark({}, obeyed ? 'operator obeyed' : 'operator not obeyed');
+    return obeyed;
+  }
+}
