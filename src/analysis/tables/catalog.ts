@@ -14,6 +14,7 @@ import { searches } from './searches.js';
 import { size } from './size.js';
 import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
+import { totals } from './totals.js';
 
 export const TABLES: readonly Table[] = [
   observations,
@@ -22,6 +23,7 @@ export const TABLES: readonly Table[] = [
   chunks,
   retrievals,
   growth,
+  totals,
   cohorts,
   reasons,
   discovery,

@@ -1,0 +1,108 @@
+import type { Markish, PlotOptions } from '@observablehq/plot';
+import type { Round } from '../../model/facts.js';
+import type { Canvas } from '../model.js';
+import { shortened, textWidth } from './theme.js';
+
+const LEFT = 46;
+
+/** A horizontal axis on which rounds stand at their dates, so that rounds not collected leave a gap. */
+export class Timeline {
+  private readonly labels: readonly string[];
+  private readonly times: number[] = [];
+  private readonly places: ReadonlyMap<string, number>;
+  /** The usual time between rounds. */
+  private readonly step: number;
+
+  constructor(rounds: readonly Pick<Round, 'label' | 'date'>[]) {
+    this.labels = rounds.map(({ label }) => label);
+    this.places = new Map(this.labels.map((label, place) => [label, place]));
+    // Rounds that share a date are moved apart by a few pixels, so that none hides another.
+    const span = (rounds.at(-1)?.date ?? 0) - (rounds[0]?.date ?? 0);
+    const least = span / Math.max(150, 2 * rounds.length) || 1;
+    for (const { date } of rounds) this.times.push(Math.max(date, (this.times.at(-1) ?? -Infinity) + least));
+    const steps = this.times.slice(1).map((time, place) => time - this.time(place));
+    this.step = steps.sort((a, b) => a - b)[Math.floor((steps.length - 1) / 2)] ?? 1;
+  }
+
+  at(round: string): number {
+    return this.time(this.places.get(round) ?? 0);
+  }
+
+  /** Whether one round comes straight after the other, with none missing between them. */
+  adjoins(before: string, round: string): boolean {
+    const place = this.places.get(round) ?? 0;
+    return this.labels[place - 1] === before && !this.followsGap(place);
+  }
+
+  /** The sides of a round's bar. */
+  bar(round: string): { x1: number; x2: number } {
+    const place = this.places.get(round) ?? 0;
+    const time = this.time(place);
+    const room = Math.min(
+      this.step,
+      time - (this.times[place - 1] ?? -Infinity),
+      (this.times[place + 1] ?? Infinity) - time,
+    );
+    const half = room * (this.times.length > 40 ? 0.5 : 0.33);
+    return { x1: time - half, x2: time + half };
+  }
+
+  /** A chart on this axis: its other options, with the axis and the gaps behind their marks. */
+  plot({ Plot, width }: Canvas, { marks = [], marginRight = 12, ...options }: PlotOptions): PlotOptions {
+    const margin = this.step * (this.times.length > 2 ? 0.55 : 2.2 / this.times.length);
+    const [start, end] = [this.time(0) - margin, this.time(this.times.length - 1) + margin];
+    const pixels = (time: number): number => ((time - start) / (end - start)) * (width - LEFT - marginRight);
+    const gaps = this.times.flatMap((time, place) =>
+      this.followsGap(place) ? { x1: this.time(place - 1) + this.step / 2, x2: time - this.step / 2 } : [],
+    );
+    const ticks = this.ticks(pixels, width - LEFT);
+    const behind: Markish[] = [
+      Plot.rect(gaps, { x1: 'x1', x2: 'x2', fill: 'currentColor', fillOpacity: 0.045 }),
+      Plot.text(
+        gaps.filter(({ x1, x2 }) => pixels(x2) - pixels(x1) > textWidth('no round') + 6),
+        { x: ({ x1, x2 }) => (x1 + x2) / 2, text: () => 'no round', frameAnchor: 'top', dy: 6, fillOpacity: 0.6 },
+      ),
+    ];
+    return {
+      height: width > 500 ? 290 : 210,
+      marginLeft: LEFT,
+      marginRight,
+      marginTop: 20,
+      marginBottom: 28,
+      ...options,
+      x: {
+        type: 'linear',
+        domain: [start, end],
+        ticks: [...ticks.keys()],
+        tickFormat: (time: number) => ticks.get(time),
+        tickSize: 4,
+        label: null,
+      },
+      y: { grid: true, tickSize: 0, ticks: 5, label: null, ...options.y },
+      marks: [...behind, ...marks],
+    };
+  }
+
+  private time(place: number): number {
+    return this.times[place] ?? 0;
+  }
+
+  private followsGap(place: number): boolean {
+    return place > 0 && this.time(place) - this.time(place - 1) > 1.75 * this.step;
+  }
+
+  /** As many labels as fit, counting back from the latest. */
+  private ticks(pixels: (time: number) => number, edge: number): Map<number, string> {
+    const ticks = new Map<number, string>();
+    const air = this.times.length > 15 ? 30 : 6;
+    let free = edge + 4;
+    for (let place = this.times.length - 1; place >= 0; place -= 1) {
+      const label = shortened(this.labels[place] ?? '', 16);
+      const [middle, half] = [pixels(this.time(place)), textWidth(label) / 2];
+      if (middle + half > free || middle - half < -LEFT) continue;
+      ticks.set(this.time(place), label);
+      free = middle - half - air;
+    }
+    return ticks;
+  }
+}

@@ -1,0 +1,114 @@
+import type * as Plot from '@observablehq/plot';
+import type { Row } from '../analysis/tables/table.js';
+
+// What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
+
+// prettier-ignore
+export const SELECTORS = [
+  'round', 'fate', 'outcome', 'reason', 'cohort', 'source', 'status', 'also', 'firstReturned', 'found', 'type', 'site',
+  'domain', 'text',
+] as const;
+
+/** The pages behind a number, as the explorer filters them. Commas separate alternatives. */
+export type Selection = Partial<Record<(typeof SELECTORS)[number], string>>;
+
+/** Plain text, never markup. In the explorer, text with `pages` leads to them. */
+export type Phrase = string | { readonly text: string; readonly pages?: Selection };
+export type Sentence = Phrase | readonly Phrase[];
+
+interface Placed {
+  /** Only the HTML report has room for it. */
+  readonly detail?: boolean;
+}
+
+export interface Paragraph extends Placed {
+  readonly kind: 'paragraph';
+  readonly text: Sentence;
+}
+
+export interface Definitions extends Placed {
+  readonly kind: 'definitions';
+  readonly entries: readonly (readonly [term: string, meaning: Sentence])[];
+}
+
+/** A table as it is printed. An empty first cell continues the one above. */
+export interface Grid extends Placed {
+  readonly kind: 'grid';
+  readonly title: string;
+  readonly note?: string;
+  readonly head: readonly string[];
+  readonly rows: readonly (readonly Phrase[])[];
+  /** How many columns, from the left, hold words and not numbers. The default is 1. */
+  readonly labels?: number;
+}
+
+export type Swatch = 'fill' | 'outline' | 'line' | 'dot' | 'ring' | 'triangle' | 'diamond' | 'cross';
+
+export interface LegendEntry {
+  readonly label: string;
+  readonly colour: string;
+  readonly swatch?: Swatch;
+}
+
+/** What a chart is drawn with. Plot is passed in so that it loads only when something is drawn. */
+export interface Canvas {
+  readonly Plot: typeof Plot;
+  readonly width: number;
+  /** A mark's `href`. There is none outside the explorer. */
+  readonly link: (pages: Selection | undefined) => string | undefined;
+}
+
+export interface Chart {
+  /** Tells it from the figure's other charts. */
+  readonly title?: string;
+  readonly draw: (canvas: Canvas) => Plot.PlotOptions;
+}
+
+export interface Figure {
+  readonly kind: 'figure';
+  /** Names its files. */
+  readonly id: string;
+  readonly title: string;
+  readonly note?: string;
+  readonly legend?: readonly LegendEntry[];
+  /** One chart takes the whole width; more are set two abreast. */
+  readonly charts: readonly Chart[];
+  /** Its numbers, unrounded. */
+  readonly data: readonly Row[];
+  /** The pages behind one of those numbers. */
+  pagesOf?(row: Row, column: string): Selection | undefined;
+}
+
+export type Block = Paragraph | Definitions | Grid | Figure;
+
+export interface Section {
+  readonly id: string;
+  readonly title: string;
+  readonly blocks: readonly Block[];
+}
+
+/** What one part of the analysis adds to the report. */
+export interface Part {
+  readonly headlines?: readonly { readonly value: Phrase; readonly label: string }[];
+  readonly findings: readonly Sentence[];
+  readonly sections: readonly Section[];
+  /** For the JSON report: rows under the names that `export` knows them by. */
+  readonly tables: Readonly<Record<string, readonly Row[]>>;
+}
+
+export interface Report extends Required<Part> {
+  readonly title: string;
+  readonly description?: string;
+  readonly query?: string;
+  /** Its rounds and filters, in a line. */
+  readonly extent: string;
+}
+
+export const paragraph = (text: Sentence): Paragraph => ({ kind: 'paragraph', text });
+
+export const phrasesOf = (sentence: Sentence): readonly Phrase[] => [sentence].flat();
+
+export const plain = (sentence: Sentence): string =>
+  phrasesOf(sentence)
+    .map((phrase) => (typeof phrase === 'string' ? phrase : phrase.text))
+    .join('');

@@ -1,0 +1,121 @@
+import { capturesTally } from '../analysis/drift/captures.js';
+import { countsTally } from '../analysis/drift/counts.js';
+import { rankingsOf } from '../analysis/drift/rankings.js';
+import type { Study, Tally } from '../analysis/study.js';
+import { groupTally, type GroupRow } from '../analysis/tables/breakdowns.js';
+import { cohortsTally, type CohortRow } from '../analysis/tables/cohorts.js';
+import { discoveryRows, type DiscoveryRow } from '../analysis/tables/discovery.js';
+import { driftRows, type DriftRow } from '../analysis/tables/drift.js';
+import { growthTally, type GrowthRow } from '../analysis/tables/growth.js';
+import { overlapRows, type OverlapRow } from '../analysis/tables/overlap.js';
+import { reasonsTally, type ReasonRow } from '../analysis/tables/reasons.js';
+import { searchRows, type SearchRow } from '../analysis/tables/searches.js';
+import { sizeRows, type SizeRow } from '../analysis/tables/size.js';
+import { sourceCohortsTally, type SourceCohortRow } from '../analysis/tables/source-cohorts.js';
+import { totalsTally, type TotalRow } from '../analysis/tables/totals.js';
+import { domainOf, siteOf } from '../model/url.js';
+
+export type DomainRow = GroupRow & { domain: string };
+
+/** A site in the last round. */
+export interface SiteCount {
+  readonly site: string;
+  matches: number;
+  disappeared: number;
+  unknown: number;
+}
+
+/** Each is the table that `export` writes under that name. */
+export type Tables = {
+  readonly growth: readonly GrowthRow[];
+  readonly totals: readonly TotalRow[];
+  readonly cohorts: readonly CohortRow[];
+  readonly reasons: readonly ReasonRow[];
+  readonly discovery: readonly DiscoveryRow[];
+  readonly searches: readonly SearchRow[];
+  readonly drift: readonly DriftRow[];
+  readonly 'source-cohorts': readonly SourceCohortRow[];
+  readonly overlap: readonly OverlapRow[];
+  readonly size: readonly SizeRow[];
+  readonly domains: readonly DomainRow[];
+};
+
+/** Every number in the main report. */
+export interface Results {
+  readonly study: Study;
+  /** The labels of the first and last rounds. */
+  readonly first: string;
+  readonly last: string;
+  /** What is counted. */
+  readonly unit: 'page' | 'URL';
+  readonly tables: Tables;
+  readonly sites: readonly SiteCount[];
+}
+
+function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCount[] }> {
+  const domains = new Map<string, Tally<GroupRow[]>>();
+  const sites = new Map<string, SiteCount>();
+  return {
+    add(page) {
+      const fate = page.fates.at(-1);
+      if (!fate) return;
+      const [domain, site] = [domainOf(page.url), siteOf(page.url)];
+      if (!domains.has(domain)) domains.set(domain, groupTally(study));
+      domains.get(domain)?.add(page);
+      const counts = sites.get(site) ?? { site, matches: 0, disappeared: 0, unknown: 0 };
+      counts[fate === 'disappeared' || fate === 'unknown' ? fate : 'matches'] += 1;
+      sites.set(site, counts);
+    },
+    result: () => ({
+      domains: [...domains].flatMap(([domain, tally]) => tally.result().map((row) => ({ domain, ...row }))),
+      sites: [...sites.values()],
+    }),
+  };
+}
+
+export function resultsTally(study: Study): Tally<Results> {
+  const tallies = {
+    growth: growthTally(study),
+    totals: totalsTally(),
+    cohorts: cohortsTally(study),
+    reasons: reasonsTally(study),
+    counts: countsTally(study),
+    captures: capturesTally(study),
+    sourceCohorts: sourceCohortsTally(study),
+    places: placesTally(study),
+  };
+  const all = Object.values(tallies);
+  return {
+    add(page) {
+      for (const tally of all) tally.add(page);
+    },
+    result() {
+      const captures = tallies.captures.result();
+      const rankings = rankingsOf(study);
+      const { domains, sites } = tallies.places.result();
+      return {
+        study,
+        first: study.rounds[0]?.label ?? '',
+        last: study.rounds.at(-1)?.label ?? '',
+        unit: study.view.by === 'url' ? 'URL' : 'page',
+        sites,
+        tables: {
+          growth: tallies.growth.result(),
+          totals: tallies.totals.result(),
+          cohorts: tallies.cohorts.result(),
+          reasons: tallies.reasons.result(),
+          discovery: discoveryRows(study, captures),
+          searches: searchRows(study),
+          drift: driftRows(study, { counts: tallies.counts.result(), captures, rankings }),
+          'source-cohorts': tallies.sourceCohorts.result(),
+          overlap: overlapRows(study, captures, rankings),
+          size: sizeRows(study, captures),
+          domains,
+        },
+      };
+    },
+  };
+}
+
+export const ofRound = <R extends { round: string }>(rows: readonly R[], label: string): R[] =>
+  rows.filter(({ round }) => round === label);

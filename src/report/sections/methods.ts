@@ -1,0 +1,180 @@
+import type { View } from '../../analysis/study.js';
+import type { SearchRow } from '../../analysis/tables/searches.js';
+import { isoDay } from '../../model/clock.js';
+import type { Round } from '../../model/facts.js';
+import { counted } from '../../model/printable.js';
+import { VERSION } from '../../model/version.js';
+import type { Block, Definitions, Grid, Section } from '../model.js';
+import { ofRound, type Results } from '../results.js';
+import { NONE, evenly, inRound, listed, percent, sumOf, whole } from '../wording.js';
+
+/** What a report says of its study beyond the counts. */
+export interface Provenance {
+  readonly query?: string;
+  readonly match?: string;
+}
+
+const ORIGINS: Readonly<Record<Round['origin'], string>> = {
+  collected: 'collected',
+  table: 'imported table',
+  warc: 'imported WARC',
+};
+
+const MOST_NOTES = 12;
+
+/** The filters in force, each in a few words. */
+export function filtersOf({ by, unknownAs, types, sites, from }: View): string[] {
+  return [
+    by === 'url' && 'counted by URL',
+    unknownAs && 'unknown outcomes counted as inaccessible',
+    types && `only ${listed(types)}`,
+    sites && `only on ${listed(sites)}`,
+    from !== undefined && `begun afresh ${inRound(from)}`,
+  ].filter((filter) => typeof filter === 'string');
+}
+
+function costOf(searches: readonly SearchRow[]): string {
+  const currencies = [...new Set(searches.flatMap(({ currency }) => currency ?? []))];
+  const costIn = (currency: string): number =>
+    sumOf(searches, (row) => (row.currency === currency ? (row.cost ?? 0) : 0));
+  return currencies.map((currency) => `${costIn(currency).toFixed(2)} ${currency}`).join(' + ') || NONE;
+}
+
+function sourcesGrid({ study, tables }: Results): Grid {
+  return {
+    kind: 'grid',
+    title: 'Sources',
+    note: 'Chunks are the queries into which the topic was split, to get past a cap on results. Totals are over all rounds.',
+    head: ['Source', 'Type', 'Index', 'Scope', 'Searches finished', 'Chunks', 'Requests', 'Cost'],
+    labels: 4,
+    rows: study.sources.map(({ name, profile }) => {
+      const asked = tables.searches.filter(({ source, change }) => source === name && change !== 'left');
+      return [
+        name,
+        profile.vendor,
+        profile.kind === 'engine' ? profile.index : NONE,
+        profile.kind === 'engine'
+          ? [profile.scope, profile.country, profile.language].filter(Boolean).join(', ')
+          : NONE,
+        `${asked.filter(({ finished }) => finished).length} of ${asked.length}`,
+        whole(sumOf(asked, ({ chunks }) => chunks)),
+        whole(sumOf(asked, ({ requests }) => requests)),
+        costOf(asked),
+      ];
+    }),
+  };
+}
+
+function roundsGrid({ study, tables }: Results): Grid {
+  const rounds = evenly(study.rounds, 24);
+  return {
+    kind: 'grid',
+    title: 'Rounds',
+    note: rounds.length < study.rounds.length ? `${rounds.length} of ${study.rounds.length} are shown.` : undefined,
+    head: ['Round', 'Began (UTC)', 'Origin', 'Searches finished', 'Chunks', 'Requests', 'Checked', 'Unknown'],
+    labels: 3,
+    rows: rounds.map(({ label, date, origin, searches }) => {
+      const others = ofRound(tables.reasons, label);
+      const checked =
+        sumOf(others, ({ pages }) => pages) + sumOf(ofRound(tables.growth, label), ({ matches }) => matches);
+      const unknown = sumOf(others, ({ outcome, pages }) => (outcome === 'unknown' ? pages : 0));
+      return [
+        label,
+        isoDay(date),
+        ORIGINS[origin],
+        searches.length > 0 ? `${searches.filter(({ finished }) => finished).length} of ${searches.length}` : NONE,
+        whole(sumOf(ofRound(tables.searches, label), ({ chunks }) => chunks)),
+        whole(sumOf(searches, ({ requests }) => requests)),
+        { text: whole(checked), pages: { round: label } },
+        unknown > 0
+          ? { text: `${whole(unknown)} (${percent(unknown / checked)})`, pages: { round: label, outcome: 'unknown' } }
+          : '0',
+      ];
+    }),
+    detail: true,
+  };
+}
+
+function eventsOf({ tables }: Results): Block[] {
+  const events = tables.searches.flatMap(({ round, source, change, changeDetail, finished, problem }) =>
+    [
+      change &&
+        `${change === 'reconfigured' ? 'Reconfigured' : change === 'left' ? 'Left' : 'Joined'}${changeDetail ? ` (${changeDetail})` : ''}.`,
+      finished === false && `Cut short${problem ? `: ${problem}` : '.'}`,
+    ].flatMap((event) => (event ? [[round, source, event]] : [])),
+  );
+  if (events.length === 0) return [];
+  const note =
+    events.length > MOST_NOTES ? `The last ${MOST_NOTES} of ${events.length}; the searches table has all.` : undefined;
+  const [head, rows] = [['Round', 'Source', 'What happened'], events.slice(-MOST_NOTES)];
+  return [{ kind: 'grid', title: 'Changes and interruptions', note, head, labels: 3, rows, detail: true }];
+}
+
+function termsOf({ study, tables, unit }: Results, { query, match }: Provenance): Definitions {
+  const { rounds, view } = study;
+  const dates = [...new Set([rounds[0], rounds.at(-1)].map((round) => isoDay(round?.date ?? 0)))];
+  const versions = [...new Set(rounds.filter(({ origin }) => origin === 'collected').map(({ version }) => version))];
+  const [pages, urls] = [sumOf(tables.totals, (row) => row.pages), sumOf(tables.totals, (row) => row.urls)];
+  const filters = filtersOf(view);
+  const entries: [string, string | false][] = [
+    [
+      'Query',
+      query === undefined
+        ? 'None: every readable document matches.'
+        : `${query} (${match === 'substring' ? 'matched as substrings' : 'matched as whole words'})`,
+    ],
+    ['Period', `${counted(rounds.length, 'round')}, ${dates.join(' to ')}`],
+    [
+      'Unit',
+      unit === 'URL'
+        ? 'The URL, as in the paper. Two addresses of one document count twice.'
+        : 'The page: URLs that redirect to one document, name it as canonical or differ only in tracking parameters ' +
+          `count once. ${counted(pages, 'matching page')} had ${counted(urls, 'URL')}.`,
+    ],
+    ['Filters', filters.length > 0 && filters.join('; ')],
+    [
+      'Software',
+      `topictrail ${VERSION}${versions.some((version) => version !== VERSION) ? `; collected with ${listed(versions)}` : ''}`,
+    ],
+  ];
+  return { kind: 'definitions', entries: entries.filter((entry): entry is [string, string] => entry[1] !== false) };
+}
+
+const RULES: Definitions = {
+  kind: 'definitions',
+  detail: true,
+  entries: [
+    ['Trel', 'Technically relevant: the document was downloaded, and its text satisfies the query.'],
+    ['Disappeared', 'It matched before, and is now inaccessible at a second attempt, or was read and does not match.'],
+    ['Unknown', 'There is no evidence either way, as behind a bot wall or robots.txt. It is never taken for a lapse.'],
+    ['Forgotten', 'It matches and the source returned it before, but a finished search no longer does.'],
+    ['Recovered', 'It matches and the source returns it, having forgotten it in any earlier round.'],
+    ['Missed', 'It matches and the source returns it for the first time, having left it uncovered before.'],
+    ['Uncovered', 'It matches, and the source has never returned it.'],
+    ['Precision', 'Of what a source returned with a known outcome, the share that matches. The rest is stale.'],
+    ['Noise floor', 'The share of URLs that differed when a sample of queries was sent twice in one round.'],
+  ],
+};
+
+export function methodsSection(results: Results, provenance: Provenance): Section {
+  const imported = results.study.rounds.filter(({ origin }) => origin !== 'collected').length;
+  const text =
+    'The method is that of Bar-Ilan and Peritz, "A Method for Measuring the Evolution of a Topic on the Web". In each ' +
+    'round, every source is asked for all its results. Each URL found, and each that matched in an earlier round, is ' +
+    'downloaded and tested against the query.' +
+    (imported > 0
+      ? ` ${counted(imported, 'round was', 'rounds were')} imported, and not collected in this way by topictrail.`
+      : '');
+  return {
+    id: 'methods',
+    title: 'Methods',
+    blocks: [
+      { kind: 'paragraph', text },
+      termsOf(results, provenance),
+      ...(results.study.sources.length > 0 ? [sourcesGrid(results)] : []),
+      roundsGrid(results),
+      ...eventsOf(results),
+      RULES,
+    ],
+  };
+}

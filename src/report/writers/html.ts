@@ -1,0 +1,160 @@
+import { html, raw } from 'hono/html';
+import type { Cell } from '../../analysis/tables/table.js';
+import { printable } from '../../model/printable.js';
+import { chartSvg, swatchSvg } from '../charts/svg.js';
+import { NARROW, WIDE } from '../charts/theme.js';
+import { phrasesOf, plain } from '../model.js';
+import type { Block, Canvas, Chart, Figure, Grid, Phrase, Report, Sentence } from '../model.js';
+import { NONE, whole } from '../wording.js';
+import { wholePage, type Html } from './markup.js';
+import { numbering, sectionsWith } from './outline.js';
+import { REPORT_STYLE } from './style.js';
+
+type Link = Canvas['link'];
+
+/** A table with more rows than this may run over a printed page's end. */
+const LONG = 28;
+
+const text = (sentence: Sentence, link: Link): (Html | string)[] =>
+  phrasesOf(sentence).map((phrase) => {
+    const href = typeof phrase === 'string' ? undefined : link(phrase.pages);
+    return href ? html`<a href="${href}">${printable(plain(phrase))}</a>` : printable(plain(phrase));
+  });
+
+function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'>, link: Link): Html {
+  const cell = (phrase: Phrase, place: number): Html =>
+    place < labels ? html`<td class="words">${text(phrase, link)}</td>` : html`<td>${text(phrase, link)}</td>`;
+  const isGrouped = rows.some(([first]) => first === '');
+  const groups: Html[][] = [];
+  for (const row of rows) {
+    if (groups.length === 0 || (isGrouped && row[0] !== '')) groups.push([]);
+    // prettier-ignore
+    groups.at(-1)?.push(html`<tr>${head.map((_, place) => cell(row[place] ?? '', place))}</tr>`);
+  }
+  const headings = head.map(
+    (name, place) => html`<th scope="col" class="${place < labels ? 'words' : ''}">${name}</th>`,
+  );
+  return html`<div class="scroll" tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${headings}
+        </tr>
+      </thead>
+      ${groups.map(
+        (group) =>
+          html`<tbody>
+            ${group}
+          </tbody>`,
+      )}
+    </table>
+  </div>`;
+}
+
+/** A figure's numbers. A column of counts has no decimals, and any other has three. */
+function numbersOf(figure: Figure): Pick<Grid, 'head' | 'rows' | 'labels'> {
+  const { data } = figure;
+  const head = Object.keys(data[0] ?? {});
+  const isWhole = head.map((name) => data.every((row) => typeof row[name] !== 'number' || Number.isInteger(row[name])));
+  const rows = data.map((row) =>
+    head.map((name, place): Phrase => {
+      const value: Cell = row[name] ?? NONE;
+      if (typeof value !== 'number') return typeof value === 'string' ? value : value ? 'yes' : 'no';
+      if (!isWhole[place]) return value.toFixed(3);
+      return { text: whole(value), pages: value > 0 ? figure.pagesOf?.(row, name) : undefined };
+    }),
+  );
+  return { head, rows, labels: head.findIndex((name) => data.some((row) => typeof row[name] === 'number')) };
+}
+
+function charts({ title, legend = [], charts: all }: Figure, link: Link): Html {
+  const drawn = (chart: Chart, width: number, only = ''): Html =>
+    html`<div class="chart ${only}">
+      ${chart.title !== undefined && html`<h3>${chart.title}</h3>`}
+      ${raw(chartSvg(chart, chart.title ?? title, width, link))}
+    </div>`;
+  const entries = legend.map((entry) => html`<li>${raw(swatchSvg(entry))}${entry.label}</li>`);
+  return html`${
+    entries.length > 0 &&
+    html`<ul class="legend">
+      ${entries}
+    </ul>`
+  }
+  ${
+    all.length === 1
+      ? all.map((chart) => [drawn(chart, WIDE, 'wide'), drawn(chart, NARROW, 'narrow')])
+      : html`<div class="charts">${all.map((chart) => drawn(chart, NARROW))}</div>`
+  }`;
+}
+
+function block(content: Block, number: ReturnType<typeof numbering>, link: Link): Html {
+  if (content.kind === 'paragraph') return html`<p>${text(content.text, link)}</p>`;
+  if (content.kind === 'definitions') {
+    return html`<dl>
+      ${content.entries.map(
+        ([term, meaning]) =>
+          html`<dt>${term}</dt>
+            <dd>${text(meaning, link)}</dd>`,
+      )}
+    </dl>`;
+  }
+  const caption = html`<figcaption><span>${number(content)}</span> ${content.title}</figcaption>`;
+  const note = content.note && html`<p class="note">${content.note}</p>`;
+  if (content.kind === 'grid') {
+    return html`<figure class="${content.rows.length > LONG ? 'long' : ''}">
+      ${caption}${table(content, link)}${note}
+    </figure>`;
+  }
+  return html`<figure id="figure-${content.id}" class="${content.charts.length > 6 ? 'long' : ''}">
+    ${caption}${charts(content, link)}${note}
+    <details>
+      <summary>The numbers</summary>
+      ${table(numbersOf(content), link)}
+    </details>
+  </figure>`;
+}
+
+/** The report as the body of a page. */
+export function reportBody(report: Report, link: Link): Html {
+  const { title, description, query, extent, headlines, findings } = report;
+  const sections = sectionsWith(report, () => true);
+  const number = numbering();
+  return html`<header>
+      <p class="kicker">Coverage-drift report</p>
+      <h1>${title}</h1>
+      ${description && html`<p class="about">${description}</p>`}
+      <p class="about">${query && html`<code>${query}</code> · `}${extent}</p>
+    </header>
+    <main>
+      ${
+        headlines.length > 0 &&
+        html`<div class="headlines">
+          ${headlines.map(({ value, label }) => html`<p><b>${text(value, link)}</b> ${label}</p>`)}
+        </div>`
+      }
+      <ul class="findings">
+        ${findings.map((finding) => html`<li>${text(finding, link)}</li>`)}
+      </ul>
+      ${
+        sections.length > 1 &&
+        html`<nav class="contents" aria-label="Contents">
+          ${sections.map(({ id, title: name }) => html`<a href="#${id}">${name}</a>`)}
+        </nav>`
+      }
+      ${sections.map(
+        ({ id, title: name, blocks }) =>
+          html`<section id="${id}">
+            <h2>${name}</h2>
+            ${blocks.map((content) => block(content, number, link))}
+          </section>`,
+      )}
+    </main>`;
+}
+
+/** One file that needs nothing else, and runs no script. */
+export const writeHtml = (report: Report): Promise<string> =>
+  wholePage(
+    report.title,
+    REPORT_STYLE,
+    reportBody(report, () => undefined),
+  );

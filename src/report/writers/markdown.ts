@@ -1,0 +1,44 @@
+import { printable } from '../../model/printable.js';
+import { plain, type Block, type Grid, type Report, type Sentence } from '../model.js';
+import { isBrief, numbering, sectionsWith } from './outline.js';
+
+/** Text that no Markdown reader takes for markup, a link, a formula or the start of a block. */
+const escaped = (sentence: Sentence): string =>
+  printable(plain(sentence))
+    .trim()
+    .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;' })[character] ?? '&gt;')
+    .replace(/[\\`*_[\]|~$#@]|^[-+=]|(?<=^\d+)[.)](?= |$)|:(?=\/\/)|(?<=\bwww)\./g, '\\$&');
+
+function table({ head, rows, labels = 1 }: Grid): string {
+  const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+  const [top, ...body] = [head, ...rows].map((cells) => row(head.map((_, place) => escaped(cells[place] ?? ''))));
+  return [top, row(head.map((_, place) => (place < labels ? '---' : '---:'))), ...body].join('\n');
+}
+
+/** With `figures`, the path from the report to the folder of its charts, it shows them too. */
+export function writeMarkdown(report: Report, figures?: string): string {
+  const number = numbering();
+  const folder = figures
+    ?.split('/')
+    .map((name) => encodeURIComponent(name).replaceAll('(', '%28').replaceAll(')', '%29'));
+
+  function written(block: Block): string[] {
+    if (block.kind === 'paragraph') return [escaped(block.text)];
+    if (block.kind === 'definitions') {
+      return [block.entries.map(([term, text]) => `- **${escaped(term)}:** ${escaped(text)}`).join('\n')];
+    }
+    const title = escaped(block.title);
+    const body =
+      block.kind === 'grid' ? table(block) : `![${title}](${[...(folder ?? []), `${block.id}.svg`].join('/')})`;
+    return [`**${number(block)}** ${title}`, body, ...(block.note ? [escaped(block.note)] : [])];
+  }
+
+  const { title, description, query, extent, findings } = report;
+  const sections = sectionsWith(report, (block) => isBrief(block) || (block.kind === 'figure' && folder !== undefined));
+  return `${[
+    `# ${escaped(title)}`,
+    ...[description, query && `Query: ${query}`, extent].flatMap((text) => (text ? escaped(text) : [])),
+    findings.map((finding) => `- ${escaped(finding)}`).join('\n'),
+    ...sections.flatMap(({ title: name, blocks }) => [`## ${escaped(name)}`, ...blocks.flatMap(written)]),
+  ].join('\n\n')}\n`;
+}

@@ -1,0 +1,49 @@
+import type { View } from '../analysis/study.js';
+import { composeReport, type PartTally, type Subject } from '../report/compose.js';
+import type { ReportFormat } from '../report/formats.js';
+import type { Report } from '../report/model.js';
+import { jsonReport, type JsonReport } from '../report/writers/json.js';
+import { writeMarkdown } from '../report/writers/markdown.js';
+import { writeText } from '../report/writers/text.js';
+import type { OpenStudy } from './open-study.js';
+
+export interface WriteOptions {
+  /** The columns to which text is wrapped. */
+  readonly width?: number;
+  /** The path from a Markdown report to the folder of its figures, with forward slashes. */
+  readonly figures?: string;
+}
+
+/** A study's results, computed once, to be written in any format. It outlives the open study. */
+export interface StudyReport {
+  readonly json: JsonReport;
+  write(format: ReportFormat, options?: WriteOptions): Promise<string>;
+  /** Each chart as an SVG file, and its numbers as a CSV file. */
+  figures(): Promise<Iterable<{ name: string; content: string }>>;
+}
+
+export function subjectOf({ topic, snapshot }: OpenStudy): Subject {
+  // The rounds were judged by the query as it then stood, whatever the topic's file says now.
+  const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
+  return { name: topic.name, description: topic.description, query, match, openRound: snapshot.openRound?.label };
+}
+
+async function written(report: Report, json: JsonReport, format: ReportFormat, options: WriteOptions): Promise<string> {
+  if (format === 'text') return writeText(report, options.width);
+  if (format === 'md') return writeMarkdown(report, options.figures);
+  if (format === 'html') return (await import('../report/writers/html.js')).writeHtml(report);
+  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(json, null, 2).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+}
+
+export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
+  const [subject, study] = [subjectOf(open), open.study(view)];
+  const more: PartTally[] = [];
+  const report = await composeReport(subject, study, more);
+  const json = jsonReport(report, subject, study);
+  return {
+    json,
+    write: (format, options = {}) => written(report, json, format, options),
+    figures: async () => (await import('../report/writers/figures.js')).figureFiles(report),
+  };
+}
