@@ -20,7 +20,18 @@ export interface View {
   readonly from?: string;
   /** The label of the last round. Nothing later has any effect. */
   readonly asOf?: string;
+  /** In traces, takes up to so many lapses between two matches for matches. It alters no fate. */
+  readonly fillGaps?: number;
+  /** The IANA time zone of hours and weekdays. The default is UTC. */
+  readonly timeZone?: string;
+  /** The edit distance up to which an update is minor. The default is 0.01. */
+  readonly minorEdit?: number;
+  /** Samples and estimates nothing, however long that takes. */
+  readonly exact?: boolean;
 }
+
+/** Reads the HTML page in a WARC record again, and gives its text without the navigation. */
+export type MainContentReader = (record: number) => Promise<string>;
 
 /** A count that is fed each page in turn, so that many share one scan. */
 export interface Tally<Result> {
@@ -57,6 +68,7 @@ export class Study {
   constructor(
     readonly facts: Facts,
     readonly view: View = {},
+    readonly mainContent?: MainContentReader,
   ) {
     const { from, asOf } = view;
     this.start = from === undefined ? 0 : placeOf(facts.rounds, from);

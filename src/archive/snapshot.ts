@@ -119,6 +119,13 @@ export class Snapshot implements Facts {
     return this.documents.document(id);
   }
 
+  fragments(): Iterable<number> {
+    const select = `
+      SELECT document FROM attempts WHERE NOT whole AND document IS NOT NULL AND record IS NOT NULL
+      UNION SELECT id FROM documents WHERE shortfall IN ('damaged', 'reader-limit')`;
+    return this.db.prepare<[], number>(select).pluck().iterate();
+  }
+
   text(id: number): string {
     return this.documents.text(id);
   }

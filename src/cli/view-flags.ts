@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { View } from '../analysis/study.js';
 import { DOCUMENT_TYPES, typeNamed, type DocumentType } from '../model/document.js';
 
-export interface ViewFlags extends Pick<View, 'by' | 'unknownAs' | 'from' | 'asOf'> {
+export interface ViewFlags extends Omit<View, 'types' | 'sites'> {
   readonly type?: readonly DocumentType[];
   readonly site?: readonly string[];
 }
@@ -37,11 +37,42 @@ export function withViewFlags(command: Command): Command {
     .option('--as-of <round>', 'count as if this were the last round');
 }
 
-export const viewOf = ({ by, unknownAs, type, site, from, asOf }: ViewFlags): View => ({
-  by,
-  unknownAs,
-  types: type,
-  sites: site,
-  from,
-  asOf,
-});
+/** A parser for a flag whose value is a number. */
+export const numberFlag =
+  (advice: string, accepts: (value: number) => boolean) =>
+  (text: string): number => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (Number.isFinite(value) && accepts(value)) return value;
+    throw new InvalidArgumentError(advice);
+  };
+
+const wholeRounds = numberFlag('Write a number of rounds, or "all".', (value) => Number.isInteger(value) && value >= 0);
+
+function timeZoneOf(timeZone: string): string {
+  try {
+    return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    throw new InvalidArgumentError('Name a time zone such as Europe/Rome or America/New_York.');
+  }
+}
+
+/** The flags that tune the measures of dynamics. */
+export const withDynamicsFlags = (command: Command): Command =>
+  command
+    .option(
+      '--fill-gaps <rounds>',
+      'in traces, take up to so many lapses between matches for matches, or "all"',
+      (text) => (text === 'all' ? Number.MAX_SAFE_INTEGER : wholeRounds(text)),
+    )
+    .option('--time-zone <zone>', 'the zone of hours and weekdays (default: UTC)', timeZoneOf)
+    .option(
+      '--minor-edit <distance>',
+      'the edit distance up to which an update is minor (default: 0.01)',
+      numberFlag('Write a number from 0 to 1.', (value) => value >= 0 && value <= 1),
+    )
+    .option('--exact', 'sample and estimate nothing, however long that takes');
+
+export function viewOf(flags: ViewFlags): View {
+  const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact } = flags;
+  return { by, unknownAs, types: type, sites: site, from, asOf, fillGaps, timeZone, minorEdit, exact };
+}

@@ -107,6 +107,8 @@ export interface Facts {
   /** A URL's attempts, oldest first. */
   attempts(id: number): Attempt[];
   document(id: number): DocumentFact;
+  /** The ids of the documents whose download or reading stopped short. */
+  fragments(): Iterable<number>;
   text(id: number): string;
   /** A document's distinct links, resolved against the URL at which it was found. */
   links(document: number, finalUrl: string): string[];

@@ -3,6 +3,7 @@ import { Snapshot } from '../archive/snapshot.js';
 import { readTopic } from '../topic/topic-file.js';
 import type { Topic } from '../topic/topic.js';
 import { archiveFolder, type Workspace } from '../topic/workspace.js';
+import { mainContentIn } from './main-content.js';
 
 /** A topic with all that was recorded for it. Close it when done. */
 export interface OpenStudy {
@@ -16,7 +17,12 @@ export interface OpenStudy {
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
   const snapshot = new Snapshot(archiveFolder(workspace, name));
-  return { topic, snapshot, study: (view) => new Study(snapshot, view), close: () => snapshot.close() };
+  return {
+    topic,
+    snapshot,
+    study: (view) => new Study(snapshot, view, mainContentIn(snapshot)),
+    close: () => snapshot.close(),
+  };
 }
 
 /** Opens a study for as long as `use` takes. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../model/errors.js';
 import { suggest } from '../../model/nearest.js';
+import { DYNAMICS } from '../dynamics/catalog.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
 import { classes, coverage } from './classes.js';
@@ -33,6 +34,7 @@ export const TABLES: readonly Table[] = [
   overlap,
   size,
   ...BREAKDOWNS,
+  ...DYNAMICS,
 ];
 
 export function tableNamed(name: string): Table {

@@ -4,7 +4,7 @@ import { DATE_ORDERS } from '../../sheets/dates.js';
 import type { ExportFlags } from '../commands/export.js';
 import type { ImportFlags } from '../commands/import.js';
 import { examples } from '../help.js';
-import { withViewFlags } from '../view-flags.js';
+import { withDynamicsFlags, withViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';
 
 function addExport(program: Command): void {
@@ -16,7 +16,7 @@ function addExport(program: Command): void {
     .addOption(new Option('--format <format>', "the default is --out's extension, or csv").choices(FORMAT_NAMES))
     .option('--out <file>', 'write to this file (default: standard output)')
     .option('--list', 'list the tables');
-  withViewFlags(command)
+  withDynamicsFlags(withViewFlags(command))
     .addHelpText(
       'after',
       examples('export --list', 'export bees cohorts --type html', 'export bees observations --out bees.csv'),

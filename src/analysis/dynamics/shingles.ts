@@ -1,0 +1,152 @@
+import { share } from '../tables/table.js';
+import { HashIndex } from './hash-index.js';
+import { sum } from './measure.js';
+import type { Spell } from './readings.js';
+import { joinHashes, wordHashes } from './word-hashes.js';
+
+const WIDTH = 50;
+/** The most distinct shingles that are held, in about 120 MB. */
+export const MOST_SHINGLES = 2 ** 22;
+
+const [LOW_BASE, HIGH_BASE] = [0x01000193, 0x5bd1e995];
+const [LOW_SHIFT, HIGH_SHIFT] = [LOW_BASE, HIGH_BASE].map((base) => Number(BigInt(base) ** BigInt(WIDTH) % 2n ** 32n));
+
+/** A hash of the 50 words that start at each word, going round to the first word after the last. */
+function shinglesOf(text: string): Float64Array {
+  const words = wordHashes(text);
+  const shingles = new Float64Array(words.length);
+  if (words.length === 0) return shingles;
+  const [lowShift, highShift] = [(LOW_SHIFT ?? 0) | 0, (HIGH_SHIFT ?? 0) | 0];
+  let [low, high] = [0, 0];
+  for (let end = 0; end < words.length + WIDTH - 1; end++) {
+    const entering = words[end < words.length ? end : end % words.length] ?? 0;
+    const leaving = end < WIDTH ? 0 : (words[end - WIDTH] ?? 0);
+    low = (Math.imul(low, LOW_BASE) + (entering | 0) - Math.imul(leaving | 0, lowShift)) | 0;
+    high = (Math.imul(high, HIGH_BASE) + ((entering / 2 ** 21) | 0) - Math.imul(leaving / 2 ** 21, highShift)) | 0;
+    if (end >= WIDTH - 1) shingles[end - WIDTH + 1] = joinHashes(low, high);
+  }
+  return shingles;
+}
+
+/** Counts by round, kept apart for each halving of the range of hashes so that the sample can shrink at any time. */
+class Counts {
+  private readonly steps: Float64Array[];
+
+  constructor(private readonly rounds: number) {
+    this.steps = Array.from({ length: 33 }, () => new Float64Array(rounds + 1));
+  }
+
+  add(hash: number, from: number, to: number): void {
+    const steps = this.steps[Math.clz32(hash / 2 ** 21)];
+    if (!steps || from > to) return;
+    steps[from] = (steps[from] ?? 0) + 1;
+    steps[to + 1] = (steps[to + 1] ?? 0) - 1;
+  }
+
+  after(halvings: number): number[] {
+    const kept = this.steps.slice(halvings);
+    let count = 0;
+    return Array.from({ length: this.rounds }, (_, t) => (count += sum(kept.map((steps) => steps[t] ?? 0))));
+  }
+}
+
+/** For each shingle held: its first round, the last counted for it, and the last in which it may have been there. */
+const FIELDS = 3;
+
+class Sample {
+  halvings = 0;
+  index = new HashIndex();
+  fields = new Int32Array(FIELDS * 1024);
+
+  /** Where a new shingle's fields go. */
+  reserve(at: number): void {
+    if (at < this.fields.length) return;
+    const larger = new Int32Array(2 * this.fields.length);
+    larger.set(this.fields);
+    this.fields = larger;
+  }
+
+  halve(): void {
+    const { index, fields } = this;
+    const bound = 2 ** (53 - ++this.halvings);
+    this.index = new HashIndex(index.size);
+    for (let i = 0; i < index.size; i++) {
+      if (index.hashAt(i) >= bound) continue;
+      fields.copyWithin(FIELDS * this.index.add(index.hashAt(i)), FIELDS * i, FIELDS * (i + 1));
+    }
+  }
+}
+
+export type ContentRow = {
+  words: number;
+  shingles: number;
+  newContent: number | null;
+  contentSurvival: number | null;
+  shingleSample: number;
+};
+
+/**
+ * New content: the share of a round's distinct 50-word shingles that no earlier round had (Ntoulas, Cho and Olston
+ * 2004, section 3.3). Past `most` distinct shingles, only those with a low hash are followed, the same in every round.
+ */
+export function contentTurnover(
+  spells: readonly Spell[],
+  textOf: (id: number) => string,
+  rounds: number,
+  most = MOST_SHINGLES,
+): ContentRow[] {
+  const [present, born, surviving, maybeSurviving] = [0, 0, 0, 0].map(() => new Counts(rounds)) as [
+    Counts,
+    Counts,
+    Counts,
+    Counts,
+  ];
+  const words = new Float64Array(rounds);
+  const sample = new Sample();
+
+  function note(hash: number, { from, to, doubtfulTo }: Spell): void {
+    const { size } = sample.index;
+    const at = FIELDS * sample.index.add(hash);
+    if (at === FIELDS * size) {
+      sample.reserve(at);
+      sample.fields[at] = from;
+      sample.fields[at + 1] = sample.fields[at + 2] = -1;
+      born.add(hash, from, from);
+    }
+    const { fields } = sample;
+    const [counted, doubted] = [fields[at + 1] ?? 0, fields[at + 2] ?? 0];
+    present.add(hash, Math.max(from, counted + 1), to);
+    if (fields[at] === 0) {
+      surviving.add(hash, Math.max(from, counted + 1), to);
+      maybeSurviving.add(hash, Math.max(from, doubted + 1), doubtfulTo);
+    }
+    fields[at + 1] = Math.max(counted, to);
+    fields[at + 2] = Math.max(doubted, doubtfulTo);
+  }
+
+  for (const spell of spells.toSorted((a, b) => a.from - b.from)) {
+    const shingles = shinglesOf(textOf(spell.text));
+    for (let t = spell.from; t <= spell.to; t++) words[t] = (words[t] ?? 0) + shingles.length;
+    let bound = 2 ** (53 - sample.halvings);
+    for (let i = 0; i < shingles.length; i++) {
+      const hash = shingles[i] ?? 0;
+      if (hash >= bound) continue;
+      note(hash, spell);
+      if (sample.index.size < most) continue;
+      sample.halve();
+      bound /= 2;
+    }
+  }
+
+  const [all = [], fresh = [], kept = [], maybe = []] = [present, born, surviving, maybeSurviving].map((counts) =>
+    counts.after(sample.halvings),
+  );
+  const firstWithText = all.findIndex((count) => count > 0);
+  return all.map((count, t) => ({
+    words: words[t] ?? 0,
+    shingles: count * 2 ** sample.halvings,
+    newContent: t > firstWithText ? share(fresh[t] ?? 0, count) : null,
+    contentSurvival: share(kept[t] ?? 0, (all[0] ?? 0) - (maybe[t] ?? 0) + (kept[t] ?? 0)),
+    shingleSample: 2 ** -sample.halvings,
+  }));
+}
