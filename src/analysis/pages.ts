@@ -18,6 +18,8 @@ export interface SourceTrail {
 export interface Page extends UrlHistory {
   /** Each of its URLs, with its own history. */
   readonly urls: readonly UrlHistory[];
+  /** The researcher's own codes for it. */
+  readonly codes: readonly string[];
   /** The place of the first round in which it matched, or -1. */
   readonly cohort: number;
   /** Its type when it first matched; failing that, the first that is known. */
@@ -57,7 +59,7 @@ function asOne(urls: readonly UrlHistory[]): UrlHistory {
 }
 
 /** Classifies the page that these URLs, one or more, make up. */
-export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrail[]): Page {
+export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrail[], codes: readonly string[]): Page {
   const { id, url, history } = asOne(urls);
   const cohort = cohortOf(history);
   return {
@@ -65,6 +67,7 @@ export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrai
     url,
     history,
     urls,
+    codes,
     cohort,
     type: history[cohort]?.type ?? history.find((seen) => seen?.type)?.type,
     fates: fatesOf(history),

@@ -1,9 +1,11 @@
 import type { DocumentType } from '../model/document.js';
 import { InputError } from '../model/errors.js';
 import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
+import { Judgements } from '../model/judgements.js';
 import { suggest } from '../model/nearest.js';
 import { isOnSite } from '../model/url.js';
 import { aliasesOf } from './aliases.js';
+import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './judged.js';
 import { pageOf, type Page, type SourceTrail } from './pages.js';
 
 /** Which part of a study to count, and how. None of it alters the facts. */
@@ -16,6 +18,10 @@ export interface View {
   readonly types?: readonly DocumentType[];
   /** Keeps pages with a URL on one of these sites or domains. */
   readonly sites?: readonly string[];
+  /** Keeps pages to which the researcher gave one of these codes. */
+  readonly codes?: readonly string[];
+  /** Leaves the researcher's judgements out. */
+  readonly withoutJudgements?: boolean;
   /** The label of the first round. Fates and statuses start afresh there. */
   readonly from?: string;
   /** The label of the last round. Nothing later has any effect. */
@@ -40,6 +46,7 @@ export interface Tally<Result> {
 }
 
 const NOT_CHECKED: Observation = { outcome: 'unknown', reason: 'not-checked', sources: [] };
+const NO_PAGE: Judged = { urls: [], codes: [], applied: [], corrected: 0 };
 
 function placeOf(rounds: readonly Round[], label: string): number {
   const labels = rounds.map((round) => round.label);
@@ -64,11 +71,13 @@ export class Study {
   private readonly start: number;
   private readonly end: number;
   private knownAliases: Map<number, readonly number[]> | undefined;
+  private knownCounts: JudgementCounts | undefined;
 
   constructor(
     readonly facts: Facts,
     readonly view: View = {},
     readonly mainContent?: MainContentReader,
+    readonly judgements = new Judgements(),
   ) {
     const { from, asOf } = view;
     this.start = from === undefined ? 0 : placeOf(facts.rounds, from);
@@ -78,24 +87,20 @@ export class Study {
     }
     this.rounds = facts.rounds.slice(this.start, this.end);
     this.sources = sourcesOf(this.rounds);
+    requireKnown(judgements, facts.rounds, view.codes);
   }
 
   /** Every page in view, in one ordered scan. */
   *pages(): Iterable<Page> {
-    const { aliases } = this;
-    const begun = new Set<readonly number[]>();
-    for (const url of this.facts.histories()) {
-      const ids = aliases.get(url.id);
-      if (ids && begun.has(ids)) continue;
-      if (ids) begun.add(ids);
-      const page = this.classify(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
+    for (const each of this.judgedPages()) {
+      const page = this.classify(each);
       if (page) yield page;
     }
   }
 
   /** The page to which the URL with this id belongs, if it is in view. */
   page(id: number): Page | undefined {
-    return this.classify((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each)));
+    return this.classify(this.judge((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each))));
   }
 
   /** A number that the URLs of one page share, and no others. */
@@ -114,22 +119,51 @@ export class Study {
     return Object.fromEntries(named.map(([name, tally]) => [name, tally.result()])) as Results;
   }
 
+  /** What the judgements did to the pages of these rounds, whatever their type or site. It takes a scan if there are any. */
+  judgementCounts(): JudgementCounts {
+    return (this.knownCounts ??= countJudgements(this.judgements, this.judgedPages()));
+  }
+
+  /** The digest of the facts up to the last round in view. It takes a scan. Judgements have a digest of their own. */
+  digest(): string {
+    return this.facts.digest(this.end);
+  }
+
   private get aliases(): Map<number, readonly number[]> {
     return (this.knownAliases ??= this.view.by === 'url' ? new Map() : aliasesOf(this.facts, this.end));
   }
 
-  private classify(urls: readonly UrlHistory[]): Page | undefined {
-    const { types, sites } = this.view;
-    const seen = urls.map((url) => this.inView(url)).filter(({ history }) => history.some(Boolean));
-    if (seen.length === 0) return undefined;
+  private *judgedPages(): Iterable<Judged> {
+    const { aliases } = this;
+    const begun = new Set<readonly number[]>();
+    for (const url of this.facts.histories()) {
+      const ids = aliases.get(url.id);
+      if (ids && begun.has(ids)) continue;
+      if (ids) begun.add(ids);
+      const page = this.judge(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
+      if (page) yield page;
+    }
+  }
+
+  private judge(urls: readonly UrlHistory[]): Judged | undefined {
+    const seen = urls
+      .map(({ id, url, history }) => ({ id, url, history: history.slice(this.start, this.end) }))
+      .filter(({ history }) => history.some(Boolean));
+    return seen.length > 0 ? judged(seen, this.judgements, this.rounds) : undefined;
+  }
+
+  private classify({ urls, codes }: Judged = NO_PAGE): Page | undefined {
+    const { types, sites, codes: wanted } = this.view;
+    if (urls.length === 0 || (wanted && !wanted.some((code) => codes.includes(code)))) return undefined;
+    const seen = urls.map((url) => this.inView(url));
     if (sites && !seen.some(({ url }) => sites.some((site) => isOnSite(url, site)))) return undefined;
-    const page = pageOf(seen, this.sources);
+    const page = pageOf(seen, this.sources, codes);
     return !types || (page.type && types.includes(page.type)) ? page : undefined;
   }
 
   private inView({ id, url, history }: UrlHistory): UrlHistory {
     let hasMatched = false;
-    const seen = history.slice(this.start, this.end).map((recorded): Observation | undefined => {
+    const seen = history.map((recorded): Observation | undefined => {
       // An imported round may lack a URL that matched before. That is no evidence of its death.
       const observation = recorded ?? (hasMatched ? NOT_CHECKED : undefined);
       hasMatched ||= observation?.outcome === 'match';

@@ -35,7 +35,12 @@ export class Queue {
   private readonly update;
   private readonly markDoubted;
 
-  constructor(private readonly db: Database) {
+  /** No URL that `isStopped` is ever queued. */
+  constructor(
+    private readonly db: Database,
+    private readonly isStopped: (url: string) => boolean,
+  ) {
+    db.function('is_stopped', (url: string) => Number(isStopped(url)));
     db.function('host_of', { deterministic: true }, hostOf);
     db.function('deserves_second_attempt', (reason: string | null) =>
       Number(deservesSecondAttempt(reason ?? undefined)),
@@ -52,8 +57,16 @@ export class Queue {
     this.markDoubted = db.prepare('UPDATE queue SET doubted = ? WHERE url = ?');
   }
 
-  add(id: number, host: string): void {
+  /** Returns false if the URL is stopped. */
+  add(id: number, url: string, host: string): boolean {
+    if (this.isStopped(url)) return false;
     this.insert.run(id, host);
+    return true;
+  }
+
+  /** Takes out the URLs that were stopped after they were queued. */
+  dropStopped(): void {
+    this.db.exec('DELETE FROM queue WHERE is_stopped((SELECT url FROM urls WHERE id = queue.url))');
   }
 
   /** Queues a round's unchecked URLs for their first attempt, and its failures for one more. */
@@ -63,7 +76,7 @@ export class Queue {
         `INSERT OR IGNORE INTO queue
          SELECT u.id, host_of(u.url), iif(reason = 'not-checked', 1, 2), ${ORDINARY}, NULL
          FROM observations o JOIN urls u ON u.id = o.url
-         WHERE round = ? AND (reason = 'not-checked' OR deserves_second_attempt(reason))`,
+         WHERE round = ? AND (reason = 'not-checked' OR deserves_second_attempt(reason)) AND NOT is_stopped(u.url)`,
       )
       .run(round);
   }

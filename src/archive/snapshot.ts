@@ -2,6 +2,7 @@ import type { Attempt, DocumentFact, Facts, History, Round, UrlHistory } from '.
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
 import { emptyDatabase, hasDatabase, openDatabase, withoutNulls, type Database } from './database.js';
 import { Documents } from './documents.js';
+import { digestOfFacts } from './facts-digest.js';
 import { PACKED_HISTORY, historyUnpacker } from './histories.js';
 import { Replay } from './replay.js';
 import { Rounds } from './rounds.js';
@@ -81,6 +82,10 @@ export class Snapshot implements Facts {
 
   parameterised(): Iterable<{ id: number; url: string }> {
     return this.db.prepare<[], { id: number; url: string }>(`SELECT id, url FROM urls WHERE instr(url, '=')`).iterate();
+  }
+
+  digest(roundCount: number): string {
+    return digestOfFacts(this.db, this.rounds.slice(0, roundCount), this.unpack);
   }
 
   *chunks(round: number): Iterable<ChunkFact> {

@@ -2,9 +2,11 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { View } from '../analysis/study.js';
 import { DOCUMENT_TYPES, typeNamed, type DocumentType } from '../model/document.js';
 
-export interface ViewFlags extends Omit<View, 'types' | 'sites'> {
+export interface ViewFlags extends Omit<View, 'types' | 'sites' | 'codes' | 'withoutJudgements'> {
   readonly type?: readonly DocumentType[];
   readonly site?: readonly string[];
+  readonly code?: readonly string[];
+  readonly judgements?: boolean;
 }
 
 function items(text: string): string[] {
@@ -33,6 +35,11 @@ export function withViewFlags(command: Command): Command {
       'keep pages on these sites or domains, such as ox.ac.uk,edu',
       (text, sofar?: string[]) => [...(sofar ?? []), ...items(text)],
     )
+    .option('--code <codes>', 'keep pages that your judgements give one of these codes', (text, sofar?: string[]) => [
+      ...(sofar ?? []),
+      ...text.split(',').map((code) => code.trim().normalize().toLowerCase()),
+    ])
+    .option('--no-judgements', 'leave your judgements out')
     .option('--from <round>', 'start the study afresh at this round')
     .option('--as-of <round>', 'count as if this were the last round');
 }
@@ -74,5 +81,6 @@ export const withDynamicsFlags = (command: Command): Command =>
 
 export function viewOf(flags: ViewFlags): View {
   const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact } = flags;
-  return { by, unknownAs, types: type, sites: site, from, asOf, fillGaps, timeZone, minorEdit, exact };
+  const judged = { codes: flags.code, withoutJudgements: flags.judgements === false || undefined };
+  return { by, unknownAs, types: type, sites: site, ...judged, from, asOf, fillGaps, timeZone, minorEdit, exact };
 }

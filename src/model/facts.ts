@@ -101,6 +101,8 @@ export interface Facts {
   aliased(): Iterable<number>;
   /** The URLs with a parameter in them. */
   parameterised(): Iterable<{ readonly id: number; readonly url: string }>;
+  /** The digest of all that was observed in the first rounds. */
+  digest(roundCount: number): string;
   chunks(round: number): Iterable<ChunkFact>;
   /** A round's results, or one chunk's, in order of rank. */
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact>;

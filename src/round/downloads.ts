@@ -54,8 +54,7 @@ export class Downloads {
   /** Queues a URL that a source has just found. Call it inside a write. */
   add(id: number, url: string): void {
     const host = hostOf(url);
-    this.parts.queue.add(id, host);
-    this.expect(host, 1);
+    if (this.parts.queue.add(id, url, host)) this.expect(host, 1);
   }
 
   /** Settles once each of these URLs has had its first attempt. They go ahead of their hosts' others. */

@@ -4,7 +4,9 @@ import { requireOcr } from '../extract/programs.js';
 import { DAY } from '../model/duration.js';
 import { InputError } from '../model/errors.js';
 import type { Round } from '../model/facts.js';
+import type { Judgements } from '../model/judgements.js';
 import { createSource } from '../sources/catalog.js';
+import { readJudgements } from '../topic/judgements-file.js';
 import { readTopic } from '../topic/topic-file.js';
 import { asRecorded, requireSameQuery, visitSettingsOf, type Topic } from '../topic/topic.js';
 import { archiveFolder, type Workspace } from '../topic/workspace.js';
@@ -26,7 +28,12 @@ interface Condition {
   readonly onlyIf: (rounds: readonly Round[]) => boolean;
 }
 
-type Session = Omit<Work, 'round'> & { readonly topic: Topic; readonly rounds: readonly Round[] };
+type Session = Omit<Work, 'round'> & {
+  readonly topic: Topic;
+  readonly rounds: readonly Round[];
+  readonly judgements: Judgements;
+  readonly faults: readonly string[];
+};
 
 async function withSession<T>(
   workspace: Workspace,
@@ -35,22 +42,37 @@ async function withSession<T>(
 ): Promise<T> {
   const topic = readTopic(workspace, name);
   const sources = topic.sources.map((definition) => createSource(definition, workspace));
+  // A slip in a spreadsheet must not cost a round.
+  const faults: string[] = [];
+  const judgements = readJudgements(workspace, name, ({ message }) => faults.push(`Passed over: ${message}`));
   const archive = Archive.open(archiveFolder(workspace, name), workspace.clock);
   try {
-    const queue = new Queue(archive.db);
+    const queue = new Queue(archive.db, (url) => judgements.stops(url));
     // Left uncommitted, so a refusal changes nothing.
     archive.write(() => {
       queue.voidDoubted();
+      queue.dropStopped();
       for (const source of topic.sources) archive.rounds.source(source.name, source.formerNames);
     });
     const rounds = archive.rounds.all();
-    return await use({ workspace, topic, settings: visitSettingsOf(topic), sources, archive, queue, rounds });
+    return await use({
+      workspace,
+      topic,
+      settings: visitSettingsOf(topic),
+      sources,
+      archive,
+      queue,
+      rounds,
+      judgements,
+      faults,
+    });
   } finally {
     archive.close();
   }
 }
 
-async function requireFit({ topic, rounds }: Session): Promise<void> {
+async function requireFit({ topic, rounds, faults }: Session, { onProgress }: CollectOptions): Promise<void> {
+  for (const message of faults.slice(0, 10)) onProgress?.({ kind: 'warning', message });
   requireSameQuery(topic, rounds);
   if (topic.ocr) await requireOcr(topic.ocr);
 }
@@ -65,7 +87,7 @@ function summarise({ archive }: Session, { id, label, date }: Pick<Round, 'id' |
 }
 
 function begin(
-  { workspace, topic, archive, queue, rounds }: Session,
+  { workspace, topic, archive, queue, rounds, judgements }: Session,
   given?: string,
 ): Pick<Round, 'id' | 'label' | 'date'> {
   const open = openRoundOf(rounds);
@@ -87,6 +109,9 @@ function begin(
   return archive.commit(() => {
     const id = archive.rounds.start({ label, date, origin: 'collected', topic: asRecorded(topic) });
     archive.observations.openRevisits(id);
+    for (const { urls } of judgements.all.filter(({ correction }) => correction?.outcome === 'match')) {
+      for (const known of urls.flatMap((url) => archive.urls.idOf(url) ?? [])) archive.observations.open(id, known);
+    }
     queue.clear();
     queue.fill(id);
     return { id, label, date };
@@ -115,7 +140,7 @@ export function runRound(
   return withSession(workspace, name, async (session) => {
     const { archive, rounds } = session;
     if (options.onlyIf?.(rounds) === false) return undefined;
-    await requireFit(session);
+    await requireFit(session, options);
     const round = begin(session, options.label);
     options.onProgress?.({ kind: 'started', label: round.label, resumed: openRoundOf(rounds) !== undefined });
     await collect({ ...session, round: round.id }, options).catch(
@@ -159,7 +184,7 @@ export function retryRound(
     const { archive, queue, rounds } = session;
     if (options.onlyIf?.(rounds) === false) return undefined;
     const round = provisionalRound(session);
-    await requireFit(session);
+    await requireFit(session, options);
     archive.commit(() => queue.fill(round.id));
     options.onProgress?.({ kind: 'started', label: round.label, resumed: true });
     // A source that joined since then belongs to the next round.

@@ -1,5 +1,7 @@
 import { Study, type View } from '../analysis/study.js';
 import { Snapshot } from '../archive/snapshot.js';
+import type { Judgements } from '../model/judgements.js';
+import { readJudgements } from '../topic/judgements-file.js';
 import { readTopic } from '../topic/topic-file.js';
 import type { Topic } from '../topic/topic.js';
 import { archiveFolder, type Workspace } from '../topic/workspace.js';
@@ -9,7 +11,7 @@ import { mainContentIn } from './main-content.js';
 export interface OpenStudy {
   readonly topic: Topic;
   readonly snapshot: Snapshot;
-  /** The study through a view. Views share the snapshot. */
+  /** The study through a view, with the judgements beside the topic applied. Views share the snapshot. */
   study(view?: View): Study;
   close(): void;
 }
@@ -17,12 +19,15 @@ export interface OpenStudy {
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
   const snapshot = new Snapshot(archiveFolder(workspace, name));
-  return {
-    topic,
-    snapshot,
-    study: (view) => new Study(snapshot, view, mainContentIn(snapshot)),
-    close: () => snapshot.close(),
-  };
+  let judgements: Judgements | undefined;
+  const study = (view: View = {}): Study =>
+    new Study(
+      snapshot,
+      view,
+      mainContentIn(snapshot),
+      view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name)),
+    );
+  return { topic, snapshot, study, close: () => snapshot.close() };
 }
 
 /** Opens a study for as long as `use` takes. */

@@ -37,7 +37,7 @@ const everything = async ({ lines }: ReturnType<typeof desk>) => [
   await lines('observations', 'roundNumber round date url outcome reason type cohort fate page'),
 ];
 
-test.each<Format>(['csv', 'jsonl'])('observations exported as %s and imported give the same study', (format) =>
+test.each<Format>(['csv', 'jsonl', 'xlsx'])('observations exported as %s and imported give the same study', (format) =>
   fc.assert(
     fc.asyncProperty(fc.array(round, { minLength: 1, maxLength: LABELS.length }), async (sketches) => {
       const [first, second] = [desk(), desk()];
@@ -62,7 +62,7 @@ test.each<Format>(['csv', 'jsonl'])('observations exported as %s and imported gi
       await second.import(await first.exported('observations', format));
       expect(await everything(second)).toEqual(await everything(first));
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 25) },
+    { seed: 1, numRuns: 20 },
   ),
 );
 

@@ -4,6 +4,7 @@ import { DYNAMICS } from '../dynamics/catalog.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
 import { classes, coverage } from './classes.js';
+import { codes, judgements } from './codes.js';
 import { cohorts } from './cohorts.js';
 import { discovery } from './discovery.js';
 import { drift } from './drift.js';
@@ -35,6 +36,8 @@ export const TABLES: readonly Table[] = [
   size,
   ...BREAKDOWNS,
   ...DYNAMICS,
+  codes,
+  judgements,
 ];
 
 export function tableNamed(name: string): Table {

@@ -1,22 +1,26 @@
+import type { Command } from 'commander';
 import { importFiles } from '../../exchange/import/import.js';
 import type { ImportOptions } from '../../exchange/import/imported.js';
 import { isoDay } from '../../model/clock.js';
 import { counted } from '../../model/printable.js';
-import type { Workspace } from '../../topic/workspace.js';
 import { say, warn } from '../output.js';
 import { everyFewSeconds } from '../pulse.js';
+import { workspaceOf } from '../workspace.js';
 
-export type ImportFlags = Pick<ImportOptions, 'label' | 'dates'>;
+type ImportFlags = Pick<ImportOptions, 'label' | 'dates'>;
 
 const LISTED = 30;
 
 export async function importCommand(
-  workspace: Workspace,
   name: string,
   files: readonly string[],
   flags: ImportFlags,
+  command: Command,
 ): Promise<void> {
-  const { rounds, notices } = await importFiles(workspace, name, files, { ...flags, onProgress: everyFewSeconds() });
+  const { rounds, notices } = await importFiles(workspaceOf(command), name, files, {
+    ...flags,
+    onProgress: everyFewSeconds(),
+  });
   for (const notice of notices) warn(notice);
   const changed = rounds.filter(({ added }) => added > 0);
   if (changed.length === 0) return say(`Nothing was added: "${name}" already holds all of it.`);

@@ -1,34 +1,22 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FORMAT_NAMES } from '../../exchange/formats/catalog.js';
+import { OUTCOMES } from '../../model/outcome.js';
 import { DATE_ORDERS } from '../../sheets/dates.js';
-import type { ExportFlags } from '../commands/export.js';
-import type { ImportFlags } from '../commands/import.js';
 import { examples } from '../help.js';
+import { lazy } from '../lazy.js';
 import { withDynamicsFlags, withViewFlags } from '../view-flags.js';
-import { workspaceOf } from '../workspace.js';
 
-function addExport(program: Command): void {
-  const command = program
-    .command('export')
-    .description('write one of the tables')
-    .argument('[name]', 'the topic')
-    .argument('[table]', 'such as observations, classes or cohorts: see --list')
-    .addOption(new Option('--format <format>', "the default is --out's extension, or csv").choices(FORMAT_NAMES))
-    .option('--out <file>', 'write to this file (default: standard output)')
-    .option('--list', 'list the tables');
-  withDynamicsFlags(withViewFlags(command))
-    .addHelpText(
-      'after',
-      examples('export --list', 'export bees cohorts --type html', 'export bees observations --out bees.csv'),
-    )
-    .action(async (name: string | undefined, table: string | undefined, flags: ExportFlags & { list?: boolean }) => {
-      const { exportCommand, listTables } = await import('../commands/export.js');
-      if (flags.list) listTables();
-      else await exportCommand(workspaceOf(command), name, table, flags);
-    });
+function positive(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
-function addImport(program: Command): void {
+const withOutputFlags = (command: Command): Command =>
+  command
+    .addOption(new Option('--format <format>', "the default is --out's extension, or csv").choices(FORMAT_NAMES))
+    .option('--out <file>', 'write to this file (default: standard output)');
+
+export function addExchanging(program: Command): void {
   program
     .command('import')
     .description('add past rounds from tables of observations, or a round from WARC or WACZ files')
@@ -40,13 +28,28 @@ function addImport(program: Command): void {
       'after',
       examples('import bees history.xlsx', 'import bees crawl-1.warc.gz crawl-2.warc.gz --label 2019'),
     )
-    .action(async (name: string, files: string[], flags: ImportFlags, command: Command) => {
-      const { importCommand } = await import('../commands/import.js');
-      await importCommand(workspaceOf(command), name, files, flags);
-    });
-}
+    .action(lazy(() => import('../commands/import.js'), 'importCommand'));
 
-export function addExchanging(program: Command): void {
-  addImport(program);
-  addExport(program);
+  withDynamicsFlags(withViewFlags(withOutputFlags(program.command('export'))))
+    .description('write one of the tables')
+    .usage('[options] <name> <table>')
+    .argument('[name]', 'the topic')
+    .argument('[table]', 'such as observations, classes or cohorts: see --list')
+    .option('--list', 'list the tables')
+    .addHelpText(
+      'after',
+      examples('export --list', 'export bees cohorts --type html', 'export bees observations --out bees.xlsx'),
+    )
+    .action(lazy(() => import('../commands/export.js'), 'exportCommand'));
+
+  const sample = program
+    .command('sample')
+    .description('draw a random sample of pages, as a sheet of judgements to fill in')
+    .argument('<name>', 'the topic')
+    .option('--size <pages>', 'how many to draw', positive, 100)
+    .option('--seed <seed>', 'the same seed draws the same pages', '1')
+    .addOption(new Option('--outcome <outcome>', 'their outcome in the last round').choices(OUTCOMES).default('match'));
+  withViewFlags(withOutputFlags(sample))
+    .addHelpText('after', examples('sample bees --size 200 --out topics/bees.judgements.xlsx'))
+    .action(lazy(() => import('../commands/sample.js'), 'sample'));
 }

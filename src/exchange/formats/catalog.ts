@@ -10,6 +10,8 @@ interface FormatKind {
 export const FORMATS = {
   csv: { extensions: ['.csv'], binary: false, load: () => import('./csv.js') },
   jsonl: { extensions: ['.jsonl', '.ndjson'], binary: false, load: () => import('./jsonl.js') },
+  xlsx: { extensions: ['.xlsx'], binary: true, load: () => import('./xlsx.js') },
+  parquet: { extensions: ['.parquet'], binary: true, load: () => import('./parquet.js') },
 } as const satisfies Record<string, FormatKind>;
 
 export type Format = keyof typeof FORMATS;

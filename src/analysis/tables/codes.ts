@@ -1,0 +1,83 @@
+import { codesIn } from '../judged.js';
+import type { Study, Tally } from '../study.js';
+import { ROUND, column, type Table } from './table.js';
+
+export type CodeRow = {
+  round: string;
+  code: string | null;
+  trel: number;
+  intermittent: number;
+  inaccessible: number;
+  noMatch: number;
+  unknown: number;
+};
+
+const NONE = { trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
+
+/** Fates by the researcher's codes. A page counts under each of its codes, or else under none. */
+export function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
+  const byCode = new Map(
+    [...codesIn(judgements), null].map((code) => [
+      code,
+      rounds.map(({ label }): CodeRow => ({ round: label, code, ...NONE })),
+    ]),
+  );
+  return {
+    add({ codes, fates, history }) {
+      for (const code of codes.length > 0 ? codes : [null]) {
+        byCode.get(code)?.forEach((row, t) => {
+          const fate = fates[t];
+          if (fate === 'disappeared') row[history[t]?.outcome === 'no-match' ? 'noMatch' : 'inaccessible'] += 1;
+          else if (fate) row[fate] += 1;
+        });
+      }
+    },
+    result: () => rounds.flatMap((_, t) => [...byCode.values()].flatMap((rows) => rows[t] ?? [])),
+  };
+}
+
+export const codes: Table = {
+  name: 'codes',
+  rowFor: 'round and code in your judgements',
+  columns: () => [
+    ROUND,
+    column('code', 'string', 'The code. Empty for the pages that have none.'),
+    column('trel', 'integer', 'Pages that match, and have had no lapse.'),
+    column('intermittent', 'integer', 'Pages that match after a lapse.'),
+    column('inaccessible', 'integer', 'Pages that are gone.'),
+    column('noMatch', 'integer', 'Pages that were read, and no longer match.'),
+    column('unknown', 'integer', 'Pages whose outcome is unknown.'),
+  ],
+  rows: (study) => study.tally({ rows: codesTally(study) }).rows,
+};
+
+export const judgements: Table = {
+  name: 'judgements',
+  rowFor: 'judgement, with the pages that it bears on',
+  columns: () => [
+    column('url', 'string', 'The URL that was judged.'),
+    column('site', 'string', 'The site that was judged.'),
+    column('code', 'string', 'Its codes, separated by semicolons.'),
+    column('verdict', 'string', 'The outcome that replaces the recorded one.'),
+    column('round', 'string', 'The round in which that verdict holds.'),
+    column('coder', 'string', 'Who judged it.'),
+    column('note', 'string', "The coder's note."),
+    column('pages', 'integer', 'The pages that it bears on. 0 means that it was not applied.'),
+  ],
+  rows(study) {
+    const { pagesOf } = study.judgementCounts();
+    return study.judgements.all.map((judgement) => {
+      const { urls, site, correction, coder, note } = judgement;
+      return {
+        url: urls.find((url) => study.facts.idOf(url)) ?? urls[0] ?? null,
+        site: site ?? null,
+        code: judgement.codes.join('; ') || null,
+        verdict: correction?.outcome ?? null,
+        round: correction?.round ?? null,
+        coder: coder ?? null,
+        note: note ?? null,
+        pages: pagesOf.get(judgement) ?? 0,
+      };
+    });
+  },
+};

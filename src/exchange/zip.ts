@@ -1,0 +1,29 @@
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { ZipFile } from 'yazl';
+import type { Content } from './save.js';
+
+export interface ZipEntry {
+  readonly name: string;
+  readonly content: Content;
+  /** Leaves it uncompressed, so that a reader can seek in it. */
+  readonly stored?: boolean;
+}
+
+/** A ZIP file of any size, in pieces. The next entry is asked for only when the last has been read to its end. */
+export function zipped(entries: AsyncIterable<ZipEntry> | Iterable<ZipEntry>): AsyncIterable<Uint8Array> {
+  const zip = new ZipFile();
+  const output = zip.outputStream as Readable;
+  async function feed(): Promise<void> {
+    for await (const { name, content, stored } of entries) {
+      const input = Readable.from(content, { objectMode: false });
+      zip.addReadStream(input, name, { compressionLevel: stored ? 0 : 4 });
+      await finished(input);
+    }
+    zip.end();
+  }
+  const fail = (error: Error): unknown => output.destroy(error);
+  zip.on('error', fail);
+  feed().catch(fail);
+  return output;
+}

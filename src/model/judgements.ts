@@ -1,0 +1,69 @@
+import { digestOf } from './digest.js';
+import type { Outcome } from './outcome.js';
+import { isOnSite } from './url.js';
+
+/** The code that takes a page out of every table. */
+export const EXCLUDE = 'exclude';
+/** The code that keeps a URL from being downloaded again. */
+export const STOP = 'stop';
+
+/** One row of a researcher's spreadsheet. */
+export interface Judgement {
+  /** The file and row, for messages. */
+  readonly sheet: string;
+  readonly row: number;
+  /** The identities that its URL may have: two, where it was written with no scheme. None if it is about a site. */
+  readonly urls: readonly string[];
+  /** A host or parent domain, with an optional path. */
+  readonly site?: string;
+  /** In lower case. */
+  readonly codes: readonly string[];
+  /** The outcome that holds in one round, whatever was recorded. */
+  readonly correction?: { readonly round: string; readonly outcome: Outcome };
+  readonly coder?: string;
+  readonly note?: string;
+}
+
+function file(index: Map<string, Judgement[]>, key: string, judgement: Judgement): void {
+  if (index.get(key)?.push(judgement) === undefined) index.set(key, [judgement]);
+}
+
+/** A researcher's judgements, found by URL. */
+export class Judgements {
+  private readonly byUrl = new Map<string, Judgement[]>();
+  private readonly byHost = new Map<string, Judgement[]>();
+
+  constructor(readonly all: readonly Judgement[] = []) {
+    for (const judgement of all) {
+      for (const url of judgement.urls) file(this.byUrl, url, judgement);
+      if (judgement.site) file(this.byHost, new URL(`http://${judgement.site}`).hostname, judgement);
+    }
+  }
+
+  /** Those that name this very URL. */
+  ofUrl(url: string): readonly Judgement[] {
+    return this.byUrl.get(url) ?? [];
+  }
+
+  /** Those that name a site which the URL is on, the widest first. */
+  ofSite(url: string): readonly Judgement[] {
+    if (this.byHost.size === 0) return [];
+    const labels = new URL(url).hostname.split('.');
+    return labels
+      .flatMap((_, first) => this.byHost.get(labels.slice(first).join('.')) ?? [])
+      .filter(({ site = '' }) => isOnSite(url, site))
+      .sort((a, b) => (a.site?.length ?? 0) - (b.site?.length ?? 0));
+  }
+
+  stops(url: string): boolean {
+    return [...this.ofUrl(url), ...this.ofSite(url)].some(({ codes }) => codes.includes(STOP));
+  }
+
+  /** It changes with what is judged, and not with notes, coders, the order of rows or the file's format. */
+  digest(): string {
+    const lines = this.all.map(({ urls, site, codes, correction }) =>
+      JSON.stringify([site ?? urls, codes.toSorted(), correction?.round, correction?.outcome]),
+    );
+    return digestOf([...new Set(lines)].sort().join('\n'));
+  }
+}
