@@ -102,25 +102,24 @@ function detect(bytes: Buffer): string {
   return guesses.find((guess) => guess && !/^(?:utf|iso-2022)/.test(guess) && fits(bytes, guess)) ?? 'windows-1252';
 }
 
+/** Whether bytes that are valid UTF-8 may yet be in another charset. A word or two of Chinese can be, by chance. */
+function mayBeOther(bytes: Buffer, charset: string): boolean {
+  if (isAscii(bytes)) return true;
+  const beyondAscii = CJK.test(charset) ? bytes.toString().match(/[^\0-\x7f]+/g) : undefined;
+  return beyondAscii?.length === 1 && /^[\x80-\u07ff]{2,4}$/.test(beyondAscii[0]);
+}
+
 function charsetOf(bytes: Buffer, { contentType = '', markup = true }: CharsetHints): string {
   const marked = wideOrMarked(bytes);
   if (marked) return marked;
   const valid = isUtf8(bytes);
-  if (valid && bytes.includes('\x1b$B')) return 'iso-2022-jp';
+  if (valid && bytes.includes(0x1b) && /\x1b\$[B@]/.test(bytes.toString('latin1'))) return 'iso-2022-jp';
 
-  const holds = (charset: string): boolean => {
+  function holds(charset: string): boolean {
     // Wide text with no zero byte has no markup and no space: it is rarely what the label says.
     if (charset.startsWith('utf-16')) return !valid && bytes.subarray(0, SAMPLE).includes(0);
-    if (!valid) return fits(bytes, charset);
-    if (charset === 'utf-8' || isAscii(bytes)) return true;
-    // Only a word or two of a two-byte charset can be valid UTF-8 by chance.
-    return (
-      CJK.test(charset) &&
-      /^[^\u0800-\uffff]*$/.test(bytes.toString()) &&
-      count(bytes.toString(), /[^\0-\x7f]+/g) < 8 &&
-      /[^\0-\x7f]{2}/.test(bytes.toString())
-    );
-  };
+    return valid ? charset === 'utf-8' || mayBeOther(bytes, charset) : fits(bytes, charset);
+  }
   const header = charsetNamed(/;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType)?.[1]);
   if (header && holds(header)) return header;
   const declared = markup ? charsetNamed(declaredIn(bytes, valid ? 1024 : SAMPLE)) : undefined;
@@ -136,6 +135,15 @@ export function decodeText(content: Uint8Array, hints: CharsetHints = {}): Decod
   const bytes = bufferOf(content);
   const charset = charsetOf(bytes, hints);
   return { text: decodeAs(bytes, charset), charset };
+}
+
+/** The same as valid UTF-8 with no byte-order mark. Most pages already are, and are not copied. */
+export function toUtf8(content: Uint8Array, hints: CharsetHints): { bytes: Buffer; charset: string } {
+  const bytes = bufferOf(content);
+  const charset = charsetOf(bytes, hints);
+  const isAlready =
+    charset === 'utf-8' ? bytes[0] !== 0xef && isUtf8(bytes) : !/^(?:utf|iso-2022)/.test(charset) && isAscii(bytes);
+  return { bytes: isAlready ? bytes : Buffer.from(decodeAs(bytes, charset)), charset };
 }
 
 /** Text from before Unicode, whose file only hints at its charset. */

@@ -1,5 +1,5 @@
+import { decodeHTMLAttribute } from 'entities';
 import { Tokenizer } from 'htmlparser2';
-import { attributeIn } from './html/scanner.js';
 
 /** Looks up an attribute of the current element by its name in lower case, prefix included. */
 export type Attributes = (name: string) => string | undefined;
@@ -13,6 +13,15 @@ export interface XmlVisitor {
 }
 
 const ignore = (): void => {};
+
+const ATTRIBUTE = /([^\s/>=]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?/g;
+
+function attributeIn(source: string, name: string): string | undefined {
+  for (const [, key, double, single, bare] of source.matchAll(ATTRIBUTE)) {
+    if (key?.toLowerCase() === name) return decodeHTMLAttribute(double ?? single ?? bare ?? '');
+  }
+  return undefined;
+}
 
 /** Visits XML in one pass, however ill-formed. It never expands a declared entity or fetches a DTD. */
 export function walkXml(xml: string, visitor: XmlVisitor): void {

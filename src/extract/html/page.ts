@@ -1,25 +1,8 @@
 import { detached } from '../bytes.js';
 import type { Reading } from '../reader.js';
 import { Scanner } from './scanner.js';
-import { GAP, TextBuilder, type Gap } from './text-builder.js';
+import { GAP, TextBuilder } from './text-builder.js';
 import { isMountPoint, isShown, unseenIn, type Signs } from './unseen.js';
-
-const BLOCKS = `address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset
-  figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hgroup hr legend li listing main marquee menu nav noframes
-  ol optgroup option p pre section select summary svg table tbody td text textarea tfoot th thead title tr ul xmp`;
-const ACTIVE = `a annotation area base embed frame iframe img input link meta noembed noscript object plaintext pre rb rp
-  rt ruby script style svg template textarea title xmp`;
-
-const words = (list: string): string[] => list.split(/\s+/);
-const GAPS = new Map<string, Gap>([
-  ...words(BLOCKS).map((name) => [name, GAP.line] as const),
-  ...words('sup sub label tspan img q').map((name) => [name, GAP.maybe] as const),
-]);
-const IS_ACTIVE = new Set(words(ACTIVE));
-/** One look-up a tag: the gap that it makes, and whether it does more. */
-const ELEMENTS = new Map(
-  [...GAPS.keys(), ...IS_ACTIVE].map((name) => [name, { gap: GAPS.get(name) ?? GAP.tag, active: IS_ACTIVE.has(name) }]),
-);
 
 const RUNS = /^\s*(?:$|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script)/i;
 const SHOWS_VALUE = /^(?:text|search|submit|button|reset|email|url)$/;
@@ -28,36 +11,37 @@ const SHELL_WATCH = 2000;
 
 class Page {
   readonly #tags: Scanner;
-  readonly #body = new TextBuilder();
+  readonly #body: TextBuilder;
   /** Ruby annotations would split the words that they explain, so they follow the text. */
   readonly #ruby = new TextBuilder();
   readonly #links: string[] = [];
   readonly #signs: Signs = { scripts: false, mountPoint: false, frameset: false, frames: false, noscript: '' };
   readonly #facts: { -readonly [Key in keyof Reading]?: Reading[Key] } = {};
   /** Where text goes; nowhere inside `rp`. */
-  #into: TextBuilder | undefined = this.#body;
+  #into: TextBuilder | undefined;
   #templates = 0;
   #preformatted = 0;
   #inSvg = false;
   #noscriptStart: number | undefined;
   #linkEnd = -1;
 
-  constructor(html: string) {
+  constructor(html: Buffer) {
     this.#tags = new Scanner(html);
+    this.#into = this.#body = new TextBuilder(html.length >> 1);
   }
 
   read(): Reading {
     const tags = this.#tags;
     while (tags.next()) {
       if (tags.textEnd > tags.textStart) this.#addText();
-      if (tags.name === '') continue;
-      const element = ELEMENTS.get(tags.name);
-      this.#body.gap(element?.gap ?? GAP.tag);
-      if (element?.gap === GAP.line) this.#into = this.#body;
-      if (this.#body.length < SHELL_WATCH && !tags.closing) this.#signs.mountPoint ||= isMountPoint(tags);
-      if (!element?.active) continue;
-      if (tags.closing) this.#close(tags.name);
-      else this.#open(tags.name);
+      const { element } = tags;
+      if (!element) continue;
+      this.#body.gap(element.gap);
+      if (element.gap === GAP.line) this.#into = this.#body;
+      if (this.#body.length < SHELL_WATCH && !tags.closing) this.#signs.mountPoint ||= isMountPoint(tags, element.name);
+      if (!element.active) continue;
+      if (tags.closing) this.#close(element.name);
+      else this.#open(element.name);
     }
     const body = this.#body.toString();
     return {
@@ -69,8 +53,8 @@ class Page {
   }
 
   #addText(hasEntities = true): void {
-    const { html, textStart, textEnd } = this.#tags;
-    if (this.#templates === 0) this.#into?.add(html, textStart, textEnd, this.#preformatted > 0, hasEntities);
+    const { bytes, textStart, textEnd } = this.#tags;
+    if (this.#templates === 0) this.#into?.addUtf8(bytes, textStart, textEnd, this.#preformatted > 0, hasEntities);
   }
 
   #kept(attribute: string): string | undefined {
@@ -175,10 +159,11 @@ class Page {
       if (nextTag >= 0) tags.textEnd = tags.end = nextTag;
     }
     const title = new TextBuilder();
-    title.add(tags.html, tags.textStart, tags.textEnd);
+    title.addUtf8(tags.bytes, tags.textStart, tags.textEnd);
     this.#facts.title = title.toString();
   }
 }
 
-/** What a reader sees in a page, and what the page says of its links and its own address. */
-export const readPage = (html: string): Reading => new Page(html).read();
+/** What a reader sees in a page, and what the page says of its links and its own address. Bytes are valid UTF-8. */
+export const readPage = (html: string | Buffer): Reading =>
+  new Page(typeof html === 'string' ? Buffer.from(html) : html).read();

@@ -1,64 +1,69 @@
 import { decodeHTMLAttribute } from 'entities';
+import { elementAt, type Element } from './elements.js';
 
-const [TAB, LF, FF, CR, SPACE, BANG, QUOTE, APOSTROPHE, SLASH, EQUALS, GT, QUESTION] = Array.from(
-  '\t\n\f\r !"\'/=>?',
-  (character) => character.charCodeAt(0),
-);
+const BANG = 0x21;
+const QUOTE = 0x22;
+const APOSTROPHE = 0x27;
+const SLASH = 0x2f;
+const LT = 0x3c;
+const EQUALS = 0x3d;
+const GT = 0x3e;
+const QUESTION = 0x3f;
 
-const isSpace = (code: number): boolean =>
-  code <= 32 && (code === SPACE || code === LF || code === TAB || code === CR || code === FF);
+const isSpace = (code: number): boolean => code <= 32 && (code === 32 || (code >= 9 && code <= 13 && code !== 11));
 const isLetter = (code: number): boolean => (code | 32) >= 97 && (code | 32) <= 122;
 
-const ATTRIBUTE =
-  /([^\t\n\f\r />][^\t\n\f\r />=]*)(?:[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r >]*)))?/g;
+const endsName = (code: number): boolean => code === GT || code === SLASH || isSpace(code);
+
+const MOST_ATTRIBUTES = 64;
 const COMMENT_END = /--!?>/g;
 const SCRIPT_MARK = /<!--(?!-?>)|-->|<\/?script[\t\n\f\r />]/gi;
 
-/** The value of an attribute, whose name is given in lower case, in what follows a tag's name. */
-export function attributeIn(source: string, name: string): string | undefined {
-  ATTRIBUTE.lastIndex = 0;
-  for (let hit = ATTRIBUTE.exec(source); hit; hit = ATTRIBUTE.exec(source)) {
-    if (hit[1]?.length !== name.length || hit[1].toLowerCase() !== name) continue;
-    const value = hit[2] ?? hit[3] ?? hit[4] ?? '';
-    return value.includes('&') ? decodeHTMLAttribute(value) : value;
-  }
-  return undefined;
-}
-
 /**
- * Steps through the tags of a page as the HTML standard's tokenizer would. It builds no tree and parses attributes only
- * when asked, so it takes linear time on any input, and a third of a general tokenizer's.
+ * Steps through the tags of a page as the HTML standard's tokenizer would. It builds no tree and makes strings only
+ * when asked, so it takes linear time on any input.
  */
 export class Scanner {
   /** The text before the current tag. */
   textStart = 0;
   textEnd = 0;
-  /** The current tag's name in lower case; empty for a comment, a declaration or the end of the page. */
-  name = '';
+  /** The current tag's element; none for a comment, a declaration or the end of the page. */
+  element: Element | undefined;
   closing = false;
   /** Where the current tag ends. */
   end = 0;
   #nameEnd = 0;
+  /** Four numbers for each attribute: where its name starts and ends, and where its value does. */
+  readonly #places = new Int32Array(4 * MOST_ATTRIBUTES);
+  #placeCount = 0;
 
-  constructor(readonly html: string) {}
+  /** The bytes as a string, one to a character, for searching. */
+  readonly html: string;
+
+  /** `bytes` is valid UTF-8. */
+  constructor(readonly bytes: Buffer) {
+    this.html = bytes.toString('latin1');
+  }
 
   /** Moves to the next tag. The last step has only text. */
   next(): boolean {
-    const { html } = this;
-    if (this.end >= html.length) return false;
+    const { bytes } = this;
+    const { length } = bytes;
+    if (this.end >= length) return false;
     this.textStart = this.end;
-    this.name = '';
-    for (let at = html.indexOf('<', this.end); at >= 0; at = html.indexOf('<', at + 1)) {
-      const code = html.charCodeAt(at + 1);
+    this.element = undefined;
+    for (let at = this.end; at < length; at++) {
+      if (bytes[at] !== LT) continue;
+      const code = bytes[at + 1];
       this.closing = code === SLASH;
       const nameStart = this.closing ? at + 2 : at + 1;
-      if (isLetter(html.charCodeAt(nameStart))) this.#tag(nameStart);
+      if (isLetter(bytes[nameStart] ?? 0)) this.#tag(nameStart);
       else if (code === BANG || code === QUESTION || this.closing) this.#comment(at);
       else continue;
       this.textEnd = at;
       return true;
     }
-    this.textEnd = this.end = html.length;
+    this.textEnd = this.end = length;
     return true;
   }
 
@@ -71,20 +76,32 @@ export class Scanner {
     return this.html.slice(this.#nameEnd, this.end - 1);
   }
 
+  /** The value of one of the current tag's attributes, whose name is given in lower case. */
   attribute(name: string): string | undefined {
-    return attributeIn(this.attributeSource, name);
+    const { bytes } = this;
+    for (let i = 0; i < this.#placeCount; i += 4) {
+      const start = this.#places[i] ?? 0;
+      if (this.#places[i + 1] !== start + name.length) continue;
+      let same = 0;
+      while (same < name.length && ((bytes[start + same] ?? 0) | 32) === name.charCodeAt(same)) same++;
+      if (same < name.length) continue;
+      const raw = this.html.slice(this.#places[i + 2], this.#places[i + 3]);
+      return /[&\x80-\xff]/.test(raw) ? decodeHTMLAttribute(Buffer.from(raw, 'latin1').toString()) : raw;
+    }
+    return undefined;
   }
 
   /** Takes the content of an element that holds no tags, such as `style`, as the current text. */
   takeRaw(): void {
     this.textStart = this.end;
     // XHTML may write `<script src="a.js"/>`.
-    if (!this.selfClosing) this.end = this.name === 'script' ? this.#scriptEnd() : this.#rawEnd();
+    if (!this.selfClosing) this.end = this.element?.name === 'script' ? this.#scriptEnd() : this.#rawEnd();
     this.textEnd = this.end;
   }
 
   #rawEnd(): number {
-    const { html, name } = this;
+    const { html } = this;
+    const name = this.element?.name ?? '';
     for (let at = html.indexOf('</', this.end); at >= 0; at = html.indexOf('</', at + 2)) {
       const after = at + 2 + name.length;
       const code = html.charCodeAt(after);
@@ -111,31 +128,43 @@ export class Scanner {
   }
 
   #tag(nameStart: number): void {
-    const { html } = this;
+    const { bytes } = this;
     let at = nameStart;
-    let hasCapital = false;
-    for (let code = html.charCodeAt(at); at < html.length; code = html.charCodeAt(++at)) {
-      if (code === GT || code === SLASH || isSpace(code)) break;
-      if (code < 91 && code > 64) hasCapital = true;
-    }
+    while (!endsName(bytes[at] ?? GT)) at++;
     this.#nameEnd = at;
-    for (; at < html.length; at++) {
-      let code = html.charCodeAt(at);
-      if (code === EQUALS) {
-        do code = html.charCodeAt(++at);
-        while (isSpace(code));
-        if (code === QUOTE || code === APOSTROPHE) at = html.indexOf(code === QUOTE ? '"' : "'", at + 1);
-        else while (at < html.length && code !== GT && !isSpace(code)) code = html.charCodeAt(++at);
-        if (at < 0) break;
-      }
-      if (code === GT) {
-        const name = html.slice(nameStart, this.#nameEnd);
-        this.name = hasCapital ? name.toLowerCase() : name;
-        this.end = at + 1;
-        return;
-      }
+    this.#placeCount = 0;
+    for (let code = bytes[at] ?? GT; code !== GT; code = bytes[at] ?? GT)
+      at = endsName(code) ? at + 1 : this.#attribute(at);
+    this.end = Math.min(at + 1, bytes.length);
+    // A tag that the page's end cuts short is dropped.
+    if (at < bytes.length) this.element = elementAt(bytes, nameStart, this.#nameEnd);
+  }
+
+  /** Notes where an attribute lies, and returns its end. */
+  #attribute(start: number): number {
+    const { bytes } = this;
+    let at = start + 1;
+    while (bytes[at] !== EQUALS && !endsName(bytes[at] ?? GT)) at++;
+    const nameEnd = at;
+    while (isSpace(bytes[at] ?? GT)) at++;
+    let valueStart = at;
+    let quote = 0;
+    if (bytes[at] === EQUALS) {
+      do at++;
+      while (isSpace(bytes[at] ?? GT));
+      if (bytes[at] === QUOTE || bytes[at] === APOSTROPHE) quote = bytes[at++] ?? 0;
+      valueStart = at;
+      if (quote) while (at < bytes.length && bytes[at] !== quote) at++;
+      else while ((bytes[at] ?? GT) !== GT && !isSpace(bytes[at] ?? GT)) at++;
     }
-    this.end = html.length;
+    const places = this.#places;
+    if (this.#placeCount < places.length) {
+      places[this.#placeCount++] = start;
+      places[this.#placeCount++] = nameEnd;
+      places[this.#placeCount++] = valueStart;
+      places[this.#placeCount++] = at;
+    }
+    return quote ? at + 1 : at;
   }
 
   #comment(at: number): void {

@@ -6,7 +6,11 @@ import { MAYBE_BREAK } from '../../model/document.js';
 export const GAP = { none: 0, tag: 1, maybe: 2, space: 3, line: 4 } as const;
 export type Gap = (typeof GAP)[keyof typeof GAP];
 
-const [NEWLINE, SPACE, AMPERSAND, NO_BREAK_SPACE, MAYBE] = [10, 32, 38, 160, MAYBE_BREAK.charCodeAt(0)];
+const NEWLINE = 10;
+const SPACE = 32;
+const AMPERSAND = 38;
+const NO_BREAK_SPACE = 160;
+const MAYBE = MAYBE_BREAK.charCodeAt(0);
 const BIG_ENDIAN = endianness() === 'BE';
 
 const isLower = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 0x430 && code <= 0x45f);
@@ -19,11 +23,18 @@ const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const mayEndWord = (before: number, after: number): boolean =>
   isLower(before) ? isUpper(after) || isDigit(after) : isDigit(before) && (isUpper(after) || isLower(after));
 
+const uninitialised = (length: number): Uint16Array =>
+  length <= 32 ? new Uint16Array(length) : new Uint16Array(Buffer.allocUnsafeSlow(2 * length).buffer);
+
 /** Gathers text as a browser lays it out, with white space collapsed. The result shares no memory with its sources. */
 export class TextBuilder {
   length = 0;
-  #codes = new Uint16Array(32);
+  #codes: Uint16Array;
   #gap: Gap = GAP.none;
+
+  constructor(expectedLength = 32) {
+    this.#codes = uninitialised(expectedLength);
+  }
 
   gap(gap: Gap): void {
     if (gap > this.#gap) this.#gap = gap;
@@ -38,33 +49,31 @@ export class TextBuilder {
   }
 
   add(source: string, start: number, end: number, keepsLines = false, hasEntities = true): void {
+    const piece = source.slice(start, end);
+    const text = hasEntities && piece.includes('&') ? decodeHTML(piece) : piece;
+    this.#reserve(text.length + 1);
+    for (let at = 0; at < text.length; at++) this.#put(text.charCodeAt(at), keepsLines);
+  }
+
+  /** The same for valid UTF-8. Most of a page is markup, which then never needs decoding. */
+  addUtf8(bytes: Buffer, start: number, end: number, keepsLines = false, hasEntities = true): void {
     this.#reserve(end - start + 1);
-    const codes = this.#codes;
-    let { length } = this;
-    let gap = this.#gap;
     for (let at = start; at < end; at++) {
-      const code = source.charCodeAt(at);
-      if (code <= SPACE || code === NO_BREAK_SPACE) {
-        if (keepsLines && code === NEWLINE) gap = GAP.line;
-        else if (gap < GAP.space && code !== 0) gap = GAP.space;
-        continue;
+      let code = bytes[at] ?? 0;
+      if (code >= 0xc0) {
+        const more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
+        code &= 0x3f >> more;
+        for (let i = 0; i < more; i++) code = (code << 6) | ((bytes[++at] ?? 0) & 0x3f);
+        if (code > 0xffff) {
+          this.#put(0xd7c0 + (code >> 10), false);
+          code = 0xdc00 + (code & 0x3ff);
+        }
+      } else if (code === AMPERSAND && hasEntities) {
+        const rest = bytes.toString('utf8', at, end);
+        return this.add(rest, 0, rest.length, keepsLines);
       }
-      if (code === AMPERSAND && hasEntities) {
-        [this.length, this.#gap] = [length, gap];
-        const rest = decodeHTML(source.slice(at, end));
-        return this.add(rest, 0, rest.length, keepsLines, false);
-      }
-      if (gap !== GAP.none && length > 0) {
-        const before = codes[length - 1] ?? 0;
-        if (gap >= GAP.space) codes[length++] = gap === GAP.line ? NEWLINE : SPACE;
-        else if (gap === GAP.maybe ? !isPunctuation(before) && !isPunctuation(code) : mayEndWord(before, code))
-          codes[length++] = MAYBE;
-      }
-      gap = GAP.none;
-      codes[length++] = code;
+      this.#put(code, keepsLines);
     }
-    this.length = length;
-    this.#gap = gap;
   }
 
   toString(start = 0): string {
@@ -72,9 +81,31 @@ export class TextBuilder {
     return (BIG_ENDIAN ? Buffer.from(bytes).swap16() : bytes).toString('utf16le');
   }
 
+  #put(code: number, keepsLines: boolean): void {
+    if (code <= SPACE || code === NO_BREAK_SPACE) {
+      if (code !== 0) this.gap(keepsLines && code === NEWLINE ? GAP.line : GAP.space);
+      return;
+    }
+    if (this.#gap !== GAP.none) this.#fillGap(code);
+    this.#codes[this.length++] = code;
+  }
+
+  #fillGap(next: number): void {
+    const gap = this.#gap;
+    this.#gap = GAP.none;
+    if (this.length === 0) return;
+    if (gap >= GAP.space) {
+      this.#codes[this.length++] = gap === GAP.line ? NEWLINE : SPACE;
+      return;
+    }
+    const last = this.#codes[this.length - 1] ?? 0;
+    if (gap === GAP.maybe ? !isPunctuation(last) && !isPunctuation(next) : mayEndWord(last, next))
+      this.#codes[this.length++] = MAYBE;
+  }
+
   #reserve(more: number): void {
     if (this.length + more <= this.#codes.length) return;
-    const grown = new Uint16Array(Math.max(4 * this.#codes.length, this.length + more));
+    const grown = uninitialised(Math.max(4 * this.#codes.length, this.length + more));
     grown.set(this.#codes);
     this.#codes = grown;
   }

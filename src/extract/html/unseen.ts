@@ -12,8 +12,7 @@ export interface Signs {
   noscript: string;
 }
 
-const MOUNT_ID =
-  /\bid\s*=\s*["']?(?:root|app|application|__next|__nuxt|___gatsby|q-app|svelte|(?:react|vue|app)-?(?:root|app))(?:["'\s]|$)|\b(?:ng|ui)-view\b/i;
+const MOUNT_ID = /^(?:root|app|application|__next|__nuxt|___gatsby|q-app|svelte|(?:react|vue|app)-?(?:root|app))$/i;
 const MOUNT_TAG = /^(?:app-root|[a-z]+-app|router-(?:view|outlet))$/;
 const WAITING =
   /^(?:loading|please wait|one moment|redirecting|wird geladen|lade|chargement|cargando|carregando|caricamento|загрузка|読み込み中|加载中|로딩)/i;
@@ -25,17 +24,19 @@ const AROUND_MOUNT_POINT = 1000;
 const AROUND_FRAME = 300;
 const NOTICE = 250;
 
-export function isMountPoint(tag: Scanner): boolean {
-  const { name } = tag;
-  if (name.includes('-')) return MOUNT_TAG.test(name) && holdsNoText(tag);
-  return (name === 'div' || name === 'main') && MOUNT_ID.test(tag.attributeSource) && holdsNoText(tag);
+export function isMountPoint(tag: Scanner, name: string): boolean {
+  if (name.includes('-')) return MOUNT_TAG.test(name) && holdsNoText(tag, name);
+  if (name !== 'div' && name !== 'main') return false;
+  const isNamed =
+    MOUNT_ID.test(tag.attribute('id') ?? '') || (tag.attribute('ng-view') ?? tag.attribute('ui-view')) !== undefined;
+  return isNamed && holdsNoText(tag, name);
 }
 
 /** Whether an element closes before any text but a word of waiting. */
-function holdsNoText({ html, end, name }: Scanner): boolean {
+function holdsNoText({ bytes, end }: Scanner, name: string): boolean {
   let depth = 1;
-  for (const [, text = '', slash, tag] of html
-    .slice(end, end + 400)
+  for (const [, text = '', slash, tag] of bytes
+    .toString('utf8', end, end + 400)
     .matchAll(/([^<]*)(?:<(\/?)([\w-]*)[^<>]*>|<|$)/g)) {
     if (text.trim() && !WAITING.test(text.trim())) return false;
     if (tag === name && (depth += slash ? -1 : 1) === 0) return true;
