@@ -1,8 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { analyse } from 'chardet';
+
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import iconv from 'iconv-lite';
 import { bufferOf } from './bytes.js';
+import { guessCharsets } from './charset-guess.js';
 
 export interface CharsetHints {
   /** The Content-Type header. */
@@ -90,16 +91,11 @@ function fits(bytes: Buffer, charset: string): boolean {
 const hasVariety = (text: string): boolean => new Set(text.match(/[^\0-\x7f\xa0]{4,}/g)?.join('')).size > 3;
 
 function detect(bytes: Buffer): string {
-  // Markup and English would drown the few lines that tell charsets apart.
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - 200);
-  const telling = bytes
-    .toString('latin1', start, start + 4 * SAMPLE)
-    .split(/<[^<>\x80-\xff]*>|\n/)
-    .filter((line) => /[\x80-\xff]/.test(line));
-  const guesses = analyse(Buffer.from(telling.join(' ').slice(0, SAMPLE / 4), 'latin1')).map(({ name }) =>
-    charsetNamed(name),
+  return (
+    guessCharsets(bytes)
+      .map(charsetNamed)
+      .find((guess) => guess && fits(bytes, guess)) ?? 'windows-1252'
   );
-  return guesses.find((guess) => guess && !/^(?:utf|iso-2022)/.test(guess) && fits(bytes, guess)) ?? 'windows-1252';
 }
 
 /** Whether bytes that are valid UTF-8 may yet be in another charset. A word or two of Chinese can be, by chance. */

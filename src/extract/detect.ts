@@ -29,11 +29,12 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
   ['pdf', /^(?:\xef\xbb\xbf)?[\s\0]*%PDF-\d/],
   ['ps', /^[\s\x04]*%!|^\xc5\xd0\xd3\xc6|^\x1b%-12345X[^]*%!/],
   ['rtf', /^(?:\xef\xbb\xbf)?\s*\{\\rtf/],
-  // Servers put warnings and headers before a PDF, and viewers read past them.
-  ['pdf', /%PDF-\d\.\d\s+(?:%[^\r\n]{0,80}\s+){0,3}\d+ \d+ obj/],
+
   ['other', /^(?:GIF8[79]a|\x89PNG|\xff\xd8\xff|begin [0-7]{3} |\(This file must be converted with BinHex)/],
 ];
 
+/** Servers put warnings and headers before a PDF, and viewers read past them. */
+const LATE_PDF = /%PDF-\d\.\d\s+(?:%[^\r\n%]{0,80}[\r\n]+){0,3}\d+ \d+ obj/;
 const BINARY = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
 const PROLOG = /\s*(?:<\?[^>]*>|<!--[^]*?-->)/y;
 const HTML_START =
@@ -73,6 +74,7 @@ export function detect(body: Body): Format {
   const raw = bytes.toString('latin1', 0, 2048);
   const signed = SIGNATURES.find(([, signature]) => signature.test(raw));
   if (signed) return signed[0];
+  if (LATE_PDF.test(raw) && bytes.subarray(-64).includes('%%EOF')) return 'pdf';
   const charset = wideOrMarked(bytes);
   const head = charset ? decodeAs(bytes.subarray(0, 4096), charset) : raw;
   const format = textFormat(head, body);

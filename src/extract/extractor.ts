@@ -18,7 +18,7 @@ export interface ExtractorOptions {
 export interface Extractor {
   /** Never rejects: what could not be read has a `shortfall`. */
   extract(body: Body): Promise<Extraction>;
-  /** Waits for the files being read, then stops the reading processes. */
+  /** Stops the reading processes. A file that is still being read comes back unread. */
   close(): Promise<void>;
 }
 

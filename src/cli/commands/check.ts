@@ -3,10 +3,11 @@ import { InputError } from '../../model/errors.js';
 import { meaningOf } from '../../model/outcome.js';
 import { counted, printable } from '../../model/printable.js';
 import { queryHints } from '../../query/parse.js';
+import type { Workspace } from '../../topic/workspace.js';
 import { checkDocuments, type Check, type CheckOptions } from '../../visit/check.js';
 import { print, printJson, warn } from '../output.js';
 
-export interface CheckFlags extends Omit<CheckOptions, 'readers'> {
+export interface CheckFlags extends Omit<CheckOptions, 'readers' | 'env'> {
   readonly json?: boolean;
   readonly text?: boolean;
 }
@@ -51,6 +52,7 @@ function asLines({ input, verdict, document, finalUrl, found }: Check): string[]
 }
 
 export async function checkCommand(
+  { env }: Workspace,
   inputs: readonly string[],
   { json, text = false, ...options }: CheckFlags,
 ): Promise<void> {
@@ -58,7 +60,7 @@ export async function checkCommand(
     throw new InputError('There is no query to test.', 'Give one with --query, or use --text to see what is read.');
   }
   for (const hint of queryHints(options.query ?? '')) warn(hint);
-  for await (const check of checkDocuments(inputs, options)) {
+  for await (const check of checkDocuments(inputs, { ...options, env })) {
     if (json) printJson(asJson(check, text));
     else
       print(

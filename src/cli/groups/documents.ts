@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { CheckFlags } from '../commands/check.js';
 import { examples } from '../help.js';
+import { workspaceOf } from '../workspace.js';
 
 export function addDocuments(program: Command): void {
   program
@@ -20,8 +21,8 @@ export function addDocuments(program: Command): void {
       'after',
       examples('check --query informetrics paper.pdf https://example.org/', 'check --text slides.ppt'),
     )
-    .action(async (inputs: string[], flags: CheckFlags) => {
+    .action(async (inputs: string[], flags: CheckFlags, command: Command) => {
       const { checkCommand } = await import('../commands/check.js');
-      await checkCommand(inputs, flags);
+      await checkCommand(workspaceOf(command), inputs, flags);
     });
 }

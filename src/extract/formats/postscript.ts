@@ -36,7 +36,7 @@ const strongest = (gap: string): string =>
 export async function read({ bytes }: Body, { ocr }: Context): Promise<Result> {
   const program = programIn(bufferOf(bytes));
   const own = shownBy(program.toString('latin1')).replace(BREAKS, strongest).trim();
-  const second = await ghostscriptText(program, ocr);
+  const second = await ghostscriptText(program, ocr).catch(() => undefined);
   const text = second ? supplemented(own, second.text) : own;
   const reader = text === own ? 'postscript' : `postscript+${second?.reader}`;
   return { text, reader, ...lack('partly-read', 'PostScript is a program, and may show more text than was found') };

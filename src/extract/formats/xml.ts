@@ -7,6 +7,7 @@ import { readPage } from '../html/page.js';
 import { GAP, TextBuilder, type Gap } from '../html/text-builder.js';
 import { OPEN_DOCUMENT, OPEN_XML } from '../office/dialects.js';
 import { markupText } from '../office/markup-text.js';
+import { lack } from '../shortfall.js';
 import { walkXml } from '../xml-walk.js';
 
 const UNSEEN = new Set(['script', 'style', 'binData', 'binary', 'binary-data']);
@@ -20,17 +21,22 @@ const LABELS: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 const IS_ADDRESS = /^\s*(?:https?:\/\/|urn:|tag:)\S+\s*$/;
 const HOLDS_HTML = /<\/[a-z][a-z\d]*>|<(?:br|p|img|a|hr|div)[\s/>]|&#?\w+;/i;
-const OFFICE_ROOT = /<(?:w:wordDocument|pkg:package|(office:document))[\s>]/;
+const OFFICE_ROOT = /<(w:wordDocument|pkg:package|office:document)[\s>]/;
 
 export function read({ bytes, contentType }: Body): Result {
   const { text: xml, charset } = decodeText(bytes, { contentType });
   const office = OFFICE_ROOT.exec(xml.slice(0, 2048));
-  if (office) return { text: markupText(xml, office[1] ? OPEN_DOCUMENT : OPEN_XML), charset };
+  if (office) {
+    const ending = !xml.includes(`</${office[1]}>`) && lack('damaged', 'the file ends early');
+    return { text: markupText(xml, office[1] === 'office:document' ? OPEN_DOCUMENT : OPEN_XML), charset, ...ending };
+  }
 
   const text = new TextBuilder();
   const links: string[] = [];
   let [pending, unseen] = ['', 0];
   let title: string | undefined;
+  let root: string | undefined;
+  let openRoots = 0;
 
   function flush(gap: Gap): void {
     if (IS_ADDRESS.test(pending)) links.push(pending.trim());
@@ -48,12 +54,14 @@ export function read({ bytes, contentType }: Body): Result {
   walkXml(xml, {
     open(name, attribute) {
       flush(INLINE.has(name) ? GAP.maybe : GAP.line);
+      if (name === (root ??= name)) openRoots++;
       if (UNSEEN.has(name)) unseen++;
       const target = name === 'link' || name === 'a' ? attribute('href') : undefined;
       if (target) links.push(target);
       text.addApart(LABELS.get(name)?.map(attribute).find(Boolean));
     },
     close(name) {
+      if (name === root) openRoots--;
       if (name === 'title') title ??= detached(pending.replace(/\s+/g, ' ').trim());
       flush(INLINE.has(name) ? GAP.maybe : GAP.line);
       if (UNSEEN.has(name) && unseen > 0) unseen--;
@@ -63,6 +71,7 @@ export function read({ bytes, contentType }: Body): Result {
     },
   });
   flush(GAP.none);
+  const ending = openRoots > 0 && lack('damaged', 'the file ends early');
   // A sitemap shows nothing but its addresses.
-  return { text: text.toString() || detached(links.join('\n')), title, links: links.map(detached), charset };
+  return { text: text.toString() || detached(links.join('\n')), title, links: links.map(detached), charset, ...ending };
 }

@@ -37,7 +37,7 @@ function holdsNoText({ bytes, end }: Scanner, name: string): boolean {
   let depth = 1;
   for (const [, text = '', slash, tag] of bytes
     .toString('utf8', end, end + 400)
-    .matchAll(/([^<]*)(?:<(\/?)([\w-]*)[^<>]*>|<|$)/g)) {
+    .matchAll(/([^<]*)(?:<(\/?)([\w-]{0,30})[^<>]*>|<|$)/g)) {
     if (text.trim() && !WAITING.test(text.trim())) return false;
     if (tag === name && (depth += slash ? -1 : 1) === 0) return true;
   }

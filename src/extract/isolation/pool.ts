@@ -6,6 +6,7 @@ import type { Allowance, Guarded } from './guard.js';
 export interface Pool<Job, Result> {
   /** Rejects, with a sentence for people, if the job hangs, passes its allowance or crashes its process. */
   run(job: Job, allowance: Allowance): Promise<Result>;
+  /** Stops the processes at once. Unfinished jobs reject. */
   close(): Promise<void>;
 }
 
@@ -38,11 +39,12 @@ async function start(worker: URL, size: number): Promise<Tinypool> {
 export function createPool<Job, Result>(worker: URL, size = Math.min(4, availableParallelism())): Pool<Job, Result> {
   // Jobs wait here, so that no clock runs for one that is queued behind a slow one.
   const turn = pLimit(size);
-  const running = new Set<Promise<unknown>>();
+  let closed = false;
   let started: Promise<Tinypool> | undefined;
 
   async function attempt(task: Guarded<Job>): Promise<Result> {
-    const pool = await (started ??= start(worker, size));
+    const pool = closed ? undefined : await (started ??= start(worker, size));
+    if (!pool || closed) throw new Error('closed');
     return (await pool.run(task, { signal: AbortSignal.timeout(PATIENCE_MS) })) as Result;
   }
 
@@ -52,6 +54,7 @@ export function createPool<Job, Result>(worker: URL, size = Math.min(4, availabl
       try {
         return await attempt({ job, allowance });
       } catch (error) {
+        if (closed) throw new Error('the reader was stopped');
         // tinypool hands back what a job threw as a plain object; its own errors are about the process.
         if (!(error instanceof Error)) throw new Error(`the reader failed: ${(error as { message?: string }).message}`);
         if (performance.now() - began > 900 * allowance.cpuSeconds) throw new Error('the reader took too long');
@@ -62,17 +65,12 @@ export function createPool<Job, Result>(worker: URL, size = Math.min(4, availabl
   }
 
   return {
-    run(job, allowance) {
-      const result = turn(run, job, allowance);
-      const settled: Promise<unknown> = result.catch(() => {}).finally(() => running.delete(settled));
-      running.add(settled);
-      return result;
-    },
+    run: (job, allowance) => turn(run, job, allowance),
     async close() {
-      await Promise.all(running);
-      const pool = started;
-      started = undefined;
-      await (await pool)?.destroy();
+      if (closed) return;
+      closed = true;
+      // It rejects if a process dies by itself while it is being stopped.
+      await (await started)?.destroy().catch(() => {});
     },
   };
 }

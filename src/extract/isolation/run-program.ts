@@ -34,9 +34,15 @@ export function runProgram({
       },
       (error, output) => {
         announce(undefined);
+        process.off('SIGTERM', stop);
         resolve({ ok: !error, output });
       },
     );
+    function stop(): void {
+      child.kill('SIGKILL');
+      process.exit();
+    }
+    process.once('SIGTERM', stop);
     announce(child.pid);
     // A program may stop reading at the first fault.
     child.stdin?.on('error', () => {}).end(input);

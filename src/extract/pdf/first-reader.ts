@@ -7,6 +7,8 @@ import { readPage, render, type Page } from './page.js';
 import { bytesAt, stringFrom, withDocument, withMemory, withName, type Api } from './pdfium.js';
 
 const DYNAMIC_FORM = 2;
+/** From these numbers of pages on, a cover may be a picture with a title on it, or a picture alone. */
+const [LEAFLET, BOOK] = [4, 12];
 
 function attachments(api: Api, document: number): Buffer[] {
   return Array.from({ length: api._FPDFDoc_GetAttachmentCount(document) }, (_, i) =>
@@ -29,9 +31,11 @@ function lackIn(pages: readonly (Page | undefined)[]): Lack | undefined {
   if (lost > 0) return lack('damaged', `${share(lost)} cannot be read`);
   if (having('garbled') > 0) return lack('partly-read', `fonts hide the letters on ${share(having('garbled'))}`);
   if (having('picture', 'stamped') === pages.length) return lack('textless');
-  // A cover is often a picture with the title on it.
-  const isScan = (page: Page | undefined, i: number): boolean =>
-    page?.doubt === 'picture' || (page?.doubt === 'stamped' && (pages.length < 4 || (i > 0 && i < pages.length - 1)));
+  const isCover = (doubt: Page['doubt'], i: number): boolean =>
+    doubt === 'stamped'
+      ? pages.length >= LEAFLET && (i === 0 || i === pages.length - 1)
+      : pages.length >= BOOK && i === 0;
+  const isScan = (page: Page | undefined, i: number): boolean => page?.doubt !== undefined && !isCover(page.doubt, i);
   const scans = pages.filter(isScan).length;
   return scans > 0 ? lack('partly-read', `no text on ${share(scans)}`) : undefined;
 }
