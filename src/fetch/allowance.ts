@@ -5,51 +5,59 @@ export interface Allowance {
   release(): void;
 }
 
-/** An ordinary page never waits. */
-const FREE_BYTES = 256 * 1024;
+/** An ordinary page never waits, and is not counted. */
+const FREE_BYTES = 192 * 1024;
+/** So many bodies may overdraw at once, each up to this size, so that one slow host does not hold up the rest. */
+const [OVERDRAFTS, OVERDRAFT_BYTES] = [8, 3 * 1024 * 1024];
+
+interface Account {
+  held: number;
+  pause?: Promise<void>;
+}
+
+const counted = ({ held }: Account): number => Math.max(0, held - FREE_BYTES);
 
 /**
- * Hands out allowances that hold about `capacity` bytes between them. Past that, one at a time goes on to its end, so
+ * Hands out allowances that hold about `capacity` bytes between them. The first to overdraw goes on to its end, so
  * that a body larger than the capacity still arrives and no two wait for each other.
  */
 export function shareMemory(capacity: number): () => Allowance {
   let total = 0;
-  let overdrawn: Allowance | undefined;
-  const waiting = new Map<Allowance, () => void>();
+  const overdrawn = new Set<Account>();
+  const waiting = new Map<Account, () => void>();
 
-  function wake(): void {
-    for (const [allowance, resume] of waiting) {
-      if (total > capacity) {
-        if (overdrawn) return;
-        overdrawn = allowance;
-      }
-      waiting.delete(allowance);
-      resume();
-    }
+  function mayGoOn(account: Account): boolean {
+    if (account.held <= FREE_BYTES || total <= capacity) return true;
+    if (overdrawn.size < OVERDRAFTS) overdrawn.add(account);
+    const [first] = overdrawn;
+    return account === first || (overdrawn.has(account) && account.held <= OVERDRAFT_BYTES);
   }
 
   return () => {
-    let held = 0;
-    let pause: Promise<void> | undefined;
-    const allowance: Allowance = {
+    const account: Account = { held: 0 };
+    function hold(bytes: number): void {
+      total -= counted(account);
+      account.held = bytes;
+      total += counted(account);
+    }
+    return {
       take(bytes) {
-        held += bytes;
-        total += bytes;
-        if (held <= FREE_BYTES || total <= capacity) return undefined;
-        overdrawn ??= allowance;
-        if (overdrawn === allowance) return undefined;
-        if (!waiting.has(allowance)) pause = new Promise((resume) => waiting.set(allowance, resume));
-        return pause;
+        hold(account.held + bytes);
+        if (mayGoOn(account)) return undefined;
+        if (!waiting.has(account)) account.pause = new Promise((resume) => waiting.set(account, resume));
+        return account.pause;
       },
       release() {
-        total -= held;
-        held = 0;
-        waiting.get(allowance)?.();
-        waiting.delete(allowance);
-        if (overdrawn === allowance) overdrawn = undefined;
-        wake();
+        const mattered = account.held > FREE_BYTES;
+        hold(0);
+        if (!mattered) return;
+        overdrawn.delete(account);
+        for (const [other, resume] of waiting) {
+          if (!mayGoOn(other)) continue;
+          waiting.delete(other);
+          resume();
+        }
       },
     };
-    return allowance;
   };
 }

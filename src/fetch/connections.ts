@@ -3,7 +3,7 @@ import https from 'node:https';
 import { isIP, type LookupFunction, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
-import { SECOND } from '../model/duration.js';
+import { MINUTE, SECOND } from '../model/duration.js';
 import { toProxy, tunnel } from './proxy.js';
 
 /** Where a request goes, once its host has been resolved and has passed the guard. */
@@ -56,7 +56,8 @@ export interface Connections {
 /** A pool of kept-alive connections. `ca` replaces Node's list of trusted authorities. */
 export function createConnections(ca?: string): Connections {
   const agentsThat = (keepAlive: boolean): Record<'plain' | 'secure' | 'secureProxy', http.Agent> => {
-    const options = { keepAlive, timeout: IDLE_TIME, maxFreeSockets: 8 };
+    // axios sets this interval on every request, and each change of it costs system calls.
+    const options = { keepAlive, keepAliveMsecs: MINUTE, timeout: IDLE_TIME, maxFreeSockets: 8 };
     // NODE_TLS_REJECT_UNAUTHORIZED must not switch verification off behind the record's back.
     const secure = { ...options, ca, rejectUnauthorized: true };
     return {

@@ -4,6 +4,8 @@ import { parse } from 'tldts';
 export function identify(text: string, base?: string): string | undefined {
   const url = URL.parse(text, base);
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') return undefined;
+  // Node 20 leaves a caret in a path as it is, where the standard and later versions escape it.
+  if (url.pathname.includes('^')) url.pathname = url.pathname.replaceAll('^', '%5E');
   const { href } = url;
   const fragment = href.indexOf('#');
   return fragment < 0 ? href : href.slice(0, fragment);

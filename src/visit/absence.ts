@@ -88,7 +88,7 @@ export async function soft404Verdict(
   const byTitle = failed('soft-404', 'its title says so');
   if (isTitled && length <= BARE_NOTICE && !document.shortfall) return byTitle;
   // An empty shell looks the same at every address, real or not.
-  if (document.shortfall || page.cut) return undefined;
+  if (document.shortfall) return undefined;
 
   const apologises = mentionsNotFound(document.text.slice(0, length <= MAX_NOTICE ? length : 200));
   const withQuery = apologises ? withMadeUpQuery(url) : undefined;

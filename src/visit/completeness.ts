@@ -2,6 +2,8 @@ import { bufferOf, headerOf } from '../fetch/headers.js';
 import type { DocumentType } from '../model/document.js';
 import type { HttpExchange } from '../model/http.js';
 
+const LONG_PAGE = 4000;
+
 function isPartOfMore(reply: HttpExchange): boolean {
   const [, first, last, size] = /(\d+)-(\d+)\/(\d+)/.exec(headerOf(reply, 'content-range') ?? '') ?? [];
   return !(first === '0' && Number(last) + 1 === Number(size));
@@ -22,6 +24,6 @@ export function endsEarly(reply: HttpExchange, bytes: Uint8Array, type: Document
   if (/<\/(?:html|body)\s*>/i.test(source)) return false;
   if (/<\/?[a-z][^<>]*$/i.test(tail)) return true;
   if (!/<(?:html|body)[\s>]/i.test(source)) return false;
-  // End tags may be left out, but then a page ends on some other tag. One that closed its head meant to close its body.
-  return isUnframed(reply) || (/<\/head\s*>/i.test(source) && !/>\s*$/.test(tail));
+  // End tags may be left out, but a long page that was meant to end does not stop at a letter.
+  return isUnframed(reply) || (html.length >= LONG_PAGE && /[^\s>.!?]$/.test(tail));
 }

@@ -10,6 +10,7 @@ export interface Portrait {
 
 /** ASCII is split from other letters, so that a path is found inside a script that has no spaces. */
 const WORD = /[a-z\d]+|[^\p{ASCII}\p{P}\p{Z}\p{S}\p{C}]+/gu;
+const LONGEST_COMPARED = 50_000;
 const SENTENCE_END = /\n|[.!?] |[。！？]/;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
@@ -44,6 +45,7 @@ const without = (some: Map<string, string>, others: Map<string, string>): string
 export function likeness(page: Portrait, probe: Portrait): 'same' | 'close' | 'different' {
   const [shorter, longer] = [page.text.length, probe.text.length].sort((a, b) => a - b) as [number, number];
   if (longer > 2 * shorter + 500) return 'different';
+  if (longer > LONGEST_COMPARED) return page.text === probe.text ? 'same' : 'different';
   const blind = blindTo(page, probe);
   if (blind(page.title) !== blind(probe.title)) return 'different';
   if (mentionsNotFound(probe.title) && mentionsNotFound(page.title)) return 'same';

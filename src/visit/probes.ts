@@ -10,7 +10,7 @@ import { FAILURES } from '../model/failures.js';
 import { identify } from '../model/url.js';
 import { siblingOf } from './addresses.js';
 import type { Portrait } from './likeness.js';
-import { load, type Loader } from './load.js';
+import { load, type Arrival, type Loader } from './load.js';
 import type { Page } from './page.js';
 
 /** What a made-up address gave: an honest error, a page as if it existed, or nothing to go by. */
@@ -20,14 +20,17 @@ export type Probe =
   | (Portrait & { readonly kind: 'page'; readonly asked: string; readonly canonical?: string; readonly etag?: string });
 
 const MAX_PROBE_BYTES = 2 * 1024 * 1024;
-const PORTRAIT_LENGTH = 50_000;
 const REMEMBERED_PAGES = 10_000;
 const MEMO_BYTES = 16 * 1024 * 1024;
+
+/** Failures that say nothing of how a site treats a missing page. Silence is not one, since it costs too much to repeat. */
+const isPassing = ({ failure, reply }: Arrival & { kind: 'failure' }): boolean =>
+  failure.reason === 'reset' || failure.reason === 'refused' || reply?.status === 503;
 
 export const portraitOf = ({ url, document }: Page): Portrait => ({
   url,
   title: document.title ?? '',
-  text: document.text.slice(0, PORTRAIT_LENGTH),
+  text: document.text,
 });
 
 /** Asks for addresses that cannot exist, to learn what a site does when a page is missing. */
@@ -74,12 +77,11 @@ export class Probes {
 
   async #ask(asked: string, trip: Trip): Promise<Probe> {
     const arrival = await load(this.#loader, asked, trip);
-    if (arrival.kind === 'failure' && FAILURES[arrival.failure.reason].outcome === 'unknown') {
+    if (arrival.kind === 'failure' && (FAILURES[arrival.failure.reason].outcome === 'unknown' || isPassing(arrival))) {
       return { kind: 'unsettled', failure: arrival.failure };
     }
     const page = arrival.kind === 'unchanged' ? undefined : arrival.page;
-    // A slice would keep the whole text alive.
-    const portrait = page ? structuredClone(portraitOf(page)) : { url: asked, title: '', text: '' };
+    const portrait = page ? portraitOf(page) : { url: asked, title: '', text: '' };
     if (arrival.kind !== 'page') return { ...portrait, kind: 'error' };
     const { canonical } = arrival.page.document;
     const etag = headerOf(arrival.reply, 'etag');

@@ -1,3 +1,4 @@
+import { isRoot } from './addresses.js';
 import { anyOf, MAX_NOTICE, titleParts, type Page } from './page.js';
 
 const SIGN_IN = [
@@ -43,6 +44,6 @@ export function isGate({ url, document }: Page, asked: string): boolean {
 
 /** Whether a page to which every address leads is a gate, and so no sign that the document is gone. */
 export const mayBeGate = ({ url, document }: Page): boolean =>
-  WAY_BACK.test(url) ||
+  (WAY_BACK.test(url) && !isRoot(url)) ||
   ADDRESS.test(url) ||
   (document.hasPasswordField === true && document.text.length <= MOST_TEXT.demand);

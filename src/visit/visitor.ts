@@ -38,7 +38,7 @@ export interface Visitor {
   close(): Promise<void>;
 }
 
-const BYTES_IN_FLIGHT = 32 * 1024 * 1024;
+const BYTES_IN_FLIGHT = 16 * 1024 * 1024;
 const REACH_TIMEOUT = 10 * SECOND;
 
 /** Throws an `InputError` if the query or a proxy setting is bad, or if rendering is on and Chromium is missing. */

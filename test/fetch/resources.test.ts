@@ -30,25 +30,25 @@ describe('name lookups', () => {
 describe('memory', () => {
   const MB = 1024 * 1024;
 
-  it('lets one body overdraw, makes other large ones wait, and never holds up a small one', async () => {
+  it('lets one body overdraw, makes other large ones wait, and lets a modest one by', async () => {
     const allowance = shareMemory(MB);
     const [first, second, small] = [allowance(), allowance(), allowance()];
-    expect(first.take(2 * MB)).toBeUndefined();
-    const pause = second.take(2 * MB);
-    expect([pause, small.take(40_000)]).toEqual([expect.any(Promise), undefined]);
+    expect(first.take(5 * MB)).toBeUndefined();
+    const pause = second.take(5 * MB);
+    expect([pause, small.take(MB)]).toEqual([expect.any(Promise), undefined]);
     first.release();
     await pause;
     expect(second.take(MB)).toBeUndefined();
   });
 
   it('does not count a wait for memory against the server', async () => {
-    const { origin } = await serve((_, response) => send(response, 200, 'x'.repeat(2 * MB)));
+    const { origin } = await serve((_, response) => send(response, 200, 'x'.repeat(5 * MB)));
     const allowance = shareMemory(MB);
     const hog = allowance();
-    void hog.take(2 * MB);
+    void hog.take(5 * MB);
     setTimeout(() => hog.release(), 2500);
     const reply = await client().reply(origin, { timeout: 2000, allowance: allowance() });
-    expect([reply.body.length, reply.truncated]).toEqual([2 * MB, undefined]);
+    expect([reply.body.length, reply.truncated]).toEqual([5 * MB, undefined]);
   });
 
   it('in a cache goes to what was used last', () => {

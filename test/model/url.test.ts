@@ -5,6 +5,7 @@ test.each([
   ['HTTP://Example.ORG:80/a/../b?x#part', 'http://example.org/b?x'],
   ['https://example.org/#', 'https://example.org/'],
   ['https://bücher.example/é', 'https://xn--bcher-kva.example/%C3%A9'],
+  ['https://example.org/a^b?c^d', 'https://example.org/a%5Eb?c^d'],
   ['ftp://example.org/', undefined],
   ['example.org', undefined],
 ])('the identity of %s is %s', (text, url) => expect(identify(text)).toBe(url));

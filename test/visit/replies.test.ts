@@ -110,7 +110,11 @@ describe('a reply from an odd server', () => {
     ['no length, and no closing tags', `${ok}\r\n${body.slice(0, -14)}`, 'cut-off'],
     ['a length that is too long', `${ok}Content-Length: 9999\r\n\r\n${body}`, 'cut-off'],
     ['a length that is too short', `${ok}Content-Length: 300\r\n\r\n${body}`, 'cut-off'],
-    ['a true length, and half a page', `${ok}Content-Length: 300\r\n\r\n${body.slice(0, 300)}`, 'cut-off'],
+    [
+      'a true length, and half a page',
+      `${ok}Content-Length: 5000\r\n\r\n${article('words '.repeat(999)).slice(0, 4999)}x`,
+      'cut-off',
+    ],
     ['a true length, and no end tags', `${ok}Content-Length: 25\r\n\r\n<html><body><p>Short page`, 'no-match'],
     ['half of the word at the cut', `${ok}Content-Length: 99\r\n\r\n<p>About informetrics`, 'cut-off'],
     ['bare line feeds', `HTTP/1.0 200 OK\nContent-Type: text/html\n\n${article()}`, 'match'],
