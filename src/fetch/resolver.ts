@@ -11,6 +11,8 @@ import { NoReplyError } from './no-reply.js';
 /** Gives a host name's IP addresses, or rejects with an error whose code is Node's, such as `ENOTFOUND`. */
 export type Lookup = (hostname: string) => Promise<readonly string[]>;
 
+const LONGEST_LOOKUP = MINUTE;
+
 const systemLookup: Lookup = async (hostname) =>
   (await promisify(dns.lookup)(hostname, { all: true })).map(({ address }) => address);
 
@@ -25,26 +27,31 @@ async function directLookup(hostname: string): Promise<readonly string[]> {
  */
 export function unblockedLookup(system = systemLookup, direct = directLookup, patience = SECOND): Lookup {
   const inTurn = pLimit(2);
-  return (hostname) =>
-    new Promise((resolve, reject) => {
-      let settled = false;
-      const askDirectly = async (): Promise<void> => {
+  let directWorks = false;
+  return (hostname) => {
+    let settled = false;
+    const timers: NodeJS.Timeout[] = [];
+    return new Promise<readonly string[]>((resolve, reject) => {
+      const giveUp = (): void => reject(new NoReplyError('our-network', 'EAI_AGAIN'));
+      async function askDirectly(): Promise<void> {
         try {
           resolve(await direct(hostname));
-          settled = true;
+          directWorks = true;
         } catch (error) {
-          // Only the system may say that a name does not exist.
-          if (errorCode(error) !== 'ESERVFAIL') return;
-          reject(new NoReplyError('our-network', 'EAI_AGAIN'));
-          settled = true;
+          // Only the system may say that a name does not exist, and a firewall may let only the system ask.
+          if (errorCode(error) === 'ESERVFAIL' || (errorCode(error) === 'ETIMEOUT' && directWorks)) giveUp();
         }
-      };
-      const timer = setTimeout(() => void askDirectly(), patience);
-      void inTurn(async () => {
-        if (!settled) await system(hostname).then(resolve, reject);
-        clearTimeout(timer);
-      });
+      }
+      timers.push(
+        setTimeout(() => void askDirectly(), patience),
+        setTimeout(giveUp, LONGEST_LOOKUP).unref(),
+      );
+      void inTurn(() => (settled ? undefined : system(hostname).then(resolve, reject)));
+    }).finally(() => {
+      settled = true;
+      timers.forEach(clearTimeout);
     });
+  };
 }
 
 const REMEMBERED_NAMES = 5000;

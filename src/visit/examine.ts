@@ -7,11 +7,12 @@ import type { Matcher } from '../query/match.js';
 import { catchAllVerdict, isEverywhere, soft404Verdict } from './absence.js';
 import { judge } from './judge.js';
 import { load, type Arrival, type Loader } from './load.js';
-import { isTitledNotFound } from './not-found.js';
-import { isWebPage, type Page } from './page.js';
+import { isTitledNotFound, mentionsNotFound } from './not-found.js';
+import { isWebPage, MAX_NOTICE, type Page } from './page.js';
 import { parkingAt } from './parking.js';
 import type { Probes } from './probes.js';
 import { isGate, mayBeGate } from './sign-in.js';
+import { mayBeWall } from './walls.js';
 
 /** All that judges a URL, whether its replies come from the Web or from a record. */
 export interface Examiner {
@@ -39,7 +40,10 @@ async function standIn(
   const parking = parkingAt(page, asked);
   if (parking && (parking.certain || (await isEverywhere(page, probes, trip)))) return failed('parked', parking.detail);
   const absence = (await catchAllVerdict(arrival, probes, trip)) ?? (await soft404Verdict(page, probes, trip, offline));
-  return absence && mayBeGate(page) && !isTitledNotFound(page.document) ? gate : absence;
+  if (absence?.outcome !== 'inaccessible' || mentionsNotFound(page.document.text.slice(0, MAX_NOTICE))) return absence;
+  // What stands at every address, and does not say "not found", may only be in the way.
+  if (mayBeWall(page)) return failed('bot-wall', 'every address gives a check for robots');
+  return mayBeGate(page) ? gate : absence;
 }
 
 /**

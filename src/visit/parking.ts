@@ -22,8 +22,9 @@ const OFFERS = [
   `(?:ta )?domena(?: ${DOMAIN})? (?:jest )?na sprzedaż|(?:этот )?домен(?: ${DOMAIN})? (?:прода[её]тся|припаркован)`,
   'このドメインは(?:売り出し中|販売中)|(?:该|此|本)?域名(?:正在|可以)?(?:出售|转让)',
 ];
-/** An offer counts only where it opens a sentence: inside one, it is being quoted. */
+/** An offer opens a sentence. Inside one it is a mere mention, and may be a quotation. */
 const OFFER = new RegExp(anyOf(OFFERS, '(?:^|[.!|–—-] )….{0,200}').source, 'imu');
+const MENTION = anyOf([...OFFERS, 'domain.{0,60}(?:for sale|parked|parking|expired)|(?:buy|purchase) .{0,30}domain']);
 
 const MOST_TEXT = { offer: 500, offerByName: 1500 };
 
@@ -44,11 +45,12 @@ export function parkingAt(page: Page, asked: string): Parking | undefined {
   if (parker) return { detail: parker.name, certain: true };
   const searched = length <= MAX_NOTICE ? document.text : titleParts(document).join('\n');
   const offer = OFFER.exec(searched);
-  if (!offer) return undefined;
+  const detail = 'the page offers the domain for sale, or says that it has lapsed';
+  if (!offer) return length <= MOST_TEXT.offer && MENTION.test(searched) ? { detail, certain: false } : undefined;
   const isNamed = searched.toLowerCase().includes(hostOf(asked).replace(/^www\./, ''));
   const opensPage = offer.index <= (document.title?.length ?? 0) + 1;
   const certain = isNamed
     ? elsewhere !== undefined || length <= (opensPage ? MOST_TEXT.offerByName : MOST_TEXT.offer)
     : opensPage && length <= MOST_TEXT.offer;
-  return { detail: 'the page offers the domain for sale, or says that it has lapsed', certain };
+  return { detail, certain };
 }

@@ -43,7 +43,9 @@ export function isGate({ url, document }: Page, asked: string): boolean {
 }
 
 /** Whether a page to which every address leads is a gate, and so no sign that the document is gone. */
-export const mayBeGate = ({ url, document }: Page): boolean =>
-  (WAY_BACK.test(url) && !isRoot(url)) ||
-  ADDRESS.test(url) ||
-  (document.hasPasswordField === true && document.text.length <= MOST_TEXT.demand);
+export function mayBeGate({ url, document }: Page): boolean {
+  const formAmid = document.hasPasswordField ? document.text.length : Infinity;
+  // Many a home page has a login box.
+  if (isRoot(url)) return formAmid <= MOST_TEXT.demand;
+  return WAY_BACK.test(url) || ADDRESS.test(url) || formAmid <= MAX_NOTICE;
+}

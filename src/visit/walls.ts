@@ -95,3 +95,8 @@ export function wallAt(page: Page): string | undefined {
   if (reply.status === 404 || reply.status === 410 || reply.status === 401) return undefined;
   return isUnnamedWall(page) ? `a check for robots, with HTTP ${reply.status}` : undefined;
 }
+
+/** Whether a page that every address gives is a bot check of a kind that we do not know. */
+export const mayBeWall = ({ document, markup }: Page): boolean =>
+  document.text.length <= MOST_TEXT.titleAndDemand &&
+  (DEMANDS.test(document.text) || /captcha|turnstile|challenge(?!-platform)|location\.reload/i.test(markup));

@@ -14,6 +14,11 @@ describe('name lookups', () => {
     expect(await Promise.all(['a.test', 'b.test', 'c.test'].map(lookup))).toEqual(Array(3).fill(['127.0.0.1']));
   });
 
+  it('do not queue for the system when name servers are known to fail', async () => {
+    const lookup = unblockedLookup(never, () => Promise.reject(coded('ESERVFAIL')), 1);
+    await expect(lookup('lame.test')).rejects.toMatchObject({ reason: 'our-network' });
+  });
+
   it('leave it to the system to say that a name does not exist', async () => {
     const slow = () => new Promise<string[]>((resolve) => setTimeout(resolve, 30, ['127.0.0.1']));
     expect(await unblockedLookup(slow, () => Promise.reject(coded('ENOTFOUND')), 1)('hosts-file.test')).toEqual([

@@ -37,6 +37,12 @@ describe('a bot wall', () => {
     expect(await resultAt({ [PATH]: answer(202, '', { 'x-amzn-waf-action': 'challenge' }) })).toBe('bot-wall');
   });
 
+  it('of an unknown kind, at every address, is no soft 404', async () => {
+    expect(await resultAt({ '/*': page('Arhoswch', `Gwirio eich porwr. ${script('/gate/challenge.js')}`) })).toBe(
+      'bot-wall',
+    );
+  });
+
   it('at the end of every redirect is no catch-all', async () => {
     expect(await resultAt({ '/check': walls.Cloudflare, '/papers/*': redirect('/check') })).toBe('bot-wall');
   });
@@ -109,6 +115,7 @@ describe('a parked domain', () => {
     page('informetrics.test is for sale', 'Make an offer today.'),
     page('informetrics.test', 'This domain may be for sale. Related searches: informetrics'),
     page('Welcome', `${PROSE} Buy this domain. ${PROSE} informetrics`),
+    page('informetrics.test', 'Good news, this premium domain is up for sale.'),
     page('informetrics.test', 'Diese Domain steht zum Verkauf!'),
     '<html><head><script>window.onload=function(){window.location.href="/lander"}</script></head></html>',
   ])('is gone at its root and below: %#', async (body) => {
