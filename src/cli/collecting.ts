@@ -1,6 +1,7 @@
 import { counted } from '../model/printable.js';
 import type { CollectOptions } from '../round/collect.js';
 import type { RoundSummary } from '../round/progress.js';
+import type { Workspace } from '../topic/workspace.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
 import { say, warn } from './output.js';
@@ -18,6 +19,16 @@ export function announce(topic: string, { label, outcomes, searches, finished }:
       `"topictrail retry ${topic}" continues the search, for seven days.`,
   );
   return EXIT.unfinished;
+}
+
+/** The dispatcher that `--redis` asks for, if it was given. */
+export async function dispatcherAt(
+  workspace: Workspace,
+  redis: string | undefined,
+): Promise<CollectOptions['dispatcher']> {
+  if (redis === undefined) return undefined;
+  const { redisDispatcher } = await import('../cluster/cluster.js');
+  return redisDispatcher(workspace, { redis });
 }
 
 /** Runs or retries a round with its progress on show, and with Ctrl-C stopping it cleanly. */

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../model/version.js';
+import { addCluster } from './groups/cluster.js';
 import { addCollecting } from './groups/collecting.js';
 import { addDefining } from './groups/defining.js';
 import { addDocuments } from './groups/documents.js';
@@ -26,6 +27,7 @@ export function createProgram(): Command {
     addDefining,
     addSearching,
     addCollecting,
+    addCluster,
     addDocuments,
     addReporting,
     addDynamics,

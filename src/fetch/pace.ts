@@ -43,6 +43,10 @@ export class Pace {
     return Math.max(now, this.#nextAt);
   }
 
+  get heldUntil(): number | undefined {
+    return this.#heldUntil > this.#clock.now() ? this.#heldUntil : undefined;
+  }
+
   /** Whether a request that was just refused should be made again. */
   get deservesRetry(): boolean {
     return this.#refusals < RETRY_UNTIL && !this.#closed();
@@ -58,6 +62,10 @@ export class Pace {
 
   notBefore(time: number): void {
     this.#notBefore = Math.max(this.#notBefore, time);
+  }
+
+  holdUntil(time: number): void {
+    this.#heldUntil = Math.max(this.#heldUntil, time);
   }
 
   /** Runs `send` in its turn. A host with no pause, that has never refused us, takes several requests at once. */

@@ -43,6 +43,8 @@ export interface VisitRequest {
   readonly robotsLongUnavailable?: boolean;
   /** The URL's host is not asked before this time: the `hostReadyAt` of a visit that another process made. */
   readonly notBefore?: number;
+  /** Likewise, the `hostHeldUntil` of an earlier visit. */
+  readonly heldUntil?: number;
 }
 
 /** A redirect that was followed. */
@@ -72,4 +74,6 @@ export interface Visit {
   readonly document?: Extraction | 'unchanged';
   /** Until when a visit to this host would have to wait. Under a long Retry-After it would not: it fails at once. */
   readonly hostReadyAt: number;
+  /** Until when the host has asked us to stay away, if it has. */
+  readonly hostHeldUntil?: number;
 }

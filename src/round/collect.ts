@@ -18,9 +18,12 @@ const TICK = 500;
 
 /** What a dispatcher is given for one round. The signal aborts when the round ends, for whatever reason. */
 export interface DispatchContext {
+  readonly workspace: Workspace;
   readonly settings: VisitSettings;
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;
+  /** Makes visits in this process, whose network the round watches for outages. */
+  readonly local: Dispatcher;
 }
 
 export interface CollectOptions {
@@ -58,8 +61,8 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
   const report = options.onProgress ?? ((): void => {});
   const query = settings.query === undefined ? undefined : parseQuery(settings.query);
 
-  const dispatcher =
-    (await options.dispatcher?.({ settings, signal, report })) ?? localDispatcher(visitor, settings, clock);
+  const local: Dispatcher = localDispatcher(visitor, settings, clock);
+  const dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
   const lookout = lookoutFor(work, visitor, options.assumeOnline);
   const recorder = new Recorder(archive, queue, round, settings.fetch.secondAttempt, lookout);
   const downloads = new Downloads({ archive, queue, recorder, dispatcher, clock, stop });
@@ -80,6 +83,7 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
   }
   async function tick(): Promise<void> {
     recorder.commit();
+    downloads.resize();
     reportCounts();
     await recorder.checkIfDue();
   }
@@ -104,6 +108,7 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
     clearInterval(ticker);
     stop.abort();
     await downloads.idle();
+    await dispatcher.close?.();
     archive.commit(() => queue.voidDoubted());
   }
 }

@@ -11,13 +11,20 @@ export interface Batch {
 
 /** Whoever makes a round's visits: this process, or workers elsewhere. */
 export interface Dispatcher {
-  /** How many batches may be out at once. */
+  /** How many batches may be out at once. It may change as the round goes on. */
   readonly capacity: number;
   /**
    * Hands over each visit as it ends, and nothing after it settles. URLs that it leaves out come in a later batch.
    * It rejects once the round is stopped.
    */
   dispatch(batch: Batch, deliver: (visit: Visit) => void): Promise<void>;
+  /** Called once the round is stopped and every batch has settled. */
+  close?(): Promise<void>;
+}
+
+export interface LocalDispatcher extends Dispatcher {
+  /** A lane waits for `deliver`, and no further visit starts once that has said `enough`. */
+  dispatch(batch: Batch, deliver: (visit: Visit) => void | Promise<'enough' | undefined>): Promise<void>;
 }
 
 /** Enough hosts to keep a core busy at one request a second to each. */
@@ -28,7 +35,7 @@ const SPARE_LANES = 48;
 /** A host that asks for a longer wait than this gives up its place. */
 const PATIENCE = 5 * SECOND;
 
-export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, clock: Clock): Dispatcher {
+export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, clock: Clock): LocalDispatcher {
   let spare = fetch.hostDelay === 0 ? SPARE_LANES : 0;
   return {
     capacity: HOSTS_AT_ONCE,
@@ -37,8 +44,7 @@ export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, cloc
       async function lane(): Promise<void> {
         for (let request = waiting.pop(); request; request = waiting.pop()) {
           const visit = await visitor.visit(request);
-          deliver(visit);
-          if (visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
+          if ((await deliver(visit)) === 'enough' || visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
         }
       }
       const borrowed = Math.min(spare, LANES_PER_HOST - 1, requests.length - 1);

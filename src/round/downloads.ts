@@ -33,6 +33,7 @@ export class Downloads {
   private readonly limit: LimitFunction;
   private readonly serving = new Map<string, Promise<void>>();
   private readonly readyAt = new Map<string, number>();
+  private readonly heldUntil = new Map<string, number>();
   private readonly watchers = new Map<number, (() => void)[]>();
   private readonly longWithoutRobots = new Set<string>();
 
@@ -68,6 +69,11 @@ export class Downloads {
       new Promise((wake) => this.watchers.set(id, [...(this.watchers.get(id) ?? []), wake]));
     await Promise.all(ids.map(visit));
     stop.signal.throwIfAborted();
+  }
+
+  /** Follows the dispatcher's capacity, which changes as workers come and go. */
+  resize(): void {
+    this.limit.concurrency = this.parts.dispatcher.capacity;
   }
 
   /** Settles, and never rejects, when no host is being served. */
@@ -112,6 +118,7 @@ export class Downloads {
       outstanding.delete(visit.url);
       recorder.record(id, this.pass, visit);
       this.readyAt.set(host, Math.max(visit.hostReadyAt, this.readyAt.get(host) ?? 0));
+      if (visit.hostHeldUntil !== undefined) this.heldUntil.set(host, visit.hostHeldUntil);
       this.visited += 1;
       if (visit.verdict.outcome === 'match') this.matches += 1;
       this.watchers.get(id)?.forEach((wake) => wake());
@@ -125,6 +132,7 @@ export class Downloads {
       previous: this.parts.archive.attempts.previous(id),
       robotsLongUnavailable: this.longWithoutRobots.has(host),
       notBefore: this.readyAt.get(host),
+      heldUntil: this.heldUntil.get(host),
     };
   }
 }

@@ -61,10 +61,11 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
     async visit(request) {
       const pace = fetcher.paceOf(URL.parse(request.url)?.hostname ?? '');
       if (request.notBefore !== undefined) pace.notBefore(request.notBefore);
+      if (request.heldUntil !== undefined) pace.holdUntil(request.heldUntil);
       const visit = await attempt(examiner, request, () => signal.aborted);
       // A reader that was stopped midway gives a shortfall, which is no fact about the page.
       signal.throwIfAborted();
-      return { ...visit, at: clock.now(), hostReadyAt: pace.readyAt };
+      return { ...visit, at: clock.now(), hostReadyAt: pace.readyAt, hostHeldUntil: pace.heldUntil };
     },
 
     async reach(origin, { allowPrivate = true } = {}) {

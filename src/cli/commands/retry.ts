@@ -1,13 +1,16 @@
 import type { Command } from 'commander';
 import { retryRound } from '../../round/round.js';
-import { announce, watched } from '../collecting.js';
+import { announce, dispatcherAt, watched } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
 
 export interface RetryFlags {
   readonly assumeOnline?: boolean;
+  readonly redis?: string;
 }
 
 export async function retry(name: string, flags: RetryFlags, command: Command): Promise<void> {
-  const summary = await watched(name, (options) => retryRound(workspaceOf(command), name, { ...flags, ...options }));
+  const workspace = workspaceOf(command);
+  const dispatcher = await dispatcherAt(workspace, flags.redis);
+  const summary = await watched(name, (options) => retryRound(workspace, name, { ...flags, ...options, dispatcher }));
   process.exitCode = announce(name, summary);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../help.js';
 import { lazy } from '../lazy.js';
+import { REDIS } from './cluster.js';
 
 const ASSUME_ONLINE = ['--assume-online', 'take silent hosts for dead even when nothing else answers'] as const;
 
@@ -11,6 +12,7 @@ export function addCollecting(program: Command): void {
     .argument('<name>', 'the topic')
     .option('--label <label>', "the round's name (default: its start date)")
     .option(...ASSUME_ONLINE)
+    .option(...REDIS)
     .addHelpText('after', examples('run bees', 'run bees --label 2027'))
     .action(lazy(() => import('../commands/run.js'), 'run'));
 
@@ -19,6 +21,7 @@ export function addCollecting(program: Command): void {
     .description("continue the last round's unfinished searches, and try its failures again")
     .argument('<name>', 'the topic')
     .option(...ASSUME_ONLINE)
+    .option(...REDIS)
     .addHelpText('after', examples('retry bees'))
     .action(lazy(() => import('../commands/retry.js'), 'retry'));
 

@@ -1,0 +1,81 @@
+import { createRequire } from 'node:module';
+import { createHttpClient } from '../fetch/client.js';
+import { SECOND } from '../model/duration.js';
+import { InputError } from '../model/errors.js';
+import type { CollectOptions } from '../round/collect.js';
+import type { Workspace } from '../topic/workspace.js';
+import { parseAddress, type Address } from './address.js';
+import { coordinatorCard, workerCard } from './card.js';
+
+const TAKEOVER = 15 * SECOND;
+const HOSTS_AT_ONCE = 512;
+const MOST_HOSTS = 10_000;
+
+export interface ClusterOptions {
+  /** `redis://[user:password@]host[:port][/database]`, or `rediss://` for TLS. */
+  readonly redis: string;
+  readonly signal?: AbortSignal;
+  /** The milliseconds of silence after which a process is taken for dead. Give the whole fleet the same. */
+  readonly takeover?: number;
+}
+
+export interface WorkerOptions extends ClusterOptions {
+  /** How many hosts to serve at once. */
+  readonly hosts?: number;
+  readonly onMessage?: (message: { readonly kind: 'notice' | 'warning'; readonly message: string }) => void;
+}
+
+/** Checks all that can be checked before any work. BullMQ and ioredis are loaded no earlier. */
+async function usableAddress({ env }: Workspace, redis: string, signal: AbortSignal): Promise<Address> {
+  const address = parseAddress(redis, env);
+  for (const name of ['bullmq', 'ioredis']) {
+    try {
+      createRequire(import.meta.url).resolve(name);
+    } catch {
+      throw new InputError(
+        `Workers need the optional package ${name}, which is not installed.`,
+        'Install topictrail again without --omit=optional.',
+      );
+    }
+  }
+  await (await import('./connection.js')).requireRedis(address, signal);
+  return address;
+}
+
+/** The `dispatcher` with which `runRound` and `retryRound` have their visits made by workers. */
+export async function redisDispatcher(
+  workspace: Workspace,
+  { redis, signal = new AbortController().signal, takeover = TAKEOVER }: ClusterOptions,
+): Promise<NonNullable<CollectOptions['dispatcher']>> {
+  const address = await usableAddress(workspace, redis, signal);
+  const { Coordinator } = await import('./coordinator/coordinator.js');
+  const { timingFor } = await import('./term.js');
+  return async (context) => {
+    const card = await coordinatorCard(context.workspace, context.settings);
+    const warn = (message: string): void => context.report({ kind: 'warning', message });
+    const timing = timingFor(takeover);
+    return new Coordinator({ role: 'coordinators', address, card, timing, signal: context.signal, warn }, context);
+  };
+}
+
+/** Makes visits for every coordinator on a Redis, until the signal aborts. It uses only the workspace's `env` and `readers`. */
+export async function runWorker(workspace: Workspace, options: WorkerOptions): Promise<void> {
+  const { redis, signal = new AbortController().signal, takeover = TAKEOVER, hosts = HOSTS_AT_ONCE } = options;
+  if (!Number.isInteger(hosts) || hosts < 1 || hosts > MOST_HOSTS) {
+    throw new InputError(
+      `A worker serves from 1 to ${MOST_HOSTS} hosts at once.`,
+      'Give a whole number in that range.',
+    );
+  }
+  // A bad proxy setting is refused now, and not with every job.
+  createHttpClient(workspace).close();
+  const address = await usableAddress(workspace, redis, signal);
+  const { takeJobs } = await import('./worker/worker.js');
+  const { serveTerms, timingFor } = await import('./term.js');
+  const card = await workerCard(workspace, hosts);
+  const warn = (message: string): void => options.onMessage?.({ kind: 'warning', message });
+  const tell = (message: string): void => options.onMessage?.({ kind: 'notice', message });
+  await serveTerms({ role: 'workers', address, card, timing: timingFor(takeover), signal, warn }, (term) =>
+    takeJobs(term, workspace, tell),
+  );
+}

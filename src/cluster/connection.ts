@@ -1,0 +1,88 @@
+import { Redis } from 'ioredis';
+import { systemClock } from '../model/clock.js';
+import { SECOND } from '../model/duration.js';
+import { InputError, RunError, errorCode } from '../model/errors.js';
+import { safeMessage, type Address } from './address.js';
+
+const CONNECT_TIMEOUT = 10 * SECOND;
+/** Redis is often started together with us. */
+const STARTING_TRIES = 12;
+const BETWEEN_TRIES = SECOND / 4;
+
+/** Settles with `work`, or rejects when the signal aborts. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
+/** A connection that is never mended: commands sent again after a break could take effect twice, or not at all. */
+export async function connect({ options }: Address, signal: AbortSignal): Promise<Redis> {
+  const redis = new Redis({
+    ...options,
+    lazyConnect: true,
+    retryStrategy: null,
+    maxRetriesPerRequest: null,
+    enableReadyCheck: false,
+    disconnectTimeout: 0,
+  });
+  const failed = new AbortController();
+  const onStop = (): void => failed.abort(signal.reason);
+  const timer = setTimeout(() => failed.abort(new Error('it does not answer')), CONNECT_TIMEOUT);
+  // The event tells the cause, where the rejection says only that the connection is closed.
+  redis.on('error', (error) => failed.abort(error));
+  signal.addEventListener('abort', onStop);
+  try {
+    signal.throwIfAborted();
+    await unlessAborted(redis.connect(), failed.signal);
+    await unlessAborted(redis.ping(), failed.signal);
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', onStop);
+  }
+}
+
+function explained(error: unknown, address: Address): Error {
+  const message = safeMessage(error, address);
+  if (/^(WRONGPASS|NOAUTH|NOPERM)/.test(message)) {
+    return new InputError(
+      `Redis at ${address.label} needs a password, or did not accept the one given.`,
+      'Set TOPICTRAIL_REDIS_PASSWORD, or write redis://:password@host or redis://user:password@host.',
+    );
+  }
+  return new RunError(
+    `Redis at ${address.label} cannot be used: ${message}.`,
+    /CERT|SIGNATURE/.test(errorCode(error) ?? '')
+      ? "If its certificate is your own, set NODE_EXTRA_CA_CERTS to the authority's file."
+      : 'Check that it is running, that it listens at this address, and whether it needs rediss:// for TLS.',
+  );
+}
+
+/** Throws, with advice, unless Redis can be reached and is fit for use. */
+export async function requireRedis(address: Address, signal: AbortSignal): Promise<void> {
+  let memory: string | undefined;
+  for (let tries = 1; memory === undefined; tries += 1) {
+    try {
+      const redis = await connect(address, signal);
+      memory = await unlessAborted(redis.info('memory'), signal).finally(() => redis.disconnect());
+    } catch (error) {
+      signal.throwIfAborted();
+      const isStarting = errorCode(error) === 'ECONNREFUSED' || safeMessage(error, address).startsWith('LOADING');
+      if (!isStarting || tries === STARTING_TRIES) throw explained(error, address);
+      await systemClock.sleep(BETWEEN_TRIES, signal);
+    }
+  }
+  if (/^maxmemory:[1-9]/m.test(memory) && !/^maxmemory_policy:noeviction/m.test(memory)) {
+    throw new InputError(
+      `Redis at ${address.label} drops keys when its memory is full, and could drop jobs.`,
+      'Set its maxmemory-policy to noeviction.',
+    );
+  }
+}

@@ -1,0 +1,163 @@
+import { Cache } from '../../fetch/cache.js';
+import { systemClock } from '../../model/clock.js';
+import { MINUTE } from '../../model/duration.js';
+import type { Visit, VisitRequest } from '../../model/visit.js';
+import type { DispatchContext } from '../../round/collect.js';
+import type { Batch, Dispatcher } from '../../round/dispatcher.js';
+import { isDoubtful } from '../job.js';
+import { serveTerms, type Member, type Term } from '../term.js';
+import { Claims } from './claims.js';
+import { Fleet } from './fleet.js';
+import { Placement } from './placement.js';
+import type { RemoteWorker } from './remote-worker.js';
+
+/** More jobs are out than the workers have slots, so that a host can wait for its own worker and none falls idle. */
+const OVERBOOKING = 1.5;
+const LEAST_CAPACITY = 8;
+const REMEMBERED_HOSTS = 200_000;
+/** The longest Crawl-delay that is honoured. */
+const LONGEST_DELAY = MINUTE;
+
+/** What the last batch taught us about a host. */
+interface HostNotes {
+  /** The wait that its last visit asked for. */
+  pause: number;
+  /** It was silent for us too, so no worker need try. */
+  isSilent?: boolean;
+  /** The worker that could not reach it. */
+  avoid?: string;
+}
+
+type Deliver = (visit: Visit) => void;
+
+/**
+ * Has a round's visits made by workers. The archive alone knows what is left to do, so a job that is lost in any way
+ * just ends, and its remaining URLs come again. Only this machine's network is watched for outages, so a silence is
+ * never taken on a worker's word.
+ */
+export class Coordinator implements Dispatcher {
+  private readonly placement = new Placement();
+  private readonly notes = new Cache<HostNotes>(REMEMBERED_HOSTS);
+  private readonly claims: Claims;
+  private readonly serving: Promise<void>;
+  private fleet: Fleet | undefined;
+  private waiting = 0;
+  private idleBeats = 0;
+
+  constructor(
+    private readonly member: Member,
+    private readonly context: DispatchContext,
+  ) {
+    this.claims = new Claims(context.settings.fetch.hostDelay);
+    this.serving = serveTerms(member, (term) => this.serve(term));
+  }
+
+  get capacity(): number {
+    const slots = (this.fleet?.available ?? []).reduce((sum, { card }) => sum + card.slots, 0);
+    return Math.max(LEAST_CAPACITY, Math.ceil(OVERBOOKING * slots));
+  }
+
+  async dispatch(batch: Batch, deliver: Deliver): Promise<void> {
+    const { host } = batch;
+    const notes = this.notes.get(host) ?? { pause: this.context.settings.fetch.hostDelay };
+    this.notes.set(host, notes);
+    const { term, available } = await this.claim(host, notes);
+    const candidates = notes.isSilent ? [] : available.filter(({ id }) => id !== notes.avoid);
+    const worker = this.placement.choose(host, candidates);
+    notes.avoid = undefined;
+    if (worker) await this.visitThere(term, worker, batch, notes, deliver);
+    else await this.visitHere(batch, notes, deliver);
+    this.claims.release(this.fleet?.term ?? term, host, notes.pause);
+  }
+
+  close(): Promise<void> {
+    return this.serving;
+  }
+
+  private async serve(term: Term): Promise<void> {
+    const fleet = (this.fleet = new Fleet(term));
+    const running = fleet.run();
+    this.claims.keepUp(term);
+    term.watch(() => this.sayIfWaiting(fleet));
+    try {
+      await running;
+    } finally {
+      this.fleet = undefined;
+      if (this.member.signal.aborted) this.claims.releaseAll(term);
+    }
+  }
+
+  private sayIfWaiting({ available }: Fleet): void {
+    const { address, warn } = this.member;
+    this.idleBeats = this.waiting > 0 && available.length === 0 ? this.idleBeats + 1 : 0;
+    if (this.idleBeats !== 2) return;
+    warn(`No worker is available: waiting for one. Start it with "topictrail worker --redis ${address.label}".`);
+  }
+
+  /** Waits until the host is ours and somebody can visit it. */
+  private async claim(host: string, notes: HostNotes): Promise<Fleet> {
+    const { signal, timing } = this.member;
+    this.waiting += 1;
+    try {
+      for (; ; await systemClock.sleep(timing.beat / 4, signal)) {
+        const { fleet } = this;
+        if (!fleet) continue;
+        const canVisit = (): boolean => notes.isSilent || fleet.available.length > 0;
+        if (canVisit() && (await this.claims.take(fleet.term, host)) && canVisit()) return fleet;
+      }
+    } finally {
+      this.waiting -= 1;
+    }
+  }
+
+  private async visitThere(
+    term: Term,
+    worker: RemoteWorker,
+    batch: Batch,
+    notes: HostNotes,
+    deliver: Deliver,
+  ): Promise<void> {
+    const { settings, workspace, signal } = this.context;
+    const { clock } = workspace;
+    const doubted = new Set<string>();
+    const job = { ...batch, coordinator: term.id, skew: clock.now() - term.now(), settings };
+    const ending = await worker.run(job, (visit) => {
+      notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
+      if (isDoubtful(visit)) return void doubted.add(visit.url);
+      if (visit.reply) worker.noteReach(true);
+      // Counted from now, a pause holds however well the two clocks agree.
+      deliver({ ...visit, hostReadyAt: clock.now() + notes.pause });
+    });
+    if (ending === 'abandoned') await this.outwaitWorkers();
+    // Its last request may be one that we never heard of.
+    if (ending !== 'done')
+      return clock.sleep(Math.max(settings.fetch.hostDelay, Math.min(notes.pause, LONGEST_DELAY)), signal);
+    if (doubted.size === 0) return;
+
+    const notBefore = clock.now() + notes.pause;
+    const requests = batch.requests.flatMap((each): VisitRequest[] =>
+      doubted.has(each.url) ? [{ ...each, notBefore }] : [],
+    );
+    await this.visitHere({ ...batch, requests }, notes, deliver);
+    if (notes.isSilent) return;
+    notes.avoid = worker.id;
+    worker.noteReach(false);
+  }
+
+  private async visitHere(batch: Batch, notes: HostNotes, deliver: Deliver): Promise<void> {
+    notes.isSilent = true;
+    await this.context.local.dispatch(batch, (visit) => {
+      notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
+      notes.isSilent &&= isDoubtful(visit);
+      deliver(visit);
+    });
+  }
+
+  /** Our next term strikes the last from the roster. A lease later, every worker has seen that, or has stopped. */
+  private async outwaitWorkers(): Promise<void> {
+    const { signal, timing } = this.member;
+    do await systemClock.sleep(timing.beat, signal);
+    while (!this.fleet);
+    await systemClock.sleep(timing.lease, signal);
+  }
+}

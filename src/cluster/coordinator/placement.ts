@@ -1,0 +1,33 @@
+import { Cache } from '../../fetch/cache.js';
+
+export interface Candidate {
+  readonly id: string;
+  readonly jobCount: number;
+  readonly card: { readonly slots: number };
+}
+
+const REMEMBERED_HOSTS = 200_000;
+/** A host leaves its worker only if that has so many times the idlest one's jobs, and a few more. */
+const [IMBALANCE, SLACK] = [1.25, 4];
+
+const loadOf = ({ jobCount, card }: Candidate): number => jobCount / card.slots;
+
+/** These two often redirect to each other, and one worker keeps the pauses for both. */
+const familyOf = (host: string): string => host.replace(/^www\./, '');
+
+/** Keeps each host with one worker, which then has its robots.txt and probes, unless that unbalances the fleet. */
+export class Placement {
+  private readonly homes = new Cache<string>(REMEMBERED_HOSTS);
+
+  choose<Worker extends Candidate>(host: string, workers: readonly Worker[]): Worker | undefined {
+    const [first] = workers;
+    if (!first) return undefined;
+    const idlest = workers.reduce((best, worker) => (loadOf(worker) < loadOf(best) ? worker : best), first);
+    const homeId = this.homes.get(familyOf(host));
+    const home = workers.find(({ id }) => id === homeId);
+    const slack = (worker: Candidate): number => Math.min(SLACK / worker.card.slots, 0.5);
+    const chosen = home && loadOf(home) <= IMBALANCE * loadOf(idlest) + slack(home) ? home : idlest;
+    this.homes.set(familyOf(host), chosen.id);
+    return chosen;
+  }
+}

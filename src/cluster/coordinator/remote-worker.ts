@@ -1,0 +1,117 @@
+import { Queue } from 'bullmq';
+import type { Visit } from '../../model/visit.js';
+import type { Card } from '../card.js';
+import type { Job } from '../job.js';
+import { KEYS } from '../keys.js';
+import { checkVisit, decodeReport, type Report, type Unchecked } from '../report.js';
+import type { Term } from '../term.js';
+import { Frames } from './inbox.js';
+
+/** How a job ended: as its worker said, with its worker's term, or with ours, in which case it may still be running. */
+export type Ending = 'done' | 'lost' | 'abandoned';
+
+interface Handed {
+  readonly job: Job;
+  readonly onVisit: (visit: Visit) => void;
+  readonly resolve: (ending: Ending) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** A worker rests after failing so many jobs in a row at hosts that the coordinator can reach. */
+const STRIKES = 3;
+/** A rest lasts as long as so many takeovers: a minute. */
+const REST = 4;
+
+/** A worker as its coordinator sees it, for as long as both their terms last. */
+export class RemoteWorker {
+  isGone = false;
+  private readonly queue: Queue<Job>;
+  private readonly frames = new Frames();
+  private readonly jobs = new Map<string, Handed>();
+  private handed = 0;
+  private strikes = 0;
+  private restsUntil = 0;
+
+  constructor(
+    private readonly term: Term,
+    readonly id: string,
+    readonly card: Card,
+  ) {
+    this.queue = new Queue<Job>(id, {
+      connection: term.redis,
+      prefix: KEYS.queues,
+      skipVersionCheck: true,
+      streams: { events: { maxLen: 100 } },
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+    });
+    this.queue.on('error', term.end);
+  }
+
+  get isAvailable(): boolean {
+    return !this.isGone && performance.now() >= this.restsUntil;
+  }
+
+  get jobCount(): number {
+    return this.jobs.size;
+  }
+
+  /** Rejects only if `onVisit` throws. */
+  run(job: Job, onVisit: (visit: Visit) => void): Promise<Ending> {
+    const jobId = `${this.term.id}-${++this.handed}`;
+    return new Promise((resolve, reject) => {
+      this.jobs.set(jobId, { job, onVisit, resolve, reject });
+      this.queue.add(job.host, job, { jobId }).catch(this.term.end);
+    });
+  }
+
+  /** Throws if the stream cannot be read, after which no report in it can be trusted. */
+  receive(piece: Buffer): void {
+    for (const frame of this.frames.add(piece)) this.handle(this.decode(frame));
+  }
+
+  /** Notes whether the worker got an answer from a host that does answer. */
+  noteReach(answered: boolean): void {
+    this.strikes = answered ? 0 : this.strikes + 1;
+    if (this.strikes >= STRIKES) this.rest('cannot reach hosts that this machine can: check its network and proxy');
+  }
+
+  close(ending: Ending): void {
+    this.isGone = true;
+    for (const { resolve } of this.jobs.values()) resolve(ending);
+    this.jobs.clear();
+    this.queue.close().catch(this.term.end);
+  }
+
+  private decode(frame: Buffer): Report<Unchecked> {
+    try {
+      return decodeReport(frame);
+    } catch {
+      throw new Error(`the worker ${this.card.name} sent something that is no report`);
+    }
+  }
+
+  private handle({ job: id, visit: unchecked, problem }: Report<Unchecked>): void {
+    const handed = this.jobs.get(id);
+    if (!handed) return;
+    if (!unchecked) {
+      if (problem !== undefined) this.rest(`could not do a job (${problem.slice(0, 300)})`);
+      this.jobs.delete(id);
+      return handed.resolve('done');
+    }
+    const visit = checkVisit(unchecked, handed.job.requests);
+    if (typeof visit === 'string') return this.rest(`sent ${visit}, which was not stored`);
+    try {
+      handed.onVisit(visit);
+    } catch (error) {
+      this.jobs.delete(id);
+      handed.reject(error);
+    }
+  }
+
+  private rest(why: string): void {
+    const { timing, warn } = this.term.member;
+    if (this.isAvailable) warn(`The worker ${this.card.name} ${why}. It gets no jobs for a while.`);
+    this.restsUntil = performance.now() + REST * timing.takeover;
+    this.strikes = 0;
+  }
+}

@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import { digestOf } from '../model/digest.js';
+import { DOCUMENT_TYPES, type Extraction } from '../model/document.js';
+import { FAILURES, type Failure } from '../model/failures.js';
+import type { HttpExchange } from '../model/http.js';
+import { isRead, type Verdict } from '../model/outcome.js';
+import { SHORTFALLS, type Shortfall } from '../model/shortfalls.js';
+import type { Visit, VisitRequest } from '../model/visit.js';
+import { validatorsShape, type Shape } from './job.js';
+
+/** What a worker says of a job: a visit, or else that the job is over, perhaps for a `problem`. */
+export interface Report<Content = Visit> {
+  readonly job: string;
+  readonly visit?: Content;
+  readonly problem?: string;
+}
+
+/** A visit as it came from Redis: JSON, and the bytes of its exchanges. */
+export interface Unchecked {
+  readonly json: unknown;
+  readonly bytes: Buffer;
+}
+
+/** A frame starts with the length of its JSON and that of the bytes which follow it. */
+export const FRAME_HEAD = 8;
+export const frameLength = (head: Buffer): number => FRAME_HEAD + head.readUInt32BE(0) + head.readUInt32BE(4);
+
+/** A report's frame, in parts, so that no body is copied. */
+export function encodeReport({ visit, ...rest }: Report): Uint8Array[] {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  function span(bytes: Uint8Array): [number, number] {
+    parts.push(bytes);
+    return [size, (size += bytes.length)];
+  }
+  const flat = ({ request, head, body, ...fields }: HttpExchange): object => ({
+    ...fields,
+    request: span(request),
+    head: span(head),
+    body: span(body),
+  });
+  const content = visit && { ...visit, reply: visit.reply && flat(visit.reply), others: visit.others.map(flat) };
+  const json = Buffer.from(JSON.stringify({ ...rest, visit: content }));
+  const head = Buffer.alloc(FRAME_HEAD);
+  head.writeUInt32BE(json.length, 0);
+  head.writeUInt32BE(size, 4);
+  return [head, json, ...parts];
+}
+
+const envelope = z.object({ job: z.string(), visit: z.unknown().optional(), problem: z.string().optional() });
+
+/** Throws if the frame is no report. */
+export function decodeReport(frame: Buffer): Report<Unchecked> {
+  const end = FRAME_HEAD + frame.readUInt32BE(0);
+  const { visit: json, ...rest } = envelope.parse(JSON.parse(frame.toString('utf8', FRAME_HEAD, end)));
+  return json === undefined ? rest : { ...rest, visit: { json, bytes: frame.subarray(end) } };
+}
+
+const text = z.string().optional();
+// These go into the headers of WARC records.
+const url = z.string().refine((value) => /^https?:\/\/[!-~]+$/.test(value) && URL.canParse(value));
+const time = z.number().min(0).max(Date.UTC(9999, 0));
+const status = z.int().min(0).max(999);
+const span = z.tuple([z.int().nonnegative(), z.int().nonnegative()]);
+const shortfall = z.enum(Object.keys(SHORTFALLS) as Shortfall[]);
+const failure = z.enum(Object.keys(FAILURES) as Failure[]);
+
+const exchange = z.object({
+  url,
+  at: time,
+  address: z
+    .string()
+    .regex(/^[\w.:%-]+$/)
+    .optional(),
+  request: span,
+  status,
+  head: span,
+  body: span,
+  truncated: z.enum(['length', 'time', 'disconnect']).optional(),
+} satisfies Record<keyof HttpExchange, z.ZodType>);
+
+const verdict: z.ZodType<Verdict> = z.union([
+  z.object({ outcome: z.enum(['match', 'no-match']) }),
+  z.object({ outcome: z.literal('unknown'), reason: shortfall, detail: text }),
+  z
+    .object({ outcome: z.enum(['inaccessible', 'unknown']), reason: failure, detail: text })
+    .refine(({ outcome, reason }) => FAILURES[reason].outcome === outcome),
+]);
+
+const extraction = z.object({
+  type: z.enum(DOCUMENT_TYPES),
+  reader: z.string(),
+  charset: text,
+  text: z.string(),
+  title: text,
+  shortfall: shortfall.optional(),
+  shortfallDetail: text,
+  links: z.array(z.string()).optional(),
+  base: text,
+  canonical: text,
+  refresh: text,
+  hasPasswordField: z.boolean().optional(),
+} satisfies Shape<Extraction>);
+
+const visitSchema = z.object({
+  url,
+  at: time,
+  verdict,
+  finalUrl: url,
+  hops: z.array(z.object({ url, status })),
+  reply: exchange.optional(),
+  others: z.array(exchange),
+  validators: z.object(validatorsShape).optional(),
+  declaredType: text,
+  document: z.union([extraction, z.literal('unchanged')]).optional(),
+  hostReadyAt: time,
+  hostHeldUntil: z.number().optional(),
+} satisfies Record<keyof Visit, z.ZodType>);
+
+function contradiction(visit: Visit, { previous }: VisitRequest): string | undefined {
+  const { verdict, reply, validators, document } = visit;
+  if (isRead(verdict.outcome) && !(reply && document)) return 'a verdict without its evidence';
+  const digest = reply?.status === 304 ? previous?.payloadDigest : reply && validators && digestOf(reply.body);
+  if (validators && validators.payloadDigest !== digest) return 'a body that does not match its digest';
+  const stands = previous?.outcome === verdict.outcome && previous.payloadDigest === digest;
+  return document === 'unchanged' && !stands ? '"unchanged" for a version that we do not hold' : undefined;
+}
+
+/** The visit, if it is well formed, agrees with itself and answers one of `requests`. Otherwise, what is wrong. */
+export function checkVisit({ json, bytes }: Unchecked, requests: readonly VisitRequest[]): Visit | string {
+  const parsed = visitSchema.safeParse(json);
+  if (!parsed.success) return `a visit with a bad ${parsed.error.issues[0]?.path.join('.') || 'form'}`;
+  const { reply, others, ...rest } = parsed.data;
+  const spans = [...others, ...(reply ? [reply] : [])].flatMap(({ request, head, body }) => [request, head, body]);
+  if (spans.some(([start, end]) => start > end || end > bytes.length)) return 'a visit with bytes missing';
+  const whole = ({ request, head, body, ...fields }: z.infer<typeof exchange>): HttpExchange => ({
+    ...fields,
+    request: bytes.subarray(...request),
+    head: bytes.subarray(...head),
+    body: bytes.subarray(...body),
+  });
+  const visit = { ...rest, reply: reply && whole(reply), others: others.map(whole) };
+  const request = requests.find((each) => each.url === visit.url);
+  return request ? (contradiction(visit, request) ?? visit) : 'a visit that nobody asked for';
+}

@@ -1,0 +1,66 @@
+import { systemClock } from '../../model/clock.js';
+import { KEYS } from '../keys.js';
+import { encodeReport, type Report } from '../report.js';
+import type { Term } from '../term.js';
+
+/** A coordinator's inbox holds no more than so many pieces of this size: 32 MiB. */
+const [MAX_PIECES, PIECE_BYTES] = [64, 512 * 1024];
+const [FIRST_WAIT, LONGEST_WAIT] = [5, 200];
+
+/** Adds a piece if there is room. A full inbox is not renewed, so that of a dead coordinator expires. */
+const PUSH = `
+  if redis.call('LLEN', KEYS[1]) >= ${MAX_PIECES} or redis.call('HEXISTS', KEYS[2], ARGV[1]) == 0 then return 0 end
+  redis.call('RPUSH', KEYS[1], ARGV[2])
+  return redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
+
+/** Sends reports to one coordinator as a stream of pieces: many small reports to a piece, or many pieces to a body. */
+export class Outbox {
+  private readonly waiting: { bytes: Uint8Array; readonly onSent?: () => void }[] = [];
+  private isSending = false;
+
+  constructor(
+    private readonly term: Term,
+    private readonly coordinator: string,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Settles when the report is in Redis, and never if the signal aborts first. */
+  send(report: Report): Promise<void> {
+    return new Promise((onSent) => {
+      this.waiting.push(...encodeReport(report).map((bytes) => ({ bytes })), { bytes: new Uint8Array(), onSent });
+      if (!this.isSending) this.drain().catch((error) => this.signal.aborted || this.term.end(error));
+    });
+  }
+
+  private async drain(): Promise<void> {
+    this.isSending = true;
+    while (this.waiting.length > 0) {
+      const parts: Uint8Array[] = [Buffer.from(this.term.id)];
+      const sent = [];
+      for (let room = PIECE_BYTES, next = this.waiting[0]; next && room > 0; next = this.waiting[0]) {
+        const part = next.bytes.subarray(0, room);
+        parts.push(part);
+        room -= part.length;
+        next.bytes = next.bytes.subarray(part.length);
+        if (next.bytes.length === 0) sent.push(this.waiting.shift()?.onSent);
+      }
+      const piece = Buffer.concat(parts);
+      // A piece with nothing after the id says that its worker is gone.
+      if (piece.length > this.term.id.length) await this.push(piece);
+      for (const onSent of sent) onSent?.();
+    }
+    this.isSending = false;
+  }
+
+  private async push(piece: Buffer): Promise<void> {
+    const { term, coordinator, signal } = this;
+    const keys = [KEYS.inbox(coordinator), KEYS.roster('coordinators')];
+    // The inbox outlasts its coordinator's entry, so a coordinator that finds itself alive has lost nothing.
+    const lifetime = 2 * term.member.timing.takeover;
+    for (let wait = FIRST_WAIT; !(await term.redis.eval(PUSH, 2, ...keys, coordinator, piece, lifetime));) {
+      // Asking is cheaper than sending the piece again.
+      do await systemClock.sleep((wait = Math.min(2 * wait, LONGEST_WAIT)), signal);
+      while ((await term.redis.llen(KEYS.inbox(coordinator))) >= MAX_PIECES);
+    }
+  }
+}
