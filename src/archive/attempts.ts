@@ -17,10 +17,21 @@ export interface Reading {
   readonly lastModified: string | null;
 }
 
+/** How far an attempt got. It has a `failure` unless a document came whole and can be seen without scripts. */
+export interface Reach {
+  readonly finalUrl: string;
+  readonly document: number | null;
+  readonly failure: string | null;
+}
+
+/** SQL for whether the attempt `a` read the document `d` from a body that was cut. A rendered page has no body to confirm. */
+export const FROM_CUT_BODY = `NOT a.whole AND a.record IS NOT NULL AND d.reader != 'chromium'`;
+
 /** Every attempt at every URL, with its evidence. Attempts are appended and never overwritten. */
 export class Attempts {
   private readonly insert;
   private readonly selectReading;
+  private readonly selectFurthest;
 
   constructor(
     private readonly db: Database,
@@ -31,6 +42,13 @@ export class Attempts {
     this.insert = db.prepare(
       `INSERT INTO attempts (round, url, at, outcome, reason, detail, final, canonical, hops, record, declared_type,
          whole, etag, last_modified, document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    );
+    this.selectFurthest = db.prepare<[number, number], Reach>(
+      `SELECT u.url AS finalUrl, a.document,
+         CASE WHEN d.id IS NULL THEN a.reason WHEN ${FROM_CUT_BODY} THEN coalesce(a.reason, 'cut-off')
+           WHEN d.shortfall = 'script-only' THEN d.shortfall END AS failure
+       FROM attempts a JOIN urls u ON u.id = coalesce(a.final, a.url) LEFT JOIN documents d ON d.id = a.document
+       WHERE a.url = ? AND a.round = ? ORDER BY d.id IS NULL, a.id DESC LIMIT 1`,
     );
     this.selectReading = db.prepare<[number], Reading>(
       `SELECT a.round, a.outcome, u.url AS finalUrl, a.canonical, a.document, a.etag, a.last_modified AS lastModified,
@@ -56,6 +74,11 @@ export class Attempts {
 
   lastReading(url: number): Reading | undefined {
     return this.selectReading.get(url);
+  }
+
+  /** A URL's last attempt in a round that gave a document, or else its last. */
+  furthest(url: number, round: number): Reach | undefined {
+    return this.selectFurthest.get(url, round);
   }
 
   /** What a visit needs in order to tell that a URL has not changed. */

@@ -1,5 +1,6 @@
 import type { Attempt, DocumentFact, Facts, History, Round, UrlHistory } from '../model/facts.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
+import { FROM_CUT_BODY } from './attempts.js';
 import { emptyDatabase, hasDatabase, openDatabase, withoutNulls, type Database } from './database.js';
 import { Documents } from './documents.js';
 import { digestOfFacts } from './facts-digest.js';
@@ -126,7 +127,7 @@ export class Snapshot implements Facts {
 
   fragments(): Iterable<number> {
     const select = `
-      SELECT document FROM attempts WHERE NOT whole AND document IS NOT NULL AND record IS NOT NULL
+      SELECT d.id FROM attempts a CROSS JOIN documents d ON d.id = a.document WHERE ${FROM_CUT_BODY}
       UNION SELECT id FROM documents WHERE shortfall IN ('damaged', 'reader-limit')`;
     return this.db.prepare<[], number>(select).pluck().iterate();
   }

@@ -94,16 +94,22 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
     signal.throwIfAborted();
     reportCounts();
   }
-
-  const ticker = setInterval(() => void tick().catch(stopOn), TICK);
-  try {
+  async function searchAndVisit(asked: readonly Source[]): Promise<void> {
     downloads.start(1);
-    await Promise.all(sources.map((source) => searching.search(source).catch(stopOn)));
+    await Promise.all(asked.map((source) => searching.search(source).catch(stopOn)));
     await endPass(searching.wentUnanswered);
 
     downloads.start(2);
     if (downloads.total > 0) report({ kind: 'second-attempt', count: downloads.total, until: queue.lastDue() });
     await endPass(false);
+  }
+
+  const ticker = setInterval(() => void tick().catch(stopOn), TICK);
+  try {
+    await searchAndVisit(sources);
+    // A page that was read only at its second attempt has links to follow.
+    const crawls = sources.filter(({ profile }) => profile.kind === 'crawl');
+    while (crawls.length > 0 && downloads.read > 0) await searchAndVisit(crawls);
   } finally {
     clearInterval(ticker);
     stop.abort();

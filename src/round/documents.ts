@@ -1,5 +1,6 @@
 import type { Archive } from '../archive/archive.js';
 import type { Reading } from '../archive/attempts.js';
+import { Replay } from '../archive/replay.js';
 import type { Documents } from '../sources/source.js';
 import type { Visitor } from '../visit/visitor.js';
 import type { Downloads } from './downloads.js';
@@ -14,6 +15,7 @@ interface Parts {
 /** The topic's own documents, as the source with this id may see them. */
 export function documentsFor(source: number, { archive, round, downloads, visitor }: Parts): Documents {
   const { urls, attempts, documents } = archive;
+  const replay = new Replay(archive.db, archive.dir);
 
   function reading(url: string): Reading | undefined {
     const id = urls.idOf(url);
@@ -31,18 +33,20 @@ export function documentsFor(source: number, { archive, round, downloads, visito
       return read && documents.document(read.document).title;
     },
     links(url) {
-      const read = reading(url);
-      if (read?.round !== round) return undefined;
-      return { finalUrl: read.finalUrl, links: documents.links(read.document, read.finalUrl) };
+      const tried = attempts.furthest(urls.idOf(url) ?? 0, round);
+      if (!tried) return undefined;
+      const { finalUrl, document, failure } = tried;
+      return { finalUrl, links: document ? documents.links(document, finalUrl) : [], failure: failure ?? undefined };
     },
     async absent() {
       await downloads.idle();
       return archive.observations.absentFrom(round, source);
     },
     async download(url) {
-      const { bytes, exchanges } = await visitor.download(url);
+      archive.commit();
+      const { bytes, absent, exchanges } = await visitor.download(url, (each) => replay.last(each, round));
       archive.commit(() => exchanges.forEach((exchange) => archive.evidence.keep(round, exchange)));
-      return bytes;
+      return absent ? 'absent' : bytes;
     },
   };
 }

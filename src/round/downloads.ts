@@ -30,6 +30,8 @@ export class Downloads {
   visited = 0;
   total = 0;
   matches = 0;
+  /** The visits that gave a document. */
+  read = 0;
   private readonly limit: LimitFunction;
   private readonly serving = new Map<string, Promise<void>>();
   private readonly readyAt = new Map<string, number>();
@@ -48,7 +50,7 @@ export class Downloads {
 
   /** Starts on the URLs that are queued for a pass. */
   start(pass: Pass): void {
-    Object.assign(this, { pass, visited: 0, total: 0, matches: 0 });
+    Object.assign(this, { pass, visited: 0, total: 0, matches: 0, read: 0 });
     for (const [host, count] of this.parts.queue.hosts(pass)) this.expect(host, count);
   }
 
@@ -121,6 +123,7 @@ export class Downloads {
       if (visit.hostHeldUntil !== undefined) this.heldUntil.set(host, visit.hostHeldUntil);
       this.visited += 1;
       if (visit.verdict.outcome === 'match') this.matches += 1;
+      if (visit.document) this.read += 1;
       this.watchers.get(id)?.forEach((wake) => wake());
       this.watchers.delete(id);
     });

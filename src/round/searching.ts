@@ -38,7 +38,8 @@ export class Searching {
     const { archive, round, report } = this.parts;
     const { name, profile } = source;
     const sofar = archive.rounds.searches(round).find((search) => search.source === name);
-    if (sofar?.finished) return;
+    // A crawl retraces its steps for nothing, and a page that was gone at first may have been read since.
+    if (sofar?.finished && profile.kind !== 'crawl') return;
     if (!sofar) {
       this.flagChange(source);
       // Until it ends, a search is on record as unfinished, so that no crash can make an absence count.

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../model/errors.js';
 import { suggest } from '../model/nearest.js';
+import { crawl } from './crawl/crawl.js';
 import { engineType } from './engine-type.js';
 import type { Engine } from './engine.js';
 import { arquivo } from './engines/arquivo.js';
@@ -46,7 +47,7 @@ const BUILT_IN: readonly Engine[] = [
 
 /** A library user's adapter takes the place of ours of the same type. */
 function typesWith(engines: readonly Engine[] = []): SourceType[] {
-  const types = [...BUILT_IN.map(engineType), list, ...engines.map(engineType)];
+  const types = [...BUILT_IN.map(engineType), list, crawl, ...engines.map(engineType)];
   return [...new Map(types.map((type) => [type.description.type, type])).values()];
 }
 

@@ -10,12 +10,17 @@ export interface Documents {
   /** The text last read from a URL, in this round or an earlier one. */
   text(url: string): string | undefined;
   title(url: string): string | undefined;
-  /** Where a URL led in this round and the links that it held, if it was read. */
-  links(url: string): { readonly finalUrl: string; readonly links: readonly string[] } | undefined;
+  /** Where a URL led in this round and the links that it held, if it was tried. With a `failure`, there may be more. */
+  links(
+    url: string,
+  ): { readonly finalUrl: string; readonly links: readonly string[]; readonly failure?: string } | undefined;
   /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
   absent(): Promise<string[]>;
-  /** A file that is no part of the topic, such as a sitemap, fetched with the same manners as any page. */
-  download(url: string): Promise<Uint8Array | undefined>;
+  /**
+   * A file that is no part of the topic, such as a sitemap, fetched with the same manners as any page, and once in
+   * a round. It is `absent` where the server has no such file for us, and nothing where that could not be found out.
+   */
+  download(url: string): Promise<Uint8Array | 'absent' | undefined>;
 }
 
 export interface SearchContext {

@@ -24,6 +24,8 @@ export interface VisitorOptions extends HttpClientOptions {
 export interface Download {
   /** Present if the file came whole. A file that is itself compressed, such as `sitemap.xml.gz`, may still be so. */
   readonly bytes?: Uint8Array;
+  /** The server has no such file, or none for us. */
+  readonly absent?: boolean;
   readonly exchanges: HttpExchange[];
 }
 
@@ -33,13 +35,17 @@ export interface Visitor {
   visit(request: VisitRequest): Promise<Visit>;
   /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
   reach(origin: string, options?: { readonly allowPrivate?: boolean }): Promise<boolean>;
-  /** A file that is not to be judged, such as a sitemap, fetched with the same manners as a page. */
-  download(url: string): Promise<Download>;
+  /** A file that is not to be judged, such as a sitemap, fetched with the same manners as a page unless it was `kept`. */
+  download(url: string, kept?: (url: string) => HttpExchange | undefined): Promise<Download>;
   close(): Promise<void>;
 }
 
 const BYTES_IN_FLIGHT = 16 * 1024 * 1024;
 const REACH_TIMEOUT = 10 * SECOND;
+
+/** Whether asking again would give the same reply. */
+const isSettled = ({ status, truncated }: HttpExchange): boolean =>
+  !truncated && status < 500 && status !== 408 && status !== 429;
 
 /** Throws an `InputError` if the query or a proxy setting is bad, or if rendering is on and Chromium is missing. */
 export function createVisitor(settings: VisitSettings, options: VisitorOptions): Visitor {
@@ -81,12 +87,16 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
       return !(isProxied && result.status >= 502 && result.status <= 504);
     },
 
-    async download(address) {
+    async download(address, kept) {
       const trip: Trip = { exchanges: [] };
       const start = identify(address);
       if (!start) return trip;
-      const reply = await new Chain(start).follow((url, headers) => fetcher.get(url, trip, { headers, maxBytes }));
-      if ('reason' in reply || reply.status !== 200) return trip;
+      const reply = await new Chain(start).follow(async (url, headers) => {
+        const earlier = headers.Cookie ? undefined : kept?.(url);
+        return earlier && isSettled(earlier) ? earlier : fetcher.get(url, trip, { headers, maxBytes });
+      });
+      if ('reason' in reply) return { ...trip, absent: reply.reason === 'robots' || reply.reason === 'redirect-loop' };
+      if (reply.status !== 200) return { ...trip, absent: isSettled(reply) };
       const { bytes, cut } = await decodeBody(reply, maxBytes);
       return cut ? trip : { ...trip, bytes };
     },

@@ -1,0 +1,95 @@
+import { siteOf, withoutTracking } from '../../model/url.js';
+
+export interface Bounds {
+  readonly seeds: readonly string[];
+  readonly maxPages: number;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+/** Longer addresses come from links that feed on themselves. */
+const LONGEST_URL = 2000;
+/** Files that are neither pages nor documents. */
+const MEDIA =
+  /\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|ogg|wav|flac|webm|avi|mov|mkv|wmv|mpe?g|css|js|woff2?|ttf|exe|msi|dmg|apk|iso|deb|rpm)$/i;
+
+const hostKey = ({ host }: URL): string => host.replace(/^www\./, '');
+
+/** Decides which URLs belong to a crawl, and takes each once. It holds no more than the limit allows. */
+export class Frontier {
+  /** The hosts on which a URL was turned away for lack of room. */
+  readonly overflowing = new Set<string>();
+  private readonly counts = new Map<string, number>();
+  private readonly taken = new Set<string>();
+  private readonly loggedOn = new Map<string, number>();
+
+  /** `logged` are the URLs that this round's crawl took before it was interrupted. They keep their places. */
+  constructor(
+    private readonly bounds: Bounds,
+    private readonly logged: ReadonlySet<string>,
+  ) {
+    for (const url of logged) {
+      const host = hostKey(new URL(url));
+      this.loggedOn.set(host, (this.loggedOn.get(host) ?? 0) + 1);
+    }
+    for (const seed of bounds.seeds) this.widen(seed);
+  }
+
+  get isFull(): boolean {
+    return this.overflowing.size === this.counts.size;
+  }
+
+  isWithin(url: string): boolean {
+    return this.counts.has(hostKey(new URL(url)));
+  }
+
+  /** Follows a seed's redirect to another host of its own site. One to a platform would have us crawl all of that. */
+  follow(seed: string, finalUrl: string): void {
+    if (siteOf(seed) === siteOf(finalUrl)) this.widen(finalUrl);
+  }
+
+  /** Takes a seed, which no rule turns away. */
+  sow(seed: string): void {
+    const host = hostKey(new URL(seed));
+    if (!this.logged.has(seed)) this.counts.set(host, (this.counts.get(host) ?? 0) + 1);
+    this.taken.add(seed);
+  }
+
+  /** The address at which to visit a link's target, if it belongs to the crawl and is not yet taken. */
+  wanted(link: string): string | undefined {
+    if (this.taken.has(link)) return undefined;
+    // A session's id would make a new site of every visit.
+    const url = withoutTracking(link);
+    const { include, exclude } = this.bounds;
+    const has = (part: string): boolean => url.includes(part);
+    if (this.taken.has(url) || url.length > LONGEST_URL) return undefined;
+    if (exclude.some(has) || (include.length > 0 && !include.some(has))) return undefined;
+    const parsed = new URL(url);
+    return this.counts.has(hostKey(parsed)) && !MEDIA.test(parsed.pathname) ? url : undefined;
+  }
+
+  /** Those of these links that are wanted and have room. */
+  take(links: Iterable<string>): string[] {
+    const urls: string[] = [];
+    for (const link of links) {
+      const url = this.wanted(link);
+      if (url === undefined || !(this.logged.has(url) || this.makeRoom(url))) continue;
+      this.taken.add(url);
+      urls.push(url);
+    }
+    return urls;
+  }
+
+  private makeRoom(url: string): boolean {
+    const host = hostKey(new URL(url));
+    const count = this.counts.get(host) ?? 0;
+    if (count < this.bounds.maxPages) this.counts.set(host, count + 1);
+    else this.overflowing.add(host);
+    return count < this.bounds.maxPages;
+  }
+
+  private widen(url: string): void {
+    const host = hostKey(new URL(url));
+    if (!this.counts.has(host)) this.counts.set(host, this.loggedOn.get(host) ?? 0);
+  }
+}
