@@ -1,5 +1,8 @@
-import { createMatcher } from '../query/match.js';
+import { isOnSite } from '../model/url.js';
+import { normalForm } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
+import type { Atom } from '../query/query.js';
+import { wordsOf } from '../query/words.js';
 import type { Random } from './random.js';
 import { contentOf, isLive, type SimulatedPage } from './web.js';
 
@@ -15,8 +18,19 @@ export interface Habits {
 interface Entry {
   readonly url: string;
   readonly title: string;
-  readonly text: string;
+  readonly content: string;
+  /** Its words, each with a space on both sides. */
+  readonly words: string;
   readonly rank: number;
+}
+
+const spaced = (text: string): string => ` ${wordsOf(text).join(' ')} `;
+
+function testFor({ kind, value }: Atom): (entry: Entry) => boolean {
+  if (kind === 'site') return ({ url }) => isOnSite(url, value);
+  if (kind === 'filetype') return ({ url }) => url.endsWith(`.${value}`);
+  const phrase = spaced(value);
+  return ({ words }) => words.includes(phrase);
 }
 
 /** An engine with a lagging index and a cap on results, which speaks SearXNG's protocol. */
@@ -33,7 +47,8 @@ export class SimulatedEngine {
       if (isKnown && random.chance(isLive(page) ? forgets : 0.6)) index.delete(page);
       else if (isLive(page) && (isKnown || random.chance(finds))) {
         const { title, sentences } = contentOf(page);
-        index.set(page, { url: page.url, title, text: sentences.join(' '), rank: page.rank + random.next() / 4 });
+        const [words, rank] = [spaced([title, ...sentences].join(' ')), page.rank + random.next() / 4];
+        index.set(page, { url: page.url, title, content: sentences.slice(1, 4).join(' '), words, rank });
       }
     }
   }
@@ -42,14 +57,16 @@ export class SimulatedEngine {
     if (pathname === '/config') return { engines: [{ name: 'web', enabled: true, paging: true }] };
     const query = searchParams.get('q') ?? '';
     const first = (Number(searchParams.get('pageno') ?? 1) - 1) * PAGE_SIZE;
-    const matcher = createMatcher(parseQuery(query));
+    const clauses = normalForm(parseQuery(query)).map(
+      ({ include, exclude }) => [include.map(testFor), exclude.map(testFor)] as const,
+    );
     const results = [...this.index.values()]
-      .filter(({ url, title, text }) =>
-        matcher.test({ text: `${title}\n${text}`, whole: true, type: 'html', urls: [url] }),
+      .filter((entry) =>
+        clauses.some(([all, none]) => all.every((has) => has(entry)) && !none.some((has) => has(entry))),
       )
       .sort((a, b) => a.rank - b.rank)
       .slice(first, Math.min(first + PAGE_SIZE, CAP))
-      .map(({ url, title, text }) => ({ url, title, content: text.slice(0, 200), engine: 'web', engines: ['web'] }));
+      .map(({ url, title, content }) => ({ url, title, content, engine: 'web', engines: ['web'] }));
     return { query, results, unresponsive_engines: [] };
   }
 }

@@ -6,7 +6,7 @@ import { seeded } from './random.js';
 import { QUERY, SimulatedWeb } from './web.js';
 
 const FIRST_YEAR = 2020;
-const BIRTHS = [260, 120, 130, 150, 160, 190];
+const BIRTHS = [180, 70, 80, 90, 90, 110];
 
 /** Three temperaments: a steady engine, one that purges its index in 2023, and a small one that grows. */
 const ENGINES: Readonly<Record<string, (year: number) => Habits>> = {
