@@ -1,0 +1,22 @@
+// Everything here is promised to users: see docs/library.md. Add with care, and never remove.
+export { classify, type Classes, type Step } from './library/classify.js';
+export { judgeDocument, type JudgedDocument, type JudgeOptions } from './library/judge.js';
+export {
+  openWorkspace,
+  type RetryOptions,
+  type RunOptions,
+  type Workspace,
+  type WorkspaceOptions,
+} from './library/workspace.js';
+
+export { BusyError, InputError, RunError, TopictrailError } from './model/errors.js';
+export { defineEngine, EngineError, type Engine, type PageRequest, type ResultPage } from './sources/engine.js';
+
+export type { Fate } from './analysis/fates.js';
+export type { Status } from './analysis/statuses.js';
+export type { View } from './analysis/study.js';
+export type { Row } from './analysis/tables/table.js';
+export type { Reader, Reading } from './extract/reader.js';
+export type { Body, DocumentType } from './model/document.js';
+export type { Outcome } from './model/outcome.js';
+export type { Progress, RoundSummary } from './round/progress.js';

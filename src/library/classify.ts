@@ -1,0 +1,44 @@
+import { fatesOf, type Fate } from '../analysis/fates.js';
+import { statusesOf, type Status } from '../analysis/statuses.js';
+import { InputError } from '../model/errors.js';
+import { suggest } from '../model/nearest.js';
+import { OUTCOMES, type Outcome } from '../model/outcome.js';
+
+/** One URL in one round. */
+export interface Step {
+  readonly outcome: Outcome;
+  /** The sources that returned it. */
+  readonly sources?: readonly string[];
+  /** The sources whose search was unfinished. */
+  readonly unfinished?: readonly string[];
+  /** The sources that were asked. The default is all that the history names anywhere. */
+  readonly asked?: readonly string[];
+}
+
+export interface Classes {
+  /** `null` before the URL first matches. */
+  readonly fate: Fate | null;
+  /** By source, for those at which it has one. */
+  readonly statuses: Readonly<Record<string, Status>>;
+}
+
+/** A URL's fate, and its status at each source, in each round of its history. */
+export function classify(history: readonly Step[]): Classes[] {
+  const wrong = history.find(({ outcome }) => !OUTCOMES.includes(outcome));
+  if (wrong) throw new InputError(`"${wrong.outcome}" is not an outcome.`, suggest(`${wrong.outcome}`, OUTCOMES));
+
+  const steps = history.map(({ sources = [], unfinished = [], ...step }) => ({ ...step, sources, unfinished }));
+  const names = new Set(steps.flatMap(({ sources, unfinished, asked = [] }) => [...sources, ...unfinished, ...asked]));
+  const trails = [...names].map((name) => {
+    const searches = steps.map(({ sources, unfinished, asked = [name] }) =>
+      [...sources, ...unfinished, ...asked].includes(name) ? { finished: !unfinished.includes(name) } : undefined,
+    );
+    return { name, statuses: statusesOf(steps, name, searches) };
+  });
+  return fatesOf(steps).map((fate, t) => ({
+    fate: fate ?? null,
+    statuses: Object.fromEntries(
+      trails.flatMap(({ name, statuses: { [t]: status } }) => (status ? [[name, status]] : [])),
+    ),
+  }));
+}
