@@ -61,7 +61,10 @@ export class Pace {
   }
 
   notBefore(time: number): void {
-    this.#notBefore = Math.max(this.#notBefore, time);
+    // Longer than any pause, it is a Retry-After that another process met, and must not be sat out here either.
+    const isHold = time - this.#clock.now() > Math.max(this.#delay, MAX_CRAWL_DELAY);
+    if (isHold) this.#heldUntil = Math.max(this.#heldUntil, time);
+    else this.#notBefore = Math.max(this.#notBefore, time);
   }
 
   holdUntil(time: number): void {

@@ -11,6 +11,8 @@ import { portraitOf, type Probe, type Probes } from './probes.js';
 
 /** A page this short, whose title says "not found", is believed without a probe. */
 const BARE_NOTICE = 400;
+/** So is a longer one under the name of an error page. */
+const ERROR_PAGE = /^(?:error|(?:error[_-]?)?404|(?:page[_-]?)?not[_-]?found)$/;
 
 /** A probe that was turned away for the moment leaves a suspect page unknown, to be tried again. */
 function doubtFrom(probe: Probe): Verdict | undefined {
@@ -86,12 +88,13 @@ export async function soft404Verdict(
   const { length } = document.text;
   const isTitled = isTitledNotFound(document);
   const byTitle = failed('soft-404', 'its title says so');
-  if (isTitled && length <= BARE_NOTICE && !document.shortfall) return byTitle;
+  const isBelieved = length <= BARE_NOTICE || (length <= MAX_NOTICE && ERROR_PAGE.test(nameOf(url)));
+  if (isTitled && isBelieved && !document.shortfall) return byTitle;
   // An empty shell looks the same at every address, real or not.
   if (document.shortfall) return undefined;
 
   const apologises = mentionsNotFound(document.text.slice(0, length <= MAX_NOTICE ? length : 200));
-  const withQuery = apologises ? withMadeUpQuery(url) : undefined;
+  const withQuery = apologises ? withMadeUpQuery(withoutTracking(url)) : undefined;
   if (withQuery && (isTitled || length <= BARE_NOTICE)) {
     const probe = await probes.at(withQuery, trip);
     // A page that ignores its query is alike too, so this counts only beside the wording.

@@ -16,9 +16,20 @@ const SENTENCE_END = /\n|[.!?] |[。！？]/;
 const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 const sizeOf = (sentences: readonly string[]): number => sentences.reduce((sum, { length }) => sum + length, 0);
 
+const wordsInAddress = ({ url }: Portrait): string[] => wordsIn(`${url} ${unescape(url)} ${encodeURIComponent(url)}`);
+
+/** Whether a probe's page shows its made-up name, or the start of it. */
+function repeatsName(probe: Portrait, page: Portrait): boolean {
+  const text = probe.text.toLowerCase();
+  return wordsIn(probe.url).some(
+    (word) => word.length > 8 && !page.url.includes(word) && text.includes(word.slice(0, 8)),
+  );
+}
+
 /** Reads text without what differs between two showings of one template: its address, and numbers such as the time. */
-function blindTo(...pages: readonly Portrait[]): (text: string) => string {
-  const echoes = new Set(pages.flatMap(({ url }) => wordsIn(`${url} ${unescape(url)} ${encodeURIComponent(url)}`)));
+function blindTo(page: Portrait, probe: Portrait, ...others: readonly Portrait[]): (text: string) => string {
+  // Where the template shows no address, a word of the page's own address is a word of its own.
+  const echoes = new Set(repeatsName(probe, page) ? [page, probe, ...others].flatMap(wordsInAddress) : []);
   return (text) =>
     wordsIn(text)
       .filter((word) => !echoes.has(word))

@@ -61,6 +61,12 @@ describe('a soft 404', () => {
     },
   );
 
+  it("is known when a removed page alone redirects to the site's error page", async () => {
+    expect(await resultAt({ [PATH]: redirect('/404.html'), '/404.html': framed('Sorry.', 'Page not found') })).toBe(
+      'soft-404',
+    );
+  });
+
   it('costs an honest host one probe', async () => {
     const paths = ['/a/1', '/a/2', '/b/3', '/c/d/4'];
     const { origin, asked } = await site(
@@ -78,6 +84,7 @@ describe('a real page stays real', () => {
     ['where menus outweigh its one line', { [PATH]: framed('Open on Mondays.'), '/*': echoing(WELSH) }],
     ['where the error says "not found"', { [PATH]: framed('Open on Mondays.'), '/*': framed('Page not found.') }],
     ['where missing pages are blank', { [PATH]: framed('Open.'), '/*': framed('') }],
+    ['when its one word is also in its address', { [PATH]: framed('Papers'), '/*': framed('') }],
     ['when it is about 404s', { [PATH]: article('Why informetrics meets "404 Not Found".', 'Page not found') }],
     [
       'when it is about 404s, among soft ones',
@@ -91,6 +98,12 @@ describe('a real page stays real', () => {
 
   it.each(['/', '/index.html', '/?lang=en'])('at the root %s of a site that gives it for every path', async (path) => {
     expect(await resultAt({ '/*': article() }, path)).toBe('match');
+  });
+
+  it('when it is a short note on 404s, behind a tracking parameter', async () => {
+    expect(await resultAt({ '/note*': page('Rot', 'Error 404 and informetrics.') }, '/note?utm_source=x')).toBe(
+      'match',
+    );
   });
 
   it('where the number picks the page and the name is ignored', async () => {

@@ -61,6 +61,13 @@ describe('the pause', () => {
 });
 
 describe('throttling', () => {
+  it('that another process met is not sat out', async () => {
+    const clock = steppedClock();
+    const { origin, asked } = await site({});
+    const visit = await visitor({}, { clock }).visit({ url: origin, notBefore: clock.start + 3_600_000 });
+    expect([resultOf(visit), visit.at, asked]).toEqual(['throttled', clock.start, []]);
+  });
+
   it('pauses the host, and every page is read in the end', async () => {
     const clock = steppedClock();
     let [served, closedUntil] = [0, 0];
