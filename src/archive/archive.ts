@@ -6,6 +6,7 @@ import { Documents } from './documents.js';
 import { Evidence } from './evidence.js';
 import { lock } from './lock.js';
 import { Observations } from './observations.js';
+import { Replay } from './replay.js';
 import { Rounds } from './rounds.js';
 import { Urls } from './urls.js';
 import { WarcWriter } from './warc-writer.js';
@@ -21,6 +22,8 @@ export class Archive {
   readonly documents: Documents;
   readonly evidence: Evidence;
   readonly attempts: Attempts;
+  /** It also reads what is not yet committed. */
+  readonly replay: Replay;
   private readonly warc: WarcWriter;
   private failure: { readonly error: unknown } | undefined;
 
@@ -51,6 +54,7 @@ export class Archive {
     this.documents = new Documents(db);
     this.evidence = new Evidence(db, this.warc, this.urls);
     this.attempts = new Attempts(db, this.urls, this.documents, this.evidence);
+    this.replay = new Replay(db, dir, (name) => this.warc.pathOf(name));
   }
 
   /** After one change fails, every later one fails too: half of it may be in the transaction. */

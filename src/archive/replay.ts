@@ -32,10 +32,12 @@ export function readRecords(path: string, offset: number, length: number): WarcR
 export class Replay {
   private readonly select;
   private readonly selectLast;
+  private readonly selectBest;
 
   constructor(
     db: Database,
-    private readonly dir: string,
+    dir: string,
+    private readonly pathOf = (name: string): string => join(warcFolder(dir), name),
   ) {
     this.select = db.prepare<[number], RecordRow>(
       `SELECT u.url, r.at, r.status, f.name, r.offset, r.length, r.original
@@ -46,12 +48,19 @@ export class Replay {
         'SELECT max(r.id) FROM records r JOIN urls u ON u.id = r.url WHERE u.url = ? AND r.round = ?',
       )
       .pluck();
+    this.selectBest = db
+      .prepare<[string, number], number>(
+        `SELECT r.id FROM records r JOIN urls u ON u.id = r.url WHERE u.url = ? AND r.round = ? AND chunk IS NULL
+         ORDER BY status = 200 OR (status = 304 AND original IS NOT NULL) DESC, status NOT IN (206, 304) DESC,
+           at DESC, r.id DESC LIMIT 1`,
+      )
+      .pluck();
   }
 
   /** A record's reply, without its request. A revisit gets its original's body, and a 304 its head too. */
   exchange(record: number): HttpExchange {
     const { url, at, status, name, offset, length, original } = this.select.get(record) as RecordRow;
-    const path = join(warcFolder(this.dir), name);
+    const path = this.pathOf(name);
     let kept: WarcRecord;
     try {
       [kept] = readRecords(path, offset, length) as [WarcRecord];
@@ -77,5 +86,10 @@ export class Replay {
   last(url: string, round: number): HttpExchange | undefined {
     const record = this.selectLast.get(url, round);
     return record ? this.exchange(record) : undefined;
+  }
+
+  /** The record that speaks for a URL in a round: its last reply, unless an earlier one gave the document. */
+  best(url: string, round: number): number | undefined {
+    return this.selectBest.get(url, round);
   }
 }

@@ -58,6 +58,15 @@ const VERSION_1 = `
   ) WITHOUT ROWID;
   CREATE INDEX observations_aliased ON observations (url) WHERE final IS NOT NULL OR canonical IS NOT NULL;
 
+  CREATE TABLE imported_files (digest TEXT PRIMARY KEY, name TEXT NOT NULL, round INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE imported_names (name TEXT PRIMARY KEY, record INTEGER NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE rejudgings (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, version TEXT NOT NULL);
+  CREATE TABLE revisions (
+    url INTEGER NOT NULL, round INTEGER NOT NULL, rejudging INTEGER NOT NULL, was INTEGER NOT NULL, became INTEGER NOT NULL,
+    PRIMARY KEY (url, round, rejudging)
+  ) WITHOUT ROWID;
+
   CREATE TABLE queue (
     url INTEGER PRIMARY KEY, host TEXT NOT NULL, pass INTEGER NOT NULL, due INTEGER NOT NULL, doubted INTEGER
   );

@@ -37,6 +37,12 @@ export class WarcWriter {
     return { file: file.id, offset };
   }
 
+  /** Where a file is now, which differs until its first commit. */
+  pathOf(name: string): string {
+    const path = join(this.folder, name);
+    return this.files.some((file) => file.path === path && file.synced === 0) ? path + DRAFT : path;
+  }
+
   /** Makes all that was appended durable, and notes it in the transaction that is about to commit. */
   sync(): void {
     for (const file of this.files.filter(({ length, synced }) => length > synced)) {

@@ -7,7 +7,7 @@ import { say, warn } from '../output.js';
 import { everyFewSeconds } from '../pulse.js';
 import { workspaceOf } from '../workspace.js';
 
-type ImportFlags = Pick<ImportOptions, 'label' | 'dates'>;
+type ImportFlags = Pick<ImportOptions, 'label' | 'dates' | 'salvage'>;
 
 const LISTED = 30;
 

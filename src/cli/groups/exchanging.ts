@@ -24,6 +24,7 @@ export function addExchanging(program: Command): void {
     .argument('<files...>', 'CSV, TSV, XLSX or JSON Lines with the columns round, url and outcome; or WARC or WACZ')
     .option('--label <label>', 'the label of the round, where the files do not name it')
     .addOption(new Option('--dates <order>', 'how to read a date such as 03/04/2025').choices(DATE_ORDERS))
+    .option('--salvage', 'take what comes before the damage in a WARC file that is cut short')
     .addHelpText(
       'after',
       examples('import bees history.xlsx', 'import bees crawl-1.warc.gz crawl-2.warc.gz --label 2019'),

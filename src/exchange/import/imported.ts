@@ -9,6 +9,8 @@ export interface ImportOptions {
   readonly label?: string;
   /** How to read a date such as 03/04/2025, where no other date in its file shows the order. */
   readonly dates?: DateOrder;
+  /** Take the records of a damaged WARC file that come before the damage. */
+  readonly salvage?: boolean;
   readonly signal?: AbortSignal;
   /** Told now and then what is being done, in words for people. */
   readonly onProgress?: (text: string) => void;
