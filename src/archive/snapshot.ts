@@ -140,6 +140,16 @@ export class Snapshot implements Facts {
     return this.documents.links(document, finalUrl);
   }
 
+  /** The id and digest of every text. */
+  textDigests(): Map<number, string> {
+    return new Map(this.db.prepare<[], [number, string]>('SELECT id, digest FROM texts').raw().all());
+  }
+
+  /** Lets go of the moment at which it was opened. A reader that held on for long would make a round's log grow. */
+  release(): void {
+    this.db.exec('COMMIT');
+  }
+
   close(): void {
     this.db.close();
   }

@@ -155,7 +155,7 @@ export function headlinesOf(results: Results): NonNullable<Part['headlines']> {
   const { revisitOnly = null, revisitOnlyLow = null } = tables.discovery.at(-1) ?? {};
   const matching = {
     value: count(matchesIn(results, round), { round, outcome: 'match' }),
-    label: `${unit}s match ${inRound(round)}`,
+    label: `${agree(matchesIn(results, round), `${unit} matches`, `${unit}s match`)} ${inRound(round)}`,
   };
   const unknown = {
     value: count(unknownIn(results, round), { round, outcome: 'unknown' }),
@@ -173,7 +173,10 @@ export function headlinesOf(results: Results): NonNullable<Part['headlines']> {
       ),
       label: 'matched in any round',
     },
-    { value: count(gone + changed, { round, fate: 'disappeared' }), label: 'have disappeared' },
+    {
+      value: count(gone + changed, { round, fate: 'disappeared' }),
+      label: `${agree(gone + changed, 'has', 'have')} disappeared`,
+    },
     revisitOnly === null ? unknown : { value: revisited, label: 'found only by revisiting' },
   ];
 }

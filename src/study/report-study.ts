@@ -1,4 +1,4 @@
-import type { View } from '../analysis/study.js';
+import type { Study, View } from '../analysis/study.js';
 import { composeReport, type PartTally, type Subject } from '../report/compose.js';
 import type { ReportFormat } from '../report/formats.js';
 import type { Report } from '../report/model.js';
@@ -16,16 +16,26 @@ export interface WriteOptions {
 
 /** A study's results, computed once, to be written in any format. It outlives the open study. */
 export interface StudyReport {
+  readonly content: Report;
   readonly json: JsonReport;
   write(format: ReportFormat, options?: WriteOptions): Promise<string>;
   /** Each chart as an SVG file, and its numbers as a CSV file. */
   figures(): Promise<Iterable<{ name: string; content: string }>>;
 }
 
-export function subjectOf({ topic, snapshot }: OpenStudy): Subject {
+function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Subject {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
   const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
-  return { name: topic.name, description: topic.description, query, match, openRound: snapshot.openRound?.label };
+  const { pagesOf: _, ...counts } = study.judgementCounts();
+  return {
+    name: topic.name,
+    description: topic.description,
+    query,
+    match,
+    openRound: snapshot.openRound?.label,
+    digest: study.digest(),
+    judgements: counts.rows > 0 ? { ...counts, digest: study.judgements.digest() } : undefined,
+  };
 }
 
 async function written(report: Report, json: JsonReport, format: ReportFormat, options: WriteOptions): Promise<string> {
@@ -37,11 +47,13 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
 }
 
 export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
-  const [subject, study] = [subjectOf(open), open.study(view)];
+  const study = open.study(view);
+  const subject = subjectOf(open, study);
   const more: PartTally[] = [];
   const report = await composeReport(subject, study, more);
   const json = jsonReport(report, subject, study);
   return {
+    content: report,
     json,
     write: (format, options = {}) => written(report, json, format, options),
     figures: async () => (await import('../report/writers/figures.js')).figureFiles(report),

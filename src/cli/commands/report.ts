@@ -18,6 +18,8 @@ export interface ReportFlags extends ViewFlags {
 
 const WIDEST = 100;
 
+const textWidth = (): number => Math.min(WIDEST, process.stdout.columns || WIDEST);
+
 async function saveFigures(report: StudyReport, folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const files = [...(await report.figures())];
@@ -41,7 +43,7 @@ export async function reportCommand(workspace: Workspace, name: string, flags: R
 
   const report = await withStudy(workspace, name, (open) => reportStudy(open, viewOf(flags)));
   const content = await report.write(format, {
-    width: out === undefined ? Math.min(WIDEST, process.stdout.columns || WIDEST) : WIDEST,
+    width: out === undefined ? textWidth() : WIDEST,
     figures: figures && (relative(dirname(out ?? '.'), figures).replaceAll(sep, '/') || '.'),
   });
   if (figures !== undefined) await saveFigures(report, figures);

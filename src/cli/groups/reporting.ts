@@ -1,8 +1,9 @@
 import { Option, type Command } from 'commander';
 import { REPORT_FORMATS } from '../../report/formats.js';
 import type { ReportFlags } from '../commands/report.js';
+import type { ServeFlags } from '../commands/serve.js';
 import { examples } from '../help.js';
-import { withViewFlags } from '../view-flags.js';
+import { numberFlag, withViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';
 
 function addReport(program: Command): void {
@@ -28,6 +29,25 @@ function addReport(program: Command): void {
     });
 }
 
+function addServe(program: Command): void {
+  const port = numberFlag(
+    'Write a number from 0 to 65535.',
+    (value) => Number.isInteger(value) && value >= 0 && value < 65_536,
+  );
+  const command = program
+    .command('serve')
+    .description('browse studies, URLs and changes, on this machine only')
+    .argument('[name]', 'the topic to open at')
+    .option('--port <port>', 'listen on this port, or 0 for any (default: 8735, or any if that is taken)', port);
+  withViewFlags(command)
+    .addHelpText('after', examples('serve', 'serve bees --port 8080 --by url'))
+    .action(async (name: string | undefined, flags: ServeFlags) => {
+      const { serveCommand } = await import('../commands/serve.js');
+      await serveCommand(workspaceOf(command), name, flags);
+    });
+}
+
 export function addReporting(program: Command): void {
   addReport(program);
+  addServe(program);
 }

@@ -60,7 +60,15 @@ export class Timeline {
       Plot.rect(gaps, { x1: 'x1', x2: 'x2', fill: 'currentColor', fillOpacity: 0.045 }),
       Plot.text(
         gaps.filter(({ x1, x2 }) => pixels(x2) - pixels(x1) > textWidth('no round') + 6),
-        { x: ({ x1, x2 }) => (x1 + x2) / 2, text: () => 'no round', frameAnchor: 'top', dy: 6, fillOpacity: 0.6 },
+        {
+          x: ({ x1, x2 }) => (x1 + x2) / 2,
+          text: () => 'no round',
+          frameAnchor: 'top',
+          lineAnchor: 'bottom',
+          dy: -4,
+          fontSize: 11,
+          fillOpacity: 0.6,
+        },
       ),
     ];
     return {

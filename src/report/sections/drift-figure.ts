@@ -10,7 +10,7 @@ const KINDS = {
   gain: { label: 'Gain', colour: COLOURS.retrieved },
   loss: { label: 'Loss', colour: COLOURS.forgotten },
   noise: { label: 'Within the noise floor', colour: GREY },
-  bounds: { label: 'Search cut short: somewhere in here', colour: GREY, swatch: 'outline' },
+  bounds: { label: 'Bounds only, as a search was cut short', colour: GREY, swatch: 'outline' },
 } satisfies Record<string, LegendEntry>;
 
 function kindOf({ drift, withinNoise }: DriftRow): LegendEntry {
@@ -33,8 +33,8 @@ export function driftFigure({ study, unit }: Results, trails: readonly Trail[]):
     title: source,
     draw: (canvas) =>
       timeline.plot(canvas, {
-        height: 170,
-        marginTop: 10,
+        height: 180,
+
         y: { domain: [-reach, reach], clamp: true, tickFormat: (change: number) => points(change).replace('.0', '') },
         marks: [
           ...legend.map((kind) =>
@@ -60,7 +60,9 @@ export function driftFigure({ study, unit }: Results, trails: readonly Trail[]):
     kind: 'figure',
     id: 'drift',
     title: 'Drift, in percentage points',
-    note: `The change in an engine's coverage of the panel: the ${unit}s that match both in a round and in the one before.`,
+    note:
+      `The change in an engine's coverage of the panel: the ${unit}s that match both in a round and in the one before.` +
+      (legend.includes(KINDS.bounds) ? ' Bounds may run past the scale.' : ''),
     legend,
     charts: measured.map(chartOf),
     data: all.map(({ source, round, panel, drift, driftLow, driftHigh, steadyDrift, noiseFloor }) => ({

@@ -78,7 +78,7 @@ function cohortsGrid(results: Results): Grid {
     kind: 'grid',
     title: 'What became of each cohort',
     note:
-      'A trel page has matched in every round since it was found; an intermittent one matches again after a lapse.' +
+      'A trel page matches and has never lapsed; an intermittent one matches again after a lapse.' +
       (isCut ? ' Cohorts and rounds are shown at even steps; the cohorts table has all.' : ''),
     head: ['First identified in', '', ...rounds],
     labels: 2,

@@ -1,3 +1,4 @@
+import type { JudgementCounts } from '../../analysis/judged.js';
 import type { View } from '../../analysis/study.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
 import { isoDay } from '../../model/clock.js';
@@ -12,6 +13,10 @@ import { NONE, evenly, inRound, listed, percent, sumOf, whole } from '../wording
 export interface Provenance {
   readonly query?: string;
   readonly match?: string;
+  /** Two reports with the same digest rest on the same facts. */
+  readonly digest: string;
+  /** What the researcher's judgements did, if any were applied. */
+  readonly judgements?: Omit<JudgementCounts, 'pagesOf'> & { readonly digest: string };
 }
 
 const ORIGINS: Readonly<Record<Round['origin'], string>> = {
@@ -23,12 +28,14 @@ const ORIGINS: Readonly<Record<Round['origin'], string>> = {
 const MOST_NOTES = 12;
 
 /** The filters in force, each in a few words. */
-export function filtersOf({ by, unknownAs, types, sites, from }: View): string[] {
+export function filtersOf({ by, unknownAs, types, sites, codes, withoutJudgements, from }: View): string[] {
   return [
     by === 'url' && 'counted by URL',
     unknownAs && 'unknown outcomes counted as inaccessible',
     types && `only ${listed(types)}`,
     sites && `only on ${listed(sites)}`,
+    codes && `only coded ${listed(codes)}`,
+    withoutJudgements && 'judgements left out',
     from !== undefined && `begun afresh ${inRound(from)}`,
   ].filter((filter) => typeof filter === 'string');
 }
@@ -110,7 +117,18 @@ function eventsOf({ tables }: Results): Block[] {
   return [{ kind: 'grid', title: 'Changes and interruptions', note, head, labels: 3, rows, detail: true }];
 }
 
-function termsOf({ study, tables, unit }: Results, { query, match }: Provenance): Definitions {
+function judgementsOf({ unit }: Results, judgements: Provenance['judgements']): string {
+  if (!judgements) return 'None: every verdict is as recorded.';
+  const { applied, rows, excludedPages, correctedVerdicts, codedPages, stoppedPages, digest } = judgements;
+  return (
+    `${whole(applied)} of ${whole(rows)} applied: ${counted(excludedPages, unit)} excluded, ` +
+    `${counted(correctedVerdicts, 'verdict')} corrected, ${counted(codedPages, unit)} coded, ` +
+    `${whole(stoppedPages)} no longer visited. Their digest is ${digest}`
+  );
+}
+
+function termsOf(results: Results, { query, match, digest, judgements }: Provenance): Definitions {
+  const { study, tables, unit } = results;
   const { rounds, view } = study;
   const dates = [...new Set([rounds[0], rounds.at(-1)].map((round) => isoDay(round?.date ?? 0)))];
   const versions = [...new Set(rounds.filter(({ origin }) => origin === 'collected').map(({ version }) => version))];
@@ -132,6 +150,8 @@ function termsOf({ study, tables, unit }: Results, { query, match }: Provenance)
           `count once. ${counted(pages, 'matching page')} had ${counted(urls, 'URL')}.`,
     ],
     ['Filters', filters.length > 0 && filters.join('; ')],
+    ['Judgements', judgementsOf(results, judgements)],
+    ['Facts', digest],
     [
       'Software',
       `topictrail ${VERSION}${versions.some((version) => version !== VERSION) ? `; collected with ${listed(versions)}` : ''}`,

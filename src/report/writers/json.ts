@@ -19,11 +19,15 @@ export interface JsonReport {
     readonly unknownAs: 'inaccessible' | null;
     readonly types: readonly string[] | null;
     readonly sites: readonly string[] | null;
+    readonly codes: readonly string[] | null;
+    readonly withoutJudgements: boolean;
     readonly from: string | null;
     readonly asOf: string | null;
   };
   readonly rounds: readonly { readonly label: string; readonly date: string; readonly origin: string }[];
   readonly openRound: string | null;
+  readonly digest: string;
+  readonly judgements: NonNullable<Subject['judgements']> | null;
   /** For people: the wording may change. */
   readonly findings: readonly string[];
   /** Each has the rows that `export` writes under its name. */
@@ -31,15 +35,25 @@ export interface JsonReport {
 }
 
 export function jsonReport(report: Report, subject: Subject, { view, rounds }: Study): JsonReport {
-  const { name, description = null, query = null, match = 'words', openRound = null } = subject;
-  const { by = 'page', unknownAs = null, types = null, sites = null, from = null, asOf = null } = view;
+  const {
+    name,
+    description = null,
+    query = null,
+    match = 'words',
+    openRound = null,
+    digest,
+    judgements = null,
+  } = subject;
+  const { by = 'page', unknownAs = null, types = null, sites = null, codes = null, from = null, asOf = null } = view;
   return {
     format: 1,
     version: VERSION,
     topic: { name, description, query, match },
-    view: { by, unknownAs, types, sites, from, asOf },
+    view: { by, unknownAs, types, sites, codes, withoutJudgements: view.withoutJudgements ?? false, from, asOf },
     rounds: rounds.map(({ label, date, origin }) => ({ label, date: datetime(date), origin })),
     openRound,
+    digest,
+    judgements,
     findings: report.findings.map(plain),
     tables: report.tables,
   };

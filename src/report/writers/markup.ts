@@ -24,5 +24,6 @@ export async function wholePage(title: string, style: string, body: Html): Promi
         ${body}
       </body>
     </html>`;
-  return `${String(await page)}\n`;
+  // The page may be piped to a terminal.
+  return `${String(await page).replace(/[^\P{Cc}\t\n]/gu, '\ufffd')}\n`;
 }

@@ -1,0 +1,173 @@
+import { FATES } from '../analysis/fates.js';
+import { STATUSES, isCovered } from '../analysis/statuses.js';
+import type { Study } from '../analysis/study.js';
+import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
+import { InputError } from '../model/errors.js';
+import { suggest } from '../model/nearest.js';
+import { OUTCOMES } from '../model/outcome.js';
+import { isOnSite } from '../model/url.js';
+import { parseQuery } from '../query/parse.js';
+import type { Query } from '../query/query.js';
+import type { Selection } from '../report/model.js';
+import type { Entry, PageIndex } from './page-index.js';
+import type { TextIndex } from './text-index.js';
+
+/** What a list is drawn from. */
+export interface Searchable {
+  readonly study: Study;
+  readonly index: PageIndex;
+  readonly texts: Pick<TextIndex, 'find'>;
+}
+
+/** A page, and the last round in which it meets every filter. */
+export interface Hit {
+  readonly entry: Entry;
+  readonly round: number;
+}
+
+type Test = (entry: Entry, round: number) => boolean;
+
+const ANY_RETURN = 'retrieved,recovered,missed,stale,unchecked';
+
+export const FOUND = {
+  engine: 'found by an engine',
+  list: 'found only by a list or crawl',
+  revisit: 'found only by revisiting',
+  alone: 'returned by no other source',
+} as const;
+
+const ADDRESS = /^(https?:\/\/|[^\s:"]+\.[^\s:"]+\/)\S*$/i;
+
+function placeIn(known: readonly string[], noun: string, value: string): number {
+  if (known.includes(value)) return known.indexOf(value);
+  throw new InputError(`There is no ${noun} "${value}".`, known.length > 0 ? suggest(value, known) : undefined);
+}
+
+function anyOf(known: readonly string[], noun: string, values: string): Set<string | undefined> {
+  for (const value of values.split(',')) placeIn(known, noun, value);
+  return new Set(values.split(','));
+}
+
+function onSite({ sites }: PageIndex, site: string): Test {
+  if (sites.has(site)) return (entry) => entry.site === site;
+  const host = URL.parse(`http://${site.replace(/^https?:\/\//i, '').replace(/^\*?\./, '')}`)?.hostname ?? '';
+  // Parsing a URL is slow, so most are turned away before it.
+  return ({ urls }) => urls.some((url) => url.includes(host) && isOnSite(url, site));
+}
+
+function satisfying(query: Query, from: Searchable): Test {
+  if (query.kind === 'not') {
+    const operand = satisfying(query.operand, from);
+    return (entry, round) => !operand(entry, round);
+  }
+  if ('operands' in query) {
+    const operands = query.operands.map((operand) => satisfying(operand, from));
+    const method = query.kind === 'or' ? 'some' : 'every';
+    return (entry, round) => operands[method]((test) => test(entry, round));
+  }
+  const { kind, value } = query;
+  if (kind === 'site') return perPage(onSite(from.index, value));
+  if (kind === 'filetype') return ({ type }) => type === typeNamed(value);
+  const [texts, inUrl] = [from.texts.find(value), inAddress(value)];
+  return (entry, round) => texts.has(entry.texts?.[round] ?? 0) || inUrl(entry, round);
+}
+
+/** Asks a test that ignores the round only once for each page. */
+function perPage(test: Test): Test {
+  let last: Entry | undefined;
+  let result = false;
+  return (entry, round) => (entry === last ? result : (result = test((last = entry), round)));
+}
+
+function inAddress(text: string): Test {
+  const wanted = [text, encodeURI(text)].map((form) => form.toLowerCase());
+  return perPage(({ urls }) => urls.some((url) => wanted.some((form) => url.toLowerCase().includes(form))));
+}
+
+function bySource({ study, index }: Searchable, { source, status, also, found, firstReturned }: Selection): Test[] {
+  const names = study.sources.map(({ name }) => name);
+  const all = names.map((_, place) => place);
+  const chosen = source === undefined ? all : [placeIn(names, 'source', source)];
+  const covers = (entry: Entry, round: number, s: number): boolean => isCovered(index.status(entry, round, s));
+  const tests: Test[] = [];
+
+  if (status === 'undecided') {
+    tests.push(
+      (entry, t) => index.fate(entry, t) === 'unknown' || chosen.some((s) => index.status(entry, t, s) === 'unknown'),
+    );
+  } else if (status !== undefined || (source !== undefined && firstReturned === undefined)) {
+    const statuses = anyOf(STATUSES, 'status', status ?? ANY_RETURN);
+    tests.push((entry, t) => chosen.some((s) => statuses.has(index.status(entry, t, s))));
+  }
+  if (also !== undefined) {
+    const other = placeIn(names, 'source', also);
+    tests.push((entry, t) => covers(entry, t, other));
+  }
+  if (firstReturned !== undefined) {
+    const first = placeIn(
+      study.rounds.map(({ label }) => label),
+      'round',
+      firstReturned,
+    );
+    tests.push(perPage((entry) => chosen.some((s) => study.rounds.findIndex((_, t) => covers(entry, t, s)) === first)));
+  }
+  if (found !== undefined) {
+    placeIn(Object.keys(FOUND), 'way of finding', found);
+    tests.push((entry, t) => {
+      if (index.outcome(entry, t) !== 'match') return false;
+      const by = all.filter((s) => covers(entry, t, s));
+      if (found === 'alone') return by.length === 1;
+      const byEngine = by.some((s) => study.sources[s]?.searches[t]?.profile.kind === 'engine');
+      return found === (byEngine ? 'engine' : by.length > 0 ? 'list' : 'revisit');
+    });
+  }
+  return tests;
+}
+
+function testsOf(from: Searchable, selection: Selection): Test[] {
+  const { study, index } = from;
+  const { fate, outcome, reason, cohort, type, site, domain, text } = selection;
+  const tests: Test[] = [(entry, t) => index.outcome(entry, t) !== undefined];
+  if (fate !== undefined) {
+    const fates = anyOf(FATES, 'fate', fate);
+    tests.push((entry, t) => fates.has(index.fate(entry, t)));
+  }
+  if (outcome !== undefined) {
+    const outcomes = anyOf(OUTCOMES, 'outcome', outcome);
+    tests.push((entry, t) => outcomes.has(index.outcome(entry, t)));
+  }
+  if (type !== undefined) {
+    const types = anyOf([...DOCUMENT_TYPES, 'none'], 'type', type);
+    tests.push((entry) => types.has(entry.type ?? 'none'));
+  }
+  if (cohort !== undefined) {
+    const first = placeIn(
+      study.rounds.map(({ label }) => label),
+      'round',
+      cohort,
+    );
+    tests.push((entry) => entry.cohort === first);
+  }
+  if (reason !== undefined) tests.push((entry, t) => (index.reason(entry, t) ?? 'none') === reason);
+  if (domain !== undefined) tests.push((entry) => entry.domain === domain);
+  if (site !== undefined) tests.push(perPage(onSite(index, site.trim())));
+  tests.push(...bySource(from, selection));
+  if (text !== undefined) tests.push(ADDRESS.test(text) ? inAddress(text) : satisfying(parseQuery(text), from));
+  return tests;
+}
+
+/** The pages that meet every filter in one and the same round: the round selected, or else any. */
+export function select(from: Searchable, selection: Selection): Hit[] {
+  const labels = from.study.rounds.map(({ label }) => label);
+  const only = selection.round === undefined ? undefined : placeIn(labels, 'round', selection.round);
+  const tests = testsOf(from, selection);
+  const hits: Hit[] = [];
+  for (const entry of from.index.entries) {
+    for (let round = only ?? labels.length - 1; round >= (only ?? 0); round -= 1) {
+      if (!tests.every((test) => test(entry, round))) continue;
+      hits.push({ entry, round });
+      break;
+    }
+  }
+  return hits;
+}

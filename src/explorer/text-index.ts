@@ -1,0 +1,110 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import type { Snapshot } from '../archive/snapshot.js';
+import { MAYBE_BREAK } from '../model/document.js';
+import { fold } from '../query/fold.js';
+import { UNSPACED } from '../query/words.js';
+
+const SCHEMA = `
+  PRAGMA journal_mode = WAL;
+  PRAGMA synchronous = NORMAL;
+  CREATE TABLE IF NOT EXISTS indexed (id INTEGER PRIMARY KEY, digest TEXT NOT NULL);
+  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+    text, content = '', contentless_delete = 1, tokenize = "unicode61 remove_diacritics 0 categories 'L* N* M*'"
+  );`;
+
+/** How long indexing may keep a request waiting. */
+const SLICE_MS = 40;
+/** A text is indexed up to here, so that one huge file cannot hold up the explorer. */
+const MOST_CHARACTERS = 2_000_000;
+
+const EACH_UNSPACED = new RegExp(`[${UNSPACED}]`, 'gu');
+
+/** In scripts without spaces each character is a word, so that a phrase of them is found anywhere. */
+const prepared = (text: string): string => fold(text).replaceAll(MAYBE_BREAK, '').replace(EACH_UNSPACED, ' $& ');
+
+function openAt(file: string): Sqlite.Database {
+  const db = new Sqlite(file);
+  try {
+    return db.exec(SCHEMA);
+  } catch (error) {
+    db.close();
+    throw error;
+  }
+}
+
+/** The cache, made anew if it is damaged; or a temporary file where the workspace cannot be written to. */
+function openCache(file: string): Sqlite.Database {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(join(dirname(file), '.gitignore'), '*\n');
+    try {
+      return openAt(file);
+    } catch {
+      for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+      return openAt(file);
+    }
+  } catch {
+    return openAt('');
+  }
+}
+
+/** A full-text index of an archive's texts. It lies outside the archive, and catches up with it in the background. */
+export class TextIndex {
+  /** Settles when every text is indexed, or indexing has failed. */
+  readonly built: Promise<void>;
+  /** The share of the texts that are indexed. */
+  progress = 0;
+  failure: unknown;
+  private readonly db: Sqlite.Database;
+
+  constructor(file: string, snapshot: Snapshot) {
+    this.db = openCache(file);
+    this.built = this.catchUp(snapshot).catch((error: unknown) => void (this.failure = error));
+  }
+
+  /** The ids of the texts that hold a word or phrase. */
+  find(term: string): Set<number> {
+    const phrase = `"${prepared(term).replace(/["\0]/g, ' ')}"`;
+    return new Set(
+      this.db.prepare<[string], number>('SELECT rowid FROM words WHERE words MATCH ?').pluck().all(phrase),
+    );
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  private async catchUp(snapshot: Snapshot): Promise<void> {
+    const { db } = this;
+    const missing = snapshot.textDigests();
+    const total = missing.size;
+    const forget = ['words WHERE rowid', 'indexed WHERE id'].map((where) => db.prepare(`DELETE FROM ${where} = ?`));
+    const indexed = db.prepare<[], [number, string]>('SELECT id, digest FROM indexed').raw().all();
+    // An archive that was restored or made again may give an id to another text.
+    const outdated = indexed.filter(([id, digest]) => missing.get(id) !== digest || !missing.delete(id));
+    if (outdated.length > 0) db.transaction(() => outdated.forEach(([id]) => forget.forEach((each) => each.run(id))))();
+
+    const claim = db.prepare('INSERT OR IGNORE INTO indexed VALUES (?, ?)');
+    const insert = db.prepare('INSERT INTO words (rowid, text) VALUES (?, ?)');
+    const indexSome = db.transaction(() => {
+      const until = performance.now() + SLICE_MS;
+      for (const [id, digest] of missing) {
+        // Another explorer may be filling the same cache.
+        if (claim.run(id, digest).changes > 0)
+          insert.run(BigInt(id), prepared(snapshot.text(id).slice(0, MOST_CHARACTERS)));
+        missing.delete(id);
+        if (performance.now() > until) break;
+      }
+    });
+    while (missing.size > 0) {
+      this.progress = 1 - missing.size / total;
+      await setImmediate();
+      if (!db.open) return;
+      indexSome.immediate();
+    }
+    this.progress = 1;
+  }
+}

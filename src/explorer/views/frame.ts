@@ -1,0 +1,55 @@
+import { html } from 'hono/html';
+import type { COLOURS } from '../../report/charts/theme.js';
+import { wholePage, type Html } from '../../report/writers/markup.js';
+import { pagesPath, reportPath } from '../paths.js';
+import { EXPLORER_STYLE } from './style.js';
+
+interface Place {
+  readonly title: string;
+  readonly topic?: string;
+  readonly tab?: 'Report' | 'Pages';
+}
+
+/** A page of the explorer, under its bar. */
+export function framed({ title, topic, tab }: Place, body: Html): Promise<string> {
+  const tabs = Object.entries(topic === undefined ? {} : { Report: reportPath(topic), Pages: pagesPath(topic) }).map(
+    ([label, href]) =>
+      label === tab ? html`<a href="${href}" aria-current="page">${label}</a>` : html`<a href="${href}">${label}</a>`,
+  );
+  return wholePage(
+    title,
+    EXPLORER_STYLE,
+    html`<nav class="bar"><a href="/">topictrail</a>${tabs}</nav>
+      ${body}`,
+  );
+}
+
+/** A class's name beside its colour. */
+export const tag = (name: keyof typeof COLOURS, label: string = name): Html =>
+  html`<span class="tag is-${name}">${label}</span>`;
+
+export function choice(
+  label: string,
+  name: string,
+  values: readonly string[],
+  chosen: string | undefined,
+  blank?: string,
+): Html {
+  const all = chosen === undefined || values.includes(chosen) ? values : [chosen, ...values];
+  const options = all.map((value) =>
+    value === chosen
+      ? html`<option value="${value}" selected>${value}</option>`
+      : html`<option value="${value}">${value}</option>`,
+  );
+  return html`<label
+    >${label}<select name="${name}">
+      ${blank && html`<option value="">${blank}</option>`}${options}
+    </select></label
+  >`;
+}
+
+/** What went wrong. A message may hold a caret under a query, so its lines are kept. */
+export const trouble = (message: string, advice?: string): Html =>
+  message.includes('\n')
+    ? html`<pre class="notice" role="alert">${[message, advice].filter(Boolean).join('\n')}</pre>`
+    : html`<p class="notice" role="alert">${[message, advice].filter(Boolean).join(' ')}</p>`;

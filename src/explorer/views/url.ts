@@ -1,0 +1,158 @@
+import { html } from 'hono/html';
+import { isoDay } from '../../model/clock.js';
+import type { Attempt } from '../../model/facts.js';
+import { meaningOf } from '../../model/outcome.js';
+import { printable } from '../../model/printable.js';
+import type { Html } from '../../report/writers/markup.js';
+import type { Episode, UrlStory } from '../../study/url-story.js';
+import { copyPath, diffPath, urlPath } from '../paths.js';
+import type { Volume } from '../shelf.js';
+import { framed, tag } from './frame.js';
+
+/** One URL of a study. */
+export interface Subject extends UrlStory {
+  readonly volume: Volume;
+  readonly id: number;
+}
+
+export const wasRead = ({ observation }: Episode): boolean => observation.text !== undefined;
+
+/** The attempt whose reply gave the round's verdict, if that reply was kept. */
+export const keptIn = ({ attempts }: Episode): Attempt | undefined =>
+  attempts.find(({ decisive, record }) => decisive && record);
+
+export const titleOf = ({ episodes, url }: UrlStory): string =>
+  printable(episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, 300) ?? url);
+
+const joined = (...parts: unknown[]): string =>
+  printable(parts.filter((part) => typeof part === 'string' && part).join(', '));
+
+function changeLink({ volume, id, episodes }: Subject, episode: Episode, label: string): Html | undefined {
+  const earlier = episodes.slice(0, episodes.indexOf(episode)).findLast(wasRead);
+  const href = diffPath(volume.name, id, earlier?.round.label, episode.round.label);
+  return episode.changed ? html`<a href="${href}">${label}</a>` : undefined;
+}
+
+function timeline(subject: Subject): Html {
+  const { episodes, volume } = subject;
+  const sources = volume.study.sources
+    .map(({ name }) => name)
+    .filter((name) => episodes.some(({ statuses }) => Object.hasOwn(statuses, name)));
+  const hasTexts = episodes.some(wasRead);
+  const rows = episodes.map((episode) => {
+    const { round, observation, fate, statuses } = episode;
+    const text =
+      wasRead(episode) &&
+      (changeLink(subject, episode, 'changed') ?? (episode === episodes.find(wasRead) ? 'first read' : 'same'));
+    const cells = [
+      html`<a href="#round-${round.id}">${round.label}</a>`,
+      tag(observation.outcome),
+      fate && tag(fate),
+      ...sources.map((name) => Object.hasOwn(statuses, name) && tag(statuses[name] ?? 'unknown')),
+      ...(hasTexts ? [text] : []),
+    ];
+    return html`<tr>
+      ${cells.map((cell) => html`<td>${cell}</td>`)}
+    </tr>`;
+  });
+  const head = ['Round', 'Outcome', 'Fate', ...sources, ...(hasTexts ? ['Text'] : [])];
+  return html`<div class="scroll timeline" tabindex="0">
+    <table>
+      <thead>
+        <tr>
+          ${head.map((name) => html`<th scope="col">${name}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows}
+      </tbody>
+    </table>
+  </div>`;
+}
+
+function attemptFacts({
+  at,
+  status,
+  outcome,
+  reason,
+  detail,
+  hops,
+  finalUrl,
+  record,
+  ...attempt
+}: Attempt): [string, string][] {
+  const time = `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
+  const result = joined(
+    status && `HTTP ${status}`,
+    reason ?? outcome,
+    detail,
+    attempt.void && 'void: our network was in doubt',
+  );
+  return [
+    ['Attempt', `${time}: ${result}`],
+    ['Redirected', hops.length > 0 ? `by ${hops.map((hop) => hop.status).join(', ')} to ${finalUrl}` : ''],
+    ['Record', record ? `warc/${record.file} at byte ${record.offset}` : ''],
+  ];
+}
+
+function evidence(subject: Subject, episode: Episode): Html {
+  const { volume, id } = subject;
+  const { round, observation, document, passages, attempts } = episode;
+  const { outcome, reason } = observation;
+  const facts: [string, string | undefined][] = [
+    [
+      'Reason',
+      reason &&
+        [reason, reason === 'judgement' ? 'You corrected this verdict.' : meaningOf(reason)].filter(Boolean).join(': '),
+    ],
+    ['Title', document?.title?.slice(0, 300)],
+    ...Object.values(passages).map((passage): [string, string] => ['Passage', passage]),
+    ['Read as', document && joined(`${document.type} by the ${document.reader} reader`, document.charset)],
+    ...attempts.flatMap(attemptFacts),
+    ['Evidence', round.origin === 'table' ? 'None: this round was imported from a table.' : undefined],
+  ];
+  const links = [
+    changeLink(subject, episode, 'What changed'),
+    wasRead(episode) && html`<a href="${copyPath(volume.name, id, 'text', round.label)}">Read the text</a>`,
+    keptIn(episode) && html`<a href="${copyPath(volume.name, id, 'original', round.label)}">Download the reply</a>`,
+  ].filter(Boolean);
+  const day = isoDay(round.date);
+  return html`<section class="episode" id="round-${round.id}">
+    <h3>${round.label} ${tag(outcome)} ${round.label !== day && html`<span class="aside">${day}</span>`}</h3>
+    <dl>
+      ${facts.map(
+        ([term, text]) =>
+          text &&
+          html`<dt>${term}</dt>
+            <dd><bdi>${printable(text)}</bdi></dd>`,
+      )}
+    </dl>
+    ${links.length > 0 && html`<p class="row">${links}</p>`}
+  </section>`;
+}
+
+export function urlPage(subject: Subject): Promise<string> {
+  const { volume, id, url, aliases, episodes } = subject;
+  const { name, study } = volume;
+  const others = aliases.map(
+    (alias) =>
+      html`<p class="address">
+        The same page as <a href="${urlPath(name, study.facts.idOf(alias) ?? id)}">${alias}</a>
+      </p>`,
+  );
+  return framed(
+    { title: titleOf(subject), topic: name },
+    html`<main>
+      <h1 class="modest"><bdi>${titleOf(subject)}</bdi></h1>
+      ${titleOf(subject) !== url && html`<p class="address">${url}</p>`} ${others}
+      <p class="row">
+        ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
+        <a href="${url}" rel="noreferrer noopener" target="_blank">Open the live page ↗</a>
+      </p>
+      ${timeline(subject)}
+      ${aliases.length > 0 && html`<p class="note">Outcomes are this URL's own. Fates and statuses are those of the whole page.</p>`}
+      <h2>The evidence</h2>
+      ${episodes.toReversed().map((episode) => evidence(subject, episode))}
+    </main>`,
+  );
+}

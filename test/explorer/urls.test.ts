@@ -1,0 +1,73 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { wordDiff } from '../../src/explorer/word-diff.js';
+import { MARKUP, explore, spaceWith } from '../support/report.js';
+
+const URL = 'http://p.org/';
+const ROUNDS = [
+  { label: '2020', searches: { a: true }, urls: { [URL]: { text: 'Our bees sleep.', title: MARKUP, sources: ['a'] } } },
+  { label: '2021', searches: { a: true }, urls: { [URL]: { outcome: 'inaccessible' as const } } },
+  { label: '2022', searches: { a: true }, urls: { [URL]: { text: `Our bees swarm. ${MARKUP}`, title: MARKUP } } },
+];
+
+test("a URL's page gives its timeline and evidence, and leads to a diff across a lapse", async () => {
+  const { page } = await explore(spaceWith(ROUNDS, { query: 'bees' }));
+  const $ = await page((await page('/topics/t/pages'))('.items a').attr('href')!);
+  const rows = $('.timeline tbody tr')
+    .toArray()
+    .map((row) =>
+      $(row)
+        .children()
+        .toArray()
+        .map((cell) => $(cell).text())
+        .join(),
+    );
+  expect(rows).toEqual([
+    '2020,match,trel,retrieved,first read',
+    '2021,inaccessible,disappeared,,',
+    '2022,match,intermittent,forgotten,changed',
+  ]);
+  expect($('.episode').text()).toMatch(/Our bees swarm[^]*The server answered 404[^]*Our bees sleep/);
+  expect([$('h1').text(), $('img').length]).toEqual([MARKUP, 0]);
+
+  const diff = await page($('.timeline a:contains(changed)').attr('href')!);
+  expect([diff('.diff del').text(), diff('.diff ins').first().text(), diff('img').length]).toEqual([
+    'sleep',
+    'swarm',
+    0,
+  ]);
+  expect((await page('/topics/t/urls/1/diff?from=2021'))('[role=alert]').text()).toContain('No text was read in 2021');
+});
+
+test.each([
+  '/topics/u',
+  '/topics/t/urls/99',
+  '/topics/t/urls/1/text?round=2021',
+  '/topics/t/urls/1/original?round=2020',
+  '/x',
+])('%s is not found', async (path) => {
+  expect((await (await explore(spaceWith(ROUNDS))).get(path)).status).toBe(404);
+});
+
+test('a diff loses no word of either text, even with no time to compare them', () => {
+  const text = fc.array(fc.constantFrom('a ', 'bee ', '蜂', ', ', '\n')).map((words) => words.join(''));
+  fc.assert(
+    fc.property(text, text, fc.constantFrom(0, 1000), (before, after, budget) => {
+      const { stretches } = wordDiff(before, after, budget);
+      const without = (kind: string) => stretches.flatMap((each) => (each.kind === kind ? [] : each.text)).join('');
+      expect([without('added'), without('removed')].map((side) => side.replace(/\s/g, ''))).toEqual(
+        [before, after].map((side) => side.replace(/\s/g, '')),
+      );
+    }),
+    { seed: 1 },
+  );
+});
+
+test('in a script without spaces, only the characters that changed are marked', () => {
+  expect(wordDiff('日本の養蜂家', '日本の養鶏家', 60_000).stretches.map(({ text }) => text)).toEqual([
+    '日本の養',
+    '蜂',
+    '鶏',
+    '家',
+  ]);
+});
