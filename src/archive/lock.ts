@@ -6,9 +6,9 @@ import { BusyError, errorCode } from '../model/errors.js';
  * Takes an archive's one writer's lock, and returns the function that frees it. The lock is the operating system's,
  * held through SQLite, so it works on every platform and ends with its process.
  */
-export function lock(dir: string): () => void {
+export function lock(dir: string, file = 'lock'): () => void {
   // The short wait lets one of two simultaneous callers win, where both would otherwise give way.
-  const holder = new Sqlite(join(dir, 'lock'), { timeout: 250 });
+  const holder = new Sqlite(join(dir, file), { timeout: 250 });
   try {
     holder.pragma('journal_mode = MEMORY');
     holder.exec('BEGIN EXCLUSIVE');

@@ -53,13 +53,16 @@ function fileOf(workspace: Workspace, name: string): { db: LowSync<WrittenTopic>
   return { db: new LowSync(file, {}), file };
 }
 
+export function requireTopic(workspace: Workspace, name: string): void {
+  if (existsSync(topicFile(workspace, name))) return;
+  const names = topicNames(workspace);
+  const advice = names.length > 0 ? suggest(name, names) : `Define it with "topictrail new ${name}", or give --dir.`;
+  throw new InputError(`There is no topic "${name}" in ${topicsFolder(workspace)}.`, advice);
+}
+
 /** A topic's file as it is written, whether or not it is a valid topic. */
 export function readWrittenTopic(workspace: Workspace, name: string): { written: WrittenTopic; text: string } {
-  if (!existsSync(topicFile(workspace, name))) {
-    const names = topicNames(workspace);
-    const advice = names.length > 0 ? suggest(name, names) : `Define it with "topictrail new ${name}", or give --dir.`;
-    throw new InputError(`There is no topic "${name}" in ${topicsFolder(workspace)}.`, advice);
-  }
+  requireTopic(workspace, name);
   const { db, file } = fileOf(workspace, name);
   db.read();
   return { written: db.data, text: file.text };
@@ -69,6 +72,16 @@ export function readTopic(workspace: Workspace, name: string): Topic {
   const { written, text } = readWrittenTopic(workspace, name);
   return { ...validated(topicSchema(workspace.engines), written, `topics/${name}.json`, text), name };
 }
+
+/** Every topic that can be read. Whoever needs to know of the others reads each by name. */
+export const validTopics = (workspace: Workspace): Topic[] =>
+  topicNames(workspace).flatMap((name) => {
+    try {
+      return readTopic(workspace, name);
+    } catch {
+      return [];
+    }
+  });
 
 /** Checks a topic and writes it, whole or not at all, over any that has its name. */
 export function writeTopic(workspace: Workspace, name: string, written: WrittenTopic): Topic {

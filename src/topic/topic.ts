@@ -44,7 +44,7 @@ const shown = ({ query, match }: Test): string =>
   query ? `${query}${match === 'substring' ? ' (as a substring)' : ''}` : '(no query)';
 
 /** Throws unless the topic still tests documents as its rounds did. */
-export function requireSameQuery(topic: Topic, rounds: readonly Round[]): void {
+export function requireSameQuery(topic: Test & Pick<Topic, 'name'>, rounds: readonly Round[]): void {
   const before = rounds.at(-1)?.topic;
   if (!before || signature(before) === signature(topic)) return;
   throw new InputError(

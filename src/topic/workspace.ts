@@ -1,11 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Reader } from '../extract/reader.js';
 import { systemClock, type Clock } from '../model/clock.js';
-import { InputError, errorCode } from '../model/errors.js';
+import { InputError } from '../model/errors.js';
 import type { Engine } from '../sources/engine.js';
-import { decodeSaved } from './saved-text.js';
+import { readDotEnv } from './dot-env.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -22,16 +21,6 @@ export interface WorkspaceOptions {
 /** A folder of topics and their archives, and all that work in it depends on. */
 export interface Workspace extends Required<WorkspaceOptions> {
   readonly dir: string;
-}
-
-function readDotEnv(dir: string): Environment {
-  try {
-    return parseEnv(decodeSaved(readFileSync(join(dir, '.env'))).replaceAll('\r\n', '\n')) as Environment;
-  } catch (error) {
-    // Python's tools often call a folder `.env`.
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'EISDIR') return {};
-    throw error;
-  }
 }
 
 export function workspaceAt(folder: string, options: WorkspaceOptions = {}): Workspace {
