@@ -2,10 +2,13 @@ import { counted } from '../model/printable.js';
 import type { CollectOptions } from '../round/collect.js';
 import type { RoundSummary } from '../round/progress.js';
 import type { Workspace } from '../topic/workspace.js';
+import { attend } from '../unattended/attend.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
 import { say, warn } from './output.js';
 import { progressDisplay } from './progress.js';
+
+export const KEPT = 'All that was collected is kept. Run the same command to go on.';
 
 /** Says how a round ended, and returns the exit status. */
 export function announce(topic: string, { label, outcomes, searches, finished }: RoundSummary): number {
@@ -31,13 +34,15 @@ export async function dispatcherAt(
   return redisDispatcher(workspace, { redis });
 }
 
-/** Runs or retries a round with its progress on show, and with Ctrl-C stopping it cleanly. */
-export async function watched<T>(topic: string, work: (options: CollectOptions) => Promise<T>): Promise<T> {
+/** Runs or retries a round with its progress on show, its log and its alerts, and with Ctrl-C stopping it cleanly. */
+export async function watched(
+  workspace: Workspace,
+  topic: string,
+  work: (options: CollectOptions) => Promise<RoundSummary>,
+): Promise<RoundSummary> {
   const display = progressDisplay(topic);
   try {
-    return await interruptibly('All that was collected is kept. Run the same command to go on.', (signal) =>
-      work({ signal, onProgress: display.show }),
-    );
+    return await interruptibly(KEPT, (signal) => attend(workspace, topic, { signal, onProgress: display.show }, work));
   } finally {
     display.stop();
   }

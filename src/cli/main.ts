@@ -2,14 +2,21 @@
 import { errorCode } from '../model/errors.js';
 import { reportFailure } from './exit.js';
 import { createProgram } from './program.js';
+import { hasTerminal } from './prompt/terminal.js';
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : reportFailure(error)));
 // A round must not end because nobody reads its progress.
 process.stderr.on('error', () => {});
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = reportFailure(error);
-}
+const fail = (error: unknown): void => void (process.exitCode = reportFailure(error));
+
+const run = (args: string[]): Promise<void> =>
+  createProgram()
+    .parseAsync(args, { from: 'user' })
+    .then(() => {}, fail);
+
+const args = process.argv.slice(2);
+const namesNoCommand = args.length === 0 || (args.length === 2 && args[0] === '--dir');
+if (namesNoCommand && hasTerminal()) await (await import('./prompt/menu.js')).menu(args[1], run).catch(fail);
+else await run(args);

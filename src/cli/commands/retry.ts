@@ -11,6 +11,8 @@ export interface RetryFlags {
 export async function retry(name: string, flags: RetryFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   const dispatcher = await dispatcherAt(workspace, flags.redis);
-  const summary = await watched(name, (options) => retryRound(workspace, name, { ...flags, ...options, dispatcher }));
+  const summary = await watched(workspace, name, (options) =>
+    retryRound(workspace, name, { ...flags, ...options, dispatcher }),
+  );
   process.exitCode = announce(name, summary);
 }

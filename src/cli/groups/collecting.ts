@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { examples } from '../help.js';
 import { lazy } from '../lazy.js';
 import { REDIS } from './cluster.js';
@@ -9,11 +9,13 @@ export function addCollecting(program: Command): void {
   program
     .command('run')
     .description('collect a round, or resume the unfinished one')
-    .argument('<name>', 'the topic')
+    .argument('[name]', 'the topic')
     .option('--label <label>', "the round's name (default: its start date)")
+    .addOption(new Option('--due', 'do whatever is due for every topic that has a schedule').conflicts('label'))
+    .option('--caller <name>', 'with --due: the scheduler that calls, for "doctor" to know')
     .option(...ASSUME_ONLINE)
     .option(...REDIS)
-    .addHelpText('after', examples('run bees', 'run bees --label 2027'))
+    .addHelpText('after', examples('run bees', 'run bees --label 2027', 'run --due'))
     .action(lazy(() => import('../commands/run.js'), 'run'));
 
   program

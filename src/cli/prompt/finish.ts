@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { MINUTE } from '../../model/duration.js';
+import type { Topic } from '../../topic/topic.js';
+import { installedJob } from '../../unattended/calls.js';
+import { longestPause } from '../../unattended/schedulers/job.js';
+import { reportFailure } from '../exit.js';
+import { say, warn } from '../output.js';
+import type { Draft } from './draft.js';
+import type { TopicFlags } from './flags.js';
+import { cautionsOf, summaryOf } from './summary.js';
+
+/** Whether the topic has a schedule that no installed job serves often enough. */
+function needsScheduler({ schedule }: Topic, { workspace }: Draft): boolean {
+  const job = installedJob(workspace);
+  return schedule !== undefined && (!job || (job.minutes > 1 && job.minutes * MINUTE > longestPause(workspace)));
+}
+
+/** What the prompt would have shown on the way. */
+function recount(topic: Topic, draft: Draft): void {
+  say(summaryOf(topic, draft));
+  const known = new Set(draft.rounds.flatMap(({ searches }) => searches.map(({ profile }) => profile.vendor)));
+  const terms = topic.sources.flatMap((source) =>
+    known.has(source.type) ? [] : (draft.describe(source)?.storageTerms ?? []),
+  );
+  new Set(terms).forEach((term) => say(term));
+  cautionsOf(topic, draft).forEach((caution) => warn(caution));
+}
+
+async function askWhatNext(
+  topic: Topic,
+  draft: Draft,
+  flags: TopicFlags,
+): Promise<{ install?: boolean; run?: boolean }> {
+  const { Cancelled, confirm } = await import('./ask.js');
+  const canStart = draft.rounds.length === 0 && topic.sources.length > 0;
+  try {
+    return {
+      install:
+        flags.install ??
+        (needsScheduler(topic, draft) &&
+          (await confirm('Have this computer collect the rounds when they are due?', true))),
+      run: flags.run ?? (canStart && (await confirm('Collect the first round now?', true))),
+    };
+  } catch (error) {
+    if (error instanceof Cancelled) return {};
+    throw error;
+  }
+}
+
+/** Saves the draft, and then installs the schedule and collects a round, if those are wanted. */
+export async function finish(draft: Draft, flags: TopicFlags, command: Command): Promise<void> {
+  const { name } = draft;
+  if (flags.yes && flags.trial) await (await import('./trial.js')).showTrial(draft);
+  const topic = draft.save();
+  if (flags.yes) recount(topic, draft);
+  say(`Saved topics/${name}.json${Object.keys(draft.settings).length > 0 ? ' and .env' : ''}.`);
+
+  const { install, run } = flags.yes ? flags : await askWhatNext(topic, draft, flags);
+  if (install) {
+    // A scheduler that refuses is no reason to go without the first round.
+    await (
+      await import('../commands/schedule.js')
+    )
+      .install({}, command)
+      .catch((error: unknown) => (process.exitCode = reportFailure(error)));
+  }
+  if (needsScheduler(topic, draft)) say('No round starts by itself until you type: topictrail schedule install');
+  if (run) await (await import('../commands/run.js')).run(name, {}, command);
+  if (run) say(`To see the results, type: topictrail report ${name}`);
+  else if (draft.rounds.length === 0 && topic.sources.length > 0)
+    say(`To collect the first round, type: topictrail run ${name}`);
+}

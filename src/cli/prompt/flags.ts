@@ -1,0 +1,118 @@
+import { InputError, errorMessage } from '../../model/errors.js';
+import { checkTimeZone, parseSchedule } from '../../topic/schedule.js';
+import { CONTACT } from '../../unattended/variables.js';
+import { checkedAddresses, checkedContact, checkedQuery, checkedUrl, sourceAt, urlsInFile } from './answers.js';
+import { nameOf, type Draft, type WrittenSource } from './draft.js';
+
+/** The answers that were given on the command line. */
+export interface TopicFlags {
+  readonly query?: string | false;
+  readonly source?: readonly string[];
+  readonly addSource?: readonly string[];
+  readonly removeSource?: readonly string[];
+  readonly renameSource?: readonly string[];
+  readonly url?: readonly string[];
+  readonly urlsFrom?: readonly string[];
+  readonly allowPrivate?: boolean;
+  readonly schedule?: string;
+  readonly timeZone?: string;
+  readonly contact?: string;
+  readonly email?: readonly string[];
+  readonly webhook?: boolean;
+  readonly description?: string;
+  readonly trial?: boolean;
+  readonly install?: boolean;
+  readonly run?: boolean;
+  readonly yes?: boolean;
+  readonly force?: boolean;
+}
+
+function pair(text: string): [string, string | undefined] {
+  const at = text.indexOf('=');
+  return at < 0 ? [text.trim(), undefined] : [text.slice(0, at).trim(), text.slice(at + 1).trim()];
+}
+
+function sourceFrom(draft: Draft, flag: string): WrittenSource {
+  const [typed, address] = pair(flag);
+  const type = typed.toLowerCase();
+  const source = sourceAt(draft, type, address);
+  try {
+    draft.checkSource(source);
+  } catch (error) {
+    const lacksAddress = address === undefined && draft.describe({ type });
+    throw new InputError(
+      `--source ${type}: ${errorMessage(error)}`,
+      lacksAddress ? `Write --source ${type}=URL.` : undefined,
+    );
+  }
+  return source;
+}
+
+/** Names the engines anew. One that stays keeps its name and settings; lists and crawls go only when they are named. */
+function replaceSources(draft: Draft, wanted: WrittenSource[]): void {
+  const types = new Set(wanted.map(({ type }) => type));
+  const isNamedAnew = (source: WrittenSource): boolean =>
+    types.has(source.type) || (draft.describe(source)?.kind ?? 'engine') === 'engine';
+  const [spare, updates] = [new Set(draft.sources.filter(isNamedAnew)), new Map<WrittenSource, WrittenSource>()];
+  const claim = (source: WrittenSource, fits: (old: WrittenSource) => boolean): boolean => {
+    const old = [...spare].find((each) => each.type === source.type && fits(each));
+    if (old) updates.set(old, source);
+    return old !== undefined && spare.delete(old);
+  };
+  const added = wanted
+    .filter((source) => !claim(source, ({ url }) => url === source.url))
+    .filter((source) => !claim(source, () => true));
+  draft.sources = draft.sources.flatMap((old) =>
+    updates.has(old) ? [{ ...old, ...updates.get(old) }] : isNamedAnew(old) ? [] : [old],
+  );
+  for (const source of added) draft.addSource(source);
+}
+
+function applySources(
+  draft: Draft,
+  { source, addSource = [], removeSource = [], renameSource = [] }: TopicFlags,
+): void {
+  for (const [from, to] of renameSource.map(pair)) {
+    if (to === undefined)
+      throw new InputError(`--rename-source ${from} lacks the new name.`, 'Write --rename-source OLD=NEW.');
+    draft.renameSource(from, to);
+  }
+  for (const name of removeSource) {
+    draft.sourceNamed(name);
+    draft.sources = draft.sources.filter((each) => nameOf(each) !== name);
+  }
+  if (source)
+    replaceSources(
+      draft,
+      [...new Set(source)].filter((flag) => flag !== 'none').map((flag) => sourceFrom(draft, flag)),
+    );
+  for (const added of addSource.map((flag) => sourceFrom(draft, flag))) {
+    const isThere = draft.sources.some(({ type, url, urls }) => type === added.type && url === added.url && !urls);
+    if (!isThere) draft.addSource(added);
+  }
+}
+
+/** Puts each given answer into the draft, or throws an `InputError`. */
+export async function applyFlags(draft: Draft, flags: TopicFlags): Promise<void> {
+  const { description, query, url = [], urlsFrom = [], schedule, timeZone, contact, email, webhook } = flags;
+  if (description !== undefined) draft.written.description = description || undefined;
+  if (query === '') throw new InputError('--query is empty.', 'To count every readable document, write --no-query.');
+  if (query !== undefined) draft.written.query = query === false ? undefined : checkedQuery(query);
+  applySources(draft, flags);
+
+  const listed = [...url.map(checkedUrl), ...(await Promise.all(urlsFrom.map(urlsInFile))).flat()];
+  if (listed.length > 0) draft.watched = [...draft.watched, ...listed];
+  if (flags.allowPrivate) draft.setWithin('fetch', { allowPrivate: true });
+
+  if (schedule !== undefined && schedule !== 'none') parseSchedule(schedule);
+  if (schedule !== undefined) draft.setSchedule(schedule === 'none' ? undefined : schedule);
+  if (timeZone !== undefined) checkTimeZone((draft.written.timeZone = timeZone));
+
+  if (contact !== undefined) draft.settings[CONTACT] = checkedContact(contact);
+  if (email) {
+    const addresses = checkedAddresses(email.filter((each) => each !== 'none').join(' '));
+    draft.setWithin('alerts', { email: addresses.length > 0 ? addresses : undefined });
+  }
+  if (webhook !== undefined)
+    draft.setWithin('alerts', { webhook: webhook ? draft.within('alerts').webhook || true : undefined });
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { InputError } from '../../model/errors.js';
+import { checkedName, topicFile, type Workspace } from '../../topic/workspace.js';
+import { CONTACT } from '../../unattended/variables.js';
+import { askAlerts } from './alerts.js';
+import { Cancelled, choose, confirm, introduce, tell, text } from './ask.js';
+import type { Draft } from './draft.js';
+import type { TopicFlags } from './flags.js';
+import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
+import { review } from './review.js';
+import { askKeys, askSources } from './sources.js';
+import { showTrial } from './trial.js';
+
+export function askName(workspace: Workspace, { force }: TopicFlags): Promise<string> {
+  introduce(`A new topic in ${workspace.dir}\nNothing is written until you save it. Ctrl-C leaves at any time.\n`);
+  return text('A short name, such as open-access:', '', (name) => {
+    if (name === '') throw new InputError('The name is used for its files, and in commands.');
+    if (!force && existsSync(topicFile(workspace, checkedName(name)))) {
+      throw new InputError(
+        `There is already a topic "${name}".`,
+        `Choose another name, or leave and type: topictrail edit ${name}`,
+      );
+    }
+    checkedName(name);
+  });
+}
+
+export async function confirmReplacing(name: string): Promise<void> {
+  if (await confirm(`There is already a topic "${name}". Replace it?`, false)) return;
+  throw new Cancelled('Nothing was written.', `To change the topic, type: topictrail edit ${name}`);
+}
+
+async function offerTrial(draft: Draft, wanted: boolean | undefined): Promise<void> {
+  const engines = draft.sources.map((source) => draft.describe(source)).filter((kind) => kind?.kind === 'engine');
+  if (wanted === false || engines.length === 0 || draft.text('query') === undefined) return;
+  const paid = engines.some((kind) => kind?.price && kind.key?.required)
+    ? ' A paid engine charges for its requests.'
+    : '';
+  if (!wanted) introduce(`A trial search shows some results, and the likely size and cost of a round.${paid}`);
+  if (!wanted && !(await confirm('Make a trial search?', true))) return;
+  for (;;) {
+    await showTrial(draft);
+    tell('');
+    const change = await choose('Is this what you are after?', [
+      { name: 'Yes, go on', value: undefined },
+      { name: 'Refine the query', value: askQuery, description: 'Once there is a round, the query cannot change.' },
+      { name: 'Change the sources', value: askSources },
+      ...(engines.some((kind) => kind?.key)
+        ? [{ name: 'Change a key', value: () => askKeys(draft, { all: true }) }]
+        : []),
+    ]);
+    if (!change) return;
+    await change(draft);
+  }
+}
+
+/** Asks each question about a new topic that no flag has answered. */
+export async function interview(draft: Draft, flags: TopicFlags): Promise<void> {
+  if (flags.query === undefined) await askQuery(draft);
+  await (flags.source ? askKeys(draft) : askSources(draft));
+  await offerTrial(draft, flags.trial);
+  if (!flags.url && !flags.urlsFrom) await askWatched(draft);
+  await askAboutPrivatePages(draft);
+  if (flags.schedule === undefined) await askSchedule(draft, { isNew: true });
+  if (!draft.workspace.env[CONTACT]) await askContact(draft);
+  if (!flags.email && flags.webhook === undefined) await askAlerts(draft);
+  await review(draft);
+}

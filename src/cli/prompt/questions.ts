@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs';
+import { bareHost, isPrivateHost } from '../../fetch/guard.js';
+import { InputError } from '../../model/errors.js';
+import { counted } from '../../model/printable.js';
+import { identifyTyped } from '../../model/url.js';
+import { checkTimeZone, describeSchedule, parseSchedule } from '../../topic/schedule.js';
+import { requireSameQuery } from '../../topic/topic.js';
+import { CONTACT } from '../../unattended/variables.js';
+import { hanging } from '../layout.js';
+import { checkedContact, checkedUrl, draggedPath, queryInWords, urlsInFile } from './answers.js';
+import { choose, confirm, introduce, live, tell, text, tick } from './ask.js';
+import { stringsIn, type Draft } from './draft.js';
+
+export async function askQuery(draft: Draft): Promise<void> {
+  const settled = draft.rounds.at(-1)?.topic;
+  if (settled)
+    introduce(`The rounds so far were collected for: ${settled.query ?? '(no query)'}\nOnly its spelling can change.`);
+  const query = await live({
+    message: 'Query:',
+    initial: draft.text('query'),
+    hint:
+      'Words or "phrases", as in a search engine:  "open access" OR preprints -medicine\n' +
+      'Leave it empty to follow whole sites or a list of pages, whatever they say.',
+    readBack(typed) {
+      const words = queryInWords(typed);
+      requireSameQuery(
+        { name: draft.name, query: typed || undefined, match: draft.text('match') ?? 'words' },
+        draft.rounds,
+      );
+      return words;
+    },
+  });
+  draft.written.query = query || undefined;
+}
+
+async function typedUrls(): Promise<string[]> {
+  const [urls, read] = [[] as string[], (line: string): string[] => line.split(/\s+/).filter(Boolean).map(checkedUrl)];
+  for (;;) {
+    const line = await text(urls.length > 0 ? 'Another (or Enter to go on):' : 'Address:', '', read);
+    if (!line) return urls;
+    urls.push(...read(line));
+  }
+}
+
+async function filedUrls(): Promise<string[]> {
+  for (let typed = ''; ;) {
+    typed = await text('The file (drag it here, or Enter to go back):', typed);
+    if (!typed) return [];
+    try {
+      return await urlsInFile(existsSync(typed) ? typed : draggedPath(typed));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      tell(hanging('  ', `${error.message}\n${error.advice ?? ''}`));
+    }
+  }
+}
+
+async function keptUrls(urls: string[]): Promise<string[]> {
+  const dropped = new Set(
+    await tick(
+      'Stop watching:',
+      urls.map((url) => ({ name: url, short: url, value: url })),
+    ),
+  );
+  return urls.filter((url) => !dropped.has(url));
+}
+
+export async function askWatched(draft: Draft): Promise<void> {
+  const counts = draft.text('query') ? ' They count towards the topic while they match the query.' : '';
+  introduce(`You can also name pages to visit in every round, whether or not an engine finds them.${counts}`);
+  for (;;) {
+    const { watched } = draft;
+    const way = await choose(
+      watched.length > 0 ? `${counted(watched.length, 'page')} to watch. Any more?` : 'Any pages to watch?',
+      [
+        { name: 'No', value: 'no' },
+        { name: 'Type their addresses', value: 'type' },
+        { name: 'Read them from a text file or a spreadsheet', value: 'file' },
+        ...(watched.length > 0 ? [{ name: 'Take some away', value: 'drop' }] : []),
+      ],
+    );
+    if (way === 'no') return;
+    draft.watched =
+      way === 'drop' ? await keptUrls(watched) : [...watched, ...(await (way === 'type' ? typedUrls() : filedUrls()))];
+  }
+}
+
+/** Without this, pages on an intranet would be `unknown` in every round. */
+export async function askAboutPrivatePages(draft: Draft): Promise<void> {
+  const urls = draft.sources
+    .flatMap(({ urls: listed }) => stringsIn(listed))
+    .flatMap((url) => identifyTyped(url) ?? []);
+  const inside = urls.map((url) => bareHost(new URL(url))).find(isPrivateHost);
+  if (!inside || draft.within('fetch').allowPrivate) return;
+  introduce(`${inside} is on a private network. If such addresses are allowed, any site can send topictrail to one.`);
+  if (await confirm('Allow private addresses?', false)) draft.setWithin('fetch', { allowPrivate: true });
+}
+
+const scheduleInWords = (typed: string): string => `A round ${describeSchedule(parseSchedule(typed))}.`;
+
+export async function askSchedule(draft: Draft, { isNew = false } = {}): Promise<void> {
+  const before = draft.text('schedule');
+  const periods = ['yearly', 'monthly', 'weekly', 'daily'];
+  tell('');
+  let schedule = await choose(
+    'How often shall it collect a round?',
+    [
+      ...periods.map((name) => ({ name, value: name })),
+      { name: 'at another interval, or at set times', value: 'other' },
+      { name: 'only when I say so', value: 'none' },
+    ],
+    before === undefined ? (isNew ? 'yearly' : 'none') : periods.includes(before) ? before : 'other',
+  );
+  if (schedule === 'other') {
+    const hint = 'Such as "6 months", "2 weeks" or "12h"; or a cron expression, such as "30 2 * * MON".';
+    schedule = await live({
+      message: 'Schedule:',
+      initial: periods.includes(before ?? '') ? '' : before,
+      hint,
+      readBack: scheduleInWords,
+    });
+  }
+  draft.setSchedule(schedule === 'none' ? undefined : schedule);
+  if (schedule === 'none' || (isNew && parseSchedule(schedule).kind !== 'cron')) return;
+  draft.written.timeZone = await text('Time zone:', draft.text('timeZone') ?? 'UTC', checkTimeZone);
+}
+
+export async function askContact(draft: Draft): Promise<void> {
+  introduce(
+    'Each site that topictrail visits is given an address at which to reach you. That makes it less likely to block you.',
+  );
+  const typed = await text(
+    'Your e-mail or web address (or Enter for none):',
+    draft.workspace.env[CONTACT],
+    (answer) => answer && checkedContact(answer),
+  );
+  if (typed !== (draft.workspace.env[CONTACT] ?? '')) draft.settings[CONTACT] = typed;
+}

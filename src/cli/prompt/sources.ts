@@ -1,0 +1,104 @@
+import type { Cost } from '../../model/search.js';
+import { describeSources, type SourceDescription } from '../../sources/catalog.js';
+import { dotEnvLine } from '../../topic/dot-env.js';
+import { aligned, hanging } from '../layout.js';
+import { sourceAt } from './answers.js';
+import { choose, introduce, secret, tell, text, tick } from './ask.js';
+import { nameOf, type Draft } from './draft.js';
+import { isKeyless, money } from './facts.js';
+
+const ADDRESS_QUESTIONS: Readonly<Record<string, string>> = {
+  crawl: 'The page at which the crawl starts:',
+  saved: 'The folder in which you will save the results:',
+  opensearch: "The engine's OpenSearch template, or the address of its description:",
+};
+
+function needsOf({ type, key, needsUrl, kind }: SourceDescription, draft: Draft): string {
+  if (key?.required) return draft.workspace.env[key.variable] ? 'key is set' : 'needs a key';
+  if (type === 'saved') return 'your files';
+  return needsUrl || kind === 'crawl' ? 'needs a URL' : 'no key';
+}
+
+function factsOf(description: SourceDescription, draft: Draft): string[] {
+  const { type, cap, price, storageTerms } = description;
+  return [
+    type,
+    needsOf(description, draft),
+    cap ? `cap ${cap.toLocaleString('en')}` : '',
+    price ? `${money(price)} per 1,000` : 'free',
+    storageTerms ? 'storage terms' : '',
+  ];
+}
+
+function detailsOf({ summary, budget, price, storageTerms }: SourceDescription): string {
+  const most =
+    price && budget
+      ? ` A round stops at ${budget.toLocaleString('en')} requests, or ${money(times(price, budget))}.`
+      : '';
+  return hanging('', [`${summary}.${most}`, storageTerms].filter(Boolean).join('\n'));
+}
+
+const times = ({ amount, currency }: Cost, requests: number): Cost => ({
+  amount: (amount * requests) / 1000,
+  currency,
+});
+
+async function addTicked(draft: Draft, description: SourceDescription): Promise<void> {
+  const { type, kind, needsUrl } = description;
+  if (kind === 'engine' && !needsUrl) return draft.addSource({ type });
+  const message = ADDRESS_QUESTIONS[type] ?? `The address of your ${type} server:`;
+  const address = await text(message, '', (typed) => typed && draft.checkSource(sourceAt(draft, type, typed)));
+  if (address) draft.addSource(sourceAt(draft, type, address));
+  else tell(`  With no address, ${type} is left out.`);
+}
+
+/** Asks for the keys that the sources need and lack; or, with `all`, for every key that they can use. */
+export async function askKeys(draft: Draft, { all = false } = {}): Promise<void> {
+  const keys = new Map(draft.sources.map((source) => draft.describe(source)?.key).map((key) => [key?.variable, key]));
+  for (const key of keys.values()) {
+    const isSet = Boolean(key && draft.workspace.env[key.variable]);
+    if (!key || (!all && (isSet || !key.required))) continue;
+    const from = key.from ? `Keys come from ${key.from}\n` : '';
+    introduce(
+      `${from}Yours is saved in .env, for your eyes only. Enter alone ${isSet ? 'keeps the one there' : 'leaves it for later'}.`,
+    );
+    const typed = await secret(`${key.variable}:`, (value) => dotEnvLine(key.variable, value));
+    if (typed) draft.settings[key.variable] = typed;
+  }
+}
+
+export async function askSources(draft: Draft): Promise<void> {
+  // Lists have their own question.
+  const offered = describeSources(draft.workspace.engines).filter(({ type }) => type !== 'list');
+  const before = new Set(draft.sources.map(({ type }) => type));
+  const isFresh = draft.written.sources === undefined && draft.text('query') !== undefined;
+  const names = aligned(offered.map((each) => factsOf(each, draft)));
+  introduce(
+    'A cap is the most results that one query gives; topictrail splits a larger query. Prices are for 1,000 requests.',
+  );
+  const ticked = await tick(
+    'Where shall it search?',
+    offered.map((each, place) => ({
+      name: names[place] ?? '',
+      short: each.type,
+      value: each.type,
+      description: detailsOf(each),
+      checked: before.has(each.type) || (isFresh && isKeyless(each)),
+    })),
+  );
+  draft.sources = draft.sources.filter((source) => ticked.includes(String(source.type)) || source.type === 'list');
+  for (const each of offered.filter(({ type }) => ticked.includes(type) && !before.has(type))) {
+    if (each.storageTerms) tell(hanging('  ', each.storageTerms));
+    await addTicked(draft, each);
+  }
+  await askKeys(draft);
+}
+
+export async function askToRename(draft: Draft): Promise<void> {
+  const from = await choose(
+    'Which source?',
+    draft.sources.map(nameOf).map((name) => ({ name, value: name })),
+  );
+  // A name that is refused leaves the draft as it was.
+  await text('Its new name:', from, (to) => draft.renameSource(from, to));
+}

@@ -1,0 +1,59 @@
+import { counted } from '../../model/printable.js';
+import { localTime, nextDue } from '../../topic/due.js';
+import { describeSchedule, parseSchedule } from '../../topic/schedule.js';
+import type { Topic } from '../../topic/topic.js';
+import { recipientsOf } from '../../unattended/alerts/outbox.js';
+import { MAIL } from '../../unattended/alerts/mail.js';
+import { HEARTBEAT } from '../../unattended/alerts/webhook.js';
+import { isOpen } from '../../unattended/plan.js';
+import { CONTACT } from '../../unattended/variables.js';
+import { labelled } from '../layout.js';
+import { queryInWords } from './answers.js';
+import { stringsIn, type Draft } from './draft.js';
+
+function scheduleOf(topic: Topic, { rounds, workspace }: Draft): string {
+  const now = workspace.clock.now();
+  const due = nextDue(
+    topic,
+    rounds.filter((round) => !isOpen(round)),
+    now,
+  );
+  if (topic.schedule === undefined || due === undefined) return 'none: rounds are run by hand';
+  const next = `The ${rounds.length > 0 ? 'next' : 'first'} round is due ${due <= now ? 'now' : localTime(due, topic.timeZone)}.`;
+  return `${describeSchedule(parseSchedule(topic.schedule))} (${topic.timeZone})\n${next}`;
+}
+
+/** What will stop the topic from doing what its author expects. */
+export function cautionsOf(topic: Topic, draft: Draft): string[] {
+  const kinds = topic.sources.map((source) => draft.describe(source));
+  const needed = [
+    ...kinds.flatMap((kind) => (kind?.key?.required ? kind.key.variable : [])),
+    ...recipientsOf(topic.alerts).map(({ by, to }) => (by === 'email' ? MAIL.server : to)),
+  ];
+  const missing = [...new Set(needed)].filter((variable) => !draft.workspace.env[variable]);
+  const cautions = [
+    missing.length > 0 && `Still to be added to .env: ${missing.join(', ')}.`,
+    topic.query === undefined &&
+      kinds.some((kind) => kind?.kind === 'engine') &&
+      'An engine cannot be searched with no query.',
+    kinds.length === 0 && draft.rounds.length === 0 && 'With no source, rounds can only be imported.',
+  ];
+  return cautions.filter((caution) => caution !== false);
+}
+
+export function summaryOf(topic: Topic, draft: Draft): string {
+  const { env } = draft.workspace;
+  const sources = topic.sources.map(({ name, url, urls }) =>
+    url ? `${name} (${url})` : urls ? `${name} (${counted(stringsIn(urls).length, 'URL')})` : name,
+  );
+  const alerts = recipientsOf(topic.alerts).map(({ by, to }) => (by === 'email' ? to : 'webhook'));
+  return labelled([
+    ['Topic', topic.name],
+    ['Note', topic.description],
+    ['Query', `${topic.query ?? 'none'}\n${queryInWords(topic.query ?? '')}`],
+    ['Sources', sources.join(', ') || 'none'],
+    ['Schedule', scheduleOf(topic, draft)],
+    ['Contact', env[CONTACT] || 'none'],
+    ['Alerts', [...alerts, ...(env[HEARTBEAT] ? ['heartbeat'] : [])].join(', ') || 'none'],
+  ]);
+}

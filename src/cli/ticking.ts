@@ -1,0 +1,64 @@
+import { localTime } from '../topic/due.js';
+import type { Workspace } from '../topic/workspace.js';
+import { runDue, type DueOptions } from '../unattended/run-due.js';
+import type { Tended } from '../unattended/tend.js';
+import { KEPT, announce } from './collecting.js';
+import { EXIT } from './exit.js';
+import { interruptibly } from './interrupt.js';
+import { complain, say, warn } from './output.js';
+import { progressDisplay, type ProgressDisplay } from './progress.js';
+
+function describeIdle(topic: string, { due, timeZone, open }: Tended & { kind: 'idle' }): string {
+  if (due !== undefined) return `${topic} is next due ${localTime(due, timeZone)}.`;
+  return `${topic} has no schedule${open ? `, so its open round ${open} waits for "topictrail run ${topic}"` : ''}.`;
+}
+
+/** Shows calls of `run --due` as they go. `status` is the exit status that they have earned so far. */
+export function dueDisplay(): { options: DueOptions; stop: () => void; status: () => number } {
+  const lastSaid = new Map<string, string>();
+  const statuses = new Set<number>();
+  let display: ProgressDisplay | undefined;
+
+  function stop(): void {
+    display?.stop();
+    display = undefined;
+  }
+
+  /** `schedule watch` calls for years, and should not repeat itself. */
+  function once(topic: string, text: string, show: (text: string) => void): void {
+    if (lastSaid.get(topic) !== text) show(text);
+    lastSaid.set(topic, text);
+  }
+
+  function onTended(topic: string, tended: Tended): void {
+    stop();
+    if (tended.kind === 'idle') return once(topic, describeIdle(topic, tended), say);
+    if (tended.kind === 'busy') return once(topic, `${topic} is in the hands of another topictrail process.`, say);
+    if (tended.kind !== 'failed') {
+      lastSaid.delete(topic);
+      return void statuses.add(announce(topic, tended.summary));
+    }
+    statuses.add(EXIT.failed);
+    const pause = tended.nextTry
+      ? `\nAfter so many failures, the next try waits until ${localTime(tended.nextTry, 'UTC')}.`
+      : '';
+    once(topic, `${topic}: ${tended.problem}${pause}`, complain);
+  }
+
+  return {
+    options: {
+      onProgress: (topic, event) => (display ??= progressDisplay(topic)).show(event),
+      onTended,
+      onWarning: warn,
+    },
+    stop,
+    status: () => [EXIT.failed, EXIT.unfinished].find((status) => statuses.has(status)) ?? EXIT.done,
+  };
+}
+
+/** `run --due`. */
+export async function tick(workspace: Workspace, flags: DueOptions): Promise<void> {
+  const { options, stop, status } = dueDisplay();
+  await interruptibly(KEPT, (signal) => runDue(workspace, { ...flags, ...options, signal })).finally(stop);
+  process.exitCode = status();
+}
