@@ -54,7 +54,7 @@ export async function mailServer(password = 'open #sesame') {
       }),
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
+  onTestFinished(() => server.close());
   const address = `127.0.0.1:${(server.server.address() as AddressInfo).port}`;
   const env = { TOPICTRAIL_SMTP_SERVER: address, TOPICTRAIL_SMTP_USER: 'ada', TOPICTRAIL_SMTP_PASSWORD: password };
   return { mails, address, env };

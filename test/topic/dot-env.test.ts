@@ -23,7 +23,7 @@ test("saving keeps the user's lines, hides the file from others and from git, an
 
 test('any password is read back as it was typed', () => {
   const dir = scratch();
-  const passwords = fc.string({ unit: fc.constantFrom(...'an#$ =\\\'"é“”'), maxLength: 8 });
+  const passwords = fc.string({ unit: fc.constantFrom(...'an#$ =\\\'"é“”'.split('')), maxLength: 8 });
   fc.assert(
     fc.property(passwords, (password) => {
       saveToDotEnv(dir, { P: password, Q: 'after' });
