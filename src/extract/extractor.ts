@@ -1,10 +1,10 @@
 import type { Body, Extraction } from '../model/document.js';
 import { errorMessage } from '../model/errors.js';
-import { detect, type Format } from './detect.js';
+import { detect } from './detect.js';
 import { createPool } from './isolation/pool.js';
 import type { Job } from './isolation/worker.js';
 import { LIMITS, cpuSecondsFor } from './limits.js';
-import { readBody, unread } from './read.js';
+import { TEXTUAL, readBody, unread } from './read.js';
 import type { Reader } from './reader.js';
 import { lack, lackFrom } from './shortfall.js';
 
@@ -24,9 +24,6 @@ export interface Extractor {
 
 // The path holds from src/ as well as from dist/.
 const WORKER = new URL('../../dist/extract/isolation/worker.js', import.meta.url);
-
-/** Their readers take linear time on any input, so they need no process of their own. */
-const LINEAR: readonly Format[] = ['html', 'text', 'xml'];
 
 async function readWith(reader: Reader, body: Body): Promise<Extraction | undefined> {
   try {
@@ -50,7 +47,7 @@ export function createExtractor({ ocr, readers = [] }: ExtractorOptions = {}): E
       const { bytes, contentType, name } = body;
       const format = detect(body);
       try {
-        if (LINEAR.includes(format) && bytes.length <= LIMITS.inProcessBytes) return await readBody(body, format);
+        if (TEXTUAL.includes(format) && bytes.length <= LIMITS.inProcessBytes) return await readBody(body, format);
         const allowance = { cpuSeconds: cpuSecondsFor(bytes.length), memoryBytes: LIMITS.memoryBytes };
         return await pool.run({ body: { bytes, contentType, name }, format, ocr }, allowance);
       } catch (error) {

@@ -1,8 +1,9 @@
 import { typeNamed, type Body, type DocumentType, type Extraction } from '../model/document.js';
+import { hasHole } from './bytes.js';
 import type { Context, FormatModule } from './context.js';
 import { detect, type Format } from './detect.js';
 import { LIMITS } from './limits.js';
-import { Unreadable, lack, lackFrom, type Lack } from './shortfall.js';
+import { HOLED, Unreadable, lack, lackFrom, type Lack } from './shortfall.js';
 
 interface Entry {
   readonly type: DocumentType;
@@ -32,6 +33,9 @@ const FORMATS: Readonly<Record<Format, Entry>> = {
   tar: entry('archive', 'tar', () => import('./formats/tar.js')),
   other: entry('other', 'none', () => import('./formats/other.js')),
 };
+
+/** Their readers take linear time on any input, so they need no process of their own. */
+export const TEXTUAL: readonly Format[] = ['html', 'text', 'xml'];
 
 const ZIPPED: readonly (DocumentType | undefined)[] = ['docx', 'xlsx', 'pptx', 'odf', 'epub'];
 const COMPOUND: readonly (DocumentType | undefined)[] = ['doc', 'xls', 'ppt'];
@@ -65,7 +69,8 @@ async function readAt(
   try {
     if (depth > LIMITS.depth) throw new Unreadable('reader-limit', 'files are nested too deeply');
     const readInner = (inner: Body): Promise<Extraction> => readAt(depth + 1, inner, detect(inner), shared);
-    return checked({ type, reader, ...(await module.read(body, { ...shared, readInner })) });
+    const result = await module.read(body, { ...shared, readInner });
+    return checked({ type, reader, ...result, ...(TEXTUAL.includes(format) && hasHole(body.bytes) && HOLED) });
   } catch (error) {
     return unread(body, format, lackFrom(error));
   }

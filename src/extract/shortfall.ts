@@ -6,6 +6,8 @@ export type Lack = Pick<Reading, 'shortfall' | 'shortfallDetail'>;
 
 export const lack = (shortfall: Shortfall, shortfallDetail?: string): Lack => ({ shortfall, shortfallDetail });
 
+export const HOLED = lack('damaged', 'part of it is blank');
+
 /** Thrown where a reader cannot go on, and knows why. Any other error means that the file is damaged. */
 export class Unreadable extends Error {
   constructor(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MAYBE_BREAK } from '../../src/model/document.js';
+import { LOST_LIGATURE, MAYBE_BREAK } from '../../src/model/document.js';
 import { createMatcher } from '../../src/query/match.js';
 import { parseQuery } from '../../src/query/parse.js';
 import { spelledWordsOf, wordsOf } from '../../src/query/words.js';
@@ -43,6 +43,12 @@ describe('a term', () => {
     ['계량학', '계량학은', true],
     ['계량학', '정보계량학', false],
     ['𐐀𐐁', 'x𐐀𐐁 y', false],
+    ['كتاب', 'كِتَاب', true],
+    ['שלום', 'שָׁלוֹם', true],
+    ['difficult', `di${LOST_LIGATURE}cult`, true],
+    ['"first information"', `${LOST_LIGATURE}rst informa${LOST_LIGATURE}on`, true],
+    ['direct', `di${LOST_LIGATURE}ct`, false],
+    ['fit', LOST_LIGATURE, false],
   ])('%s in %j: %s', (query, text, expected) => expect(truth(query, text)).toBe(expected));
 
   test('is any substring in the mode of the paper', () => {
@@ -90,6 +96,13 @@ test('found terms come as typed, each with its passage', () => {
   const text = `${'ﬁller '.repeat(200)}a cafe for web science ${'end '.repeat(200)}`;
   expect(matcher.found(text)).toEqual(['Café', 'Web  Science']);
   expect(matcher.passage(text, 'Café')).toMatch(/^…ﬁller .* a cafe for web science .* end…$/);
+});
+
+test('a word folds the same wherever it stands in a long text', () => {
+  for (let at = 180; at < 220; at++) {
+    const text = `é${' '.repeat(at)}Cafe\u0301 INFOR\u00ad\nmetrics ${'x '.repeat(200)}𝐀 ΟΔΟΣ`;
+    expect(wordsOf(text).filter((word) => word !== 'x')).toEqual(['e', 'cafe', 'informetrics', 'a', 'οδοσ']);
+  }
 });
 
 test('words are split in any script', () => {

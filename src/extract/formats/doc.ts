@@ -1,5 +1,5 @@
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
-import { bufferOf } from '../bytes.js';
+import { bufferOf, hasHole } from '../bytes.js';
 import { decodeAs, decodeLegacy } from '../charset.js';
 import type { Storage } from '../containers/compound.js';
 import type { Result } from '../context.js';
@@ -8,7 +8,7 @@ import { lines } from '../office/embedded.js';
 import { drawingTexts } from '../office/office-art.js';
 import { rubyIn } from '../office/ruby-field.js';
 import { marksIn, piecesIn, type Marks, type Piece } from '../office/word-pieces.js';
-import { Unreadable, lack } from '../shortfall.js';
+import { HOLED, Unreadable, lack, type Lack } from '../shortfall.js';
 
 /** Places in the header of a Word stream. Those of tables give a start and then a length. */
 // prettier-ignore
@@ -63,8 +63,10 @@ function pieceText(stream: Buffer, { start, end, wide }: Piece, { deleted, shift
 const tableAt = (header: Buffer, tables: Buffer, at: number): Buffer =>
   tables.subarray(header.readUInt32LE(at)).subarray(0, header.readUInt32LE(at + 4));
 
-const lackOf = (stream: Buffer, pieces: readonly Piece[]): Partial<Result> =>
-  pieces.some(({ end }) => end > stream.length) ? lack('damaged', 'the text ends early') : {};
+function lackOf(stream: Buffer, pieces: readonly Piece[]): Lack {
+  if (pieces.some(({ end }) => end > stream.length)) return lack('damaged', 'the text ends early');
+  return pieces.some(({ start, end }) => hasHole(stream.subarray(start, end))) ? HOLED : {};
+}
 
 /** Word 95 and older kept text in the code page of its font. */
 function readOld(stream: Buffer): Result {

@@ -47,7 +47,7 @@ class Slides {
   /** Of a master, only free text shows on slides: the rest is "Click to edit". */
   visit(record: OfficeRecord, inMaster: boolean, parent = 0, depth = 0): void {
     const { type, instance, data } = record;
-    if (record.isCut || depth > DEEPEST) this.damaged = true;
+    if (record.isCut || depth > DEEPEST || (type === 0 && depth > 0)) this.damaged = true;
     if (type === RECORD.textHeader) this.#kind = data[0] ?? FREE_TEXT;
     else if (type === RECORD.wideText || type === RECORD.narrowText) {
       if (!inMaster || this.#kind === FREE_TEXT)
@@ -108,7 +108,7 @@ export async function readStorage(storage: Storage, stream: Buffer, context: Con
   // A star stands for a slide's number or date.
   const text = lines(slides.texts.filter((piece) => piece !== '*')).replace(/[\r\v]/g, '\n');
   const why = live
-    ? slides.damaged && lack('damaged', 'a record ends early')
+    ? slides.damaged && lack('damaged', 'a record is cut short or blank')
     : lack('partly-read', 'its list of slides cannot be read');
   return { text: lines(text, await embeddedText(objects, context)), ...why };
 }

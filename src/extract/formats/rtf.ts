@@ -1,5 +1,5 @@
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
-import { bufferOf } from '../bytes.js';
+import { bufferOf, hasHole } from '../bytes.js';
 import { decodeAs } from '../charset.js';
 import type { Result } from '../context.js';
 import { FONT_CODE_PAGES, codePageCharset } from '../office/code-pages.js';
@@ -7,7 +7,7 @@ import { lines } from '../office/embedded.js';
 import { rubyIn } from '../office/ruby-field.js';
 import { tokensOf, type Token } from '../rtf/tokens.js';
 import { CHARACTERS, DESTINATIONS, ENTERED, type Destination } from '../rtf/words.js';
-import { lack } from '../shortfall.js';
+import { HOLED, lack } from '../shortfall.js';
 
 /** What a group inherits from the one around it. */
 interface State {
@@ -125,6 +125,7 @@ class Document {
 
 export function read({ bytes }: Body): Result {
   const document = new Document();
-  for (const token of tokensOf(bufferOf(bytes).toString('latin1'))) document.take(token);
-  return document.finish();
+  const source = bufferOf(bytes).toString('latin1');
+  for (const token of tokensOf(source)) document.take(token);
+  return { ...document.finish(), ...(hasHole(bytes) && !source.includes('\\bin') && HOLED) };
 }

@@ -11,7 +11,8 @@ import { supplemented } from '../supplement.js';
 
 // prettier-ignore
 const RECORD = {
-  end: 0x0a, header: 0x14, footer: 0x15, password: 0x2f, more: 0x3c, codePage: 0x42, textBox: 0x1b6, chartText: 0x100d,
+  end: 0x0a, header: 0x14, footer: 0x15, password: 0x2f, more: 0x3c, codePage: 0x42, sheet: 0x85,
+  textBox: 0x1b6, chartText: 0x100d,
 } as const;
 
 /** Excel 97's string: a flag for wide characters, then the characters. */
@@ -21,11 +22,17 @@ const flagged = (data: Buffer): string => data.toString((data[0] ?? 0) & 1 ? 'ut
 function readDrawn(stream: Buffer): { texts: string[]; ended: boolean } {
   const texts: string[] = [];
   const isExcel97 = stream.readUInt16LE(4) === 0x600;
-  let [charset, owed, last] = ['windows-1252', 0, 0];
+  let [charset, owed, last, lastEnd] = ['windows-1252', 0, 0, 0];
+  // A workbook is a run of parts, of which the first lists the sheets.
+  let partsOwed = 1;
   for (let at = 0; at + 4 <= stream.length; at += 4 + stream.readUInt16LE(at + 2)) {
     const type = stream.readUInt16LE(at);
     const data = stream.subarray(at + 4, at + 4 + stream.readUInt16LE(at + 2));
-    if (type !== 0) last = type;
+    // Zeros may pad the end, but no record follows them.
+    if (type !== 0 && at > lastEnd + 32) break;
+    if (type !== 0) [last, lastEnd] = [type, at + 4 + data.length];
+    if (type === RECORD.sheet) partsOwed++;
+    if (type === RECORD.end) partsOwed--;
     if (type === RECORD.password) throw new Unreadable('encrypted');
     if (data.length < 2) continue;
     if (type === RECORD.codePage) charset = codePageCharset(data.readUInt16LE(0));
@@ -42,7 +49,7 @@ function readDrawn(stream: Buffer): { texts: string[]; ended: boolean } {
       texts.push(texts.pop() + piece);
     }
   }
-  return { texts, ended: last === RECORD.end };
+  return { texts, ended: last === RECORD.end && partsOwed <= 0 };
 }
 
 export function read({ bytes }: Body): Result {

@@ -12,7 +12,10 @@ const SHEETJS_BYTES = 48 * 1024 * 1024;
 const HEADER = /<(?:\w+:)?(?:odd|even|first)(?:Header|Footer)\b[^>]*>([^<]+)/g;
 
 function cellsOf(zip: Zip): Result | undefined {
-  if (zip.lack || zip.size(/./) > SHEETJS_BYTES) return undefined;
+  if (zip.size(/./) > SHEETJS_BYTES) return undefined;
+  // SheetJS never returns from some corrupt members, so each is unpacked here first.
+  for (const name of zip.names(/^(?!xl\/worksheets\/[^/]+\.xml$).*[^/]$/i)) zip.read(name);
+  if (zip.lack) return undefined;
   try {
     return readCells(zip.bytes);
   } catch {

@@ -1,15 +1,26 @@
-import { constants, inflateSync } from 'node:zlib';
+import { inflateRawSync, inflateSync } from 'node:zlib';
 import { errorCode } from '../../model/errors.js';
+import { hasHole } from '../bytes.js';
 
-const LARGEST_CHECKED = 32 * 1024 * 1024;
+const OPTIONS = { maxOutputLength: 32 * 1024 * 1024, chunkSize: 65_536 };
+const FLUSHED = Buffer.from([0, 0, 0xff, 0xff]);
+
+function faultIn(inflate: () => unknown): string | undefined {
+  try {
+    inflate();
+    return undefined;
+  } catch (error) {
+    return errorCode(error);
+  }
+}
 
 function isCorrupt(packed: Buffer): boolean {
-  try {
-    inflateSync(packed, { finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: LARGEST_CHECKED, chunkSize: 65_536 });
-    return false;
-  } catch (error) {
-    return errorCode(error) === 'Z_DATA_ERROR';
-  }
+  const fault = faultIn(() => inflateSync(packed, OPTIONS));
+  if (fault !== 'Z_BUF_ERROR') return fault === 'Z_DATA_ERROR';
+  // Some writers leave out the checksum, or flush their data and never end it.
+  return (
+    !packed.subarray(-8).includes(FLUSHED) && faultIn(() => inflateRawSync(packed.subarray(2), OPTIONS)) !== undefined
+  );
 }
 
 /** PDF readers show what they can of a damaged file and say nothing, so the signs are sought in its bytes. */
@@ -17,7 +28,7 @@ export function damageIn(pdf: Buffer): string | undefined {
   const end = pdf.lastIndexOf('%%EOF');
   if (end < 0 || pdf.includes(' obj', end)) return 'the file ends early';
   if (pdf.includes('/Encrypt')) return undefined;
-  for (let at = pdf.indexOf('stream'); at >= 0;) {
+  for (let at = pdf.indexOf('stream'), last = 0; at >= 0;) {
     const stop = pdf.indexOf('endstream', at + 6);
     if (stop < 0) return undefined;
     const before = pdf.toString('latin1', Math.max(0, at - 400), at);
@@ -26,14 +37,15 @@ export function damageIn(pdf: Buffer): string | undefined {
       at = pdf.indexOf('stream', at + 6);
       continue;
     }
+    if (hasHole(pdf.subarray(last, at))) return 'part of it is blank';
+    last = stop;
     // Pictures and fonts are the bulk of a file, and hold none of its text.
     if (
       /\/Filter\s*\[?\s*\/FlateDecode/.test(dictionary) &&
       !/\/Image|\/Length1|Type1C|Type0C|\/Width|\/N [134]\s*(?:\/[AFL]|>)/.test(dictionary)
     ) {
       const start = at + (pdf[at + 6] === 13 && pdf[at + 7] === 10 ? 8 : 7);
-      if (stop - start > 10 && isCorrupt(pdf.subarray(start, stop - (pdf[stop - 2] === 13 ? 2 : 1))))
-        return 'some of its packed data is corrupt';
+      if (stop - start > 10 && isCorrupt(pdf.subarray(start, stop))) return 'some of its packed data is corrupt';
     }
     at = pdf.indexOf('stream', stop + 9);
   }

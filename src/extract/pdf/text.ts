@@ -8,15 +8,19 @@ const NOT_LETTERS = /[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]+/g;
 const COMMON_WORDS =
   /\b(?:the|of|and|to|in|is|for|with|de|la|le|les|et|en|el|der|die|und|das|di|il|que|van|het|och|og)\b/gi;
 
+/** A heading or a quotation in such a font. Formulas have codes like these too, but few kinds in a row. */
+const UNREAD_PHRASE = /(?:[\0-\x08\x0b\x0c\x0e-\x1f\ue000-\uefff] ?){10,200}/g;
+const KINDS_IN_A_PHRASE = 7;
 const TOLERATED = 40;
 
 /**
- * Whether much of a page's text is not the letters that it shows. `unmapped` counts characters for which the font
+ * Whether some of a page's text is not the letters that it shows. `unmapped` counts characters for which the font
  * names no letter, and whose codes stand in. That is right for old TeX fonts, and nonsense for subsets of others.
  */
 export function isGarbled(text: string, unmapped: number): boolean {
   const enough = Math.min(Math.max(TOLERATED, text.length / 4), text.length / 2);
   if (text.length - text.replace(NOT_LETTERS, '').length > enough) return true;
+  if (text.match(UNREAD_PHRASE)?.some((codes) => new Set(codes).size >= KINDS_IN_A_PHRASE)) return true;
   if (unmapped <= enough) return false;
   const common = text.match(COMMON_WORDS)?.length ?? 0;
   // Prose that did map must not vouch for the part that did not.
