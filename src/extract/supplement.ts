@@ -1,21 +1,21 @@
 import { MAYBE_BREAK } from '../model/document.js';
 
-const squeezed = (text: string): string =>
-  text
-    .replaceAll(MAYBE_BREAK, '')
-    .normalize('NFKC')
-    .replace(/[^\p{L}]+/gu, '');
-
-/** A text, followed by the lines of a second reading of the same file that it lacks. Only letters are compared. */
-export function supplemented(text: string, second: string): string {
-  const known = squeezed(text);
+/**
+ * A text, followed by the lines of a second reading of the same file that it lacks. Lines are compared by their words,
+ * or by their letters alone where the first reading is the surer of its spaces.
+ */
+export function supplemented(text: string, second: string, by: 'words' | 'letters' = 'words'): string {
+  const gap = by === 'words' ? ' ' : '';
+  const plain = (piece: string): string =>
+    ` ${piece.replaceAll(MAYBE_BREAK, '').normalize('NFKC')} `.replace(/\P{L}+/gu, gap);
+  const known = plain(text);
   let place = 0;
   const isMissing = (line: string): boolean => {
-    const letters = squeezed(line);
-    const next = known.indexOf(letters, place);
+    const wanted = plain(line);
+    const next = known.indexOf(wanted, place);
     // Two readings keep much the same order, so most searches end at once.
     if (next >= 0 && next - place < 2000) place = next;
-    return next < 0 && !known.includes(letters);
+    return next < 0 && !known.includes(wanted);
   };
   return [text, ...second.split('\n').filter(isMissing)].join('\n');
 }

@@ -34,7 +34,7 @@ const RTF = latin1(
 
 test('altered RTF is read without a crash', () => {
   fc.assert(
-    fc.property(altered(RTF), (bytes) => void expect(readRtf({ bytes }).text.length).toBeLessThan(2 * RTF.length)),
+    fc.property(altered(RTF), (bytes) => readRtf({ bytes }).text.length < 2 * RTF.length),
     RUNS,
   );
 });

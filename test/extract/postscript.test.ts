@@ -31,6 +31,12 @@ test.each([
     [],
   ],
   [
+    'a program with a picture',
+    'currentfile /ASCII85Decode filter image\n9j(qo)^Bl(bird)D-\n(ink)F*2M~>\n(caption) show',
+    ['caption'],
+    ['bird', 'ink'],
+  ],
+  [
     'gnuplot',
     String.raw`/Title (hidden) def /p { (inside) show } def (Courier) findfont 5 70 M [ [(Courier) 100.0 0.0 true true 0 (Clock \(MHz\))] ] -3 MCshow`,
     ['clock mhz'],

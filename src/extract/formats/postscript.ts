@@ -18,10 +18,25 @@ function programIn(bytes: Buffer): Buffer {
   return bytes.subarray(bytes.readUInt32LE(4)).subarray(0, bytes.readUInt32LE(8));
 }
 
-function shownBy(source: string): string {
-  const calls = callsIn(source);
-  // An included figure brings its own prolog, so the first one names the producer.
-  const producer = /TeXDict|grops/.exec(source.slice(0, source.indexOf('%%BeginDocument') >>> 0))?.[0];
+const isAscii85 = (code: number): boolean => (code >= 33 && code <= 117) || code === 122 || code === 10 || code === 13;
+
+/** Pictures and fonts in ASCII85 are full of brackets, whose contents would pass for words. They end with `~>`. */
+const withoutData = (source: string): string =>
+  source
+    .split('~>')
+    .map((part, i, parts) => {
+      let start = part.length;
+      while (i < parts.length - 1 && start > 0 && isAscii85(part.charCodeAt(start - 1))) start--;
+      return part.slice(0, start);
+    })
+    .join('\n');
+
+/** An included figure brings its own prolog, so the first one names the producer. */
+const producerOf = (source: string): string | undefined =>
+  /TeXDict|grops/.exec(source.split('%%BeginDocument', 1)[0] ?? '')?.[0];
+
+function shownBy(source: string, producer: string | undefined): string {
+  const calls = callsIn(withoutData(source));
   if (producer) return producer === 'grops' ? groffText(calls) : dvipsText(calls);
   return genericText(
     calls,
@@ -35,9 +50,11 @@ const strongest = (gap: string): string =>
 
 export async function read({ bytes }: Body, { ocr }: Context): Promise<Result> {
   const program = programIn(bufferOf(bytes));
-  const own = shownBy(program.toString('latin1')).replace(BREAKS, strongest).trim();
+  const source = program.toString('latin1');
+  const producer = producerOf(source);
+  const own = shownBy(source, producer).replace(BREAKS, strongest).trim();
   const second = await ghostscriptText(program, ocr).catch(() => undefined);
-  const text = second ? supplemented(own, second.text) : own;
+  const text = second ? supplemented(own, second.text, producer ? 'letters' : 'words') : own;
   const reader = text === own ? 'postscript' : `postscript+${second?.reader}`;
   return { text, reader, ...lack('partly-read', 'PostScript is a program, and may show more text than was found') };
 }

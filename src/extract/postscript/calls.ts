@@ -18,7 +18,7 @@ export const isText = (operand: Operand | undefined): operand is Text => typeof 
 export const numbersIn = (operands: readonly Operand[]): number[] =>
   operands.filter((operand) => typeof operand === 'number');
 
-const TOKEN = /%[^\r\n]*|<<|<~|<[\da-fA-F\s]*>?|[(){}[\]]|\/?[^\s\0%()<>[\]{}/]+/g;
+const TOKEN = /%[^\r\n]*|<<|<[\da-fA-F\s]*>?|[(){}[\]]|\/?[^\s\0%()<>[\]{}/]+/g;
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
 const STRING_PART = /\\(?:([0-7]{1,3})|\r\n?|\n|([^]))|[()]|[\r\n]%%/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
@@ -31,7 +31,6 @@ const OPAQUE: readonly (readonly [RegExp, string])[] = [
   [/^%%BeginBinary/, '%%EndBinary'],
   [/^%%BeginData/, '%%EndData'],
   [/^eexec$/, 'cleartomark'],
-  [/^<~$/, '~>'],
 ];
 
 function stringAt(source: string, start: number): { text?: string; end: number } {
@@ -65,7 +64,7 @@ export function* callsIn(source: string): Generator<Call> {
   for (let hit = token.exec(source); hit; hit = token.exec(source)) {
     const [word] = hit;
     const closer =
-      word.length > 1 && '%e<'.includes(word.charAt(0)) ? OPAQUE.find(([opener]) => opener.test(word))?.[1] : undefined;
+      word.length > 1 && '%e'.includes(word.charAt(0)) ? OPAQUE.find(([opener]) => opener.test(word))?.[1] : undefined;
     if (closer && depth === 0 && !absent.has(closer)) {
       const end = source.indexOf(closer, token.lastIndex);
       if (end < 0) absent.add(closer);

@@ -17,6 +17,8 @@ interface Run {
   readonly text: string;
   /** How far down the page it is, where that is known. */
   readonly line?: number;
+  /** AT&T's troff places each word by itself. */
+  readonly isWord: boolean;
 }
 
 /** A string after a name is a setting. One before two numbers and a flag is gnuplot's way to name a font. */
@@ -57,7 +59,8 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
       if (operand.isHex && !/^(?=.*[aeiou])[a-zA-Z ,.'-]+$/.test(operand.text)) return;
       const text = decoded(operand.text, charset, page);
       // Subset fonts and images use codes that are no letters.
-      if ((text.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) <= text.length / 8) runs.push({ text, line });
+      if ((text.match(/[\0-\x08\x0e-\x1f]/g)?.length ?? 0) <= text.length / 8)
+        runs.push({ text, line, isWord: operator === 'w' && after.length === 2 });
     });
   }
   return runs;
@@ -65,8 +68,7 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
 
 /** The strings that any program shows. Without its fonts' widths, a gap between two on one line may or may not be a space. */
 export function genericText(calls: Iterable<Call>, charset = 'windows-1252'): string {
-  const runs = runsIn(calls, charset);
-  const share = (pattern: RegExp): number => runs.filter(({ text }) => pattern.test(text)).length / runs.length;
-  const gap = share(/ /) < 0.15 && share(/^.{3}/) > 0.5 ? ' ' : MAYBE_BREAK;
-  return runs.map(({ text, line }, i) => (line === runs[i - 1]?.line ? gap : '\n') + text).join('');
+  return runsIn(calls, charset)
+    .map(({ text, line, isWord }, i, runs) => (line === runs[i - 1]?.line ? (isWord ? ' ' : MAYBE_BREAK) : '\n') + text)
+    .join('');
 }
