@@ -43,6 +43,11 @@ function placeIn(known: readonly string[], noun: string, value: string): number 
   throw new InputError(`There is no ${noun} "${value}".`, known.length > 0 ? suggest(value, known) : undefined);
 }
 
+function roundIn({ rounds }: Study, label: string): number {
+  const labels = rounds.map((round) => round.label);
+  return placeIn(labels, 'round', label);
+}
+
 function anyOf(known: readonly string[], noun: string, values: string): Set<string | undefined> {
   for (const value of values.split(',')) placeIn(known, noun, value);
   return new Set(values.split(','));
@@ -104,11 +109,7 @@ function bySource({ study, index }: Searchable, { source, status, also, found, f
     tests.push((entry, t) => covers(entry, t, other));
   }
   if (firstReturned !== undefined) {
-    const first = placeIn(
-      study.rounds.map(({ label }) => label),
-      'round',
-      firstReturned,
-    );
+    const first = roundIn(study, firstReturned);
     tests.push(perPage((entry) => chosen.some((s) => study.rounds.findIndex((_, t) => covers(entry, t, s)) === first)));
   }
   if (found !== undefined) {
@@ -141,12 +142,8 @@ function testsOf(from: Searchable, selection: Selection): Test[] {
     tests.push((entry) => types.has(entry.type ?? 'none'));
   }
   if (cohort !== undefined) {
-    const first = placeIn(
-      study.rounds.map(({ label }) => label),
-      'round',
-      cohort,
-    );
-    tests.push((entry) => entry.cohort === first);
+    const [first, last] = [roundIn(study, cohort), roundIn(study, selection.lastCohort ?? cohort)];
+    tests.push((entry) => first <= entry.cohort && entry.cohort <= last);
   }
   if (reason !== undefined) tests.push((entry, t) => (index.reason(entry, t) ?? 'none') === reason);
   if (domain !== undefined) tests.push((entry) => entry.domain === domain);
@@ -158,12 +155,11 @@ function testsOf(from: Searchable, selection: Selection): Test[] {
 
 /** The pages that meet every filter in one and the same round: the round selected, or else any. */
 export function select(from: Searchable, selection: Selection): Hit[] {
-  const labels = from.study.rounds.map(({ label }) => label);
-  const only = selection.round === undefined ? undefined : placeIn(labels, 'round', selection.round);
+  const only = selection.round === undefined ? undefined : roundIn(from.study, selection.round);
   const tests = testsOf(from, selection);
   const hits: Hit[] = [];
   for (const entry of from.index.entries) {
-    for (let round = only ?? labels.length - 1; round >= (only ?? 0); round -= 1) {
+    for (let round = only ?? from.study.rounds.length - 1; round >= (only ?? 0); round -= 1) {
       if (!tests.every((test) => test(entry, round))) continue;
       hits.push({ entry, round });
       break;

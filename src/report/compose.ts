@@ -5,7 +5,7 @@ import type { Part, Report } from './model.js';
 import { resultsTally, type Results } from './results.js';
 import { engineSections } from './sections/engines.js';
 import { growthSection } from './sections/growth.js';
-import { lossSection } from './sections/loss.js';
+import { lossSections } from './sections/loss.js';
 import { filtersOf, methodsSection, type Provenance } from './sections/methods.js';
 import { placesSection } from './sections/places.js';
 import { reachSections } from './sections/reach.js';
@@ -30,7 +30,7 @@ function mainPart(results: Results, { name }: Subject): Part {
   const sections =
     tables.totals.length === 0
       ? []
-      : [growthSection, lossSection, engineSections, reachSections, placesSection].flatMap((of) => of(results));
+      : [growthSection, lossSections, engineSections, reachSections, placesSection].flatMap((of) => of(results));
   return { headlines: headlinesOf(results), findings: findingsOf(results), sections, tables };
 }
 

@@ -62,13 +62,14 @@ function loss(results: Results): Sentence | undefined {
   const known = all - unknown;
   if (known === 0) return undefined;
   const earlier = `${counted(known, `earlier ${results.unit}`)}${unknown > 0 ? ' whose fate is known' : ''}`;
+  const by = inRound(round).replace(/^\w+/, 'by');
   const lost = { round, fate: 'disappeared' };
   const back =
     returned > 0 &&
     sentence` ${count(returned, { round, fate: 'intermittent' })} ${agree(returned, 'has', 'have')} come back after a lapse.`;
-  if (gone + changed === 0) return sentence`Of ${earlier}, none had disappeared ${inRound(round)}.${back}`;
+  if (gone + changed === 0) return sentence`Of ${earlier}, none had disappeared ${by}.${back}`;
   const how = sentence`${count(gone, { ...lost, outcome: 'inaccessible' })} ${agree(gone, 'is', 'are')} inaccessible and ${count(changed, { ...lost, outcome: 'no-match' })} no longer ${agree(changed, 'matches', 'match')}`;
-  return sentence`Of ${earlier}, ${count(gone + changed, lost)} (${percent((gone + changed) / known)}) had disappeared ${inRound(round)}: ${how}.${back}`;
+  return sentence`Of ${earlier}, ${count(gone + changed, lost)} (${percent((gone + changed) / known)}) had disappeared ${by}: ${how}.${back}`;
 }
 
 function forgetting(results: Results): Sentence | undefined {
@@ -115,6 +116,19 @@ function revisiting(results: Results): Sentence | undefined {
   return sentence`${found} (${percent(row.revisitOnlyLow / row.matches)}) ${agree(row.revisitOnlyLow, 'was', 'were')} found only by revisiting: no source returned ${agree(row.revisitOnlyLow, 'it', 'them')} ${inRound(round)}.`;
 }
 
+/** With one round there is no change to tell of, so the findings compare the engines. */
+function reach({ tables, first, last, unit }: Results): Sentence | undefined {
+  const engines = tables.drift.filter(({ kind, finished, returned }) => kind === 'engine' && finished && returned > 0);
+  const [best, ...others] = engines.sort((a, b) => b.returned - a.returned);
+  const worst = others.at(-1);
+  if (first !== last || !best || !worst) return undefined;
+  const size = Math.max(...tables.size.map(({ low }) => Math.floor(low)));
+  return (
+    `The engine ${best.source} returned ${percent(best.coverage)} of them, and ${worst.source} ${percent(worst.coverage)}.` +
+    (size > best.matches ? ` The engines' overlap suggests that the topic has at least ${counted(size, unit)}.` : '')
+  );
+}
+
 function trust(results: Results): Sentence {
   const { last: round, tables, study } = results;
   const others = ofRound(tables.reasons, round);
@@ -143,7 +157,7 @@ export function findingsOf(results: Results): Sentence[] {
       trust(results),
     ];
   }
-  return [growth, loss, forgetting, drift, revisiting, trust]
+  return [growth, reach, loss, forgetting, drift, revisiting, trust]
     .map((find) => find(results))
     .filter((found) => found !== undefined);
 }
@@ -155,7 +169,7 @@ export function headlinesOf(results: Results): NonNullable<Part['headlines']> {
   const { revisitOnly = null, revisitOnlyLow = null } = tables.discovery.at(-1) ?? {};
   const matching = {
     value: count(matchesIn(results, round), { round, outcome: 'match' }),
-    label: `${agree(matchesIn(results, round), `${unit} matches`, `${unit}s match`)} ${inRound(round)}`,
+    label: `${agree(matchesIn(results, round), `${unit} matches`, `${unit}s match`)} ${round.length > 7 ? 'in the last round' : inRound(round)}`,
   };
   const unknown = {
     value: count(unknownIn(results, round), { round, outcome: 'unknown' }),

@@ -5,8 +5,8 @@ import type { Row } from '../analysis/tables/table.js';
 
 // prettier-ignore
 export const SELECTORS = [
-  'round', 'fate', 'outcome', 'reason', 'cohort', 'source', 'status', 'also', 'firstReturned', 'found', 'type', 'site',
-  'domain', 'text',
+  'round', 'fate', 'outcome', 'reason', 'cohort', 'lastCohort', 'source', 'status', 'also', 'firstReturned', 'found',
+  'type', 'site', 'domain', 'text',
 ] as const;
 
 /** The pages behind a number, as the explorer filters them. Commas separate alternatives. */

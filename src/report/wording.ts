@@ -34,8 +34,11 @@ export const count = (value: number | null, pages: Selection): Phrase =>
 
 export const listed = (items: readonly string[]): string => LIST.format(items);
 
-/** `in 2024`, but `in round pilot`. */
-export const inRound = (label: string): string => (/^\d{4}(-\d\d)?$/.test(label) ? `in ${label}` : `in round ${label}`);
+/** `in 2024`, `on 2024-05-01`, `in round pilot`. */
+export function inRound(label: string): string {
+  if (/^\d{4}-\d\d-\d\d$/.test(label)) return `on ${label}`;
+  return /^\d{4}(-\d\d)?$/.test(label) ? `in ${label}` : `in round ${label}`;
+}
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -9,7 +9,7 @@ const findingsOf = async (rounds: RoundSketch[], view?: View) =>
 
 test('the findings say how the topic grew, what was lost, who forgot most, and how far to trust it', async () => {
   const findings = await findingsOf(everyClass());
-  expect(findings).toContain('Of 41 earlier pages whose fate is known, 7 (17.1%) had disappeared in 2023');
+  expect(findings).toContain('Of 41 earlier pages whose fate is known, 7 (17.1%) had disappeared by 2023');
   expect(findings).toContain('5 are inaccessible and 2 no longer match. 3 have come back after a lapse.');
   expect(findings).toMatch(/forgot most was a: .* dropped 11\.1% .* against 0% for c/);
   expect(findings).toContain('2 matching pages (5.9%) were found only by revisiting');

@@ -147,6 +147,7 @@ test('after 120 rounds, the terminal report still fits a screen', async () => {
   ).write('text');
   expect(text.split('\n').filter((line) => line.length > 100)).toEqual([]);
   expect(text).toContain('of 120 rounds are shown');
+  expect(text).toMatch(/^2020 \(total 3\)[^]*^up to 2040 \(total 2\)[^]*^2130 \(total 1\)/m);
 });
 
 test('rounds stand at their dates, with a gap where some are missing, and never on one another', () => {

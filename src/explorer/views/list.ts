@@ -20,6 +20,7 @@ const STRIP_ROUNDS = 30;
 /** The filters that a number in the report may set, and the form has no field for. */
 const EXTRAS: Readonly<Record<string, (value: string) => string>> = {
   cohort: (round) => `first matched in ${round}`,
+  lastCohort: (round) => `up to ${round}`,
   firstReturned: (round) => `first returned in ${round}`,
   also: (source) => `also returned by ${source}`,
   found: (way) => (Object.hasOwn(FOUND, way) ? FOUND[way as keyof typeof FOUND] : way),
@@ -28,7 +29,7 @@ const EXTRAS: Readonly<Record<string, (value: string) => string>> = {
 };
 
 function form({ name, study }: Volume, selection: Selection): Html {
-  const extras = Object.entries(selection).filter(([key]) => key in EXTRAS);
+  const extras = Object.entries(selection).filter(([key]) => Object.hasOwn(EXTRAS, key));
   const chips = extras.map(
     ([key, value]) =>
       html`<a class="chip" href="${pagesPath(name, { ...selection, [key]: undefined })}" title="Remove this filter"

@@ -40,13 +40,14 @@ pre.notice { overflow-x: auto; white-space: pre; font-size: 13.5px; }
 .timeline { margin-top: 24px; }
 .episode { padding: 18px 0 8px; border-top: 1px solid var(--rule); }
 h2 + .episode { padding-top: 0; border: 0; }
-.episode h3 { display: flex; flex-wrap: wrap; gap: 2px 16px; margin: 0; font-size: 16px; }
+.episode h3 { display: flex; align-items: baseline; flex-wrap: wrap; gap: 2px 16px; margin: 0; font-size: 16px; }
 .episode h3 span { font-weight: 400; }
-.episode dl { margin: 8px 0; gap: 3px 20px; font-size: 14px; overflow-wrap: anywhere; }
+.episode dl { grid-template-columns: 80px minmax(0, 1fr); margin: 8px 0; gap: 3px 20px; font-size: 14px; overflow-wrap: anywhere; }
 .episode dt { color: var(--soft); font-weight: 400; }
 .episode .row { margin: 8px 0; }
 .diff { padding: 18px 20px; border: 1px solid var(--rule); border-radius: 8px; font-size: 15px; white-space: pre-wrap; overflow-wrap: anywhere; }
 del, ins { padding: 1px 0; border-radius: 2px; text-decoration-thickness: 1px; }
+del + ins { margin-left: 3px; }
 del { background: ${COLOURS.disappeared}38; }
 ins { background: ${COLOURS.match}38; text-underline-offset: 3px; }
 .skipped { display: block; margin: 8px 0; color: var(--soft); font-size: 13px; text-align: center; }
@@ -56,7 +57,6 @@ ins { background: ${COLOURS.match}38; text-underline-offset: 3px; }
   form { grid-template-columns: repeat(2, minmax(0, 1fr)); }
   input, select { font-size: 16px; }
   .items > li { grid-template-columns: minmax(0, 1fr); gap: 0; }
-  .episode dl { grid-template-columns: 70px minmax(0, 1fr); gap: 3px 10px; }
   .diff { padding: 12px; }
 }
 @media print { .bar, form { display: none; } }

@@ -25,7 +25,7 @@ export const titleOf = ({ episodes, url }: UrlStory): string =>
   printable(episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, 300) ?? url);
 
 const joined = (...parts: unknown[]): string =>
-  printable(parts.filter((part) => typeof part === 'string' && part).join(', '));
+  printable([...new Set(parts)].filter((part) => typeof part === 'string' && part).join(', '));
 
 function changeLink({ volume, id, episodes }: Subject, episode: Episode, label: string): Html | undefined {
   const earlier = episodes.slice(0, episodes.indexOf(episode)).findLast(wasRead);

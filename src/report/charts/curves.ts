@@ -27,7 +27,7 @@ function names(curves: readonly Curve[]): { name: string; colour: string; y: num
   const line = (FONT_SIZE + 2) / (HEIGHT - 48);
   const ends = curves
     .map(({ name, colour, points }) => ({
-      name: shortened(name, 14),
+      name: shortened(name, 16),
       colour,
       y: points.at(-1)?.value ?? points.at(-1)?.low ?? 0,
     }))

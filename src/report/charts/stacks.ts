@@ -58,7 +58,8 @@ export function stacks<R extends { round: string }>(
             title: 'tip',
             href: ({ pages }) => link(pages),
             fill: colour,
-            ...(swatch === 'outline' && { fillOpacity: 0.15, stroke: colour, strokeWidth: rows.length > 40 ? 0.3 : 1 }),
+            shapeRendering: timeline.isDense ? 'crispEdges' : undefined,
+            ...(swatch === 'outline' && { fillOpacity: 0.15, stroke: colour, strokeWidth: timeline.isDense ? 0.3 : 1 }),
           },
         ),
       );

@@ -4,6 +4,10 @@ import type { Canvas } from '../model.js';
 import { shortened, textWidth } from './theme.js';
 
 const LEFT = 46;
+/** With more rounds than this, the axis names dates and not rounds. */
+const MOST_NAMED = 15;
+/** With more than this, bars touch. */
+const MOST_APART = 40;
 
 /** A horizontal axis on which rounds stand at their dates, so that rounds not collected leave a gap. */
 export class Timeline {
@@ -12,16 +16,22 @@ export class Timeline {
   private readonly places: ReadonlyMap<string, number>;
   /** The usual time between rounds. */
   private readonly step: number;
+  private readonly namesDates: boolean;
 
   constructor(rounds: readonly Pick<Round, 'label' | 'date'>[]) {
     this.labels = rounds.map(({ label }) => label);
     this.places = new Map(this.labels.map((label, place) => [label, place]));
     // Rounds that share a date are moved apart by a few pixels, so that none hides another.
     const span = (rounds.at(-1)?.date ?? 0) - (rounds[0]?.date ?? 0);
+    this.namesDates = rounds.length > MOST_NAMED && span > 0;
     const least = span / Math.max(150, 2 * rounds.length) || 1;
     for (const { date } of rounds) this.times.push(Math.max(date, (this.times.at(-1) ?? -Infinity) + least));
     const steps = this.times.slice(1).map((time, place) => time - this.time(place));
     this.step = steps.sort((a, b) => a - b)[Math.floor((steps.length - 1) / 2)] ?? 1;
+  }
+
+  get isDense(): boolean {
+    return this.times.length > MOST_APART;
   }
 
   at(round: string): number {
@@ -38,18 +48,16 @@ export class Timeline {
   bar(round: string): { x1: number; x2: number } {
     const place = this.places.get(round) ?? 0;
     const time = this.time(place);
-    const room = Math.min(
-      this.step,
-      time - (this.times[place - 1] ?? -Infinity),
-      (this.times[place + 1] ?? Infinity) - time,
-    );
-    const half = room * (this.times.length > 40 ? 0.5 : 0.33);
+    const before = Math.min(1.15 * this.step, time - (this.times[place - 1] ?? -Infinity));
+    const after = Math.min(1.15 * this.step, (this.times[place + 1] ?? Infinity) - time);
+    if (this.isDense) return { x1: time - before / 2, x2: time + after / 2 };
+    const half = Math.min(this.step, before, after) / 3;
     return { x1: time - half, x2: time + half };
   }
 
   /** A chart on this axis: its other options, with the axis and the gaps behind their marks. */
-  plot({ Plot, width }: Canvas, { marks = [], marginRight = 12, ...options }: PlotOptions): PlotOptions {
-    const margin = this.step * (this.times.length > 2 ? 0.55 : 2.2 / this.times.length);
+  plot({ Plot, width }: Canvas, { marks = [], marginRight = 16, ...options }: PlotOptions): PlotOptions {
+    const margin = this.step * (this.times.length > 2 ? 0.58 : 2.2 / this.times.length);
     const [start, end] = [this.time(0) - margin, this.time(this.times.length - 1) + margin];
     const pixels = (time: number): number => ((time - start) / (end - start)) * (width - LEFT - marginRight);
     const gaps = this.times.flatMap((time, place) =>
@@ -76,13 +84,13 @@ export class Timeline {
       marginLeft: LEFT,
       marginRight,
       marginTop: 20,
-      marginBottom: 28,
+      marginBottom: this.namesDates ? 36 : 28,
       ...options,
       x: {
-        type: 'linear',
         domain: [start, end],
-        ticks: [...ticks.keys()],
-        tickFormat: (time: number) => ticks.get(time),
+        ...(this.namesDates
+          ? { type: 'utc', tickSpacing: 70 }
+          : { type: 'linear', ticks: [...ticks.keys()], tickFormat: (time: number) => ticks.get(time) }),
         tickSize: 4,
         label: null,
       },
@@ -102,14 +110,13 @@ export class Timeline {
   /** As many labels as fit, counting back from the latest. */
   private ticks(pixels: (time: number) => number, edge: number): Map<number, string> {
     const ticks = new Map<number, string>();
-    const air = this.times.length > 15 ? 30 : 6;
     let free = edge + 4;
     for (let place = this.times.length - 1; place >= 0; place -= 1) {
       const label = shortened(this.labels[place] ?? '', 16);
       const [middle, half] = [pixels(this.time(place)), textWidth(label) / 2];
       if (middle + half > free || middle - half < -LEFT) continue;
       ticks.set(this.time(place), label);
-      free = middle - half - air;
+      free = middle - half - 6;
     }
     return ticks;
   }

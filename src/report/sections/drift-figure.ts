@@ -46,7 +46,7 @@ export function driftFigure({ study, unit }: Results, trails: readonly Trail[]):
                 y1: ({ drift, driftLow }: DriftRow) => (drift === null ? driftLow : 0),
                 y2: 'driftHigh',
                 fill: kind.colour,
-                ...(kind.swatch && { fillOpacity: 0.15, stroke: kind.colour }),
+                ...(kind.swatch && { fillOpacity: 0.15, stroke: kind.colour, strokeWidth: timeline.isDense ? 0.2 : 1 }),
                 title: ({ round, driftLow, driftHigh }: DriftRow) =>
                   `${round}: ${range(driftLow, driftHigh, points)} points`,
               },

@@ -48,7 +48,7 @@ export function standingsOf(trails: readonly Trail[]): Standing[] {
     .sort((a, b) => (b.forgettingRate ?? -1) - (a.forgettingRate ?? -1));
 }
 
-function standingsGrid({ unit }: Results, trails: readonly Trail[]): Grid {
+function standingsGrid({ unit, last }: Results, trails: readonly Trail[]): Grid {
   return {
     kind: 'grid',
     title: 'Engines, by how fast they forget',
@@ -60,7 +60,7 @@ function standingsGrid({ unit }: Results, trails: readonly Trail[]): Grid {
       if (!latest) return [];
       const { round } = latest;
       const row = [
-        source,
+        round === last ? source : `${source} (until ${round})`,
         percent(forgettingRate),
         percent(recoveryRate),
         range(latest.coverage, latest.coverageHigh, percent),
@@ -123,7 +123,7 @@ export function engineSections(results: Results): Section[] {
   if (engines.some(({ rows }) => rows.some(({ matches }) => matches > 0))) {
     const blocks = [
       standingsGrid(results, engines),
-      coverageFigure(results, engines),
+      ...(results.first === results.last ? [] : [coverageFigure(results, engines)]),
       ...driftFigure(results, engines),
       statusesFigure(results, engines),
       ...firstResultsFigure(results, engines),

@@ -1,13 +1,12 @@
 import type { CohortRow } from '../../analysis/tables/cohorts.js';
-import type { ReasonRow } from '../../analysis/tables/reasons.js';
 import { share } from '../../analysis/tables/table.js';
-import { meaningOf } from '../../model/outcome.js';
 import { curves } from '../charts/curves.js';
-import { COLOURS, GREY, seriesColour, shortened, textWidth } from '../charts/theme.js';
+import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
-import { paragraph, type Figure, type Grid, type Section, type Selection } from '../model.js';
+import type { Figure, Grid, Section, Selection } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { count, evenly, inRound, whole } from '../wording.js';
+import { count, evenly, sumOf, whole } from '../wording.js';
+import { reasonsFigure } from './reasons-figure.js';
 
 /** The lines of the paper's Table 2, and ours for what is not known. */
 const LINES = [
@@ -19,39 +18,65 @@ const LINES = [
 ] as const;
 
 const MOST_COHORTS = 8;
-const MOST_REASONS = 12;
 
-const sizeOf = (row: CohortRow): number => row.trel + row.intermittent + row.inaccessible + row.noMatch + row.unknown;
-
-/** The cohorts that have been revisited, as many as can be shown, each with its rows. */
-function cohortsOf({ tables, last }: Results): { all: number; shown: [CohortRow, ...CohortRow[]][] } {
-  const firsts = tables.cohorts.filter(({ cohort, round }) => cohort === round && cohort !== last);
-  const rowsOf = (first: CohortRow): [CohortRow, ...CohortRow[]] => [
-    first,
-    ...tables.cohorts.filter((row) => row.cohort === first.cohort && row !== first),
-  ];
-  return { all: firsts.length, shown: evenly(firsts, MOST_COHORTS).map(rowsOf) };
+/** One cohort, or several in a row where a study has too many to show. It is followed from the last of them. */
+interface Pool {
+  readonly name: string;
+  readonly size: number;
+  readonly pages: Selection;
+  readonly rows: readonly CohortRow[];
 }
 
-function survivalFigure(results: Results): Figure {
-  const { all, shown } = cohortsOf(results);
-  const data = shown.flat().map((row) => {
-    const [pages, matches] = [sizeOf(row), row.trel + row.intermittent];
-    const { cohort, round, unknown } = row;
-    const [low, high] = [matches / pages, (matches + unknown) / pages];
-    return { cohort, round, pages, matches, unknown, survival: share(matches, pages - unknown), low, high };
-  });
-  const pagesOf = ({ cohort, round }: (typeof data)[number], column: string): Selection | undefined =>
-    ({
-      pages: { cohort },
-      matches: { cohort, round, outcome: 'match' },
-      unknown: { cohort, round, outcome: 'unknown' },
-    })[column];
-  const lines = shown.map(([{ cohort }], place) => ({
-    name: cohort,
+const sizeOf = (row: CohortRow): number => sumOf(LINES, ({ column }) => row[column]);
+
+function poolOf({ tables }: Results, cohorts: readonly string[]): Pool {
+  const [first, last = ''] = [cohorts[0], cohorts.at(-1)];
+  const name = first === last ? last : `up to ${last}`;
+  const pooled = tables.cohorts.filter(({ cohort }) => cohorts.includes(cohort));
+  const rows = pooled
+    .filter(({ cohort }) => cohort === last)
+    .map((own) => {
+      const [row, parts] = [{ ...own, cohort: name }, ofRound(pooled, own.round)];
+      for (const { column } of LINES) row[column] = sumOf(parts, (part) => part[column]);
+      return row;
+    });
+  const pages = { cohort: first, lastCohort: first === last ? undefined : last };
+  return { name, size: sumOf(rows.slice(0, 1), sizeOf), pages, rows };
+}
+
+/** The cohorts that have been revisited. The first always stands alone. */
+function poolsOf(results: Results): Pool[] {
+  const firsts = results.tables.cohorts.filter(({ cohort, round }) => cohort === round && cohort !== results.last);
+  const [first, ...later] = firsts.map(({ cohort }) => cohort);
+  const each = Math.ceil(later.length / (MOST_COHORTS - 1));
+  const pools = later.flatMap((_, place) => (place % each === 0 ? [later.slice(place, place + each)] : []));
+  return first === undefined ? [] : [[first], ...pools].map((cohorts) => poolOf(results, cohorts));
+}
+
+const poolingNote = (pools: readonly Pool[]): string =>
+  pools.some(({ pages }) => pages.lastCohort)
+    ? ' Later cohorts are pooled, each pool taking up where the last left off.'
+    : '';
+
+function survivalFigure({ study, unit }: Results, pools: readonly Pool[]): Figure {
+  const data = pools.flatMap(({ size: pages, rows }) =>
+    rows.map(({ cohort, round, trel, intermittent, unknown }) => {
+      const matches = trel + intermittent;
+      const [low, high] = [matches / pages, (matches + unknown) / pages];
+      return { cohort, round, pages, matches, unknown, survival: share(matches, pages - unknown), low, high };
+    }),
+  );
+  function pagesOf({ cohort, round }: (typeof data)[number], column: string): Selection | undefined {
+    const { pages } = pools.find(({ name }) => name === cohort) ?? {};
+    return { pages, matches: { ...pages, round, outcome: 'match' }, unknown: { ...pages, round, outcome: 'unknown' } }[
+      column
+    ];
+  }
+  const lines = pools.map(({ name }, place) => ({
+    name,
     colour: seriesColour(place),
     points: data
-      .filter((row) => row.cohort === cohort)
+      .filter(({ cohort }) => cohort === name)
       .map((row) => ({ ...row, value: row.survival, pages: pagesOf(row, 'matches') ?? {} })),
   }));
   return {
@@ -59,117 +84,45 @@ function survivalFigure(results: Results): Figure {
     id: 'survival',
     title: 'The share of each cohort that still matches',
     note:
-      `A cohort is the ${results.unit}s that first matched in one round. Shares are of known outcomes` +
+      `A cohort is the ${unit}s that first matched in one round. Shares are of known outcomes` +
       (data.some(({ unknown }) => unknown) ? '; a pale bar spans what the unknown ones leave possible.' : '.') +
-      (shown.length < all ? ` ${shown.length} of ${all} cohorts are drawn.` : ''),
-    charts: [curves(new Timeline(results.study.rounds), lines)],
+      poolingNote(pools),
+    charts: [curves(new Timeline(study.rounds), lines)],
     data,
     pagesOf,
   };
 }
 
-function cohortsGrid(results: Results): Grid {
-  const { all, shown } = cohortsOf(results);
-  const later = results.study.rounds.slice(1).map(({ label }) => label);
+function cohortsGrid({ study, unit }: Results, pools: readonly Pool[]): Grid {
+  const later = study.rounds.slice(1).map(({ label }) => label);
   const rounds = evenly(later, Math.max(...later.map(({ length }) => length)) > 7 ? 5 : 8);
-  const lines = LINES.filter(({ column }) => column !== 'unknown' || shown.flat().some(({ unknown }) => unknown));
-  const isCut = shown.length < all || rounds.length < later.length;
+  const hasUnknown = pools.some(({ rows }) => rows.some(({ unknown }) => unknown));
+  const lines = LINES.filter(({ column }) => column !== 'unknown' || hasUnknown);
   return {
     kind: 'grid',
     title: 'What became of each cohort',
     note:
-      'A trel page matches and has never lapsed; an intermittent one matches again after a lapse.' +
-      (isCut ? ' Cohorts and rounds are shown at even steps; the cohorts table has all.' : ''),
+      `A trel ${unit} matches and has never lapsed; an intermittent one matches again after a lapse.` +
+      poolingNote(pools) +
+      (rounds.length < later.length ? ' Rounds are shown at even steps; the cohorts table has all.' : ''),
     head: ['First identified in', '', ...rounds],
     labels: 2,
-    rows: shown.flatMap(([{ cohort, trel }, ...rows]) =>
+    rows: pools.flatMap(({ name, size, pages: pool, rows }) =>
       lines.map(({ column, label, pages }, line) => [
-        line === 0 ? { text: `${cohort} (total ${whole(trel)})`, pages: { cohort } } : '',
+        line === 0 ? { text: `${name} (total ${whole(size)})`, pages: pool } : '',
         label,
         ...rounds.map((round) => {
-          const [row] = ofRound(rows, round);
-          return row ? count(row[column], { cohort, round, ...pages }) : '';
+          const [row] = ofRound(rows.slice(1), round);
+          return row ? count(row[column], { ...pool, round, ...pages }) : '';
         }),
       ]),
     ),
   };
 }
 
-function reasonsFigure({ tables, last, unit }: Results): Figure[] {
-  const data = ofRound(tables.reasons, last)
-    .filter(({ matchedBefore }) => matchedBefore > 0)
-    .map(({ outcome, reason, matchedBefore }) => ({ outcome, reason, pages: matchedBefore }))
-    .sort((a, b) => Number(a.outcome === 'unknown') - Number(b.outcome === 'unknown') || b.pages - a.pages);
-  type Reason = Pick<ReasonRow, 'outcome' | 'reason' | 'pages'>;
-  const pagesOf = ({ outcome, reason }: Reason): Selection => ({
-    round: last,
-    fate: outcome === 'unknown' ? 'unknown' : 'disappeared',
-    outcome,
-    reason: reason ?? 'none',
-  });
-  const largest = new Set(data.toSorted((a, b) => b.pages - a.pages).slice(0, MOST_REASONS));
-  const bars = data
-    .filter((row) => largest.has(row))
-    .map((row, place) => ({
-      ...row,
-      place,
-      name: shortened(row.reason ?? (row.outcome === 'no-match' ? 'term not in document' : 'no reason given'), 24),
-    }));
-  const legend = [
-    { outcome: 'inaccessible', label: 'Inaccessible', colour: COLOURS.inaccessible },
-    { outcome: 'no-match', label: 'No longer matches', colour: COLOURS['no-match'] },
-    { outcome: 'unknown', label: 'Unknown: not counted as lost', colour: GREY, swatch: 'outline' as const },
-  ].filter(({ outcome }) => bars.some((bar) => bar.outcome === outcome));
-  const figure: Figure = {
-    kind: 'figure',
-    id: 'reasons',
-    title: `Why ${unit}s that once matched did not ${inRound(last)}`,
-    note: bars.length < data.length ? `The ${bars.length} commonest of ${data.length} reasons are drawn.` : undefined,
-    legend,
-    charts: [
-      {
-        draw: ({ Plot, link }) => ({
-          height: 26 * bars.length + 8,
-          margin: 4,
-          marginLeft: 12 + Math.max(...bars.map(({ name }) => textWidth(name))),
-          marginRight: 60,
-          x: { axis: null },
-          y: {
-            domain: bars.map(({ place }) => place),
-            tickFormat: (place: number) => bars[place]?.name,
-            tickSize: 0,
-            label: null,
-            padding: 0.25,
-          },
-          marks: [
-            ...legend.map(({ outcome, colour, swatch }) =>
-              Plot.barX(
-                bars.filter((bar) => bar.outcome === outcome),
-                {
-                  x: 'pages',
-                  y: 'place',
-                  fill: colour,
-                  ...(swatch && { fillOpacity: 0.15, stroke: colour }),
-                  title: ({ reason, name }) => meaningOf(reason ?? '') ?? name,
-                  href: (row: Reason) => link(pagesOf(row)),
-                },
-              ),
-            ),
-            Plot.text(bars, { x: 'pages', y: 'place', text: ({ pages }) => whole(pages), textAnchor: 'start', dx: 6 }),
-          ],
-        }),
-      },
-    ],
-    data,
-    pagesOf,
-  };
-  return data.length > 0 ? [figure] : [];
-}
-
-export function lossSection(results: Results): Section {
-  const blocks =
-    cohortsOf(results).all > 0
-      ? [survivalFigure(results), cohortsGrid(results), ...reasonsFigure(results)]
-      : [paragraph(`No matching ${results.unit} has been revisited yet. The next round will show which of them last.`)];
-  return { id: 'loss', title: 'What was lost', blocks };
+export function lossSections(results: Results): Section[] {
+  const pools = poolsOf(results);
+  if (pools.length === 0) return [];
+  const blocks = [survivalFigure(results, pools), cohortsGrid(results, pools), ...reasonsFigure(results)];
+  return [{ id: 'loss', title: 'What was lost', blocks }];
 }

@@ -194,6 +194,7 @@ export function methodsSection(results: Results, provenance: Provenance): Sectio
       ...(results.study.sources.length > 0 ? [sourcesGrid(results)] : []),
       roundsGrid(results),
       ...eventsOf(results),
+      { kind: 'paragraph', text: 'The terms are used as follows.', detail: true },
       RULES,
     ],
   };

@@ -5,7 +5,7 @@ import { chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
 import { phrasesOf, plain } from '../model.js';
 import type { Block, Canvas, Chart, Figure, Grid, Phrase, Report, Sentence } from '../model.js';
-import { NONE, whole } from '../wording.js';
+import { NONE, sumOf, whole } from '../wording.js';
 import { wholePage, type Html } from './markup.js';
 import { numbering, sectionsWith } from './outline.js';
 import { REPORT_STYLE } from './style.js';
@@ -14,6 +14,8 @@ type Link = Canvas['link'];
 
 /** A table with more rows than this may run over a printed page's end. */
 const LONG = 28;
+/** The characters, gaps included, that fit across the page. */
+const ACROSS = 96;
 
 const text = (sentence: Sentence, link: Link): (Html | string)[] =>
   phrasesOf(sentence).map((phrase) => {
@@ -27,15 +29,28 @@ function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'
   const isGrouped = rows.some(([first]) => first === '');
   const groups: Html[][] = [];
   for (const row of rows) {
-    if (groups.length === 0 || (isGrouped && row[0] !== '')) groups.push([]);
+    const [first = ''] = row;
+    // Where there is little room, a group's name takes a row of its own in place of a column.
+    if (isGrouped && first !== '')
+      groups.push([
+        html`<tr class="group">
+          <th colspan="${head.length - 1}">${text(first, link)}</th>
+        </tr>`,
+      ]);
+    if (groups.length === 0) groups.push([]);
     // prettier-ignore
     groups.at(-1)?.push(html`<tr>${head.map((_, place) => cell(row[place] ?? '', place))}</tr>`);
   }
-  const headings = head.map(
-    (name, place) => html`<th scope="col" class="${place < labels ? 'words' : ''}">${name}</th>`,
+  const headings = head.map((name, place) => {
+    const classes = [place < labels && 'words', name.includes(' ') && 'wraps'].filter(Boolean);
+    return html`<th scope="col" class="${classes.join(' ')}">${name}</th>`;
+  });
+  const across = sumOf(
+    [...head.keys()],
+    (place) => 2 + Math.max(...[head, ...rows].map((row) => plain(row[place] ?? '').length)),
   );
   return html`<div class="scroll" tabindex="0">
-    <table>
+    <table class="${isGrouped ? (across > ACROSS ? 'stacked' : 'grouped') : ''}">
       <thead>
         <tr>
           ${headings}

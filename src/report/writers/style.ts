@@ -1,5 +1,11 @@
 import { FONT, WIDE } from '../charts/theme.js';
 
+/** Sets each group's name over its rows, and not beside them. */
+const stacked = (table: string): string => `
+${table} .group { display: table-row; }
+${table} tr:not(.group) > :first-child { display: none; }
+${table} tr > :nth-child(2) { padding-left: 0; }`;
+
 export const REPORT_STYLE = `
 :root { color-scheme: light dark; --paper: #fff; --ink: #1b1f24; --soft: #59626d; --rule: #d9dde2; --wash: #f4f6f8; --link: #17629f; }
 @media screen and (prefers-color-scheme: dark) {
@@ -44,12 +50,15 @@ details thead th { position: sticky; top: 0; background: var(--paper); }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 14px; font-variant-numeric: tabular-nums; }
 th, td { padding: 4px 0 4px 16px; font-weight: 400; text-align: right; vertical-align: baseline; white-space: nowrap; }
 th:first-child, td:first-child { padding-left: 0; }
-thead th { padding-block: 7px; border-bottom: 1px solid var(--soft); font-size: 13px; font-weight: 600; vertical-align: bottom; white-space: normal; }
+thead th { padding-block: 7px; border-bottom: 1px solid var(--soft); font-size: 13px; font-weight: 600; vertical-align: bottom; }
+.wraps, td.words:last-child { white-space: normal; }
+.group { display: none; }
+.group th { padding-top: 8px; font-weight: 600; text-align: left; }
 tbody + tbody { border-top: 1px solid var(--rule); }
 tbody tr:hover { background: var(--wash); }
 .words { text-align: left; }
-td.words:last-child { white-space: normal; }
-dl { display: grid; grid-template-columns: 110px minmax(0, 1fr); gap: 6px 20px; margin: 20px 0 36px; font-size: 14.5px; }
+${stacked('.stacked')}
+dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 6px 24px; margin: 20px 0 36px; font-size: 14.5px; }
 dt { font-weight: 600; }
 dd { margin: 0; }
 @media screen and (max-width: 620px) {
@@ -62,20 +71,21 @@ dd { margin: 0; }
   .charts { grid-template-columns: minmax(0, 1fr); }
   table { font-size: 13px; }
   th, td { padding-left: 12px; }
-  dl { grid-template-columns: 90px minmax(0, 1fr); gap: 6px 10px; }
+  dl { display: block; }
+  dd { margin-bottom: 8px; }
+  ${stacked('.grouped')}
   .scroll { background: linear-gradient(to left, var(--paper) 30%, transparent) right / 48px 100% no-repeat local, linear-gradient(to left, var(--rule), transparent) right / 14px 100% no-repeat scroll; }
 }
 @page { margin: 18mm 16mm; }
 @media print {
-  body { max-width: none; padding: 0; font-size: 10.5pt; print-color-adjust: exact; }
-  nav, details:not([open]) { display: none; }
+  body { max-width: none; padding: 0; zoom: .8; print-color-adjust: exact; }
+  nav, nav.contents, details:not([open]) { display: none; }
   h2 { margin-top: 28px; }
   h2, figcaption { break-after: avoid; }
   figure { margin-bottom: 26px; }
   figure:not(.long), .chart, tr, dl { break-inside: avoid; }
   .scroll, details .scroll { max-height: none; overflow: visible; }
-  table, thead th { font-size: 8.5pt; }
-  th, td { padding: 2px 0 2px 10px; }
+  th, td { padding-block: 2px; }
   a { color: inherit; text-decoration: none; }
 }
 `;
