@@ -22,6 +22,8 @@ export interface View {
   readonly codes?: readonly string[];
   /** Leaves the researcher's judgements out. */
   readonly withoutJudgements?: boolean;
+  /** Counts the verdicts as they stood before the rejudging of this number. */
+  readonly beforeRejudging?: number;
   /** The label of the first round. Fates and statuses start afresh there. */
   readonly from?: string;
   /** The label of the last round. Nothing later has any effect. */

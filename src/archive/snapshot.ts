@@ -1,10 +1,11 @@
-import type { Attempt, DocumentFact, Facts, History, Round, UrlHistory } from '../model/facts.js';
+import type { Attempt, DocumentFact, Facts, History, Rejudging, Revision, Round, UrlHistory } from '../model/facts.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
 import { FROM_CUT_BODY } from './attempts.js';
 import { emptyDatabase, hasDatabase, openDatabase, withoutNulls, type Database } from './database.js';
 import { Documents } from './documents.js';
 import { digestOfFacts } from './facts-digest.js';
 import { PACKED_HISTORY, historyUnpacker } from './histories.js';
+import { Rejudgings, undoFrom } from './rejudgings.js';
 import { Replay } from './replay.js';
 import { Rounds } from './rounds.js';
 import { Urls } from './urls.js';
@@ -31,6 +32,7 @@ export class Snapshot implements Facts {
   readonly rounds: readonly Round[];
   /** The round that is being collected, or was interrupted. It counts in no table. */
   readonly openRound: Round | undefined;
+  readonly rejudgings: readonly Rejudging[];
   readonly replay: Replay;
   private readonly urls: Urls;
   private readonly documents: Documents;
@@ -38,14 +40,20 @@ export class Snapshot implements Facts {
   private readonly selectHistory;
   private readonly selectAttempts;
 
-  constructor(readonly dir: string) {
+  /** With `beforeRejudging`, it shows the verdicts as they were until the rejudging of that number. */
+  constructor(
+    readonly dir: string,
+    beforeRejudging = Infinity,
+  ) {
     const db = (this.db = hasDatabase(dir) ? openDatabase(dir) : emptyDatabase());
+    if (beforeRejudging < Infinity) undoFrom(db, beforeRejudging);
     db.pragma('query_only = ON');
     db.exec('BEGIN');
     const rounds = new Rounds(db);
     const all = rounds.all();
     this.rounds = all.filter(({ closedAt }) => closedAt !== undefined);
     this.openRound = all.find(({ closedAt }) => closedAt === undefined);
+    this.rejudgings = new Rejudgings(db).all().filter(({ number }) => number < beforeRejudging);
     this.replay = new Replay(db, dir);
     this.urls = new Urls(db);
     this.documents = new Documents(db);
@@ -83,6 +91,10 @@ export class Snapshot implements Facts {
 
   parameterised(): Iterable<{ id: number; url: string }> {
     return this.db.prepare<[], { id: number; url: string }>(`SELECT id, url FROM urls WHERE instr(url, '=')`).iterate();
+  }
+
+  revisions(): Iterable<Revision> {
+    return new Rejudgings(this.db).revisions();
   }
 
   digest(roundCount: number): string {

@@ -1,4 +1,5 @@
 import type { Database } from './database.js';
+import { paged } from './paged.js';
 
 /** A revisit record that waits until every file has been read, since its original may come later. */
 export interface Revisit {
@@ -9,16 +10,6 @@ export interface Revisit {
   readonly head: Buffer;
   /** A JSON list of the names of its original. */
   readonly names: string;
-}
-
-const PAGE = 500;
-
-/** Steps through a query by its first column, a page at a time, so that the database can be written meanwhile. */
-export function* paged<Row extends { id: number }>(db: Database, select: string, ...values: unknown[]): Generator<Row> {
-  const statement = db.prepare<unknown[], Row>(`${select} LIMIT ${PAGE}`);
-  for (let rows = statement.all(...values, 0); rows.length > 0; rows = statement.all(...values, rows.at(-1)?.id)) {
-    yield* rows;
-  }
 }
 
 /** The bookkeeping of importing other tools' web archives. */

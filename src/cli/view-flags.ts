@@ -40,6 +40,11 @@ export function withViewFlags(command: Command): Command {
       ...text.split(',').map((code) => code.trim().normalize().toLowerCase()),
     ])
     .option('--no-judgements', 'leave your judgements out')
+    .option(
+      '--before-rejudging <number>',
+      'count the verdicts as they stood before this rejudging',
+      numberFlag('Write its number, such as 1.', (value) => Number.isInteger(value) && value > 0),
+    )
     .option('--from <round>', 'start the study afresh at this round')
     .option('--as-of <round>', 'count as if this were the last round');
 }
@@ -81,6 +86,10 @@ export const withDynamicsFlags = (command: Command): Command =>
 
 export function viewOf(flags: ViewFlags): View {
   const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact } = flags;
-  const judged = { codes: flags.code, withoutJudgements: flags.judgements === false || undefined };
+  const judged = {
+    codes: flags.code,
+    withoutJudgements: flags.judgements === false || undefined,
+    beforeRejudging: flags.beforeRejudging,
+  };
   return { by, unknownAs, types: type, sites: site, ...judged, from, asOf, fillGaps, timeZone, minorEdit, exact };
 }

@@ -62,7 +62,7 @@ export class Shelf {
       statSync(join(topicsFolder(workspace), file), { throwIfNoEntry: false })?.mtimeMs,
     ]);
     const rounds = snapshot.rounds.map(({ label, closedAt, retriedAt }) => [label, closedAt, retriedAt]);
-    return JSON.stringify([files, rounds, snapshot.openRound?.label]);
+    return JSON.stringify([files, rounds, snapshot.openRound?.label, snapshot.rejudgings.length]);
   }
 
   private async derive(name: string): Promise<Volume> {

@@ -88,10 +88,33 @@ export interface Attempt {
   readonly record?: RecordPlace;
 }
 
+/** One time when the evidence was read again, and something changed. */
+export interface Rejudging {
+  /** From 1. */
+  readonly number: number;
+  readonly at: number;
+  readonly version: string;
+}
+
+/** One observation that a rejudging changed. */
+export interface Revision {
+  readonly rejudging: number;
+  readonly round: number;
+  readonly url: string;
+  readonly wasOutcome: Outcome;
+  readonly wasReason?: string;
+  readonly outcome: Outcome;
+  readonly reason?: string;
+  readonly textChanged: boolean;
+}
+
 /** All that was recorded in a study's closed rounds, as it stood at one moment. */
 export interface Facts {
   /** By date, then by when they were stored. */
   readonly rounds: readonly Round[];
+  /** Those whose changes are in force, oldest first. */
+  readonly rejudgings: readonly Rejudging[];
+  revisions(): Iterable<Revision>;
   /** Every observed URL, in order of id. */
   histories(): Iterable<UrlHistory>;
   history(id: number): UrlHistory;

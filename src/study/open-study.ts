@@ -1,6 +1,8 @@
 import { Study, type View } from '../analysis/study.js';
 import { Snapshot } from '../archive/snapshot.js';
+import { InputError } from '../model/errors.js';
 import type { Judgements } from '../model/judgements.js';
+import { counted } from '../model/printable.js';
 import { readJudgements } from '../topic/judgements-file.js';
 import { readTopic } from '../topic/topic-file.js';
 import type { Topic } from '../topic/topic.js';
@@ -20,14 +22,28 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
   const snapshot = new Snapshot(archiveFolder(workspace, name));
   let judgements: Judgements | undefined;
-  const study = (view: View = {}): Study =>
-    new Study(
-      snapshot,
-      view,
-      mainContentIn(snapshot),
-      view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name)),
-    );
-  return { topic, snapshot, study, close: () => snapshot.close() };
+  const earlier = new Map<number, Snapshot>();
+
+  function before(rejudging: number): Snapshot {
+    const count = snapshot.rejudgings.length;
+    if (!snapshot.rejudgings[rejudging - 1]) {
+      throw new InputError(`There is no rejudging ${rejudging}.`, `"${name}" has had ${counted(count, 'rejudging')}.`);
+    }
+    const facts = earlier.get(rejudging) ?? new Snapshot(snapshot.dir, rejudging);
+    earlier.set(rejudging, facts);
+    return facts;
+  }
+
+  return {
+    topic,
+    snapshot,
+    study(view = {}) {
+      const facts = view.beforeRejudging === undefined ? snapshot : before(view.beforeRejudging);
+      const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name));
+      return new Study(facts, view, mainContentIn(snapshot), applied);
+    },
+    close: () => [snapshot, ...earlier.values()].forEach((each) => each.close()),
+  };
 }
 
 /** Opens a study for as long as `use` takes. */

@@ -1,6 +1,7 @@
 import { InputError } from '../../model/errors.js';
 import { suggest } from '../../model/nearest.js';
 import { DYNAMICS } from '../dynamics/catalog.js';
+import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
 import { classes, coverage } from './classes.js';
@@ -24,6 +25,7 @@ export const TABLES: readonly Table[] = [
   coverage,
   chunks,
   retrievals,
+  attempts,
   growth,
   totals,
   cohorts,
@@ -38,6 +40,7 @@ export const TABLES: readonly Table[] = [
   ...DYNAMICS,
   codes,
   judgements,
+  revisions,
 ];
 
 export function tableNamed(name: string): Table {

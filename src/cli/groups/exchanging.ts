@@ -53,4 +53,37 @@ export function addExchanging(program: Command): void {
   withViewFlags(withOutputFlags(sample))
     .addHelpText('after', examples('sample bees --size 200 --out topics/bees.judgements.xlsx'))
     .action(lazy(() => import('../commands/sample.js'), 'sample'));
+
+  program
+    .command('rejudge')
+    .description("read the stored evidence again with today's readers, and show which verdicts would change")
+    .argument('<name>', 'the topic')
+    .option('--apply', 'store the changes (the earlier verdicts are kept too)')
+    .option('--query <query>', 'test another query')
+    .addOption(new Option('--match <mode>', 'test the query in another way').choices(['words', 'substring']))
+    .option('--into <name>', 'make a new topic from the evidence, and leave this one as it is')
+    .option('--json', 'print a line of JSON for each change')
+    .addHelpText(
+      'after',
+      examples('rejudge bees', 'rejudge bees --apply', 'rejudge bees --query "bees varroa" --into varroa'),
+    )
+    .action(lazy(() => import('../commands/rejudge.js'), 'rejudgeCommand'));
+
+  program
+    .command('backup')
+    .description('make or update a verified copy, even during a round')
+    .argument('[names...]', 'the topics (default: all)')
+    .requiredOption('--to <folder>', 'where the copy goes: it is a workspace itself, so to restore it, copy it back')
+    .addHelpText('after', examples('backup --to /media/usb/studies', 'backup bees --to ../copy'))
+    .action(lazy(() => import('../commands/backup.js'), 'backup'));
+
+  const bundle = program
+    .command('bundle')
+    .description('write a deposit for a data repository: the topic, the tables, the report and checksums')
+    .argument('<name>', 'the topic')
+    .option('--out <path>', 'a new folder, or a file that ends in .zip (default: <name>-bundle)')
+    .option('--evidence', 'add the pages as they were downloaded, as WACZ');
+  withDynamicsFlags(withViewFlags(bundle))
+    .addHelpText('after', examples('bundle bees', 'bundle bees --as-of 2027 --evidence --out bees-2027.zip'))
+    .action(lazy(() => import('../commands/bundle.js'), 'bundleCommand'));
 }

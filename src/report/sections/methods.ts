@@ -28,7 +28,16 @@ const ORIGINS: Readonly<Record<Round['origin'], string>> = {
 const MOST_NOTES = 12;
 
 /** The filters in force, each in a few words. */
-export function filtersOf({ by, unknownAs, types, sites, codes, withoutJudgements, from }: View): string[] {
+export function filtersOf({
+  by,
+  unknownAs,
+  types,
+  sites,
+  codes,
+  withoutJudgements,
+  beforeRejudging,
+  from,
+}: View): string[] {
   return [
     by === 'url' && 'counted by URL',
     unknownAs && 'unknown outcomes counted as inaccessible',
@@ -36,6 +45,7 @@ export function filtersOf({ by, unknownAs, types, sites, codes, withoutJudgement
     sites && `only on ${listed(sites)}`,
     codes && `only coded ${listed(codes)}`,
     withoutJudgements && 'judgements left out',
+    beforeRejudging && `verdicts as before rejudging ${beforeRejudging}`,
     from !== undefined && `begun afresh ${inRound(from)}`,
   ].filter((filter) => typeof filter === 'string');
 }
@@ -134,6 +144,7 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
   const versions = [...new Set(rounds.filter(({ origin }) => origin === 'collected').map(({ version }) => version))];
   const [pages, urls] = [sumOf(tables.totals, (row) => row.pages), sumOf(tables.totals, (row) => row.urls)];
   const filters = filtersOf(view);
+  const rejudged = study.facts.rejudgings.map(({ number, at }) => `No. ${number} on ${isoDay(at)}`);
   const entries: [string, string | false][] = [
     [
       'Query',
@@ -151,6 +162,7 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
     ],
     ['Filters', filters.length > 0 && filters.join('; ')],
     ['Judgements', judgementsOf(results, judgements)],
+    ['Rejudged', rejudged.length > 0 && `${listed(rejudged)}. The revisions table lists what changed.`],
     ['Facts', digest],
     [
       'Software',
