@@ -7,6 +7,7 @@ import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
 import { complain, say, warn } from './output.js';
 import { progressDisplay, type ProgressDisplay } from './progress.js';
+import { hasTerminal } from './prompt/terminal.js';
 
 function describeIdle(topic: string, { due, timeZone, open }: Tended & { kind: 'idle' }): string {
   if (due !== undefined) return `${topic} is next due ${localTime(due, timeZone)}.`;
@@ -59,6 +60,7 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
 /** `run --due`. */
 export async function tick(workspace: Workspace, flags: DueOptions): Promise<void> {
   const { options, stop, status } = dueDisplay();
-  await interruptibly(KEPT, (signal) => runDue(workspace, { ...flags, ...options, signal })).finally(stop);
+  const caller = flags.caller ?? (hasTerminal() ? undefined : 'a script');
+  await interruptibly(KEPT, (signal) => runDue(workspace, { ...flags, ...options, caller, signal })).finally(stop);
   process.exitCode = status();
 }

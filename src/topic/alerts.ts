@@ -2,6 +2,10 @@ import { z } from 'zod';
 
 export const DEFAULT_WEBHOOK = 'TOPICTRAIL_WEBHOOK';
 
+const WEBHOOK_VARIABLE = new RegExp(`^${DEFAULT_WEBHOOK}\\w*$`);
+
+export const isWebhookVariable = (text: string): boolean => WEBHOOK_VARIABLE.test(text);
+
 /** One bare address. A display name, a comma or a line break could add a recipient or a header. */
 export const isMailAddress = (text: string): boolean => /^[^\s\p{Cc}@<>()[\],;:"\\]+@[\p{L}\p{N}.-]+$/u.test(text);
 
@@ -18,7 +22,7 @@ export const alertsSchema = z.strictObject({
     .default([])
     .describe('Addresses to write to, through the mail server named in .env.'),
   webhook: z
-    .union([z.boolean(), z.string().regex(new RegExp(`^${DEFAULT_WEBHOOK}\\w*$`), WEBHOOK_FORM)], WEBHOOK_FORM)
+    .union([z.boolean(), z.string().regex(WEBHOOK_VARIABLE, WEBHOOK_FORM)], WEBHOOK_FORM)
     .default(false)
     .describe(`true posts to the address in ${DEFAULT_WEBHOOK}. Or name a variable such as ${DEFAULT_WEBHOOK}_LAB.`),
   onlyNews: z.boolean().default(false).describe('Send nothing when there is nothing to tell.'),
@@ -28,7 +32,7 @@ export const alertsSchema = z.strictObject({
     .int()
     .min(2)
     .default(20)
-    .describe('How many new pages from one site are a flood, if they are also half of all new pages.'),
+    .describe('How many new pages from one site are a flood, if they also more than double its pages.'),
 });
 
 export type AlertSettings = z.output<typeof alertsSchema>;

@@ -109,6 +109,12 @@ export class Desk {
     }
   }
 
+  /** Whether someone has had every alert so far. */
+  get reachesSomeone(): boolean {
+    const { alerts, outbox } = this.memory;
+    return recipientsOf(alerts).some((recipient) => outbox.every(({ to }) => to !== recipient.to));
+  }
+
   close(): void {
     this.save();
     this.unlock();

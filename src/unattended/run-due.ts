@@ -43,6 +43,10 @@ export async function runDue(workspace: Workspace, options: DueOptions = {}): Pr
     results.set(name, tended);
     onTended?.(name, tended);
   }
-  if (workspace.env[HEARTBEAT]) await pingHeartbeat(workspace).catch(warn);
+  if (!workspace.env[HEARTBEAT]) return results;
+  // Silence is the one way left to raise the alarm when no alert can.
+  const isUntold = [...results.values()].some((tended) => tended.kind === 'failed' && !tended.told);
+  if (isUntold) onWarning?.('The heartbeat is withheld, since a topic has failed and nobody could be told.');
+  else await pingHeartbeat(workspace).catch(warn);
   return results;
 }

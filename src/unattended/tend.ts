@@ -23,8 +23,8 @@ export type Tended =
   | { readonly kind: 'idle'; readonly due?: number; readonly timeZone: string; readonly open?: string }
   /** Another process is at work on it. */
   | { readonly kind: 'busy' }
-  /** `nextTry` is given where repeated failures have put the next try off. */
-  | { readonly kind: 'failed'; readonly problem: string; readonly nextTry?: number };
+  /** `nextTry` is given where repeated failures have put the next try off; `told`, where an alert of it arrived. */
+  | { readonly kind: 'failed'; readonly problem: string; readonly nextTry?: number; readonly told?: boolean };
 
 interface Sitting {
   readonly workspace: Workspace;
@@ -90,7 +90,7 @@ async function work(sitting: Sitting, topic: Topic): Promise<Tended> {
   [memory.working, log.label] = [undefined, undefined];
   // Before the work, which may be long, or be killed again.
   await desk.digest(topic.alerts);
-  if (task) await desk.send();
+  if (task && memory.outbox.some(({ problem }) => problem === undefined)) await desk.send();
 
   const nextTry = nextTryAt(memory.failure);
   if (task && memory.failure && now < nextTry) return { kind: 'failed', problem: memory.failure.message, nextTry };
@@ -120,7 +120,7 @@ async function workAndTell(sitting: Sitting, name: string): Promise<Tended> {
     desk.failed(tended.problem, { beganWork: log.label !== undefined });
   }
   await desk.send();
-  return tended;
+  return tended.kind === 'failed' ? { ...tended, told: desk.reachesSomeone } : tended;
 }
 
 /** A topic with no schedule that was never run. It is given no archive just to remember that. */

@@ -176,6 +176,17 @@ test('each call pings the heartbeat, whose failure is only a warning that keeps 
   expect(t.warnings).toEqual([expect.stringMatching(/^The address in TOPICTRAIL_HEARTBEAT failed\. The host refused/)]);
 });
 
+test('the heartbeat is withheld while a failure reaches nobody', async () => {
+  const monitor = await serve((_, response) => send(response, 200));
+  const t = await scheduled([], { schedule: 'sometimes' }, { TOPICTRAIL_HEARTBEAT: monitor.origin });
+  t.hook.state.status = 500;
+  await t.tick();
+  expect(monitor.asked).toEqual([]);
+  t.hook.state.status = 200;
+  await t.tick();
+  expect([monitor.asked, t.hook.subjects()]).toEqual([['/'], ['t has failed']]);
+});
+
 test('watching collects rounds as they fall due, until it is stopped', async () => {
   const t = watching((await site({ '/a': 'bees' })).urls, { schedule: '1s' });
   const { child, output, done } = t.start('schedule', 'watch');

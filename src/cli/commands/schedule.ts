@@ -25,7 +25,7 @@ function workspaceWithTopics(command: Command): Workspace {
 export async function install(flags: ScheduleOptions, command: Command): Promise<void> {
   const { scheduler, minutes, cautions } = await installSchedule(workspaceWithTopics(command), flags);
   const every = describeSchedule({ kind: 'interval', ms: minutes * MINUTE });
-  say(`${scheduler} now looks for due rounds ${every}. "topictrail doctor" tests whether it really does.`);
+  say(`${scheduler} now looks for due rounds ${every}.\n"topictrail doctor" tests whether it really does.`);
   cautions.forEach(warn);
 }
 

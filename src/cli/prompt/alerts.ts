@@ -1,8 +1,10 @@
 import { InputError } from '../../model/errors.js';
 import { identify } from '../../model/url.js';
-import { DEFAULT_WEBHOOK, alertsSchema, isMailAddress } from '../../topic/alerts.js';
+import { DEFAULT_WEBHOOK, alertsSchema, isMailAddress, isWebhookVariable } from '../../topic/alerts.js';
 import { dotEnvLine } from '../../topic/dot-env.js';
+import { validTopics } from '../../topic/topic-file.js';
 import { MAIL, mailServerOf } from '../../unattended/alerts/mail.js';
+import { recipientsOf } from '../../unattended/alerts/outbox.js';
 import { HEARTBEAT } from '../../unattended/alerts/webhook.js';
 import { testAlerts } from '../../unattended/doctor/alerts.js';
 import { CONTACT } from '../../unattended/variables.js';
@@ -40,12 +42,29 @@ async function askMail(draft: Draft): Promise<string[]> {
   return addresses;
 }
 
-async function askAddress(draft: Draft, variable: string, what: string): Promise<void> {
-  const isSet = Boolean(draft.workspace.env[variable]);
-  const typed = await secret(`The ${what}'s address (or Enter ${isSet ? 'to keep it' : 'for later'}):`, (address) => {
+const askAddress = (what: string, isSet: boolean): Promise<string> =>
+  secret(`The ${what}'s address (or Enter ${isSet ? 'for the one in .env' : 'for later'}):`, (address) => {
     if (address && !identify(address)) throw new InputError('Paste the whole address, from its https:// on.');
   });
+
+/** Returns the topic's `webhook`. A new address gets a variable of its own if another topic posts to the old one. */
+async function askWebhook(draft: Draft): Promise<string | true> {
+  const { workspace, name } = draft;
+  let variable = stringsIn(draft.within('alerts').webhook).find(isWebhookVariable) ?? DEFAULT_WEBHOOK;
+  const before = workspace.env[variable];
+  const typed = await askAddress('webhook', Boolean(before));
+  const others = validTopics(workspace).flatMap((topic) => (topic.name === name ? [] : recipientsOf(topic.alerts)));
+  const isTaken = (candidate: string): boolean => others.some(({ to }) => to === candidate);
+  if (typed && before && typed !== before)
+    for (let n = 2; isTaken(variable); n += 1) variable = `${DEFAULT_WEBHOOK}_${n}`;
   if (typed) draft.settings[variable] = typed;
+  return variable === DEFAULT_WEBHOOK || variable;
+}
+
+async function askHeartbeat({ settings, workspace }: Draft, isWanted: boolean): Promise<void> {
+  const before = workspace.env[HEARTBEAT] ?? '';
+  const address = isWanted ? (await askAddress('heartbeat', before !== '')) || before : '';
+  if (address !== before) settings[HEARTBEAT] = address;
 }
 
 export async function askAlerts(draft: Draft): Promise<void> {
@@ -70,14 +89,9 @@ export async function askAlerts(draft: Draft): Promise<void> {
     },
   ]);
   const addresses = ways.includes('email') ? await askMail(draft) : [];
-  const variable = stringsIn(webhook).find((name) => name.startsWith(DEFAULT_WEBHOOK));
-  if (ways.includes('webhook')) await askAddress(draft, variable ?? DEFAULT_WEBHOOK, 'webhook');
-  if (ways.includes('heartbeat')) await askAddress(draft, HEARTBEAT, 'heartbeat');
-  else if (draft.workspace.env[HEARTBEAT]) draft.settings[HEARTBEAT] = '';
-  draft.setWithin('alerts', {
-    email: addresses.length > 0 ? addresses : undefined,
-    webhook: ways.includes('webhook') ? (variable ?? true) : undefined,
-  });
+  const hook = ways.includes('webhook') ? await askWebhook(draft) : undefined;
+  await askHeartbeat(draft, ways.includes('heartbeat'));
+  draft.setWithin('alerts', { email: addresses.length > 0 ? addresses : undefined, webhook: hook });
 
   const alerts = alertsSchema.safeParse(draft.within('alerts')).data;
   if (!(alerts?.webhook || alerts?.email.length) || !(await confirm('Send a test now?', true))) return;

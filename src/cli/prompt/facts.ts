@@ -1,9 +1,14 @@
 import type { Cost } from '../../model/search.js';
 import type { SourceDescription } from '../../sources/catalog.js';
+import type { Environment } from '../../topic/workspace.js';
 
 /** Whether it can be searched with nothing set up. These are the default sources. */
 export const isKeyless = ({ kind, key, needsUrl }: SourceDescription): boolean =>
   kind === 'engine' && !needsUrl && !key?.required;
+
+/** An engine with an optional key has a free quota, and can bill only those who have a key. */
+export const canBill = ({ price, key }: SourceDescription, env: Environment): boolean =>
+  price !== undefined && (!key || key.required || Boolean(env[key.variable]));
 
 export const money = ({ amount, currency }: Cost): string =>
   amount.toLocaleString('en', { style: 'currency', currency, trailingZeroDisplay: 'stripIfInteger' });

@@ -5,6 +5,7 @@ import { CONTACT } from '../../unattended/variables.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, introduce, tell, text } from './ask.js';
 import type { Draft } from './draft.js';
+import { canBill } from './facts.js';
 import type { TopicFlags } from './flags.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
 import { review } from './review.js';
@@ -12,7 +13,7 @@ import { askKeys, askSources } from './sources.js';
 import { showTrial } from './trial.js';
 
 export function askName(workspace: Workspace, { force }: TopicFlags): Promise<string> {
-  introduce(`A new topic in ${workspace.dir}\nNothing is written until you save it. Ctrl-C leaves at any time.\n`);
+  introduce(`A new topic in ${workspace.dir}\nNothing is written until you save it. Ctrl-C leaves at any time.`);
   return text('A short name, such as open-access:', '', (name) => {
     if (name === '') throw new InputError('The name is used for its files, and in commands.');
     if (!force && existsSync(topicFile(workspace, checkedName(name)))) {
@@ -33,7 +34,7 @@ export async function confirmReplacing(name: string): Promise<void> {
 async function offerTrial(draft: Draft, wanted: boolean | undefined): Promise<void> {
   const engines = draft.sources.map((source) => draft.describe(source)).filter((kind) => kind?.kind === 'engine');
   if (wanted === false || engines.length === 0 || draft.text('query') === undefined) return;
-  const paid = engines.some((kind) => kind?.price && kind.key?.required)
+  const paid = engines.some((kind) => kind && canBill(kind, draft.workspace.env))
     ? ' A paid engine charges for its requests.'
     : '';
   if (!wanted) introduce(`A trial search shows some results, and the likely size and cost of a round.${paid}`);
@@ -57,7 +58,7 @@ async function offerTrial(draft: Draft, wanted: boolean | undefined): Promise<vo
 /** Asks each question about a new topic that no flag has answered. */
 export async function interview(draft: Draft, flags: TopicFlags): Promise<void> {
   if (flags.query === undefined) await askQuery(draft);
-  await (flags.source ? askKeys(draft) : askSources(draft));
+  await (flags.source ? askKeys(draft) : askSources(draft, { isNew: true }));
   await offerTrial(draft, flags.trial);
   if (!flags.url && !flags.urlsFrom) await askWatched(draft);
   await askAboutPrivatePages(draft);

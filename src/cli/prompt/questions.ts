@@ -19,7 +19,7 @@ export async function askQuery(draft: Draft): Promise<void> {
     message: 'Query:',
     initial: draft.text('query'),
     hint:
-      'Words or "phrases", as in a search engine:  "open access" OR preprints -medicine\n' +
+      'As in a search engine: "open access" OR preprints -medicine\n' +
       'Leave it empty to follow whole sites or a list of pages, whatever they say.',
     readBack(typed) {
       const words = queryInWords(typed);

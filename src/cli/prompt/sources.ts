@@ -5,7 +5,7 @@ import { aligned, hanging } from '../layout.js';
 import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';
 import { nameOf, type Draft } from './draft.js';
-import { isKeyless, money } from './facts.js';
+import { canBill, isKeyless, money } from './facts.js';
 
 const ADDRESS_QUESTIONS: Readonly<Record<string, string>> = {
   crawl: 'The page at which the crawl starts:',
@@ -25,7 +25,7 @@ function factsOf(description: SourceDescription, draft: Draft): string[] {
     type,
     needsOf(description, draft),
     cap ? `cap ${cap.toLocaleString('en')}` : '',
-    price ? `${money(price)} per 1,000` : 'free',
+    !price ? 'free' : canBill(description, draft.workspace.env) ? `${money(price)} per 1,000` : 'free quota',
     storageTerms ? 'storage terms' : '',
   ];
 }
@@ -67,11 +67,11 @@ export async function askKeys(draft: Draft, { all = false } = {}): Promise<void>
   }
 }
 
-export async function askSources(draft: Draft): Promise<void> {
+export async function askSources(draft: Draft, { isNew = false } = {}): Promise<void> {
   // Lists have their own question.
   const offered = describeSources(draft.workspace.engines).filter(({ type }) => type !== 'list');
   const before = new Set(draft.sources.map(({ type }) => type));
-  const isFresh = draft.written.sources === undefined && draft.text('query') !== undefined;
+  const isFresh = isNew && draft.text('query') !== undefined;
   const names = aligned(offered.map((each) => factsOf(each, draft)));
   introduce(
     'A cap is the most results that one query gives; topictrail splits a larger query. Prices are for 1,000 requests.',

@@ -7,7 +7,7 @@ import { withoutSecrets } from '../../unattended/secrets.js';
 import { hanging, screenWidth } from '../layout.js';
 import { say } from '../output.js';
 import type { Draft } from './draft.js';
-import { money } from './facts.js';
+import { canBill, money } from './facts.js';
 
 const SAMPLES = 3;
 const BASES = { counted: '', estimated: 'about ', 'at least': 'at least ' };
@@ -30,8 +30,12 @@ async function tryOne(
   const { workspace } = draft;
   const { env, clock } = workspace;
   const context = { query: query ? parseQuery(query) : undefined, env, clock, signal: new AbortController().signal };
-  const trial = await createSource(definition, workspace).trial?.(context);
-  if (!trial) return undefined;
+  const found = await createSource(definition, workspace).trial?.(context);
+  const description = draft.describe(definition);
+  if (!found || !description) return undefined;
+  const trial = canBill(description, env)
+    ? found
+    : { ...found, round: found.round && { ...found.round, cost: undefined } };
   const fitted = (line: string): string => `    ${clipped(printable(line), screenWidth() - 4)}`;
   const samples = trial.results.slice(0, SAMPLES).flatMap(({ title, url }) => (title ? [title, `  ${url}`] : url));
   say(

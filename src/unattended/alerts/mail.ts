@@ -14,6 +14,11 @@ export const MAIL = {
   from: 'TOPICTRAIL_MAIL_FROM',
 } as const;
 
+const SUSPECTS: Readonly<Record<string, readonly string[]>> = {
+  EAUTH: [MAIL.user, MAIL.password],
+  EENVELOPE: [MAIL.from, MAIL.user],
+};
+
 const PATIENCE = 20 * SECOND;
 
 /** Reads `host`, `host:port` or `smtps://host:port`. It never repeats the text, which might hold a password. */
@@ -51,7 +56,7 @@ async function withServer<T>(env: Environment, use: (transporter: Transporter) =
   try {
     return await use(transporter);
   } catch (error) {
-    const suspects = errorCode(error) === 'EAUTH' ? [MAIL.user, MAIL.password] : [MAIL.server, MAIL.from];
+    const suspects = SUSPECTS[errorCode(error) ?? ''] ?? [MAIL.server];
     throw new RunError(
       `The mail server ${server.host} failed: ${printable(errorMessage(error))}`,
       `Check ${suspects.join(' and ')} in .env.`,

@@ -22,7 +22,7 @@ async function test(
   const [{ env }, { by, to }] = [workspace, recipient];
   if (options.sendTest) {
     await deliver(testAlert(topic), recipient, workspace);
-    return ok(`A test alert was sent to ${to}.`);
+    return ok(`A test alert was sent to ${by === 'email' ? to : 'the webhook'}.`);
   }
   if (by === 'webhook') return note(`${to} is an address on ${secretAddress(to, env).host}. --send-test posts to it.`);
   const { host } = mailServerOf(env);

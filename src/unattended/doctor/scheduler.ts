@@ -54,7 +54,7 @@ function testOthers(workspace: Workspace): Finding {
     .sort(([, a], [, b]) => b - a);
   if (!latest) return problem(`No scheduler calls "topictrail run --due", so no round will start by itself.\n${AGAIN}`);
   const silence = workspace.clock.now() - latest[1];
-  const text = `The last call was ${formatDuration(silence)} ago, by ${latest[0]}.`;
+  const text = `No scheduler is installed from here. The last call was ${formatDuration(silence)} ago, by ${latest[0]}.`;
   return silence <= (latest[0] === 'watch' ? 3 : 26) * HOUR ? ok(text) : problem(`${text}\n${AGAIN}`);
 }
 

@@ -17,8 +17,8 @@ const PACES = [1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440];
 
 const OPTIONAL_PROGRAMS = ['gs', 'tesseract'];
 
-/** These are read before `.env` is, and hold no secret. */
-const EARLY_SETTINGS = /^(NODE_EXTRA_CA_CERTS|TESSDATA_PREFIX|TOPICTRAIL_(GHOSTSCRIPT|TESSERACT|CHROMIUM))$/;
+/** These hold no secret, and some are read before `.env` is. */
+const EARLY_SETTINGS = /^(NODE_EXTRA_CA_CERTS|TESSDATA_PREFIX|TOPICTRAIL_(GHOSTSCRIPT|TESSERACT|CHROMIUM\w*))$/;
 
 const foldersOn = (env: Environment): string[] => (env.PATH ?? '').split(delimiter).filter(isAbsolute);
 
