@@ -21,7 +21,7 @@ export function variablesOf(workspace: Workspace): string[] {
 /** Those that are set in this process but not in `.env`, and that a scheduled round would therefore lack. */
 export function unsavedVariables(workspace: Workspace): string[] {
   const saved = readDotEnv(workspace.dir);
-  const proxies = ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
+  const proxies = ['HTTP_PROXY', 'HTTPS_PROXY'].flatMap((name) => [name, name.toLowerCase()]);
   const isSaved = (name: string): boolean => Boolean(saved[name] ?? saved[name.toUpperCase()]);
   return [...variablesOf(workspace), ...proxies].filter((name) => workspace.env[name] && !isSaved(name));
 }
