@@ -97,7 +97,8 @@ async function work(sitting: Sitting, topic: Topic): Promise<Tended> {
   if (task) return collect(sitting, topic, task);
 
   const open = rounds.find(isOpen)?.label;
-  if (open === undefined) memory.failure = undefined;
+  // With nothing to do, a failure is over, unless it is what left a round open.
+  if (open === undefined || memory.failure?.tries === 0) memory.failure = undefined;
   const due = nextDue(topic, rounds, now);
   if (due !== undefined && needsTest(topic, due, memory, now)) await testAhead(sitting, topic, due);
   return { kind: 'idle', due, timeZone: topic.timeZone, open };

@@ -13,7 +13,9 @@ export async function terminal(dir: string, env: Record<string, string>, ...args
   const settings = Object.entries({ LANG: 'C.UTF-8', TERM: 'xterm', ...env }).map((pair) => pair.join('='));
   const shell = ['sh', '-c', '"$@"; echo "exit $?"; read _', 'sh', 'env', '-i', ...settings];
   await tmux('new-session', '-d', '-x', '80', '-y', '24', '-c', dir, ...shell, process.execPath, BIN, ...args);
-  onTestFinished(async () => void (await tmux('kill-server')));
+  onTestFinished(async () => {
+    await tmux('kill-server');
+  });
 
   const screen = () => tmux('capture-pane', '-p', '-J', '-S', '-');
   const shows = (text: string | RegExp) =>

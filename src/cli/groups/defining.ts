@@ -21,11 +21,11 @@ const withAnswers = (command: Command): Command =>
     .option('--no-webhook', 'post no alerts')
     .option('--description <text>', 'a note for the report')
     .option('--trial', 'make a trial search')
-    .option('--no-trial', 'make none')
+    .option('--no-trial', 'make no trial search')
     .option('--install', "hand the schedule to the system's scheduler")
-    .option('--no-install', 'do not')
+    .option('--no-install', 'leave the scheduler as it is')
     .option('--run', 'collect a round at once')
-    .option('--no-run', 'do not')
+    .option('--no-run', 'collect no round now')
     .option('-y, --yes', 'ask nothing, and only write the topic');
 
 function addSchedule(program: Command): void {
