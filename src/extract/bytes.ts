@@ -4,7 +4,8 @@ export const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer,
 /** A copy of a string. A slice would keep alive the whole page that it was cut from. */
 export const detached = (text: string): string => Buffer.from(text, 'utf16le').toString('utf16le');
 
-const ZEROS = Buffer.alloc(64);
+/** No text has this many zero bytes in a row. */
+export const ZEROS = Buffer.alloc(64);
 
 /** Whether a text has a run of zero bytes with more after it, as a lost disk block or a broken download leaves. */
 export function hasHole(content: Uint8Array): boolean {

@@ -91,6 +91,15 @@ describe('DOC', () => {
     expect(await read(compound({ WordDocument: stream }))).toMatchObject({ text, charset: 'windows-1251' });
   });
 
+  test('whose text has been blanked is damaged', async () => {
+    const stream = Buffer.concat([header(101), latin1('what is left'), Buffer.alloc(512)]);
+    numbers(4, 1024, stream.length).copy(stream, 24);
+    expect(await read(compound({ WordDocument: stream }))).toMatchObject({
+      text: 'what is left',
+      shortfall: 'damaged',
+    });
+  });
+
   test('with a password is encrypted', async () => {
     expect(await read(compound({ WordDocument: header(193, 0x100) }))).toMatchObject({
       type: 'doc',

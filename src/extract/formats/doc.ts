@@ -1,5 +1,5 @@
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
-import { bufferOf, hasHole } from '../bytes.js';
+import { ZEROS, bufferOf } from '../bytes.js';
 import { decodeAs, decodeLegacy } from '../charset.js';
 import type { Storage } from '../containers/compound.js';
 import type { Result } from '../context.js';
@@ -65,7 +65,7 @@ const tableAt = (header: Buffer, tables: Buffer, at: number): Buffer =>
 
 function lackOf(stream: Buffer, pieces: readonly Piece[]): Lack {
   if (pieces.some(({ end }) => end > stream.length)) return lack('damaged', 'the text ends early');
-  return pieces.some(({ start, end }) => hasHole(stream.subarray(start, end))) ? HOLED : {};
+  return pieces.some(({ start, end }) => stream.subarray(start, end).includes(ZEROS)) ? HOLED : {};
 }
 
 /** Word 95 and older kept text in the code page of its font. */

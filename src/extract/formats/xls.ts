@@ -1,5 +1,5 @@
 import type { Body } from '../../model/document.js';
-import { bufferOf } from '../bytes.js';
+import { ZEROS, bufferOf } from '../bytes.js';
 import { decodeAs } from '../charset.js';
 import type { Storage } from '../containers/compound.js';
 import type { Result } from '../context.js';
@@ -11,7 +11,7 @@ import { supplemented } from '../supplement.js';
 
 // prettier-ignore
 const RECORD = {
-  end: 0x0a, header: 0x14, footer: 0x15, password: 0x2f, more: 0x3c, codePage: 0x42, sheet: 0x85,
+  end: 0x0a, header: 0x14, footer: 0x15, password: 0x2f, more: 0x3c, codePage: 0x42, sheet: 0x85, strings: 0xfc,
   textBox: 0x1b6, chartText: 0x100d,
 } as const;
 
@@ -31,6 +31,7 @@ function readDrawn(stream: Buffer): { texts: string[]; ended: boolean } {
     // Zeros may pad the end, but no record follows them.
     if (type !== 0 && at > lastEnd + 32) break;
     if (type !== 0) [last, lastEnd] = [type, at + 4 + data.length];
+    if (type === RECORD.strings && data.includes(ZEROS)) return { texts, ended: false };
     if (type === RECORD.sheet) partsOwed++;
     if (type === RECORD.end) partsOwed--;
     if (type === RECORD.password) throw new Unreadable('encrypted');
@@ -59,7 +60,7 @@ export function read({ bytes }: Body): Result {
   return {
     ...cells,
     text: supplemented(cells.text, lines(texts)),
-    ...(ended ? {} : lack('damaged', 'the workbook ends early')),
+    ...(ended ? {} : lack('damaged', 'the workbook is cut short or partly blank')),
   };
 }
 

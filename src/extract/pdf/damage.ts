@@ -3,6 +3,10 @@ import { errorCode } from '../../model/errors.js';
 import { hasHole } from '../bytes.js';
 
 const OPTIONS = { maxOutputLength: 32 * 1024 * 1024, chunkSize: 65_536 };
+const PACKED = /\/Filter\s*\[?\s*\/FlateDecode/;
+/** An image, or the colour profile of one. `/ImageB` and its kin only list what a page may use. */
+const PICTURE = /\/Image\b|\/Width|\/N [134]\s*(?:\/[AFL]|>)/;
+const FONT = /\/Length1|Type1C|Type0C/;
 const FLUSHED = Buffer.from([0, 0, 0xff, 0xff]);
 
 function faultIn(inflate: () => unknown): string | undefined {
@@ -39,13 +43,10 @@ export function damageIn(pdf: Buffer): string | undefined {
     }
     if (hasHole(pdf.subarray(last, at))) return 'part of it is blank';
     last = stop;
-    // Pictures and fonts are the bulk of a file, and hold none of its text.
-    if (
-      /\/Filter\s*\[?\s*\/FlateDecode/.test(dictionary) &&
-      !/\/Image|\/Length1|Type1C|Type0C|\/Width|\/N [134]\s*(?:\/[AFL]|>)/.test(dictionary)
-    ) {
-      const start = at + (pdf[at + 6] === 13 && pdf[at + 7] === 10 ? 8 : 7);
-      if (stop - start > 10 && isCorrupt(pdf.subarray(start, stop))) return 'some of its packed data is corrupt';
+    const data = pdf.subarray(at + (pdf[at + 6] === 13 && pdf[at + 7] === 10 ? 8 : 7), stop);
+    if (data.length > 10 && PACKED.test(dictionary) && !PICTURE.test(dictionary)) {
+      // Fonts are large, and unpacking them all would cost more than it tells.
+      if (FONT.test(dictionary) ? hasHole(data) : isCorrupt(data)) return 'some of its packed data is corrupt';
     }
     at = pdf.indexOf('stream', stop + 9);
   }
