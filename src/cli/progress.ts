@@ -2,8 +2,9 @@ import { SingleBar } from 'cli-progress';
 import { SECOND, formatDuration } from '../model/duration.js';
 import { counted } from '../model/printable.js';
 import type { Search } from '../model/search.js';
-import type { Counts, Progress } from '../round/progress.js';
+import type { Counts, Progress, Spending } from '../round/progress.js';
 import { isQuiet, say, warn } from './output.js';
+import { describeCost } from './preview.js';
 
 /** How often a plain line is written where there is no terminal. */
 const LINE_EVERY = 15 * SECOND;
@@ -11,11 +12,17 @@ const LINE_EVERY = 15 * SECOND;
 const PACE_WINDOW = 30 * SECOND;
 
 export function describeSearch({ source, finished, problem, requests, cost }: Search): string {
-  const price = cost ? `, about ${cost.amount.toFixed(2)} ${cost.currency}` : '';
+  const price = cost ? `, ${describeCost(cost)}` : '';
   const spent = requests > 0 ? ` (${counted(requests, 'request')}${price})` : '';
   return finished
     ? `${source}: searched to its end${spent}.`
     : `${source}: unfinished${spent}. ${problem ?? ''}`.trim();
+}
+
+function describeEstimate({ source, likely, most }: Extract<Progress, { kind: 'estimate' }>): string {
+  const shown = ({ requests, cost }: Spending): string => `${counted(requests, 'request')} (${describeCost(cost)})`;
+  const parts = [likely && `its last whole search took ${shown(likely)}`, most && `its budget is ${shown(most)}`];
+  return `${source} is metered: ${parts.filter(Boolean).join(', and ')}.`;
 }
 
 /** Returns the function that puts counts into words, with the time left at the recent pace. */
@@ -78,6 +85,8 @@ export function progressDisplay(topic: string): ProgressDisplay {
       switch (progress.kind) {
         case 'started':
           return say(`${progress.resumed ? 'Continuing' : 'Starting'} round ${progress.label} of ${topic}.`);
+        case 'estimate':
+          return say(describeEstimate(progress));
         case 'searched':
           return (progress.search.finished ? say : warn)(describeSearch(progress.search));
         case 'warning':

@@ -20,6 +20,12 @@ export interface Cost {
   readonly currency: string;
 }
 
+/** What requests cost, at a price for 1,000. */
+export const costAt = ({ amount, currency }: Cost, requests: number): Cost => ({
+  amount: (amount * requests) / 1000,
+  currency,
+});
+
 /** How one source's search ended in one round. */
 export interface SearchResult {
   /** Whether it was searched to its end by a source shown to be working. Only then is an absence evidence. */

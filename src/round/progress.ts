@@ -1,14 +1,21 @@
 import type { Outcome } from '../model/outcome.js';
-import type { Search } from '../model/search.js';
+import type { Cost, Search } from '../model/search.js';
 
 /** What a round tells its caller as it goes. Later releases may add kinds. */
 export type Progress =
   | { readonly kind: 'started'; readonly label: string; readonly resumed: boolean }
+  /** A paid source is about to be asked. `likely` is what its last finished search took, and `most` what its budget allows. */
+  | { readonly kind: 'estimate'; readonly source: string; readonly likely?: Spending; readonly most?: Spending }
   | { readonly kind: 'searched'; readonly search: Search }
   | { readonly kind: 'warning'; readonly message: string }
   /** Failures await their second attempt, the last of them until this time. */
   | { readonly kind: 'second-attempt'; readonly count: number; readonly until: number }
   | ({ readonly kind: 'counts' } & Counts);
+
+export interface Spending {
+  readonly requests: number;
+  readonly cost: Cost;
+}
 
 /** How far this call has come with the first attempts, or with the second. */
 export interface Counts {

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Archive } from '../archive/archive.js';
 import { ArchivedSearchLog } from '../archive/search-log.js';
 import { errorMessage } from '../model/errors.js';
-import type { Search, SearchResult } from '../model/search.js';
+import { costAt, type Search, type SearchResult } from '../model/search.js';
 import type { Query } from '../query/query.js';
 import type { Source } from '../sources/source.js';
 import type { Workspace } from '../topic/workspace.js';
 import type { Visitor } from '../visit/visitor.js';
 import { documentsFor } from './documents.js';
 import type { Downloads } from './downloads.js';
-import type { Progress } from './progress.js';
+import type { Progress, Spending } from './progress.js';
 
 const INTERRUPTED: SearchResult = { finished: false, problem: 'The search was interrupted.', requests: 0 };
 
@@ -41,7 +41,7 @@ export class Searching {
     // A crawl retraces its steps for nothing, and a page that was gone at first may have been read since.
     if (sofar?.finished && profile.kind !== 'crawl') return;
     if (!sofar) {
-      this.flagChange(source);
+      this.announce(source);
       // Until it ends, a search is on record as unfinished, so that no crash can make an absence count.
       archive.commit(() => archive.rounds.saveSearch(round, { ...INTERRUPTED, source: name, profile }));
     }
@@ -72,12 +72,22 @@ export class Searching {
     }
   }
 
-  private flagChange({ name, profile }: Source): void {
+  /** Says what has changed since the source was last asked, and what it is likely to cost. */
+  private announce({ name, profile, terms = {} }: Source): void {
     const { archive, report } = this.parts;
     const collected = archive.rounds.all().filter(({ origin }) => origin === 'collected');
-    const before = collected.flatMap(({ searches }) => searches).findLast(({ source }) => source === name)?.profile;
-    if (!before || isDeepStrictEqual(before, JSON.parse(JSON.stringify(profile)))) return;
-    const message = `The settings of the source "${name}" have changed since it was last asked. Reports will mark this round.`;
-    report({ kind: 'warning', message });
+    const earlier = collected.flatMap(({ searches }) => searches).filter(({ source }) => source === name);
+    const before = earlier.at(-1)?.profile;
+    if (terms.storage && before?.vendor !== profile.vendor) report({ kind: 'warning', message: terms.storage });
+    if (before && !isDeepStrictEqual(before, JSON.parse(JSON.stringify(profile)))) {
+      const message = `The settings of the source "${name}" have changed since it was last asked. Reports will mark this round.`;
+      report({ kind: 'warning', message });
+    }
+    const { price, budget } = terms;
+    if (!price) return;
+    const priced = (requests: number | undefined): Spending | undefined =>
+      requests === undefined ? undefined : { requests, cost: costAt(price, requests) };
+    const likely = priced(earlier.findLast(({ finished }) => finished)?.requests);
+    report({ kind: 'estimate', source: name, likely, most: priced(budget) });
   }
 }

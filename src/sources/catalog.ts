@@ -17,6 +17,7 @@ import { searxng } from './engines/searxng.js';
 import { serpapi } from './engines/serpapi.js';
 import { serper } from './engines/serper.js';
 import { list } from './lists/list.js';
+import { saved } from './lists/saved.js';
 import type { SourceDefinition, SourceDescription, SourceType } from './source-type.js';
 import type { Source } from './source.js';
 
@@ -47,7 +48,7 @@ const BUILT_IN: readonly Engine[] = [
 
 /** A library user's adapter takes the place of ours of the same type. */
 function typesWith(engines: readonly Engine[] = []): SourceType[] {
-  const types = [...BUILT_IN.map(engineType), list, crawl, ...engines.map(engineType)];
+  const types = [...BUILT_IN.map(engineType), list, saved, crawl, ...engines.map(engineType)];
   return [...new Map(types.map((type) => [type.description.type, type])).values()];
 }
 

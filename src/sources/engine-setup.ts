@@ -1,4 +1,4 @@
-import type { Cost } from '../model/search.js';
+import { costAt, type Cost } from '../model/search.js';
 import type { Engine, EngineLimits } from './engine.js';
 
 /** One source of a topic: an adapter, with all that the topic says of it. */
@@ -15,4 +15,4 @@ export interface EngineSetup {
 
 /** What requests cost at the list price. */
 export const costOf = ({ engine: { price } }: EngineSetup, requests: number): Cost | undefined =>
-  price && { amount: (price.amount * requests) / 1000, currency: price.currency };
+  price && costAt(price, requests);

@@ -68,6 +68,7 @@ export function engineType(engine: Engine): SourceType {
       return {
         name: entry.name,
         origin: URL.parse(url)?.origin,
+        terms: { price, budget: entry.budget ?? description.budget, storage: storageTerms },
         profile: {
           kind: 'engine',
           vendor: type,

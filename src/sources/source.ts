@@ -36,6 +36,8 @@ export interface SearchContext {
 export type TrialContext = Pick<SearchContext, 'query' | 'env' | 'clock' | 'signal'> & {
   /** Only see whether the source answers, with as few requests as can be. */
   readonly brief?: boolean;
+  /** The texts of those documents that can be had quickly. With them, a size beyond the cap can be estimated. */
+  readonly read?: (urls: readonly string[]) => Promise<ReadonlyMap<string, string>>;
 };
 
 /** A first look at a source. Nothing is stored. */
@@ -58,6 +60,8 @@ export interface Source {
   readonly profile: SourceProfile;
   /** Where its server is, if it has one. It is asked for a sign of life when our own network is in doubt. */
   readonly origin?: string;
+  /** The list price of 1,000 requests, the most requests in a round, and any restriction on keeping results. */
+  readonly terms?: { readonly price?: Cost; readonly budget?: number; readonly storage?: string };
   /**
    * Searches to the end, or as far as it can, going on from what the log already holds. A failing source is a
    * result. It rejects only when the signal aborts or the log cannot be written.

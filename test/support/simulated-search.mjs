@@ -17,17 +17,17 @@ const ALPHABETS = { latin: 'etaoinshrdlucmfwypvb', cyrillic: 'оеаинтсрв
 export function corpus({ seed = 1, sites = 100, languages = ['latin'], longest = 800 } = {}) {
   const next = generator(seed);
   const skewed = (limit) => Math.floor((limit + 1) ** next()) - 1;
-  const vocabularies = languages.map((language) =>
-    Array.from({ length: 16_000 }, (_, n) =>
-      Array.from((n + 8000).toString(20), (digit) => ALPHABETS[language][parseInt(digit, 20)]).join(''),
-    ),
-  );
+  const vocabularies = languages.map((language) => {
+    const words = Array.from({ length: 16_000 });
+    return (n) =>
+      (words[n] ??= (n + 8000).toString(20).replace(/./g, (digit) => ALPHABETS[language][parseInt(digit, 20)]));
+  });
   let made = 0;
   function document() {
     const site = skewed(sites);
     const subject = next() < 0.6 ? site % 10 : skewed(10);
     const vocabulary = vocabularies[site % languages.length];
-    const word = () => vocabulary[next() < 0.6 ? skewed(6000) : 6000 + subject * 1000 + skewed(1000)];
+    const word = () => vocabulary(next() < 0.6 ? skewed(6000) : 6000 + subject * 1000 + skewed(1000));
     const words = Array.from({ length: Math.floor(80 * (longest / 80) ** next()) }, word);
     words[6 + Math.floor(next() * 70)] = TERM;
     const url = `http://site${site}.example/${(made += 1)}.${next() < 0.1 ? 'pdf' : 'html'}`;
@@ -44,8 +44,9 @@ export function indexOf(documents, { stem = (word) => word, copyOf = ({ words })
   ranked.forEach((document, id) => {
     for (const word of copyOf(document)) {
       const term = stem(word);
-      if (!postings.has(term)) postings.set(term, []);
-      if (postings.get(term).at(-1) !== id) postings.get(term).push(id);
+      const ids = postings.get(term);
+      if (!ids) postings.set(term, [id]);
+      else if (ids[ids.length - 1] !== id) ids.push(id);
     }
   });
   const sets = new Map();

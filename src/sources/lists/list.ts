@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { identifyTyped } from '../../model/url.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
+import { listTrial, readFiles, recordList, type UrlList } from './files.js';
 
 const description: SourceDescription = {
   type: 'list',
@@ -12,24 +13,37 @@ const description: SourceDescription = {
 const schema = entrySchema(description, {
   urls: z
     .array(z.string().refine((text) => identifyTyped(text) !== undefined, 'This is not an http or https address.'))
+    .optional()
     .describe('The addresses to visit in every round.'),
-});
+  files: z
+    .array(z.string().min(1))
+    .optional()
+    .describe('Files that list more addresses, as text, CSV or a workbook. A path starts from the workspace.'),
+}).refine(({ urls, files }) => urls ?? files, 'A list needs "urls" or "files".');
 
 export const list: SourceType = {
   description,
   schema,
-  create(definition) {
-    const { name, urls } = schema.parse(definition);
+  create(definition, dir) {
+    const { name, urls = [], files = [] } = schema.parse(definition);
+
+    async function read(): Promise<{ lists: UrlList[]; problem?: string }> {
+      const own = { name: '', urls: [...new Set(urls.flatMap((url) => identifyTyped(url) ?? []))] };
+      const { lists, problem } = await readFiles(dir, files);
+      return { lists: urls.length > 0 || files.length === 0 ? [own, ...lists] : lists, problem };
+    }
+
     return {
       name,
-      profile: { kind: 'list', vendor: 'list', index: name, scope: name, yields: 'page' },
+      // A name may change, and the profile must not change with it.
+      profile: { kind: 'list', vendor: 'list', index: 'list', scope: 'list', yields: 'page' },
       async search({ log }) {
-        const identities = new Set(urls.flatMap((url) => identifyTyped(url) ?? []));
-        const retrievals = [...identities].map((url, i) => ({ rank: i + 1, url }));
-        const chunk = log.chunks()[0] ?? { id: log.open({ purpose: 'search', query: '' }), finished: false };
-        if (!chunk.finished) log.record(chunk.id, { retrievals, state: { finished: true } });
-        return { finished: true, requests: 0 };
+        const { lists, problem } = await read();
+        const logged = log.chunks();
+        for (const each of lists) recordList(log, logged, each, true);
+        return { finished: problem === undefined, problem, requests: 0 };
       },
+      trial: async () => listTrial(await read()),
     };
   },
 };

@@ -53,7 +53,8 @@ export class Controls {
 
   /** The last controls. The earliest answers also show a change that came before the others were read. */
   async checkAll(): Promise<void> {
-    await this.check();
+    const { searches } = this.#desk.journal;
+    if (!this.#deepAnchor() || searches.some(({ plan }) => plan.turn > this.#vouched)) await this.check();
     const deep = this.#deepAnchor();
     const capped = deep && this.#capAnchor();
     const first = (deep ?? this.#capAnchor()) && this.#firstAnchor();

@@ -82,7 +82,8 @@ export class Forecast {
     const errors = this.#errorsOf(sample);
     // An error says less of the method where the guess was known to be poor.
     const trust = 1 / (1 + doubt / this.#variance(sample)) ** 2;
-    errors.sum += trust * (Math.min(0.5, Math.log((size + 5) / (expected.size + 5)) ** 2) - doubt);
+    const error = Math.log((size + 5) / (expected.size + 5));
+    errors.sum += trust * (Math.min(9 * expected.spread ** 2, error ** 2) - doubt);
     errors.count += trust;
     if (!sample.census) return;
     this.#growth.before += sample.size;

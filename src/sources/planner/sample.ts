@@ -104,11 +104,14 @@ export function corrected(
 ): Sample {
   const ownDoubt = (side: Sample): number => Math.max(0, side.doubt - parent.doubt);
   const gain = parent.doubt / (parent.doubt + ownDoubt(first) + 1 / (size + 1) + 0.002);
+  const error = Math.log((size + 5) / (first.size + 5));
+  // Where the sides are not alike, an error in one says nothing of the other, except that the sample was poor.
+  if (found.length === 0) return { ...second, doubt: second.doubt + Math.min(0.5, error ** 2), census: false };
   const mirror = membersOf(found);
   const shift = (lengthOf(mirror) - lengthOf(first.members)) * gain || 0;
   const length = lengthOf(second.members) + shift;
   return {
-    size: second.size * ((size + 5) / (first.size + 5)) ** gain,
+    size: second.size * Math.exp(gain * error),
     doubt: (1 - gain) * parent.doubt + ownDoubt(second),
     members: pooled(tilted(second.members, length), tilted(mirror, length)),
   };

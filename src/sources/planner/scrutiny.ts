@@ -1,5 +1,6 @@
 import { Halt } from '../asking/halt.js';
 import { fits, understands } from '../asking/spelling.js';
+import type { Condition } from '../engine.js';
 import type { Chunk } from './chunk.js';
 import type { Controls } from './controls.js';
 import { BrokenSplit, Restart, type Desk } from './desk.js';
@@ -22,7 +23,7 @@ export class Scrutiny {
   readonly #homes = new Map<string, Chunk>();
   readonly #overflowPages = new Set<string>();
   /** Of the URLs that the earlier round leads us to expect, how many have been looked for, and how many were gone. */
-  readonly #turnover = { expected: 0, lost: 0 };
+  readonly #turnover = { expected: 20, lost: 1 };
   #largest = 0;
   #gapsTested = false;
 
@@ -67,10 +68,14 @@ export class Scrutiny {
     const overflowSeen = !habits.repeats && journal.searches.some(({ plan }) => plan.verdict === 'capped');
     const mayBeCap =
       chunk.size >= Math.max(SMALLEST_CAP, this.#largest) && (abrupt || !overflowSeen || chunk.size === this.#largest);
-    if (counted === undefined && mayBeCap && (await this.#hidesResults(chunk, false))) await this.#lowerCap(chunk);
-    if (gaps && !this.#gapsTested && chunk.size < shown + habits.gaps * chunk.step) {
+    if (counted === undefined && mayBeCap && (await this.#hidesResults(chunk, chunk.size, 2)))
+      await this.#lowerCap(chunk);
+    const gap = gaps
+      ? chunk.read.find((page) => (pages[page]?.count ?? 0) < chunk.step && chunk.urlsOn(page + 1).length > 0)
+      : undefined;
+    if (gap !== undefined && !this.#gapsTested) {
       this.#gapsTested = true;
-      if (await this.#hidesResults(chunk, true)) {
+      if (await this.#hidesResults(chunk, gap * chunk.step, 1)) {
         journal.discard('its pages pass over results', (other) => other === chunk);
         throw new Halt(
           'The engine passes over results: its pages are short, and a narrower query shows what they left out.',
@@ -79,14 +84,11 @@ export class Scrutiny {
     }
 
     const lost = expected.filter((url) => !this.#desk.returned.has(url));
-    const rate = this.#turnover.lost / (this.#turnover.expected || 1);
-    const usual = expected.length * rate;
-    const unusual =
-      lost.length >
-      usual + 3 * Math.sqrt(usual * (1 - rate) * (1 + expected.length / (this.#turnover.expected || 1))) + 2;
+    const unusual = this.#isUnusual(lost.length, expected.length);
     if (unusual || gaps) this.suspects.push(...thinned(lost, 3));
     if (unusual) await this.#askAgain(chunk);
-    else if (expected.length >= 10 && lost.length <= expected.length / 2) this.#controls.witness(chunk);
+    else if (expected.length >= 10 && this.#largest > 0 && lost.length <= expected.length / 2)
+      this.#controls.witness(chunk);
   }
 
   /** Takes a whole chunk into account, whether it was read just now or before the search was resumed. */
@@ -101,6 +103,13 @@ export class Scrutiny {
   isCovered(chunk: Chunk): boolean {
     const lost = [...chunk.ranks.keys()].filter((url) => this.#homes.get(url)?.plan.verdict !== 'whole');
     return lost.length <= Math.max(2, chunk.size * 0.1);
+  }
+
+  /** Whether a chunk has lost three standard deviations more than those before it. */
+  #isUnusual(lost: number, expected: number): boolean {
+    const rate = this.#turnover.lost / this.#turnover.expected;
+    const variance = expected * rate * (1 - rate) * (1 + expected / this.#turnover.expected);
+    return lost > expected * rate + 3 * Math.sqrt(variance) + 1;
   }
 
   async #askAgain(chunk: Chunk): Promise<void> {
@@ -135,34 +144,29 @@ export class Scrutiny {
   }
 
   /**
-   * Splits a chunk that seems whole, and asks for the page where each side should end. A result there that the chunk
-   * lacks was hidden from it. With `anywhere`, a middle page is asked for.
+   * Splits a chunk that seems whole, and asks for the pages of each side that answer to a doubtful rank. Results
+   * there that the chunk lacks were hidden from it, if there are `enough` not to be chance.
    */
-  async #hidesResults(chunk: Chunk, anywhere: boolean): Promise<boolean> {
+  async #hidesResults(chunk: Chunk, rank: number, enough: number): Promise<boolean> {
     const { journal, library, limits } = this.#desk;
     if (limits.cursors) return false;
     const members = membersOf(await library.sketches(thinned([...chunk.ranks.keys()], 200), WAIT.properly));
-    const allows = (condition: Parameters<typeof excluding>[0]): boolean =>
+    const allows = (condition: Condition): boolean =>
       fits(limits, conditionsOf(within(chunk.region, excluding(condition))));
-    const split = splitByTerm({ region: chunk.region, members, cost: (share) => (share - 0.5) ** 2, allows }, library);
+    const split = splitByTerm({ members, cost: (share) => (share - 0.5) ** 2, allows }, library);
     if (!split) return false;
 
     const hidden = new Set<string>();
     for (const side of [split.condition, excluding(split.condition)].filter((it) => understands(limits, it))) {
       const test = journal.open('test', within(chunk.region, side), chunk.step);
-      const size = chunk.size * (side.negated ? 1 - split.share : split.share);
-      const start = Math.floor(size / (anywhere ? 2 : 1) / chunk.step);
-      for (
-        let page = start;
-        page < start + 3 && (page + 1) * chunk.step <= Math.max(chunk.size, chunk.step) && hidden.size < 2;
-        page += 1
-      ) {
+      const start = Math.floor((rank * (side.negated ? 1 - split.share : split.share)) / chunk.step);
+      for (let page = start; page < start + 2 && page * chunk.step < chunk.size && hidden.size < enough; page += 1) {
         const { count, more } = await test.ask(page);
         for (const url of test.urlsOn(page)) if (!chunk.ranks.has(url)) hidden.add(url);
-        if (anywhere || count < chunk.step || more === false) break;
+        if (more === false || (more === undefined && count < chunk.step / 2)) break;
       }
-      test.mark({}, hidden.size < 2 ? 'nothing was hidden' : 'it shows results that the wider query hid');
-      if (hidden.size >= 2) return true;
+      test.mark({}, hidden.size < enough ? 'nothing was hidden' : 'it shows results that the wider query hid');
+      if (hidden.size >= enough) return true;
     }
     return false;
   }

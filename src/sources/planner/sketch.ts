@@ -9,7 +9,7 @@ const MAX_CHARACTERS = 200_000;
 export interface Sketch {
   readonly url: string;
   /** Sorted, each once. */
-  readonly words: Uint32Array;
+  readonly words: Int32Array;
   /** Whether it was made from the document's text, and not only from a title and a snippet. */
   readonly full: boolean;
   /** The logarithm of its number of words. A longer document is likelier to have any word. */
@@ -17,18 +17,17 @@ export interface Sketch {
   readonly day: string | undefined;
 }
 
-/** FNV-1a. */
+/** FNV-1a, cut to the 31 bits of a small integer. */
 export function hashOf(word: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < word.length; i += 1) hash = Math.imul(hash ^ word.charCodeAt(i), 0x01000193);
-  return hash >>> 0;
+  return hash >> 1;
 }
 
 export const wordsIn = (text: string): string[] => spelledWordsOf(text.slice(0, MAX_CHARACTERS));
 
 export function sketchOf(url: string, text: string, full: boolean, day: string | undefined): Sketch {
-  const sorted = new Uint32Array(wordsIn(text).map(hashOf)).sort();
-  const words = sorted.filter((hash, i) => hash !== sorted[i - 1]);
+  const words = new Int32Array(new Set(wordsIn(text).map(hashOf))).sort();
   return { url, words, full, length: Math.log(words.length + 1), day };
 }
 

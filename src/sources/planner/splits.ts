@@ -15,22 +15,26 @@ export interface Split {
   readonly share: number;
   /** The sample cannot tell which of its members do. */
   readonly blind?: boolean;
+  /** For a word: the share of the sample that has it. */
+  readonly seen?: number;
+  /** The two sides are alike but for the word and their length, so that either can stand for the other. */
+  readonly alike?: boolean;
 }
 
 export interface Choice {
-  readonly region: Region;
   readonly members: readonly Member[];
   /** What a split with this share would waste. Lower is better. */
   readonly cost: (share: number) => number;
   readonly allows: (condition: Condition) => boolean;
+  /** The engine finds a word in a document as often as we would in this many. It stems, or sees more text, or less. */
+  readonly reach?: number;
 }
 
 /** Candidates come from so many documents, and so many of them are then counted in the whole sample. */
 const SURVEYED = 48;
 const COUNTED = 120;
 const FINALISTS = 12;
-/** A document holds a word about as often as one of this many snippets does. */
-const SNIPPETS_IN_A_TEXT = 8;
+const ALIKE = 0.03;
 const FILE_TYPES = ['pdf', 'doc', 'docx', 'xls', 'xlsx', 'ppt', 'pptx', 'ps', 'rtf', 'txt', 'odt'];
 const FIRST_DAY = '1990-01-01';
 
@@ -47,7 +51,7 @@ export const shareOf = (members: readonly Member[], test: (sketch: Member['sketc
 
 /** Words that about half of the documents have. */
 function survey(members: readonly Member[], wanted: number): number[] {
-  const surveyed = thinned(members, wanted < 0.5 ? 10 * SURVEYED : SURVEYED);
+  const surveyed = thinned(members, wanted < 0.2 ? 10 * SURVEYED : SURVEYED);
   const counts = new Map<number, number>();
   for (const { sketch, weight } of surveyed)
     for (const hash of sketch.words) counts.set(hash, (counts.get(hash) ?? 0) + weight);
@@ -61,18 +65,26 @@ function survey(members: readonly Member[], wanted: number): number[] {
     .map(([hash]) => hash);
 }
 
+function dot(a: readonly number[], b: readonly number[]): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i += 1) sum += (a[i] ?? 0) * (b[i] ?? 0);
+  return sum;
+}
+
+/** Centred and scaled, so that the dot product of two is their correlation. */
+function unit(values: readonly number[]): number[] {
+  const mean = total(values, (value) => value) / values.length;
+  const centred = values.map((value) => value - mean);
+  const norm = Math.sqrt(dot(centred, centred)) || 1;
+  return centred.map((value) => value / norm);
+}
+
 /**
  * How much a word says of a document besides its length: its mean squared correlation with other words. The less it
  * says, the more alike are the two sides, and the better the first foretells the second.
  */
 function entanglement(members: readonly Member[], hashes: readonly number[]): (hash: number) => number {
-  const sketches = thinned(members, 300).map(({ sketch }) => sketch);
-  const unit = (values: number[]): number[] => {
-    const mean = total(values, (value) => value) / values.length;
-    const norm = Math.sqrt(total(values, (value) => (value - mean) ** 2)) || 1;
-    return values.map((value) => (value - mean) / norm);
-  };
-  const dot = (a: number[], b: number[]): number => a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
+  const sketches = thinned(members, 200).map(({ sketch }) => sketch);
   const lengths = unit(sketches.map(({ length }) => length));
   function profile(hash: number): number[] {
     const has = unit(sketches.map((sketch) => Number(hasWord(sketch, hash))));
@@ -86,13 +98,19 @@ function entanglement(members: readonly Member[], hashes: readonly number[]): (h
   };
 }
 
-export function splitByTerm({ members, cost, allows }: Choice, library: Library): Split | undefined {
-  const blind = shareOf(members, ({ full }) => full) < 0.5;
-  const hashes = survey(members, blind ? 0.08 : 0.5);
+export const isBlind = (members: readonly Member[]): boolean => shareOf(members, ({ full }) => full) < 0.5;
+
+export function splitByTerm(
+  { members, cost, allows, reach = 1 }: Choice,
+  library: Pick<Library, 'wordOf'>,
+): Split | undefined {
+  const blind = isBlind(members);
+  const hashes = survey(members, 1 - 0.5 ** (1 / reach));
+  const shareAt = (seen: number): number => 1 - (1 - seen) ** reach;
   const tangle = blind ? () => 0 : entanglement(members, hashes);
+  const counted = thinned(members, 1000);
   const ranked = hashes
-    .map((hash) => ({ hash, seen: shareOf(members, (sketch) => hasWord(sketch, hash)) }))
-    .map(({ hash, seen }) => ({ hash, share: blind ? 1 - (1 - seen) ** SNIPPETS_IN_A_TEXT : seen }))
+    .map((hash) => ({ hash, share: shareAt(shareOf(counted, (sketch) => hasWord(sketch, hash))) }))
     .filter(divides)
     .map((word) => ({ ...word, cost: cost(word.share) }))
     .sort((a, b) => a.cost - b.cost);
@@ -101,11 +119,13 @@ export function splitByTerm({ members, cost, allows }: Choice, library: Library)
     .map((word) => ({ ...word, cost: word.cost * (1 + 20 * tangle(word.hash)) }))
     .sort((a, b) => a.cost - b.cost);
 
-  for (const { hash, share } of [...finalists, ...ranked.slice(FINALISTS)]) {
+  for (const { hash } of [...finalists, ...ranked.slice(FINALISTS)]) {
     const holder = members.find(({ sketch }) => hasWord(sketch, hash));
     const value = (holder && library.wordOf(holder.sketch, hash)) ?? '';
     const condition: Condition = { kind: 'term', value, negated: false };
-    if (USABLE.test(value) && allows(condition)) return { condition, share, blind };
+    if (!USABLE.test(value) || !allows(condition)) continue;
+    const seen = shareOf(members, testFor(condition));
+    return { condition, share: shareAt(seen), seen, blind, alike: tangle(hash) < ALIKE + 1.5 / members.length };
   }
   return undefined;
 }
@@ -127,7 +147,7 @@ export function splitByAddress({ members, cost, allows }: Choice, kind: 'site' |
 }
 
 /** At the median of the dates that the engine gave, or else in the middle of the range. */
-export function splitByDate({ region, members, allows }: Choice, now: number): Split | undefined {
+export function splitByDate({ members, allows }: Choice, region: Region, now: number): Split | undefined {
   const bound = (negated: boolean): string | undefined =>
     region.path.findLast((it) => it.kind === 'since' && it.negated === negated)?.value;
   const [from, before] = [bound(false) ?? FIRST_DAY, bound(true) ?? isoDay(now + DAY)];

@@ -7,7 +7,7 @@ import { WAIT } from './library.js';
 import { conditionsOf, excluding, nameOf, within, type Region } from './region.js';
 import type { Sample } from './sample.js';
 import { testFor } from './sketch.js';
-import { splitByAddress, splitByDate, splitByTerm, type Choice, type Split } from './splits.js';
+import { isBlind, splitByAddress, splitByDate, splitByTerm, type Choice, type Split } from './splits.js';
 
 type Kind = Condition['kind'];
 
@@ -15,6 +15,7 @@ type Kind = Condition['kind'];
 const STRIKES: Readonly<Record<Kind, number>> = { term: 3, site: 2, filetype: 1, since: 1 };
 /** A split more lopsided than this is taken only if no other kind does better. */
 const LOPSIDED = 0.15;
+const SNIPPETS_IN_A_TEXT = 8;
 
 const OPERATORS: Readonly<Record<Kind, string>> = {
   term: 'excluded words',
@@ -25,6 +26,13 @@ const OPERATORS: Readonly<Record<Kind, string>> = {
 
 const balanceOf = ({ share }: Split): number => Math.min(share, 1 - share);
 
+/** Two words that begin alike may be one to an engine that stems. */
+function isMuchTheSame(a: Condition, b: Condition): boolean {
+  const [x, y] = [a.value.toLowerCase(), b.value.toLowerCase()];
+  const stem = a.kind === 'term' ? Math.max(3, Math.min(x.length, y.length) - 2) : Infinity;
+  return a.kind === b.kind && x.slice(0, stem) === y.slice(0, stem);
+}
+
 /** Chooses how to split, among the operators that the engine has been seen to obey. */
 export class Splitter {
   readonly #desk: Desk;
@@ -33,6 +41,8 @@ export class Splitter {
   /** The kinds that have split a region well in this search. */
   readonly #proven = new Set<Kind>();
   readonly #banned = new Set<string>();
+  /** The logarithms of the reach seen so far, with texts and with snippets alone. */
+  readonly #reach = { texts: { sum: 0, count: 3 }, snippets: { sum: Math.log(SNIPPETS_IN_A_TEXT), count: 1 } };
 
   constructor(desk: Desk) {
     this.#desk = desk;
@@ -46,8 +56,9 @@ export class Splitter {
   async choose(region: Region, sample: Sample, forecast: Forecast, byDate: boolean): Promise<Split | undefined> {
     const { library, context } = this.#desk;
     const whole = forecast.wasteOf(sample, 1);
+    const { sum, count } = isBlind(sample.members) ? this.#reach.snippets : this.#reach.texts;
     const choice: Choice = {
-      region,
+      reach: Math.abs(sum / count) < 0.1 ? 1 : Math.exp(sum / count),
       members: sample.members,
       // An even split keeps queries short, and is the safest where the sample is wrong.
       cost: (share) =>
@@ -58,7 +69,7 @@ export class Splitter {
       ['term', () => splitByTerm(choice, library)],
       ['site', () => splitByAddress(choice, 'site')],
       ['filetype', () => splitByAddress(choice, 'filetype')],
-      ['since', () => (byDate ? splitByDate(choice, context.clock.now()) : undefined)],
+      ['since', () => (byDate ? splitByDate(choice, region, context.clock.now()) : undefined)],
     ];
     for (;;) {
       let best: Split | undefined;
@@ -83,16 +94,22 @@ export class Splitter {
     return false;
   }
 
-  worked({ kind }: Condition): void {
+  /** `share` is that of the results which met the condition. */
+  worked({ condition: { kind }, seen, blind }: Split, share: number): void {
     this.#strikes[kind] = 0;
     this.#proven.add(kind);
+    if (seen === undefined || !(share > 0.02 && share < 0.98)) return;
+    const reach = blind ? this.#reach.snippets : this.#reach.texts;
+    reach.sum += Math.max(-1, Math.log(Math.log(1 - share) / Math.log(1 - seen)));
+    reach.count += 1;
   }
 
   failed(condition: Condition): void {
     const { kind } = condition;
     this.#banned.add(nameOf(condition));
     this.#trusted.delete(kind);
-    this.#strikes[kind] += 1;
+    // Once words have worked, one that fails is more likely to be at fault itself, as when it shares a stem.
+    this.#strikes[kind] += kind === 'term' && this.#proven.has(kind) ? 0.5 : 1;
     if (this.#isOpen(kind)) return;
     this.#desk.habits.trouble ??= `The engine does not obey ${OPERATORS[kind]}.`;
     if (this.#proven.has(kind)) throw new Halt(`The engine has stopped obeying ${OPERATORS[kind]}.`);
@@ -105,7 +122,7 @@ export class Splitter {
   #allows(region: Region, condition: Condition): boolean {
     const { limits } = this.#desk;
     const name = nameOf(condition);
-    const used = conditionsOf(region).some((other) => nameOf(other).toLowerCase() === name);
+    const used = conditionsOf(region).some((other) => isMuchTheSame(other, condition));
     const sides = [condition, excluding(condition)];
     const sayable = sides.every(
       (side) => understands(limits, side) && fits(limits, conditionsOf(within(region, side))),

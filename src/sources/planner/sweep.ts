@@ -159,13 +159,14 @@ export class Sweep {
       condition = split.condition;
       const before = this.#desk.returned.size;
       try {
-        const found = await this.#halves(region, sample, split);
+        const [included, excluded] = await this.#halves(region, sample, split);
+        const found = joined(included, excluded);
         if (condition.kind === 'since' && limits.dates !== 'all') return { ...found, partial: true };
         if (capped && !found.partial && !this.scrutiny.isCovered(capped)) {
           await this.#controls.check();
           throw new BrokenSplit(region.path.length, 'results of the whole are in neither side');
         }
-        this.#splitter.worked(condition);
+        this.#splitter.worked(split, included.size / found.size);
         return found;
       } catch (error) {
         if (!(error instanceof BrokenSplit) || error.depth !== region.path.length) throw error;
@@ -208,7 +209,9 @@ export class Sweep {
 
   #asSplit(condition: Condition, { members }: Sample): Split {
     const share = shareOf(members, testFor(condition));
-    return share > 0 && share < 1 ? { condition, share } : { condition, share: 0.5, blind: true };
+    return share > 0 && share < 1
+      ? { condition, share, alike: condition.kind === 'term' }
+      : { condition, share: 0.5, blind: true };
   }
 
   #giveUp(chunk: Chunk): Found {
@@ -217,17 +220,16 @@ export class Sweep {
     return foundIn(chunk);
   }
 
-  async #halves(region: Region, sample: Sample, { condition, share, blind }: Split): Promise<Found> {
+  async #halves(region: Region, sample: Sample, { condition, share, blind, alike }: Split): Promise<[Found, Found]> {
     const other = excluding(condition);
     const { past, census } = sample;
     const first = past ? censusOf(past.included) : sideOf(sample, share, blind ? undefined : testFor(condition));
     let second = past ? censusOf(past.excluded) : sideOf(sample, 1 - share, blind ? undefined : testFor(other));
     const found = await this.#region(within(region, condition), first);
     if (!census || (!past && blind)) {
-      // Documents of one site or type say nothing of the others.
-      const mirror = condition.kind === 'term' ? await this.#desk.library.sketches(found.urls, WAIT.briefly) : [];
+      const mirror = alike ? await this.#desk.library.sketches(found.urls, WAIT.briefly) : [];
       second = corrected(sample, first, second, found.size, mirror);
     }
-    return joined(found, await this.#region(within(region, other), second));
+    return [found, await this.#region(within(region, other), second)];
   }
 }
