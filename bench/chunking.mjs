@@ -22,7 +22,7 @@ const SCENARIOS = {
   'cap-1000': () => ({ engine: { cap: 1000, pageSize: 40, flagsEnd: false } }),
   'one-page': () => ({ engine: { cap: 100, pageSize: 100 } }),
   languages: () => ({ corpus: { languages: ['latin', 'cyrillic', 'greek'] } }),
-  stemming: () => ({ index: { stem: (word) => word.slice(0, -1) + (word.charCodeAt(word.length - 1) % 7) } }),
+  stemming: () => ({ corpus: { inflected: 0.4 }, index: { stem: (word) => word.replace(/x$/, '') } }),
   'other-copy': () => ({
     index: { copyOf: ({ words }) => words.filter((word, i) => word === TERM || i < words.length * 0.7) },
   }),

@@ -75,7 +75,7 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
 
     const { finished, problem, returned, took } = await round();
 
-    if (finished) expect(returned.size).toBe(documents.length);
+    if (finished) expect(documents.filter(({ url }) => !returned.has(url))).toEqual([]);
     else expect(problem).toMatch(/\.$/);
     expect(engine.requests).toBeLessThanOrEqual(2 * healthy);
     expect(took).toBeLessThan(90_000);

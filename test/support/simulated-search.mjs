@@ -13,21 +13,26 @@ const ALPHABETS = { latin: 'etaoinshrdlucmfwypvb', cyrillic: 'оеаинтсрв
 /**
  * Documents of very different lengths, on several subjects and sites. Each language has its own words, a few of them
  * common and most of them rare. Ranking favours some subjects, so the first results are no fair sample.
+ * A share of the words may be `inflected` with the ending x.
  */
-export function corpus({ seed = 1, sites = 100, languages = ['latin'], longest = 800 } = {}) {
+export function corpus({ seed = 1, sites = 100, languages = ['latin'], longest = 800, inflected = 0 } = {}) {
   const next = generator(seed);
   const skewed = (limit) => Math.floor((limit + 1) ** next()) - 1;
   const vocabularies = languages.map((language) => {
     const words = Array.from({ length: 16_000 });
     return (n) =>
-      (words[n] ??= (n + 8000).toString(20).replace(/./g, (digit) => ALPHABETS[language][parseInt(digit, 20)]));
+      (words[n] ??= (((n * 7919) % 152_000) + 8000)
+        .toString(20)
+        .replace(/./g, (digit) => ALPHABETS[language][parseInt(digit, 20)]));
   });
   let made = 0;
   function document() {
     const site = skewed(sites);
     const subject = next() < 0.6 ? site % 10 : skewed(10);
     const vocabulary = vocabularies[site % languages.length];
-    const word = () => vocabulary(next() < 0.6 ? skewed(6000) : 6000 + subject * 1000 + skewed(1000));
+    const word = () =>
+      vocabulary(next() < 0.6 ? skewed(6000) : 6000 + subject * 1000 + skewed(1000)) +
+      (inflected && next() < inflected ? 'x' : '');
     const words = Array.from({ length: Math.floor(80 * (longest / 80) ** next()) }, word);
     words[6 + Math.floor(next() * 70)] = TERM;
     const url = `http://site${site}.example/${(made += 1)}.${next() < 0.1 ? 'pdf' : 'html'}`;

@@ -29,7 +29,7 @@ const balanceOf = ({ share }: Split): number => Math.min(share, 1 - share);
 /** Two words that begin alike may be one to an engine that stems. */
 function isMuchTheSame(a: Condition, b: Condition): boolean {
   const [x, y] = [a.value.toLowerCase(), b.value.toLowerCase()];
-  const stem = a.kind === 'term' ? Math.max(3, Math.min(x.length, y.length) - 2) : Infinity;
+  const stem = a.kind === 'term' ? Math.max(4, Math.min(x.length, y.length) - 2) : Infinity;
   return a.kind === b.kind && x.slice(0, stem) === y.slice(0, stem);
 }
 
