@@ -54,6 +54,8 @@ function lineFor(progress: Progress): string {
   switch (progress.kind) {
     case 'started':
       return `Round ${progress.label} ${progress.resumed ? 'continues' : 'begins'}.`;
+    case 'estimate':
+      return `${progress.source}: metered, with a budget of ${progress.most?.requests ?? 'any number of'} requests.`;
     case 'searched': {
       const { source, finished, requests, cost, problem = '' } = progress.search;
       const price = cost ? `, about ${cost.amount.toFixed(2)} ${cost.currency}` : '';

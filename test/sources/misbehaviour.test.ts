@@ -61,9 +61,11 @@ const ENGINES = {
 };
 
 describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
-  const cases = Object.entries({ ...FAULTS, ...MIDWAY_FAULTS }).flatMap(([name, begin]) =>
+  // Each fault is tried at one or two of the times, or at all of them with EVERY_FAULT=1.
+  const cases = Object.entries({ ...FAULTS, ...MIDWAY_FAULTS }).flatMap(([name, begin], i) =>
     Object.entries(TIMES)
       .filter(([time]) => time !== 'from the start' || name in FAULTS)
+      .filter((_, k) => process.env.EVERY_FAULT || (i + k + options.size) % 7 === 0 || k === i % 3)
       .map(([time, isOn]) => ({ name, time, begin, isOn })),
   );
 

@@ -131,7 +131,7 @@ export function simulatedEngine({ pageSize = 20, cap = 200, flagsEnd = true, rep
 }
 
 /** One source's record of its rounds, with a clock that runs only when it is slept on. */
-export function simulatedStudy(source, query, { download = () => 0 } = {}) {
+export function simulatedStudy(source, query, { download = () => 0, env = {} } = {}) {
   const texts = new Map();
   const rounds = [];
   let now = Date.UTC(2030, 0, 1);
@@ -154,7 +154,7 @@ export function simulatedStudy(source, query, { download = () => 0 } = {}) {
           retrievals: [],
           finished: false,
         }),
-      record(id, { requests = 0, retrievals = [], counts = true, settles = [], withdraws, state = {} }) {
+      record(id, { exchange, requests = 0, retrievals = [], counts = true, settles = [], withdraws, state = {} }) {
         const chunk = round.chunks[id - 1];
         Object.assign(chunk, state, {
           requests: chunk.requests + requests,
@@ -163,6 +163,7 @@ export function simulatedStudy(source, query, { download = () => 0 } = {}) {
         if (withdraws)
           chunk.retrievals = chunk.retrievals.filter(({ rank }) => rank < withdraws.from || rank > withdraws.to);
         chunk.retrievals.push(...retrievals);
+        if (exchange) round.exchanges.push(exchange);
         for (const url of settles) round.settled.add(url);
         for (const { url } of counts ? retrievals : []) {
           round.returned.add(url);
@@ -183,7 +184,7 @@ export function simulatedStudy(source, query, { download = () => 0 } = {}) {
   async function retry({ signal = new AbortController().signal, through = source } = {}) {
     const round = rounds.at(-1);
     const began = now;
-    const result = await through.search({ query, log: logOf(round), documents, env: {}, clock, signal });
+    const result = await through.search({ query, log: logOf(round), documents, env, clock, signal });
     return { ...result, ...round, took: now - began };
   }
 
@@ -194,7 +195,7 @@ export function simulatedStudy(source, query, { download = () => 0 } = {}) {
     publish: (published) => published.forEach((document) => texts.set(document.url, document)),
     round(options) {
       now += 365 * 86_400_000;
-      rounds.push({ chunks: [], returned: new Set(), settled: new Set() });
+      rounds.push({ chunks: [], exchanges: [], returned: new Set(), settled: new Set() });
       return retry(options);
     },
   };
