@@ -16,7 +16,8 @@ export function judge(
   cut?: 'cut-off' | 'oversized',
 ): Verdict {
   const whole = !shortfall && !cut;
-  const truth = matcher.test({ text: cut ? withoutLastWord(text) : text, whole, type, urls });
+  const endsEarly = cut !== undefined || shortfall === 'damaged';
+  const truth = matcher.test({ text: endsEarly ? withoutLastWord(text) : text, whole, type, urls });
   // Only a document read in full is ever said not to match.
   if (truth === true || (truth === false && whole)) return { outcome: truth ? 'match' : 'no-match' };
   if (cut) return failed(cut);

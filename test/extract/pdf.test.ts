@@ -53,6 +53,15 @@ test('so does one heading in such a font', async () => {
   expect((await read(pdf([`${PROSE} ${shown('0123 456780 12')}`], { letters }))).shortfall).toBe('partly-read');
 });
 
+test.each([
+  ['XeTeX 0.99', 'partly-read'],
+  ['LibreOffice', undefined],
+])('Arabic from %s has the shortfall %s', async (producer, shortfall) => {
+  const options = { letters: { 31: '0639', 32: '0644', 33: '0645' }, trailer: '/Info 7 0 R' };
+  const file = pdf([`${PROSE} ${shown('123')}`], { ...options, objects: [`<< /Producer (${producer}) >>`] });
+  expect((await read(file)).shortfall).toBe(shortfall);
+});
+
 test('a file that needs a password is encrypted', async () => {
   const key = `<${'ab'.repeat(32)}>`;
   const trailer = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`;

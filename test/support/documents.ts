@@ -34,7 +34,10 @@ const stream = (content: string) => {
 };
 
 /** A PDF of some pages' contents. `letters` maps the font's codes to Unicode, both in hexadecimal. */
-export function pdf(contents: string[], { letters = {}, page = '', trailer = '' } = {}) {
+export function pdf(
+  contents: string[],
+  { letters = {}, page = '', trailer = '', objects: more = [] as string[] } = {},
+) {
   const pairs = Object.entries(letters).map(([code, letter]) => `<${code}> <${String(letter)}>`);
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
@@ -47,6 +50,7 @@ export function pdf(contents: string[], { letters = {}, page = '', trailer = '' 
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F 3 0 R >> >> /Contents ${6 + 2 * i} 0 R ${page} >>`,
       stream(content),
     ]),
+    ...more,
   ];
   let file = '%PDF-1.4\n';
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;

@@ -23,6 +23,19 @@ function attachments(api: Api, document: number): Buffer[] {
   );
 }
 
+const entry = (api: Api, document: number, name: string): string =>
+  withName(api, name, (key) => stringFrom(api, (pointer, size) => api._FPDF_GetMetaText(document, key, pointer, size)));
+
+/** The kinds of PDF whose text is never all there, however well each page reads. */
+function lackOfKind(api: Api, document: number, text: string): Lack | undefined {
+  if (api._FPDF_GetFormType(document) === DYNAMIC_FORM) return lack('partly-read', 'its form is drawn by script');
+  // TeX stretches and stacks Arabic letters, and its words come out in pieces.
+  const isByTex = /TeX\b|dvipdf/.test(`${entry(api, document, 'Producer')} ${entry(api, document, 'Creator')}`);
+  return isByTex && /[\u0621-\u064a\ufb50-\ufdff\ufe70-\ufefc]{2}/.test(text)
+    ? lack('partly-read', 'Arabic script set by TeX')
+    : undefined;
+}
+
 function lackIn(pages: readonly (Page | undefined)[]): Lack | undefined {
   const having = (...doubts: Page['doubt'][]): number =>
     pages.filter((page) => page && doubts.includes(page.doubt)).length;
@@ -54,17 +67,14 @@ export function readWithPdfium(bytes: Uint8Array, ocr?: string): Promise<Result 
       pages.push(page && seen ? { text: `${page.text}\n${seen}` } : page);
       if (handle) api._FPDF_ClosePage(handle);
     }
-    const title = withName(api, 'Title', (key) =>
-      stringFrom(api, (pointer, size) => api._FPDF_GetMetaText(document, key, pointer, size)),
-    );
-    const isForm = api._FPDF_GetFormType(document) === DYNAMIC_FORM;
+    const text = pages.map((page) => page?.text ?? '').join('\n');
     return {
-      text: pages.map((page) => page?.text ?? '').join('\n'),
-      title: title.trim() || undefined,
+      text,
+      title: entry(api, document, 'Title').trim() || undefined,
       reader: recognised ? 'pdfium+tesseract' : 'pdfium',
       // A portfolio is one page of excuses, with the documents attached.
       attachments: pages.length === 1 ? attachments(api, document) : [],
-      ...(recognised ? READ_BY_OCR : isForm ? lack('partly-read', 'its form is drawn by script') : lackIn(pages)),
+      ...(recognised ? READ_BY_OCR : (lackOfKind(api, document, text) ?? lackIn(pages))),
     };
   });
 }
