@@ -36,6 +36,8 @@ export interface View {
   readonly minorEdit?: number;
   /** Samples and estimates nothing, however long that takes. */
   readonly exact?: boolean;
+  /** Has a report include every measure of dynamics, even where the study is so large that they take a while. */
+  readonly dynamics?: boolean;
 }
 
 /** Reads the HTML page in a WARC record again, and gives its text without the navigation. */

@@ -85,11 +85,24 @@ export const withDynamicsFlags = (command: Command): Command =>
     .option('--exact', 'sample and estimate nothing, however long that takes');
 
 export function viewOf(flags: ViewFlags): View {
-  const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact } = flags;
+  const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact, dynamics } = flags;
   const judged = {
     codes: flags.code,
     withoutJudgements: flags.judgements === false || undefined,
     beforeRejudging: flags.beforeRejudging,
   };
-  return { by, unknownAs, types: type, sites: site, ...judged, from, asOf, fillGaps, timeZone, minorEdit, exact };
+  return {
+    by,
+    unknownAs,
+    types: type,
+    sites: site,
+    ...judged,
+    from,
+    asOf,
+    fillGaps,
+    timeZone,
+    minorEdit,
+    exact,
+    dynamics,
+  };
 }

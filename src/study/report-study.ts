@@ -1,5 +1,6 @@
 import type { Study, View } from '../analysis/study.js';
-import { composeReport, type PartTally, type Subject } from '../report/compose.js';
+import { composeReport, type Subject } from '../report/compose.js';
+import { dynamicsPart } from '../report/dynamics/part.js';
 import type { ReportFormat } from '../report/formats.js';
 import type { Report } from '../report/model.js';
 import { jsonReport, type JsonReport } from '../report/writers/json.js';
@@ -49,8 +50,7 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
 export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
   const study = open.study(view);
   const subject = subjectOf(open, study);
-  const more: PartTally[] = [];
-  const report = await composeReport(subject, study, more);
+  const report = await composeReport(subject, study, [dynamicsPart(study)]);
   const json = jsonReport(report, subject, study);
   return {
     content: report,

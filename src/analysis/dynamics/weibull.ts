@@ -14,7 +14,7 @@ export const weibullQuantile = ({ shape, scale }: Weibull, share: number): numbe
 export const weibullMode = ({ shape, scale }: Weibull): number =>
   shape > 1 ? scale * (1 - 1 / shape) ** (1 / shape) : 0;
 
-const STEP = 0.02;
+const STEP = 0.05;
 
 /** The mean of some function of the lifetime. Over x = shape ln(t / scale) the density is smooth: exp(x - exp(x)). */
 export function weibullMeanOf({ shape, scale }: Weibull, of: (lifetime: number) => number = Number): number {

@@ -3,8 +3,14 @@ import { REPORT_FORMATS } from '../../report/formats.js';
 import type { ReportFlags } from '../commands/report.js';
 import type { ServeFlags } from '../commands/serve.js';
 import { examples } from '../help.js';
-import { numberFlag, withViewFlags } from '../view-flags.js';
+import { numberFlag, withDynamicsFlags, withViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';
+
+const withReportFlags = (command: Command): Command =>
+  withDynamicsFlags(withViewFlags(command)).option(
+    '--dynamics',
+    'include every measure of dynamics, however large the study',
+  );
 
 function addReport(program: Command): void {
   const command = program
@@ -14,7 +20,7 @@ function addReport(program: Command): void {
     .addOption(new Option('--format <format>', "the default is --out's extension, or text").choices(REPORT_FORMATS))
     .option('--out <file>', 'write to this file (default: standard output)')
     .option('--figures <folder>', 'also write each chart there as SVG, with its numbers as CSV');
-  withViewFlags(command)
+  withReportFlags(command)
     .addHelpText(
       'after',
       examples(
@@ -39,7 +45,7 @@ function addServe(program: Command): void {
     .description('browse studies, URLs and changes, on this machine only')
     .argument('[name]', 'the topic to open at')
     .option('--port <port>', 'listen on this port, or 0 for any (default: 8735, or any if that is taken)', port);
-  withViewFlags(command)
+  withReportFlags(command)
     .addHelpText('after', examples('serve', 'serve bees --port 8080 --by url'))
     .action(async (name: string | undefined, flags: ServeFlags) => {
       const { serveCommand } = await import('../commands/serve.js');

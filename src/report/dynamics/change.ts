@@ -1,0 +1,181 @@
+import type { ChangeRates } from '../../analysis/dynamics/change-rates.js';
+import { currencyOf, type CurrencyPlan } from '../../analysis/dynamics/currency.js';
+import { quantile } from '../../analysis/dynamics/measure.js';
+import {
+  frequencyOf,
+  predictabilityOf,
+  type FrequencyRow,
+  type PageChange,
+} from '../../analysis/dynamics/page-changes.js';
+import { correctionOf, updatesPerPageOf, type Happenings } from '../../analysis/dynamics/updates.js';
+import { weibullCdf, weibullQuantile } from '../../analysis/dynamics/weibull.js';
+import type { Study } from '../../analysis/study.js';
+import { counted } from '../../model/printable.js';
+import { COLOURS, seriesColour } from '../charts/theme.js';
+import { paragraph, type Block } from '../model.js';
+import { NONE, percent, whole } from '../wording.js';
+import { metric, period, rounded, unitFor } from './amounts.js';
+import { figureOf, histogram, type Panel, type Point, type Series } from './panels.js';
+import { supported, type Dynamics } from './results.js';
+
+const MOST_SITES = 6;
+
+const bars = (title: string, xLabel: string, points: readonly Point[]): Panel => ({
+  title,
+  xLabel,
+  kind: 'bars',
+  series: [{ name: title, colour: COLOURS.match, points }],
+});
+
+function frequencyPanels(rows: readonly FrequencyRow[]): (Panel | false)[] {
+  const series = (name: string, place: number, column: keyof FrequencyRow): Series => ({
+    name,
+    colour: seriesColour(place),
+    points: rows.filter(({ changes }) => changes > 0).map((row) => ({ x: row.changes, y: row[column] })),
+  });
+  const degrees = [
+    series('Cosine, each change', 0, 'meanCosine'),
+    series('Cosine, first to last', 5, 'cumulativeCosine'),
+    series('Words, each change', 1, 'meanWord'),
+    series('Words, first to last', 4, 'cumulativeWord'),
+  ];
+  return [
+    bars(
+      'Pages read in every round',
+      'Changes seen',
+      rows.map(({ changes, share }) => ({ x: changes, y: share })),
+    ),
+    rows.length > 2 && { title: 'Their mean distance', kind: 'lines', xLabel: 'Changes seen', series: degrees },
+  ];
+}
+
+function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
+  const each = pages.flatMap(({ changes }) => changes);
+  if (each.length === 0)
+    return pages.length > 0
+      ? [paragraph(`None of the ${counted(pages.length, 'page')} that were read again changed.`)]
+      : [];
+  const words = each.map(({ wordDistance }) => wordDistance).sort((a, b) => a - b);
+  const changed = pages.filter(({ changes }) => changes.length > 0).length;
+  const frequency = supported(frequencyOf(pages, study));
+  const bands =
+    supported(predictabilityOf(pages, study))
+      ?.filter(({ span }) => span === 1)
+      .slice(0, MOST_SITES + 1) ?? [];
+  const rows = bands.map(({ site, band80, band90, band95 }) => ({
+    name: site ?? 'All pages',
+    colour: COLOURS.match,
+    points: Object.entries({ '80%': band80, '90%': band90, '95%': band95 }).map(([x, y]) => ({ x, y })),
+  }));
+  return [
+    paragraph(
+      `Of ${counted(pages.length, 'page')} read more than once, ${percent(changed / pages.length)} changed. ` +
+        `The median of the ${counted(each.length, 'change')} replaced ${percent(quantile(words, 0.5))} of a page's words.`,
+    ),
+    ...figureOf(
+      {
+        id: 'degree',
+        title: 'How much a page changes when it does',
+        note: 'Each bar is the share of changes with a distance up to its label.',
+      },
+      [
+        bars('TF-IDF cosine distance', 'Distance', histogram(each.map(({ cosineDistance }) => cosineDistance))),
+        bars('Word distance', 'Distance', histogram(words)),
+      ],
+    ),
+    ...figureOf(
+      { id: 'frequency', title: 'How often pages change, and how far that takes them' },
+      frequency ? frequencyPanels(frequency) : [],
+    ),
+    ...figureOf(
+      {
+        id: 'predictability',
+        title: 'How well one change foretells the next',
+        note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first.",
+      },
+      [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
+    ),
+  ];
+}
+
+function updateBlocks(happenings: Happenings, { view }: Study): Block[] {
+  const correction = supported(correctionOf(happenings, view.minorEdit));
+  if (!correction) return [];
+  const { updates, b, minorEdit, factor } = correction;
+  const perPage = updatesPerPageOf(happenings).map((row) => ({ x: row.updates, y: row.share }));
+  return [
+    paragraph(
+      `Without menus and banners there ${updates === 1 ? 'was' : 'were'} ${counted(updates, 'update')}. ` +
+        `${percent(1 - b)} were minor (an edit distance of up to ${minorEdit}), and leaving those out keeps ${percent(factor)} of all creations and updates.` +
+        (happenings.note ? ` ${happenings.note}` : ''),
+    ),
+    ...figureOf({ id: 'updates', title: 'Updates to main content' }, [
+      bars('Pages', 'Updates', perPage),
+      bars('Updates', 'Edit distance', histogram(happenings.updates.map(({ edit = 0 }) => edit))),
+    ]),
+  ];
+}
+
+/** How often to collect, in a sentence. */
+export function currencyFinding({ plans }: Dynamics): string | undefined {
+  const plan = plans?.find(({ graceDays }) => graceDays === 7);
+  return plan && `To keep 95% of pages current to within a week, collect every ${period(plan.periodDays)}.`;
+}
+
+function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Block[] {
+  const unit = unitFor(rates.scale);
+  const across = (from: number, to: number, y: (days: number) => number): Point[] =>
+    Array.from({ length: 61 }, (_, i) => from * (to / from) ** (i / 60)).map((days) => ({
+      x: days / unit.days,
+      y: y(days),
+    }));
+  const periods = plans.map(({ periodDays }) => periodDays);
+  const lifetimes = across(weibullQuantile(rates, 0.02), weibullQuantile(rates, 0.99), (days) =>
+    weibullCdf(rates, days),
+  );
+  const currencies = plans.map(({ graceDays }, place) => ({
+    name: `Within ${period(graceDays)}`,
+    colour: seriesColour(place),
+    points: across(Math.min(...periods) / 3, Math.max(...periods) * 30, (days) => currencyOf(rates, days, graceDays)),
+  }));
+  const shared = { kind: 'lines', logX: true, most: 1 } as const;
+  return [
+    {
+      kind: 'grid',
+      title: 'How often to collect in order to keep 95% of pages current',
+      head: ['To within', 'Collect every', 'Requests a day', 'Bodies a day'],
+      rows: plans.map(({ graceDays, periodDays, requestsPerDay, bytesPerDay }) => [
+        period(graceDays),
+        period(periodDays),
+        requestsPerDay === null ? NONE : rounded(requestsPerDay),
+        bytesPerDay === null ? NONE : metric(bytesPerDay, 'B'),
+      ]),
+      note:
+        `The median page changes every ${period(weibullQuantile(rates, 0.5))} (a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits). ` +
+        (Math.min(...periods) < rates.finest / 2
+          ? 'Periods well below that of the rounds so far rest on the fitted curve. '
+          : '') +
+        '"topictrail currency" gives other targets, with intervals.',
+    },
+    ...figureOf({ id: 'currency', title: 'How fast pages change, and how current a study stays' }, [
+      {
+        ...shared,
+        title: 'Pages that change at least this often',
+        xLabel: `Mean time between changes, in ${unit.name}`,
+        series: [{ name: 'Pages', colour: COLOURS.match, points: lifetimes }],
+      },
+      {
+        ...shared,
+        title: 'Pages whose copy is current',
+        xLabel: `Time between rounds, in ${unit.name}`,
+        series: currencies,
+      },
+    ]),
+  ];
+}
+
+export const changeBlocks = ({ study, changes = [], happenings, rates, plans = [] }: Dynamics): Block[] => [
+  ...degreeBlocks(changes, study),
+  ...(happenings ? updateBlocks(happenings, study) : []),
+  ...(rates ? currencyBlocks(rates, plans) : []),
+];

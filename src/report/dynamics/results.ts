@@ -1,0 +1,141 @@
+import { activityOf, lackOf, type ActivityRow } from '../../analysis/dynamics/activity.js';
+import { datedPagesOf, type Dated } from '../../analysis/dynamics/ages.js';
+import { birthsTally, type BirthRow } from '../../analysis/dynamics/births.js';
+import { changeRatesTally, type ChangeRates } from '../../analysis/dynamics/change-rates.js';
+import { lastLoadOf, planFor, type CurrencyPlan } from '../../analysis/dynamics/currency.js';
+import type { Day, KindOfDay } from '../../analysis/dynamics/days.js';
+import { crawlDepthIn, depthsTally, type DepthRow } from '../../analysis/dynamics/depths.js';
+import { duplicatesTally } from '../../analysis/dynamics/duplicates.js';
+import { Unsupported, sum, type Measured } from '../../analysis/dynamics/measure.js';
+import { pageChangesOf, type PageChange } from '../../analysis/dynamics/page-changes.js';
+import type { FTest } from '../../analysis/dynamics/rate-model.js';
+import {
+  goneIsGoneOf,
+  resurrectionsTally,
+  type GoneRow,
+  type ResurrectionRow,
+} from '../../analysis/dynamics/reliability.js';
+import { siteCoverageTally, type SiteCoverageRow } from '../../analysis/dynamics/site-coverage.js';
+import { halfLivesOf, survivalOf, type Curve, type HalfLifeRow } from '../../analysis/dynamics/survival.js';
+import { tracesTally, type TraceCounts } from '../../analysis/dynamics/traces.js';
+import { turnoverOf, type TurnoverRow } from '../../analysis/dynamics/turnover.js';
+import { happeningsOf, type Happenings } from '../../analysis/dynamics/updates.js';
+import type { Study, Tally } from '../../analysis/study.js';
+
+/** Within these, reading the texts adds a second or two to a report, and so does parsing the changed pages again. */
+const CHEAP = { observations: 20_000, versions: 4000, updates: 400 } as const;
+const GRACE_DAYS = [1, 7, 30];
+
+/** What takes more than the report's own scan. */
+interface Close {
+  readonly turnover: readonly TurnoverRow[];
+  /** For each round, the matching pages that have another's text. */
+  readonly duplicates: readonly number[];
+  readonly changes: readonly PageChange[];
+  readonly depths: readonly DepthRow[];
+  readonly resurrections?: readonly ResurrectionRow[];
+  readonly gone?: readonly GoneRow[];
+  readonly dated?: readonly Dated[];
+  readonly rates?: ChangeRates;
+  /** For 95% currency. */
+  readonly plans?: readonly CurrencyPlan[];
+}
+
+/** What needs main content. */
+interface Rhythm {
+  readonly happenings?: Happenings;
+  readonly activity?: readonly ActivityRow[];
+  /** The day with the most changes, with its model's curve. */
+  readonly busiest?: Day & { readonly curve: readonly number[]; readonly tests: readonly FTest[] };
+  readonly kinds?: readonly KindOfDay[];
+}
+
+/** Every number in the dynamics part. What the data cannot support, or what was left out for speed, is absent. */
+export interface Dynamics extends Partial<Close>, Rhythm {
+  readonly study: Study;
+  readonly traces: TraceCounts;
+  readonly births: readonly BirthRow[];
+  readonly curves?: readonly Curve[];
+  readonly halfLives?: readonly HalfLifeRow[];
+  readonly siteCoverage?: readonly SiteCoverageRow[];
+  /** What was left out for speed. */
+  readonly leftOut?: 'texts' | 'updates';
+}
+
+export const supported = <Result>(result: Measured<Result>): Result | undefined =>
+  result instanceof Unsupported ? undefined : result;
+
+function closeLook(study: Study): Close {
+  const crawlDepthOf = crawlDepthIn(study);
+  const tallied = study.tally({
+    copies: duplicatesTally(),
+    depths: depthsTally(crawlDepthOf),
+    resurrections: resurrectionsTally(study, crawlDepthOf),
+    rates: changeRatesTally(study),
+  });
+  const duplicates = study.rounds.map(() => 0);
+  for (const { round } of tallied.copies) duplicates[round] = (duplicates[round] ?? 0) + 1;
+  const rates = supported(tallied.rates);
+  const load = rates && lastLoadOf(study);
+  return {
+    duplicates,
+    depths: tallied.depths,
+    resurrections: supported(tallied.resurrections),
+    rates,
+    plans: rates && GRACE_DAYS.map((graceDays) => planFor(rates, { alpha: 0.95, graceDays }, load)),
+    turnover: turnoverOf(study),
+    changes: [...pageChangesOf(study)],
+    gone: supported(goneIsGoneOf(study)),
+    dated: supported(datedPagesOf(study)),
+  };
+}
+
+async function rhythmOf(study: Study): Promise<Rhythm> {
+  const happenings = supported(await happeningsOf(study));
+  const activity = happenings && activityOf(study, happenings);
+  if (!happenings || lackOf(study, 'hour')) return { happenings, activity };
+  const { daysOf, fTestsOf, kindsOf } = await import('../../analysis/dynamics/days.js');
+  const { curveOf } = await import('../../analysis/dynamics/rate-model.js');
+  const days = supported(daysOf(study, happenings));
+  if (!days) return { happenings, activity };
+  const day = days.reduce((most, next) => (sum(next.rates) > sum(most.rates) ? next : most));
+  const busiest = { ...day, curve: curveOf(day.coefficients), tests: fTestsOf(day) };
+  return { happenings, activity, busiest, kinds: supported(kindsOf(days)) };
+}
+
+export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
+  const tallies = { traces: tracesTally(), births: birthsTally(study), siteCoverage: siteCoverageTally(study) };
+  const all = Object.values(tallies);
+  const size = { observations: 0, versions: 0, updates: 0 };
+  return {
+    add(page) {
+      for (const tally of all) tally.add(page);
+      size.observations += page.history.length;
+      let last: number | undefined;
+      for (const seen of page.cohort < 0 ? [] : page.history) {
+        if (seen?.text === undefined || seen.text === last) continue;
+        size.versions += 1;
+        if (last !== undefined) size.updates += 1;
+        last = seen.text;
+      }
+    },
+    async result() {
+      const [traces, births] = [tallies.traces.result(), tallies.births.result()];
+      const curves = supported(survivalOf(traces, study));
+      const halfLives = curves && halfLivesOf(curves, births, study);
+      const scanned = {
+        study,
+        traces,
+        births,
+        curves,
+        halfLives,
+        siteCoverage: supported(tallies.siteCoverage.result()),
+      };
+      const isCheap = (kind: keyof typeof CHEAP): boolean => study.view.dynamics === true || size[kind] <= CHEAP[kind];
+      if (!isCheap('observations') || !isCheap('versions'))
+        return { ...scanned, leftOut: size.versions > 0 ? 'texts' : undefined };
+      const close = { ...scanned, ...closeLook(study) };
+      return isCheap('updates') ? { ...close, ...(await rhythmOf(study)) } : { ...close, leftOut: 'updates' };
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/dynamics/ages.js';
+import { WEEKDAYS } from '../../analysis/dynamics/calendar.js';
+import { quantile } from '../../analysis/dynamics/measure.js';
+import { counted } from '../../model/printable.js';
+import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
+import { paragraph, type Block } from '../model.js';
+import { percent } from '../wording.js';
+import { period, unitFor } from './amounts.js';
+import { figureOf, type Panel, type Point } from './panels.js';
+import type { Dynamics } from './results.js';
+
+/** Fewer stamps show no pattern over the 168 hours of a week. */
+const LEAST_STAMPS = 50;
+
+const hourly = (values: readonly number[]): Point[] => values.map((y, x) => ({ x, y }));
+
+function ageBlocks(dated: readonly Dated[], zone: string): Block[] {
+  const sorted = (days: number[]): number[] => days.sort((a, b) => a - b);
+  const [ages, lifetimes] = [
+    sorted(agesOf(dated).map(({ ageDays }) => ageDays)),
+    sorted(lifetimesOf(dated).map(({ days }) => days)),
+  ];
+  if (ages.length === 0) return [];
+  const unit = unitFor(quantile(ages, 0.5));
+  const cumulative = (days: readonly number[]): Point[] =>
+    Array.from({ length: Math.min(100, days.length) }, (_, i) => (i + 1) / Math.min(100, days.length)).map((y) => ({
+      x: quantile(days, y) / unit.days,
+      y,
+    }));
+  const series = [
+    { name: 'Ages', colour: seriesColour(0), points: cumulative(ages) },
+    { name: 'Observed lifetimes', colour: seriesColour(1), points: cumulative(lifetimes) },
+  ];
+  const times = modificationTimesOf(dated, zone);
+  const week = WEEKDAYS.map((name) => ({
+    name,
+    colour: COLOURS.match,
+    points: hourly(times.filter(({ weekday }) => weekday === name).map(({ versions }) => versions)),
+  }));
+  return [
+    paragraph(
+      `By their Last-Modified dates, the median age of ${counted(ages.length, 'page')} is ${period(quantile(ages, 0.5))}.`,
+    ),
+    ...figureOf(
+      {
+        id: 'ages',
+        title: 'What Last-Modified dates say',
+        note: 'Pages that are made for each request give no date, so these are the steadier ones.',
+      },
+      [
+        ages.length > 1 && {
+          title: 'Up to each length of time',
+          kind: 'steps',
+          logX: true,
+          most: 1,
+          xLabel: `Time in ${unit.name}`,
+          series,
+        },
+        ages.length + lifetimes.length >= LEAST_STAMPS && {
+          title: 'When versions were made',
+          kind: 'cells',
+          amounts: true,
+          xLabel: `Hour (${zone})`,
+          series: week,
+        },
+      ],
+    ),
+  ];
+}
+
+function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: string): Block[] {
+  const panelOf = (unit: string, title: string, xLabel?: string): Panel => {
+    const rows = activity.filter((row) => row.unit === unit);
+    const series = (['creations', 'updates'] as const).map((column, place) => ({
+      name: place === 0 ? 'Creations' : 'Updates',
+      colour: seriesColour(place),
+      points: rows.map((row) => ({ x: row.at.slice(0, unit === 'hour' ? 2 : 3), y: row[column] })),
+    }));
+    return { title, xLabel, kind: 'bars', amounts: true, series };
+  };
+  const byHour = { kind: 'lines', amounts: true, xLabel: `Hour (${zone})` } as const;
+  const kindSeries = kinds?.map(({ sample, assigned, rates, low, high }, place) => {
+    const days = [...sample, ...assigned];
+    const weekend = days.filter(({ weekday }) => weekday === 'Saturday' || weekday === 'Sunday').length;
+    return {
+      name: `Kind ${place + 1}: ${counted(days.length, 'day')}, ${weekend} at weekends`,
+      colour: seriesColour(place + 2),
+      points: rates.map((y, x) => ({ x, y, low: low[x], high: high[x] })),
+    };
+  });
+  const gains = busiest?.tests.filter(({ significant }) => significant).map(({ degree }) => degree + 1) ?? [];
+  const note =
+    busiest &&
+    `Models are exponential polynomials of degree 7. The busiest day's explains ${percent(busiest.adjustedR2 && Math.max(0, busiest.adjustedR2))} of its variation; ` +
+      `degrees that the F test finds better than the one below: ${gains.join(', ') || 'none'}.`;
+  return [
+    ...figureOf({ id: 'activity', title: 'Mean creations and updates' }, [
+      panelOf('hour', 'In each hour', byHour.xLabel),
+      panelOf('day', 'On each day'),
+    ]),
+    ...figureOf({ id: 'days', title: 'Changes an hour, as modelled', note }, [
+      busiest && {
+        ...byHour,
+        title: `The busiest day, ${busiest.day}`,
+        series: [
+          { name: 'Measured', colour: GREY, points: hourly(busiest.rates) },
+          { name: 'Model', colour: seriesColour(0), points: hourly(busiest.curve) },
+        ],
+      },
+      kindSeries && { ...byHour, title: 'Kinds of day, with their envelopes', series: kindSeries },
+    ]),
+  ];
+}
+
+export function rhythmBlocks(dynamics: Dynamics): Block[] {
+  const { timeZone = 'UTC' } = dynamics.study.view;
+  return [...ageBlocks(dynamics.dated ?? [], timeZone), ...activityBlocks(dynamics, timeZone)];
+}
