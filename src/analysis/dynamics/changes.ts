@@ -1,11 +1,8 @@
 import type { Study } from '../study.js';
 import { PAGE_URL, ROUND, column, type Table } from '../tables/table.js';
-import { cosineDistance, tfIdfOver, wordDistance, type Vector } from './distances.js';
+import { PageWords, idfOver, type Bag, type Idf } from './distances.js';
 import { editDistance, workFor } from './edit-distance.js';
-import { entryOf } from './measure.js';
 import { readingsIn, spellsOf, versionsOf } from './readings.js';
-
-const VECTORS_KEPT = 32;
 
 /** The texts of the first round that has any, one for each matching page. */
 function* firstTexts(study: Study): Iterable<string> {
@@ -18,25 +15,10 @@ function* firstTexts(study: Study): Iterable<string> {
   for (const id of ids) yield study.facts.text(id);
 }
 
-export interface Degree {
-  readonly cosineDistance: number;
-  readonly wordDistance: number;
-}
-
-/** Returns the function that gives the degree of change between two stored texts, with idf from the first round. */
-export function degreesIn(study: Study): (before: number, after: number) => Degree {
-  let weigh: ((text: string) => Vector) | undefined;
-  const recent = new Map<number, Vector>();
-  function vectorOf(id: number): Vector {
-    const vector = entryOf(recent, id, () => (weigh ??= tfIdfOver(firstTexts(study)))(study.facts.text(id)));
-    if (recent.size > VECTORS_KEPT) recent.delete(recent.keys().next().value ?? NaN);
-    return vector;
-  }
-  return (before, after) => {
-    if (before === after) return { cosineDistance: 0, wordDistance: 0 };
-    const [a, b] = [vectorOf(before), vectorOf(after)];
-    return { cosineDistance: cosineDistance(a, b), wordDistance: wordDistance(a, b) };
-  };
+/** The idf of the first round's matching pages, which are read only if it is used. */
+export function firstRoundIdf(study: Study): Idf {
+  let idfOf: Idf | undefined;
+  return (word) => (idfOf ??= idfOver(firstTexts(study)))(word);
 }
 
 export const changes: Table = {
@@ -54,27 +36,34 @@ export const changes: Table = {
   ],
   *rows(study) {
     const { facts, rounds, view } = study;
-    const [readingsOf, degreeOf] = [readingsIn(study), degreesIn(study)];
+    const [readingsOf, idf] = [readingsIn(study), firstRoundIdf(study)];
     let count = 0;
     for (const page of study.pages()) count += versionsOf(readingsOf(page)).slice(1).length;
     const work = view.exact ? Infinity : workFor(count);
 
     for (const page of study.pages()) {
       const readings = readingsOf(page);
-      let last: string | undefined;
-      for (const [i, { round, text }] of readings.entries()) {
+      if (versionsOf(readings).length < 2) continue;
+      const words = new PageWords(idf);
+      let last: { text: string; bag: Bag } | undefined;
+      for (const [i, { round, text: id }] of readings.entries()) {
         const before = readings[i - 1];
-        if (!before || before.text === text) continue;
-        const edit = editDistance(last ?? facts.text(before.text), (last = facts.text(text)), work);
-        yield {
-          round: rounds[round]?.label ?? null,
-          url: page.url,
-          ...degreeOf(before.text, text),
-          editDistance: edit.distance,
-          editExact: edit.exact,
-          since: rounds[before.round]?.label ?? null,
-          outcome: page.history[round]?.outcome ?? null,
-        };
+        if (before?.text === id) continue;
+        const text = facts.text(id);
+        const bag = words.bagOf(text);
+        if (before && last) {
+          const edit = editDistance(last.text, text, work);
+          yield {
+            round: rounds[round]?.label ?? null,
+            url: page.url,
+            ...words.degree(last.bag, bag),
+            editDistance: edit.distance,
+            editExact: edit.exact,
+            since: rounds[before.round]?.label ?? null,
+            outcome: page.history[round]?.outcome ?? null,
+          };
+        }
+        last = { text, bag };
       }
     }
   },

@@ -8,11 +8,11 @@ export interface EditDistance {
 }
 
 // Work is counted in cells of the Levenshtein matrix, of which about two thousand million take a second.
-const STUDY_WORK = 6e10;
+const STUDY_WORK = 3e10;
 const MOST_WORK = 1e10;
 const LEAST_WORK = 2e5;
 /** What one step along a diagonal costs, in cells. */
-const DIAGONAL_COST = 10;
+const DIAGONAL_COST = 20;
 const ANCHOR_LENGTH = 16;
 const ANCHOR_PLACES = [0.5, 0.3, 0.7, 0.1, 0.9, 0.4, 0.6, 0.2, 0.8];
 const PIECE = 128;

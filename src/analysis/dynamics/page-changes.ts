@@ -2,7 +2,8 @@ import { DAY } from '../../model/duration.js';
 import { hostOf } from '../../model/url.js';
 import type { Study } from '../study.js';
 import { PAGE_URL, column, share, type Table } from '../tables/table.js';
-import { degreesIn, type Degree } from './changes.js';
+import { firstRoundIdf } from './changes.js';
+import { PageWords, type Bag, type Degree } from './distances.js';
 import {
   NO_TEXTS,
   Unsupported,
@@ -33,28 +34,37 @@ export interface PageChange {
   readonly surprises: readonly (number | undefined)[];
 }
 
+const UNCHANGED: Degree = { cosineDistance: 0, wordDistance: 0 };
+
 /** Each page of the topic that was read twice or more (Ntoulas, Cho and Olston 2004, section 4). */
 export function* pageChangesOf(study: Study): Iterable<PageChange> {
-  const [readingsOf, degreeOf] = [readingsIn(study), degreesIn(study)];
+  const [readingsOf, idf] = [readingsIn(study), firstRoundIdf(study)];
   const dateOf = (round: number): number => study.rounds[round]?.date ?? NaN;
   for (const page of study.pages()) {
     const readings = page.cohort < 0 ? [] : readingsOf(page);
     const [first, last] = [readings[0], readings.at(-1)];
     if (!first || !last || first === last) continue;
-    const texts = new Map(readings.map(({ round, text }) => [round, text]));
-    const versions = versionsOf(readings);
-    yield {
-      url: page.url,
-      readings: readings.length,
-      days: (dateOf(last.round) - dateOf(first.round)) / DAY,
-      surprises: SPANS.map((span) => {
-        const [second, third] = [texts.get(first.round + span), texts.get(first.round + 2 * span)];
-        if (second === undefined || third === undefined) return undefined;
-        return Math.abs(degreeOf(first.text, second).cosineDistance - degreeOf(second, third).cosineDistance);
-      }),
-      changes: versions.slice(1).map(({ text }, i) => degreeOf(versions[i]?.text ?? text, text)),
-      cumulative: degreeOf(first.text, last.text),
-    };
+    const words = versionsOf(readings).length > 1 ? new PageWords(idf) : undefined;
+    const degree = (a: Bag = [], b: Bag = []): Degree => words?.degree(a, b) ?? UNCHANGED;
+
+    const changes: Degree[] = [];
+    // By the number of rounds since the first reading, for as long as a span can need them.
+    const bags = new Map<number, Bag>();
+    let bag: Bag = [];
+    readings.forEach(({ round, text }, i) => {
+      if (words && text !== readings[i - 1]?.text) {
+        const before = bag;
+        bag = words.bagOf(study.facts.text(text));
+        if (i > 0) changes.push(degree(before, bag));
+      }
+      if (round - first.round <= 2 * Math.max(...SPANS)) bags.set(round - first.round, bag);
+    });
+    const surprises = SPANS.map((span) => {
+      const [start, middle, end] = [bags.get(0), bags.get(span), bags.get(2 * span)];
+      return middle && end && Math.abs(degree(start, middle).cosineDistance - degree(middle, end).cosineDistance);
+    });
+    const days = (dateOf(last.round) - dateOf(first.round)) / DAY;
+    yield { url: page.url, readings: readings.length, days, changes, cumulative: degree(bags.get(0), bag), surprises };
   }
 }
 

@@ -9,7 +9,7 @@ import { attemptsAt, readingsIn, versionsOf, type Reading } from './readings.js'
 import { wordHashes } from './word-hashes.js';
 
 /** Each version has to be parsed again. Past so many, a sample of the pages stands for all. */
-const MOST_VERSIONS = 10_000;
+const MOST_VERSIONS = 5000;
 /** The paper's threshold. */
 const MINOR_EDIT = 0.01;
 

@@ -28,9 +28,12 @@ export function joinHashes(a: number, b: number): number {
 }
 
 /** Unless `isSplit`, it gives up at a character that cannot be judged alone. */
-function scan(text: string, isSplit: boolean): number[] | undefined {
-  const hashes: number[] = [];
-  let [a, b, inWord] = [1, 1, false];
+function scan(text: string, isSplit: boolean): Float64Array | undefined {
+  const hashes = new Float64Array(Math.ceil(text.length / 2));
+  let count = 0;
+  let a = 1;
+  let b = 1;
+  let inWord = false;
   for (let i = 0; i < text.length; i++) {
     const code = text.charCodeAt(i);
     const kind = kinds[code] || learn(code);
@@ -40,19 +43,19 @@ function scan(text: string, isSplit: boolean): number[] | undefined {
       b = (Math.imul(b, 0x5bd1e995) + code) | 0;
       inWord = true;
     } else if (inWord) {
-      hashes.push(joinHashes(a, b));
+      hashes[count++] = joinHashes(a, b);
       a = b = 1;
       inWord = false;
     }
   }
-  if (inWord) hashes.push(joinHashes(a, b));
-  return hashes;
+  if (inWord) hashes[count++] = joinHashes(a, b);
+  return hashes.subarray(0, count);
 }
 
 /** A 53-bit hash of each lower-cased word, in order. Making no string for a word is what lets gigabytes be compared. */
-export function wordHashes(text: string): number[] {
+export function wordHashes(text: string): Float64Array {
   const plain = BEYOND_ASCII.test(text)
     ? text.replaceAll(MAYBE_BREAK, '').replaceAll('\u00ad', '').normalize('NFKC')
     : text;
-  return scan(plain.toLowerCase(), false) ?? scan(spelledWordsOf(plain).join(' '), true) ?? [];
+  return scan(plain.toLowerCase(), false) ?? scan(spelledWordsOf(plain).join(' '), true) ?? new Float64Array();
 }

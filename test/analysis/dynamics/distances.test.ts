@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { distance } from 'fastest-levenshtein';
 import { describe, expect, test } from 'vitest';
-import { cosineDistance, tfIdfOver, wordDistance } from '../../../src/analysis/dynamics/distances.js';
+import { PageWords, idfOver, wordDistance } from '../../../src/analysis/dynamics/distances.js';
 import { editDistance } from '../../../src/analysis/dynamics/edit-distance.js';
 import { wordHashes } from '../../../src/analysis/dynamics/word-hashes.js';
 import { spelledWordsOf } from '../../../src/query/words.js';
@@ -24,7 +24,7 @@ describe('word distance', () => {
     const sameAs = <T>(list: T[]) => list.map((item) => list.indexOf(item));
     fc.assert(
       fc.property(text, (each) => {
-        expect(sameAs(wordHashes(each))).toEqual(sameAs(spelledWordsOf(each)));
+        expect(sameAs([...wordHashes(each)])).toEqual(sameAs(spelledWordsOf(each)));
       }),
       { seed: 1, numRuns: 500 },
     );
@@ -32,19 +32,30 @@ describe('word distance', () => {
 });
 
 describe('cosine distance', () => {
-  const weigh = tfIdfOver(['a b b', 'a c', 'a']);
+  const words = new PageWords(idfOver(['a b b', 'a c', 'a']));
+  const cosineDistance = (a: string, b: string) => words.degree(words.bagOf(a), words.bagOf(b)).cosineDistance;
 
   test('weighs each count by its smoothed idf, which is highest for a word never seen', () => {
     const [b, d] = [Math.log(4 / 2) + 1, Math.log(4) + 1];
     const expected = 1 - (1 + 2 * b * b) / Math.sqrt((1 + 4 * b * b) * (1 + b * b + d * d));
-    expect(cosineDistance(weigh('a b b'), weigh('a b d'))).toBeCloseTo(expected, 12);
+    expect(cosineDistance('a b b', 'a b d')).toBeCloseTo(expected, 12);
   });
 
   test('is 0 for the same words in any order, and 1 where there are none in common', () => {
-    expect(cosineDistance(weigh('a b c d e'), weigh('e d c b a'))).toBe(0);
-    expect(cosineDistance(weigh('a'), weigh('b'))).toBe(1);
-    expect(cosineDistance(weigh(''), weigh('b'))).toBe(1);
+    expect(cosineDistance('a b c d e', 'e d c b a')).toBe(0);
+    expect(cosineDistance('a', 'b')).toBe(1);
+    expect(cosineDistance('', 'b')).toBe(1);
   });
+});
+
+test('reading only the lines that differ gives the same degrees as reading each version whole', () => {
+  const version = fc.array(fc.constantFrom('a b', 'b c c', 'd', '', 'e a'), { maxLength: 8 });
+  const agrees = (versions: string[][]) => {
+    const [byLine, whole] = [new PageWords(), new PageWords()];
+    const bags = versions.map((lines) => [byLine.bagOf(lines.join('\n')), whole.bagOf(`${lines.join(' ')} `)] as const);
+    for (const [some, all] of bags) expect(byLine.degree(bags[0]![0], some)).toEqual(whole.degree(bags[0]![1], all));
+  };
+  fc.assert(fc.property(fc.array(version, { minLength: 2, maxLength: 5 }), agrees), { seed: 1 });
 });
 
 describe('edit distance', () => {
