@@ -1,5 +1,5 @@
 import type { PlotOptions } from '@observablehq/plot';
-import { percentTick, shortened } from '../charts/theme.js';
+import { percentTick, shortened, textWidth } from '../charts/theme.js';
 import type { Timeline } from '../charts/timeline.js';
 import type { Canvas, Figure } from '../model.js';
 import { evenly, percent } from '../wording.js';
@@ -72,6 +72,14 @@ function lineMarks(
   ];
 }
 
+/** Whole numbers keep the places of those between them that have no bar. */
+function categoriesOf(series: readonly Series[]): string[] {
+  const xs = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))];
+  if (!xs.every(Number.isInteger)) return xs.map(String);
+  const [least, most] = [Math.min(...xs.map(Number)), Math.max(...xs.map(Number))];
+  return Array.from({ length: most - least + 1 }, (_, i) => String(least + i));
+}
+
 function draw(panel: Panel, canvas: Canvas): PlotOptions {
   const { Plot, width } = canvas;
   const { kind, series, xLabel = null, logX, amounts, most } = panel;
@@ -109,9 +117,10 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
     return { ...frame, ...common, x, marks: lineMarks(canvas, data, (d) => Number(d.x), kind === 'steps') };
   }
 
-  const domain = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => String(x))))];
+  const domain = categoriesOf(series);
   const label = (text: string): string => shortened(text, 12);
-  const room = (width - 110) / (7 * Math.max(...domain.map((text) => label(text).length)) + 8);
+  const longest = domain.map(label).reduce((a, b) => (b.length > a.length ? b : a), '');
+  const room = (width - (kind === 'bars' ? 62 : 106)) / (textWidth(longest) + 6);
   const step = Math.ceil(domain.length / Math.max(1, room));
   const x = {
     ...axis,
@@ -125,7 +134,7 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
     return {
       ...frame,
       ...common,
-      x,
+      x: { ...x, padding: domain.length < 4 ? 0.55 : 0.15 },
       marks: [Plot.barY(data, { ...mark, y: 'y' }), Plot.ruleY([0], { strokeOpacity: 0.5 })],
     };
   }
