@@ -53,7 +53,7 @@ test('one round gives ages, and no other dynamics', async () => {
 test('weekly rounds give survival, turnover, change and currency, and nothing by the hour', async () => {
   const report = await reportOn(news(8, 168));
   const charts = await chartsOf(report);
-  const expected = ['survival', 'traces', 'turnover', 'degree', 'frequency', 'updates', 'currency', 'ages'];
+  const expected = ['kaplan-meier', 'traces', 'turnover', 'degree', 'frequency', 'updates', 'currency', 'ages'];
   expect(charts).toEqual(expect.arrayContaining(expected));
   expect(charts).not.toContain('activity');
   expect(report.json.findings.slice(-2)).toEqual([

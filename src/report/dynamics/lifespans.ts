@@ -43,7 +43,7 @@ function survivalFigure([all, ...cohorts]: readonly Curve[]): Figure[] {
   const note =
     'Kaplan-Meier estimates, with a 95% band. A page ends at its final lapse, placed midway from its last match. ' +
     'An unknown outcome ends no page.';
-  return figureOf({ id: 'survival', title: 'The share of pages that survive to each age', note }, [
+  return figureOf({ id: 'kaplan-meier', title: 'The share of pages that survive to each age', note }, [
     { ...shared, title: 'All pages', series: [seriesOf(all, COLOURS.match)] },
     shown.length > 1 && { ...shared, title: 'By cohort', series: shown },
   ]);
