@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createProgram } from '../../src/cli/program.js';
-import { InputError } from '../../src/model/errors.js';
 import { cli } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { site, watching } from '../support/site.js';
 import { engineOf } from '../support/unattended.js';
 
@@ -13,12 +12,12 @@ const written = ({ dir }: { dir: string }, name = 't') =>
 
 describe('new, by flags', () => {
   test('writes the topic and its schema for editors, and does nothing else', async () => {
-    const [space, engine] = [cli(), await engineOf([])];
-    space.write('list.csv', 'Title;URL\r\nB;http://127.0.0.1:9/b\r\n');
+    const [space, engine] = [inProcess(cli()), await engineOf([])];
+    const list = space.write('list.csv', 'Title;URL\r\nB;http://127.0.0.1:9/b\r\n');
     // prettier-ignore
     const { stderr } = await space.ok(
       'new', 't', '--query', '“honey bees” or wasps', '--source', `searxng=${engine.origin}`, '--source', ENGINE,
-      '--url', '127.0.0.1:9/a', '--urls-from', 'list.csv', '--schedule', 'monthly', '--time-zone', 'Asia/Tokyo',
+      '--url', '127.0.0.1:9/a', '--urls-from', list, '--schedule', 'monthly', '--time-zone', 'Asia/Tokyo',
       '--email', 'ada@example.org', '--yes',
     );
     expect(written(space)).toEqual({
@@ -42,7 +41,7 @@ describe('new, by flags', () => {
 
   test('makes a trial search and a first round when told to', async () => {
     const web = await site({ '/a': 'bees' });
-    const t = watching([], { sources: [(await engineOf(web.urls)).source] });
+    const t = inProcess(watching([], { sources: [(await engineOf(web.urls)).source] }));
     const { stderr } = await t.ok('edit', 't', '--trial', '--run', '--yes');
     expect(stderr).toMatch(/searxng: 1 result\.[^]*Hive 1[^]*cost nothing[^]*is stored. 1 URL: 1 match/);
   });
@@ -57,18 +56,14 @@ describe('new, by flags', () => {
     [['new', 't', '--query', 'bees', '--source', 'google', '--yes'], 'serpapi'],
     [['new', 't', '--no-query', '--contact', 'ada@example.org', '--schedule', 'montly', '--yes'], '"monthly"'],
     [['new', 't', '--no-query', '--urls-from', 'absent.txt', '--yes'], 'absent.txt'],
-  ])('%j is refused, says "%s" and writes nothing', async (args, words) => {
-    const space = cli();
-    const error = await createProgram()
-      .parseAsync(['--dir', space.dir, ...args], { from: 'user' })
-      .catch((thrown) => thrown);
-    expect(error).toBeInstanceOf(InputError);
-    expect(`${error.message} ${error.advice}`).toContain(words);
+  ])('%j exits 2, says "%s" and writes nothing', async (args, words) => {
+    const space = inProcess(cli());
+    expect(await space.run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
     expect(readdirSync(space.dir)).toEqual([]);
   });
 
   test('replaces a topic only with --force, and never under rounds of another query', async () => {
-    const t = watching((await site({ '/a': 'bees' })).urls);
+    const t = inProcess(watching((await site({ '/a': 'bees' })).urls));
     const anew = (query: string, ...flags: string[]) =>
       t.run('new', 't', '--query', query, '--source', ENGINE, '--yes', ...flags);
     await t.ok('run', 't');
@@ -83,7 +78,7 @@ describe('new, by flags', () => {
 
 describe('edit, by flags', () => {
   test('mends an invalid topic, and keeps every key that it was not told to change', async () => {
-    const space = cli();
+    const space = inProcess(cli());
     const [mine, list] = [
       { name: 'mine', type: 'searxng', url: 'http://127.0.0.1:8', cap: 50 },
       { type: 'list', urls: ['http://127.0.0.1:9/'] },
@@ -103,7 +98,7 @@ describe('edit, by flags', () => {
   });
 
   test('refuses another query once there is a round, and lets a renamed source keep its history', async () => {
-    const t = watching((await site({ '/a': 'bees' })).urls);
+    const t = inProcess(watching((await site({ '/a': 'bees' })).urls));
     await t.ok('run', 't', '--label', '1');
     expect([(await t.run('edit', 't', '--query', 'wasps', '--yes')).code, written(t).query]).toEqual([2, 'bees']);
     await t.ok('edit', 't', '--query', '(Bees)', '--rename-source', 'list=ours', '--yes');

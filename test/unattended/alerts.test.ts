@@ -8,6 +8,7 @@ import { newsOf } from '../../src/unattended/alerts/news.js';
 import { runDue } from '../../src/unattended/run-due.js';
 import { statusOf } from '../../src/unattended/status.js';
 import { studyOf, type Seen } from '../support/archive.js';
+import { inProcess } from '../support/in-process.js';
 import { page, send } from '../support/server.js';
 import { site, watching } from '../support/site.js';
 import { mailServer, movableClock, webhook } from '../support/unattended.js';
@@ -99,7 +100,7 @@ test('a round run by hand mails its digest as plain text, and no secret is kept 
   const hostile = page('Bees &lt;b&gt; &#13;&#10;Bcc: x@example.org', 'bees '.repeat(80));
   const web = await site({ '/a': 'bees', '/b': 'bees', '/c': (_, response) => send(response, 200, hostile) });
   const [smtp, hook] = [await mailServer(), await webhook()];
-  const t = watching(web.urls, { alerts: { email: ['ada@example.org'], webhook: true } });
+  const t = inProcess(watching(web.urls, { alerts: { email: ['ada@example.org'], webhook: true } }));
   t.write(
     '.env',
     Object.entries({ ...smtp.env, ...hook.env })
@@ -144,7 +145,7 @@ test('a failed delivery fails no round, and is made at a later call, to that rec
 
 test('with onlyNews a quiet round sends nothing, but a watched page that changes is news though it does not match', async () => {
   const [web, hook] = [await site({ '/a': 'wasps' }), await webhook()];
-  const t = watching(web.urls, { alerts: { webhook: 'TOPICTRAIL_WEBHOOK_LAB', onlyNews: true } });
+  const t = inProcess(watching(web.urls, { alerts: { webhook: 'TOPICTRAIL_WEBHOOK_LAB', onlyNews: true } }));
   t.write('.env', `TOPICTRAIL_WEBHOOK_LAB=${hook.url}`);
   await t.ok('run', 't', '--label', '1');
   web.pages['/a'] = 'hornets';
@@ -153,7 +154,7 @@ test('with onlyNews a quiet round sends nothing, but a watched page that changes
 });
 
 test("a webhook's address in a topic is refused without being repeated", async () => {
-  const t = watching([], { alerts: { webhook: 'http://127.0.0.1:9/hooks/s3cret' } });
+  const t = inProcess(watching([], { alerts: { webhook: 'http://127.0.0.1:9/hooks/s3cret' } }));
   const { code, stderr } = await t.run('run', 't');
   expect([code, stderr.includes('.env'), stderr.includes('s3cret')]).toEqual([2, true, false]);
 });

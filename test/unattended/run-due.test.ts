@@ -7,6 +7,7 @@ import { roundsOf } from '../../src/unattended/plan.js';
 import { runDue } from '../../src/unattended/run-due.js';
 import { statusOf } from '../../src/unattended/status.js';
 import { LOOPBACK, cli } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { send, serve } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
 import { engineOf, movableClock, webhook } from '../support/unattended.js';
@@ -44,7 +45,7 @@ test('two calls at once make one round, and both succeed', async () => {
 
 test('an invalid topic fails the call but stops no other, and one with no schedule is left alone', async () => {
   const web = await site({ '/a': 'bees' });
-  const t = watching(web.urls, { schedule: 'yearly' });
+  const t = inProcess(watching(web.urls, { schedule: 'yearly' }));
   t.write('topics/a-broken.json', '{ "sources": [');
   t.topic('by-hand', { sources: [{ type: 'list', urls: web.urls }], fetch: LOOPBACK });
   const { code, stderr } = await t.run('run', '--due');
@@ -54,7 +55,7 @@ test('an invalid topic fails the call but stops no other, and one with no schedu
 });
 
 test('a folder that is no workspace is refused, and left empty', async () => {
-  const space = cli();
+  const space = inProcess(cli());
   expect((await space.run('run', '--due')).code).toBe(2);
   expect(readdirSync(space.dir)).toEqual([]);
 });

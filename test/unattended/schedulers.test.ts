@@ -11,6 +11,7 @@ import { testScheduler } from '../../src/unattended/doctor/scheduler.js';
 import { installSchedule, removeSchedule, scheduleEntries } from '../../src/unattended/schedulers/install.js';
 import { windows } from '../../src/unattended/schedulers/windows.js';
 import { LOOPBACK, cli, scratch } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { site } from '../support/site.js';
 import { AWKWARD, movableClock, standIns } from '../support/unattended.js';
 
@@ -89,7 +90,12 @@ describe.skipIf(process.platform === 'win32')('with stand-ins for the schedulers
 
   test('a scheduler that is absent is named, and nothing is left behind', async () => {
     const system = standIns();
-    const { code, stderr } = await space(system.env).run('schedule', 'install', '--scheduler', 'systemd');
+    const { code, stderr } = await inProcess(space(system.env), system.env).run(
+      'schedule',
+      'install',
+      '--scheduler',
+      'systemd',
+    );
     expect([code, readdirSync(system.home)]).toEqual([1, ['bin']]);
     expect(stderr).toMatch(/no "systemctl"[^]*schedule watch/);
   });
@@ -131,11 +137,8 @@ test.each([
 });
 
 test("GitHub's workflow names the secrets that the topics need, and holds none", async () => {
-  const t = space(
-    { BRAVE_API_KEY: 's3cret' },
-    { sources: [{ type: 'brave', url: 'http://127.0.0.1:9' }], alerts: { webhook: true } },
-  );
-  const { stdout } = await t.ok('schedule', 'print', '--scheduler', 'github');
+  const t = space({}, { sources: [{ type: 'brave', url: 'http://127.0.0.1:9' }], alerts: { webhook: true } });
+  const { stdout } = await inProcess(t, { BRAVE_API_KEY: 's3cret' }).ok('schedule', 'print', '--scheduler', 'github');
   expect(stdout).toContain('BRAVE_API_KEY: ${{ secrets.BRAVE_API_KEY }}\n          TOPICTRAIL_WEBHOOK:');
   expect(stdout).not.toContain('s3cret');
 });

@@ -3,6 +3,7 @@ import { DAY } from '../../src/model/duration.js';
 import { runDue } from '../../src/unattended/run-due.js';
 import { statusOf } from '../../src/unattended/status.js';
 import { cli, jsonLines } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { site, watching } from '../support/site.js';
 import { engineOf, mailServer, movableClock, standIns, webhook } from '../support/unattended.js';
 
@@ -23,7 +24,7 @@ test('a topic is new, ok, due and then overdue', async () => {
 });
 
 test('status lists a broken topic beside the others, as text and as JSON', async () => {
-  const t = watching((await site({ '/a': 'bees' })).urls);
+  const t = inProcess(watching((await site({ '/a': 'bees' })).urls));
   t.topic('broken', { sources: [], schedual: 'yearly' });
   await t.ok('run', 't', '--label', 'one');
   expect((await t.ok('status')).stdout).toMatch(/broken +invalid\nt +ok +1 +one +1 +by hand\n[^]*"schedule"/);
@@ -33,7 +34,7 @@ test('status lists a broken topic beside the others, as text and as JSON', async
   expect((await t.run('status', 'tt')).code).toBe(2);
 });
 
-async function findings(space: ReturnType<typeof cli>, ...flags: string[]) {
+async function findings(space: ReturnType<typeof inProcess>, ...flags: string[]) {
   const { code, stdout } = await space.run('doctor', '--json', ...flags);
   const all = jsonLines(stdout);
   return { code, stdout, problems: all.filter(({ level }) => level === 'problem').map(({ text }) => text) };
@@ -41,7 +42,7 @@ async function findings(space: ReturnType<typeof cli>, ...flags: string[]) {
 
 test('doctor passes a sound workspace, and sends a test only when asked', async () => {
   const [engine, smtp, hook] = [await engineOf([]), await mailServer(), await webhook()];
-  const space = cli(undefined, { ...standIns().env, ...smtp.env, ...hook.env });
+  const space = inProcess(cli(), { ...standIns().env, ...smtp.env, ...hook.env });
   space.topic('t', { query: 'bees', sources: [engine.source], alerts: { email: ['ada@example.org'], webhook: true } });
   expect(await findings(space, '--offline')).toMatchObject({ code: 0 });
   expect(engine.asked).toEqual([]);
@@ -57,7 +58,7 @@ test('doctor passes a sound workspace, and sends a test only when asked', async 
 test('doctor names a missing key, a failing engine, a wrong password and a scheduler that never calls', async () => {
   const [engine, smtp] = [await engineOf([]), await mailServer()];
   engine.state.status = 403;
-  const space = cli(undefined, {
+  const space = inProcess(cli(), {
     ...standIns().env,
     ...smtp.env,
     TOPICTRAIL_SMTP_PASSWORD: 'wrong-sesame',
