@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Archive } from '../dist/archive/archive.js';
+import { TableImports } from '../dist/archive/table-imports.js';
 import { seeded } from '../dist/demo/random.js';
 import { systemClock } from '../dist/model/clock.js';
 import { topictrail, watching } from './support/measure.mjs';
@@ -14,6 +15,7 @@ const REASONS = { inaccessible: 'not-found', unknown: 'bot-wall' };
 function writeStudy(dir, urlCount, roundCount) {
   const random = seeded(1);
   const archive = Archive.open(join(dir, 'archive', 't'), systemClock);
+  const imports = new TableImports(archive.db);
   archive.commit(() => {
     const rounds = Array.from({ length: roundCount }, (_, n) => {
       const date = Date.UTC(2010 + n, 0, 1);
@@ -42,7 +44,7 @@ function writeStudy(dir, urlCount, roundCount) {
         const reason = REASONS[outcome];
         const sources = engines.filter(([, share]) => random.chance(share)).map(([id]) => id);
         const read = !reason && { type, final: n % 20 === 1 ? url - 1 : undefined };
-        archive.observations.import(round, url, { outcome, reason, sources, ...read });
+        imports.add(round, url, { outcome, reason, sources, settled: [], ...read });
       }
     }
   });

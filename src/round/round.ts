@@ -44,7 +44,9 @@ async function withSession<T>(
   const sources = topic.sources.map((definition) => createSource(definition, workspace));
   // A slip in a spreadsheet must not cost a round.
   const faults: string[] = [];
-  const judgements = readJudgements(workspace, name, ({ message }) => faults.push(`Passed over: ${message}`));
+  const judgements = readJudgements(workspace, name, {
+    onFault: ({ message }) => faults.push(`Passed over: ${message}`),
+  });
   const archive = Archive.open(archiveFolder(workspace, name), workspace.clock);
   try {
     const queue = new Queue(archive.db, (url) => judgements.stops(url));

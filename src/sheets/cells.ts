@@ -25,3 +25,10 @@ export function choiceAt<Choice extends string>(
   const message = cell === '' ? `its ${heading} is empty.` : `its ${heading} cannot be ${quoted(cell)}.`;
   throw faultAt(place, message, `Write one of: ${choices.join(', ')}.`);
 }
+
+/** A round's label. A year may have been saved as a number: 2024.0, 2,024 or 2.024E+03. */
+export function labelIn(cell: string): string {
+  if (/^[\w-]*$/.test(cell)) return cell;
+  const year = /^([12])[,. ']?(\d{3})(?:[.,]0+|0*e\+?0*3)?$/i.exec(cell.normalize('NFKC'));
+  return year ? `${year[1]}${year[2]}` : cell;
+}

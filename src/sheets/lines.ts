@@ -23,6 +23,12 @@ function* blocksOf(file: string): Generator<Buffer> {
   }
 }
 
+/** A table has too few words to tell Latin charsets apart, so Excel's Western one is taken wherever it gives words. */
+function legacyCharsetOf(bytes: Buffer): string {
+  const isWestern = !/[^\0-\x7f\xa0\p{L}‘’“”«»–—…€£°§©®™]|[^\0-\x7f\xa0]{4}/u.test(decodeAs(bytes, 'windows-1252'));
+  return isWestern ? 'windows-1252' : decodeText(bytes, { markup: false }).charset;
+}
+
 interface Decoder {
   write(bytes: Buffer): string;
   end(): string | undefined;
@@ -33,7 +39,7 @@ function unmarkedDecoder(): Decoder {
   let charset: string | undefined;
   let rest = Buffer.alloc(0);
   function decode(bytes: Buffer): string {
-    if (!isUtf8(bytes)) charset ??= decodeText(bytes, { markup: false }).charset;
+    if (!isUtf8(bytes)) charset ??= legacyCharsetOf(bytes);
     return decodeAs(bytes, charset ?? 'utf-8');
   }
   return {

@@ -22,6 +22,9 @@ function expandedSize(bytes: Buffer): number {
 
 function open(xlsx: typeof Xlsx, file: string, name: string): Xlsx.WorkBook {
   const bytes = statSync(file).size <= MAX_BYTES && readFileSync(file);
+  // SheetJS prints its doubts about the number formats in every file from LibreOffice, and the library must be silent.
+  const methods = { ...console };
+  Object.assign(console, { error: () => {} });
   try {
     if (bytes && expandedSize(bytes) <= MAX_BYTES) {
       return xlsx.read(bytes, {
@@ -36,6 +39,8 @@ function open(xlsx: typeof Xlsx, file: string, name: string): Xlsx.WorkBook {
   } catch (error) {
     const message = `${name} cannot be read as a workbook: ${errorMessage(error)}.`;
     throw new InputError(message, 'Save it again as XLSX or CSV, with no password.', { cause: error });
+  } finally {
+    Object.assign(console, methods);
   }
   throw new InputError(`${name} holds more than 200 MB of cells.`, 'Save it as CSV, which may be of any size.');
 }

@@ -21,6 +21,7 @@ export interface OpenStudy {
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
   const snapshot = new Snapshot(archiveFolder(workspace, name));
+  const labels = snapshot.rounds.map(({ label }) => label);
   let judgements: Judgements | undefined;
   const earlier = new Map<number, Snapshot>();
 
@@ -39,7 +40,7 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
     snapshot,
     study(view = {}) {
       const facts = view.beforeRejudging === undefined ? snapshot : before(view.beforeRejudging);
-      const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name));
+      const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
       return new Study(facts, view, mainContentIn(snapshot), applied);
     },
     close: () => [snapshot, ...earlier.values()].forEach((each) => each.close()),

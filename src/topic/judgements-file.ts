@@ -1,11 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
+import { isoDay } from '../model/clock.js';
 import { InputError } from '../model/errors.js';
 import { EXCLUDE, Judgements, type Judgement } from '../model/judgements.js';
 import { OUTCOMES } from '../model/outcome.js';
 import { URL_HEADINGS, addressOf } from '../sheets/address.js';
-import { addressAt, choiceAt, isAbsent } from '../sheets/cells.js';
+import { addressAt, choiceAt, isAbsent, labelIn } from '../sheets/cells.js';
+import { readDate } from '../sheets/dates.js';
 import { faultAt, keyword, opening, quoted } from '../sheets/grid.js';
 import { gridsOf } from '../sheets/open.js';
 import { tableIn, type TableRow } from '../sheets/table.js';
@@ -24,8 +26,12 @@ const HEADINGS = {
 
 type Row = TableRow<keyof typeof HEADINGS>;
 
-/** Told of each fault. Reading goes on, without that row or file, unless it throws. */
-type OnFault = (fault: InputError) => void;
+interface Reading {
+  /** The labels of the topic's rounds. */
+  readonly labels?: readonly string[];
+  /** Told of each fault. Reading goes on, without that row or file, unless it throws. */
+  readonly onFault?: (fault: InputError) => void;
+}
 
 const SUFFIX = /^\.judge?ments(?:-[^.]+)?\.(?:csv|tsv|txt|xlsx|xls|ods)$/i;
 
@@ -73,7 +79,15 @@ function codesOf(row: Row): string[] {
   return codes;
 }
 
-function judgementIn(row: Row): Judgement | undefined {
+/** Most labels are days, which a spreadsheet saves in its own spelling. */
+function roundIn(cell: string, labels: readonly string[]): string {
+  if (labels.includes(cell)) return cell;
+  const days = cell.length > 4 ? Object.values(readDate(cell)).map(isoDay) : [];
+  const [label, other] = labels.filter((each) => days.includes(each));
+  return label !== undefined && other === undefined ? label : labelIn(cell);
+}
+
+function judgementIn(row: Row, labels: readonly string[]): Judgement | undefined {
   const { code, verdict, round, coder, note } = row.cells;
   const codes = isAbsent(code) ? [] : codesOf(row);
   const outcome = isAbsent(verdict) ? undefined : choiceAt(row, 'verdict', verdict, OUTCOMES);
@@ -82,7 +96,7 @@ function judgementIn(row: Row): Judgement | undefined {
   if (outcome && round === '') {
     throw faultAt(row, 'its verdict has no round.', `Name one in a column "round", or give the code "${EXCLUDE}".`);
   }
-  const correction = outcome && { round, outcome };
+  const correction = outcome && { round: roundIn(round, labels), outcome };
   const said = { coder: coder || undefined, note: note || undefined };
   return { sheet: row.sheet, row: row.row, ...targetOf(row), codes, correction, ...said };
 }
@@ -117,7 +131,11 @@ function rethrow(fault: InputError): never {
 }
 
 /** The judgements in the spreadsheets beside a topic. */
-export function readJudgements(workspace: Workspace, topic: string, onFault: OnFault = rethrow): Judgements {
+export function readJudgements(
+  workspace: Workspace,
+  topic: string,
+  { labels = [], onFault = rethrow }: Reading = {},
+): Judgements {
   const all: Judgement[] = [];
   const verdicts = new Map<string, Judgement>();
   function trying(read: () => void): void {
@@ -137,7 +155,7 @@ export function readJudgements(workspace: Workspace, topic: string, onFault: OnF
     trying(() => {
       for (const row of rowsIn(join(topicsFolder(workspace), file), `topics/${file}`)) {
         trying(() => {
-          const judgement = judgementIn(row);
+          const judgement = judgementIn(row, labels);
           if (!judgement) return;
           requireOneVerdict(verdicts, judgement);
           all.push(judgement);

@@ -56,6 +56,7 @@ test.each(
     'other spellings of values': CLEAN.replace('no-match,', 'No Match,NA').replace('alpha beta', 'Alpha; beta'),
     'no scheme, and separate accents': CLEAN.replaceAll('http://', '').normalize('NFD'),
     'a row for each source': CLEAN.replace('alpha beta', 'alpha\n2024,,http://a.example/2#top,match,beta'),
+    'years as numbers': CLEAN.replace('2024,', '２０２４,').replace('2025,', '2025.0,').replace('2025,', '2.025E+03,'),
     'two files joined': CLEAN + CLEAN,
     'the day first': dated('14/03/2024', '03/04/2025'),
     'the month first': dated('3/14/24', '4/3/25'),
@@ -72,25 +73,27 @@ test.each(
 });
 
 describe('stores nothing, and names the row and the cause', () => {
-  test.each([
-    [CLEAN.replace('no-match', 'perhaps'), /row 4: its outcome cannot be "perhaps"/],
-    [CLEAN.replace('http://a.example/2', 'ftp://a.example/2'), /row 3: "ftp:.*not an http/],
-    [CLEAN.replace('2025,', ','), /row 4: its round is empty/],
-    [CLEAN.replace('/2,', '/2,3,'), /row 3: it has 6 cells, and the header has 5/],
-    [CLEAN.replace('alpha beta', '"alpha'), /row 3: a quotation mark is never closed/],
-    [CLEAN.replace('outcome', 'outcmoe'), /has no column "outcome"/],
+  test.each(
     [
-      `${CLEAN}2024,,a.example/2,inaccessible,`,
-      /row 6: .* "inaccessible" in the round "2024", but row 3 gives "match"/,
-    ],
-    [`${CLEAN}2024,2024-09-01,a.example/3,match,`, /row 6: it dates the round "2024" 2024-09-01, but row 2/],
-    [dated('03/04/2024', '03/04/2025'), /row 2: in "03\/04\/2024" either the day or the month/],
-    [dated('14/03/2024', '04/13/2025'), /row 4: "04\/13\/2025" is no date when read in the order of "14\/03\/2024"/],
-    [dated('2024-02-30', '2025'), /row 2: "2024-02-30" is not a date/],
-    ['round,url,outcome\nfirst,a.example,match', /row 2: the round "first" has no date/],
-    ['round,url,outcome\n', /no row under the header/],
-    ['', /has no header, or is empty/],
-  ])('%# %s', async (content, message) => {
+      [CLEAN.replace('no-match', 'perhaps'), /row 4: its outcome cannot be "perhaps"/],
+      [CLEAN.replace('http://a.example/2', 'ftp://a.example/2'), /row 3: "ftp:.*not an http/],
+      [CLEAN.replace('2025,', ','), /row 4: its round is empty/],
+      [CLEAN.replace('/2,', '/2,3,'), /row 3: it has 6 cells, and the header has 5/],
+      [CLEAN.replace('alpha beta', '"alpha'), /row 3: a quotation mark is never closed/],
+      [CLEAN.replace('outcome', 'outcmoe'), /has no column "outcome"/],
+      [
+        `${CLEAN}2024,,a.example/2,inaccessible,`,
+        /row 6: .* "inaccessible" in the round "2024", but row 3 gives "match"/,
+      ],
+      [`${CLEAN}2024,2024-09-01,a.example/3,match,`, /row 6: it dates the round "2024" 2024-09-01, but row 2/],
+      [dated('03/04/2024', '03/04/2025'), /row 2: in "03\/04\/2024" either the day or the month/],
+      [dated('14/03/2024', '04/13/2025'), /row 4: "04\/13\/2025" is no date when read in the order of "14\/03\/2024"/],
+      [dated('2024-02-30', '2025'), /row 2: "2024-02-30" is not a date/],
+      ['round,url,outcome\nfirst,a.example,match', /row 2: the round "first" has no date/],
+      ['round,url,outcome\n', /no row under the header/],
+      ['', /has no header, or is empty/],
+    ].map(([content, message]) => [message as RegExp, content as string] as const),
+  )('%s', async (message, content) => {
     const space = desk();
     await expect(space.import(content)).rejects.toThrow(message);
     expect(await space.rows('growth')).toEqual([]);

@@ -1,4 +1,5 @@
 import * as xlsx from '@e965/xlsx';
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { readUrlList } from '../../src/sheets/url-list.js';
 import { cli } from '../support/cli.js';
@@ -43,4 +44,15 @@ test.each([
   ['%PDF-1.4', 'list.txt is not a table or a list.'],
 ])('refuses %j', (content, message) => {
   expect(() => read('list.txt', content)).toThrow(message);
+});
+
+test.each([
+  ['año', 'windows-1252'],
+  ['crème', 'windows-1252'],
+  ['пчёлы-и-пчеловодство-в-россии', 'windows-1251'],
+  ['ミツバチの飼い方について', 'shift_jis'],
+] as const)('reads %s in %s, after more than a block of ASCII', (word, charset) => {
+  const url = `http://a.example/${word}`;
+  const content = `${`# ${'x'.repeat(1000)}\r\n`.repeat(1100)}${url}\r\n`;
+  expect(read('list.txt', iconv.encode(content, charset))).toEqual([new URL(url).href]);
 });

@@ -94,3 +94,10 @@ test('a round leaves stopped URLs alone, revisits corrected ones, and outlives a
   expect(asked.filter((path) => /^\/\d$/.test(path)).sort()).toEqual(['/3', '/4']);
   expect(warnings).toEqual([expect.stringContaining('row 3: "nonsense"')]);
 });
+
+test('finds a round whose label a spreadsheet has respelt as a date', async () => {
+  const space = desk();
+  writeRounds(space.archive, [{ label: '2025-04-03', urls: { [A]: {} } }]);
+  space.write('topics/bees.judgements.csv', `url,verdict,round\n${A},no-match,4/3/2025`);
+  expect(await space.lines('observations', 'outcome')).toEqual(['no-match']);
+});

@@ -55,7 +55,7 @@ export const judgements: Table = {
   name: 'judgements',
   rowFor: 'judgement, with the pages that it bears on',
   columns: () => [
-    column('url', 'string', 'The URL that was judged.'),
+    column('url', 'string', 'The URL that was judged. With no scheme, it is both the http and the https one.'),
     column('site', 'string', 'The site that was judged.'),
     column('code', 'string', 'Its codes, separated by semicolons.'),
     column('verdict', 'string', 'The outcome that replaces the recorded one.'),
@@ -69,7 +69,7 @@ export const judgements: Table = {
     return study.judgements.all.map((judgement) => {
       const { urls, site, correction, coder, note } = judgement;
       return {
-        url: urls.find((url) => study.facts.idOf(url)) ?? urls[0] ?? null,
+        url: (urls.length > 1 ? urls[0]?.replace('http://', '') : urls[0]) ?? null,
         site: site ?? null,
         code: judgement.codes.join('; ') || null,
         verdict: correction?.outcome ?? null,

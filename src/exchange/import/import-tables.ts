@@ -1,7 +1,5 @@
 import { Archive } from '../../archive/archive.js';
 import { Snapshot } from '../../archive/snapshot.js';
-import { isoDay } from '../../model/clock.js';
-import { DAY } from '../../model/duration.js';
 import { InputError } from '../../model/errors.js';
 import { counted } from '../../model/printable.js';
 import { addressOf } from '../../sheets/address.js';
@@ -13,7 +11,7 @@ import type { SavedRow } from './observation-row.js';
 import { observationTables, type ObservationTable } from './observation-tables.js';
 import { RowWriter, type Contradiction } from './row-writer.js';
 import { SourceNames } from './source-names.js';
-import { survey } from './survey.js';
+import { doubtsOn, survey } from './survey.js';
 import { targetsFor, type Target } from './table-rounds.js';
 
 const PROGRESS_EVERY = 100_000;
@@ -76,8 +74,7 @@ export function importTables(
   const dates = new Map(before.map(({ label, date }) => [label, date]));
   const rounds = survey(watched(tables, 'Checked', options), sources, dates, options.dates);
   if (rounds.length === 0) throw new InputError(`There is no row under the header of ${files.join(', ')}.`);
-  const early = rounds.find(({ date }) => date > workspace.clock.now() + DAY);
-  if (early) notices.push(`The round "${early.label}" is dated ${isoDay(early.date)}, which is still to come.`);
+  notices.push(...doubtsOn(rounds, workspace.clock.now()));
 
   const archive = Archive.open(dir, workspace.clock);
   try {

@@ -1,5 +1,6 @@
 import { InputError } from '../../model/errors.js';
 import { nearest } from '../../model/nearest.js';
+import { labelIn } from '../../sheets/cells.js';
 import { gridsOf } from '../../sheets/open.js';
 import { tableIn, type SavedTable } from '../../sheets/table.js';
 import { HEADINGS, type Heading, type SavedRow } from './observation-row.js';
@@ -25,8 +26,7 @@ function labeller({ name, columns, others }: SavedTable<Heading>, label?: string
   }
   if (!columns.has('round')) return ({ cells }) => label ?? cells.date;
   if (label !== undefined) throw new InputError(`${name} names its own rounds.`, 'Leave out --label.');
-  // pandas writes the year 2024 as 2024.0.
-  return ({ cells: { round } }) => (round.endsWith('0') ? round.replace(/^(\d{4})[.,]0+$/, '$1') : round);
+  return ({ cells }) => labelIn(cells.round);
 }
 
 /** The tables of observations in a file. What is passed over is told to `notice`. */

@@ -1,3 +1,5 @@
+import { isoDay } from '../../model/clock.js';
+import { DAY } from '../../model/duration.js';
 import { InputError } from '../../model/errors.js';
 import { labelFor } from '../../round/label.js';
 import { isAbsent } from '../../sheets/cells.js';
@@ -94,4 +96,14 @@ export function survey(
       return { ...round, date, datedAt };
     })
     .sort((a, b) => a.date - b.date || a.number - b.number);
+}
+
+/** What is allowed in a list of rounds, but is more often a slip. */
+export function doubtsOn(rounds: readonly DatedRound[], now: number): string[] {
+  const early = rounds.find(({ date }) => date > now + DAY);
+  const twin = rounds.findIndex(({ date }, t) => date === rounds[t + 1]?.date);
+  return [
+    early && `The round "${early.label}" is dated ${isoDay(early.date)}, which is still to come.`,
+    twin >= 0 && `"${rounds[twin]?.label}" and "${rounds[twin + 1]?.label}" have one date, and count as two rounds.`,
+  ].filter((doubt) => typeof doubt === 'string');
 }
