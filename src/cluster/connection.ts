@@ -51,7 +51,7 @@ export async function connect({ options }: Address, signal: AbortSignal): Promis
 
 function explained(error: unknown, address: Address): Error {
   const message = safeMessage(error, address);
-  if (/^(WRONGPASS|NOAUTH|NOPERM)/.test(message)) {
+  if (/^(WRONGPASS|NOAUTH)/.test(message)) {
     return new InputError(
       `Redis at ${address.label} needs a password, or did not accept the one given.`,
       'Set TOPICTRAIL_REDIS_PASSWORD, or write redis://:password@host or redis://user:password@host.',
@@ -71,7 +71,9 @@ export async function requireRedis(address: Address, signal: AbortSignal): Promi
   for (let tries = 1; memory === undefined; tries += 1) {
     try {
       const redis = await connect(address, signal);
-      memory = await unlessAborted(redis.info('memory'), signal).finally(() => redis.disconnect());
+      // A user with few rights may not ask.
+      const asked = redis.info('memory').catch(() => '');
+      memory = await unlessAborted(asked, signal).finally(() => redis.disconnect());
     } catch (error) {
       signal.throwIfAborted();
       const isStarting = errorCode(error) === 'ECONNREFUSED' || safeMessage(error, address).startsWith('LOADING');

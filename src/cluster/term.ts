@@ -17,7 +17,7 @@ export interface Timing {
 export const timingFor = (takeover: number): Timing => ({
   beat: Math.ceil(takeover / 15),
   lease: Math.ceil(takeover * 0.8),
-  takeover,
+  takeover: Math.ceil(takeover),
 });
 
 /** A worker or a coordinator. */

@@ -22,8 +22,8 @@ const LONGEST_DELAY = MINUTE;
 interface HostNotes {
   /** The wait that its last visit asked for. */
   pause: number;
-  /** It was silent for us too, so no worker need try. */
-  isSilent?: boolean;
+  /** It was silent for us too, or a worker botched it and the next might do the same. */
+  staysHere?: boolean;
   /** The worker that could not reach it. */
   avoid?: string;
 }
@@ -62,7 +62,7 @@ export class Coordinator implements Dispatcher {
     const notes = this.notes.get(host) ?? { pause: this.context.settings.fetch.hostDelay };
     this.notes.set(host, notes);
     const { term, available } = await this.claim(host, notes);
-    const candidates = notes.isSilent ? [] : available.filter(({ id }) => id !== notes.avoid);
+    const candidates = notes.staysHere ? [] : available.filter(({ id }) => id !== notes.avoid);
     const worker = this.placement.choose(host, candidates);
     notes.avoid = undefined;
     if (worker) await this.visitThere(term, worker, batch, notes, deliver);
@@ -102,7 +102,7 @@ export class Coordinator implements Dispatcher {
       for (; ; await systemClock.sleep(timing.beat / 4, signal)) {
         const { fleet } = this;
         if (!fleet) continue;
-        const canVisit = (): boolean => notes.isSilent || fleet.available.length > 0;
+        const canVisit = (): boolean => notes.staysHere || fleet.available.length > 0;
         if (canVisit() && (await this.claims.take(fleet.term, host)) && canVisit()) return fleet;
       }
     } finally {
@@ -128,6 +128,7 @@ export class Coordinator implements Dispatcher {
       // Counted from now, a pause holds however well the two clocks agree.
       deliver({ ...visit, hostReadyAt: clock.now() + notes.pause });
     });
+    notes.staysHere = ending === 'botched';
     if (ending === 'abandoned') await this.outwaitWorkers();
     // Its last request may be one that we never heard of.
     if (ending !== 'done')
@@ -139,16 +140,16 @@ export class Coordinator implements Dispatcher {
       doubted.has(each.url) ? [{ ...each, notBefore }] : [],
     );
     await this.visitHere({ ...batch, requests }, notes, deliver);
-    if (notes.isSilent) return;
+    if (notes.staysHere) return;
     notes.avoid = worker.id;
     worker.noteReach(false);
   }
 
   private async visitHere(batch: Batch, notes: HostNotes, deliver: Deliver): Promise<void> {
-    notes.isSilent = true;
+    notes.staysHere = true;
     await this.context.local.dispatch(batch, (visit) => {
       notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
-      notes.isSilent &&= isDoubtful(visit);
+      notes.staysHere &&= isDoubtful(visit);
       deliver(visit);
     });
   }

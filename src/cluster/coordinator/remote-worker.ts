@@ -7,14 +7,15 @@ import { checkVisit, decodeReport, type Report, type Unchecked } from '../report
 import type { Term } from '../term.js';
 import { Frames } from './inbox.js';
 
-/** How a job ended: as its worker said, with its worker's term, or with ours, in which case it may still be running. */
-export type Ending = 'done' | 'lost' | 'abandoned';
+/** A job is `lost` with its worker's term, and `abandoned` with ours, in which case it may still be running. */
+export type Ending = 'done' | 'botched' | 'lost' | 'abandoned';
 
 interface Handed {
   readonly job: Job;
   readonly onVisit: (visit: Visit) => void;
   readonly resolve: (ending: Ending) => void;
   readonly reject: (error: unknown) => void;
+  isBotched?: boolean;
 }
 
 /** A worker rests after failing so many jobs in a row at hosts that the coordinator can reach. */
@@ -94,18 +95,23 @@ export class RemoteWorker {
     const handed = this.jobs.get(id);
     if (!handed) return;
     if (!unchecked) {
-      if (problem !== undefined) this.rest(`could not do a job (${problem.slice(0, 300)})`);
+      if (problem !== undefined) this.botch(handed, `could not do a job (${problem.slice(0, 300)})`);
       this.jobs.delete(id);
-      return handed.resolve('done');
+      return handed.resolve(handed.isBotched ? 'botched' : 'done');
     }
     const visit = checkVisit(unchecked, handed.job.requests);
-    if (typeof visit === 'string') return this.rest(`sent ${visit}, which was not stored`);
+    if (typeof visit === 'string') return this.botch(handed, `sent ${visit}, which was not stored`);
     try {
       handed.onVisit(visit);
     } catch (error) {
       this.jobs.delete(id);
       handed.reject(error);
     }
+  }
+
+  private botch(handed: Handed, why: string): void {
+    handed.isBotched = true;
+    this.rest(why);
   }
 
   private rest(why: string): void {

@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { objection, readCard } from '../../src/cluster/card.js';
+import { Placement } from '../../src/cluster/coordinator/placement.js';
+
+const workerWith = (id: string, jobCount: number, slots = 100) => ({ id, jobCount, card: { slots } });
+
+test('a host stays with its worker until that is gone or far busier than another', () => {
+  const placement = new Placement();
+  const choose = (host: string, ...workers: ReturnType<typeof workerWith>[]) => placement.choose(host, workers)?.id;
+  expect(choose('bees.example', workerWith('a', 9), workerWith('b', 20, 400))).toBe('b');
+  expect(choose('www.bees.example', workerWith('a', 90), workerWith('b', 100))).toBe('b');
+  expect(choose('bees.example', workerWith('a', 10), workerWith('b', 100))).toBe('a');
+  expect(choose('bees.example', workerWith('c', 0))).toBe('c');
+  expect(choose('bees.example')).toBeUndefined();
+});
+
+test('a worker is fit only if it would judge as the coordinator does', () => {
+  const card = (fields: object) => readCard(JSON.stringify({ version: '1.0.0', ...fields }));
+  expect(objection(card({ ocr: ['deu', 'eng'], render: true }), card({ ocr: ['eng'] }))).toBeUndefined();
+  expect(objection(card({ ocr: ['eng'] }), card({ ocr: ['eng', 'deu'] }))).toContain('OCR in "deu"');
+  expect(objection(card({}), card({ render: true }))).toContain('no Chromium');
+  expect(objection(card({ readers: ['hives'] }), card({}))).toContain('readers (hives)');
+  expect(objection(card({ version: '2.0.0', slots: { newer: 'form' } }), card({}))).toContain('topictrail 2.0.0');
+  expect(objection(readCard('not JSON'), card({}))).toContain('topictrail unknown');
+});
