@@ -1,5 +1,5 @@
 // Throughput with 1, 2 and 4 workers, and what each process spends on a page. Needs redis-server, and Linux for its
-// many loopback addresses. Usage, after a build: node bench/workers.mjs [scaling] [cost] [takeover]
+// many loopback addresses. After a build: node bench/workers.mjs [scaling] [cost] [takeover]
 import { fork, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -98,7 +98,9 @@ async function measure(scenario, count, meanwhile) {
     await Promise.all(workers.map(answer));
     const [round, noted] = await Promise.all([answer(start('coordinator')), meanwhile?.(workers)]);
     if (round.matches !== web.urls.length) throw new Error(`${round.matches} of ${web.urls.length} pages matched.`);
-    const used = await Promise.all(workers.filter(({ killed }) => !killed).map((each) => (each.send('?'), answer(each))));
+    const used = await Promise.all(
+      workers.filter(({ killed }) => !killed).map((each) => (each.send('?'), answer(each))),
+    );
     const client = new Redis(port, '127.0.0.1');
     const info = await client.info().finally(() => client.disconnect());
     const stat = (name) => Number(new RegExp(`^${name}:([\\d.]+)`, 'm').exec(info)[1]);
@@ -120,7 +122,13 @@ const BENCHMARKS = {
     for (const workers of [1, 2, 4]) {
       const { seconds, pages } = await measure(scenario, workers);
       const speedUp = rounded((rows[0]?.seconds ?? seconds) / seconds, 2);
-      rows.push({ workers, seconds: rounded(seconds, 1), 'pages/s': rounded(pages / seconds), speedUp, load: loadavg()[0] });
+      rows.push({
+        workers,
+        seconds: rounded(seconds, 1),
+        'pages/s': rounded(pages / seconds),
+        speedUp,
+        load: loadavg()[0],
+      });
     }
     console.table(rows);
   },
@@ -145,7 +153,9 @@ const BENCHMARKS = {
     const kill = ([victim]) => sleep(10_000).then(() => (victim.kill('SIGKILL'), Date.now()));
     const { warnings, noted } = await measure(scenario, 2, kill);
     const { at } = warnings.find(({ message }) => message.includes('is gone'));
-    console.log(`A killed worker's jobs were taken back after ${rounded((at - noted) / 1000, 1)} s. Load ${loadavg()[0]}.`);
+    console.log(
+      `A killed worker's jobs were taken back after ${rounded((at - noted) / 1000, 1)} s. Load ${loadavg()[0]}.`,
+    );
   },
 };
 

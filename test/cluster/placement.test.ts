@@ -11,6 +11,8 @@ test('a host stays with its worker until that is gone or far busier than another
   expect(choose('www.bees.example', workerWith('a', 90), workerWith('b', 100))).toBe('b');
   expect(choose('bees.example', workerWith('a', 10), workerWith('b', 100))).toBe('a');
   expect(choose('bees.example', workerWith('c', 0))).toBe('c');
+  expect(choose('bees.example', workerWith('c', 120))).toBe('c');
+  expect(choose('wasps.example', workerWith('c', 100))).toBeUndefined();
   expect(choose('bees.example')).toBeUndefined();
 });
 

@@ -40,8 +40,9 @@ export class Coordinator implements Dispatcher {
   private readonly notes = new Cache<HostNotes>(REMEMBERED_HOSTS);
   private readonly claims: Claims;
   private readonly serving: Promise<void>;
+  /** Batches that wait for Redis, a worker, a slot or their host. Every beat wakes them, and every job's end wakes one. */
+  private readonly waiting: (() => void)[] = [];
   private fleet: Fleet | undefined;
-  private waiting = 0;
   private idleBeats = 0;
 
   constructor(
@@ -49,6 +50,7 @@ export class Coordinator implements Dispatcher {
     private readonly context: DispatchContext,
   ) {
     this.claims = new Claims(context.settings.fetch.hostDelay);
+    member.signal.addEventListener('abort', () => this.wakeAll());
     this.serving = serveTerms(member, (term) => this.serve(term));
   }
 
@@ -61,13 +63,17 @@ export class Coordinator implements Dispatcher {
     const { host } = batch;
     const notes = this.notes.get(host) ?? { pause: this.context.settings.fetch.hostDelay };
     this.notes.set(host, notes);
-    const { term, available } = await this.claim(host, notes);
-    const candidates = notes.staysHere ? [] : available.filter(({ id }) => id !== notes.avoid);
-    const worker = this.placement.choose(host, candidates);
-    notes.avoid = undefined;
-    if (worker) await this.visitThere(term, worker, batch, notes, deliver);
-    else await this.visitHere(batch, notes, deliver);
-    this.claims.release(this.fleet?.term ?? term, host, notes.pause);
+    for (let isClaimed = false; ; await new Promise<void>((wake) => this.waiting.push(wake))) {
+      const { fleet } = this;
+      if (fleet && (notes.staysHere || fleet.available.length > 0)) isClaimed ||= await this.claims.take(fleet.term, host);
+      this.member.signal.throwIfAborted();
+      const visitor = fleet && isClaimed && this.visitorOf(host, notes, fleet);
+      if (!visitor) continue;
+      notes.avoid = undefined;
+      if (visitor === 'here') await this.visitHere(batch, notes, deliver);
+      else await this.visitThere(fleet.term, visitor, batch, notes, deliver);
+      return this.claims.release(this.fleet?.term ?? fleet.term, host, notes.pause);
+    }
   }
 
   close(): Promise<void> {
@@ -79,6 +85,7 @@ export class Coordinator implements Dispatcher {
     const running = fleet.run();
     this.claims.keepUp(term);
     term.watch(() => this.sayIfWaiting(fleet));
+    term.watch(() => this.wakeAll());
     try {
       await running;
     } finally {
@@ -87,27 +94,22 @@ export class Coordinator implements Dispatcher {
     }
   }
 
+  private wakeAll(): void {
+    for (const wake of this.waiting.splice(0)) wake();
+  }
+
   private sayIfWaiting({ available }: Fleet): void {
     const { address, warn } = this.member;
-    this.idleBeats = this.waiting > 0 && available.length === 0 ? this.idleBeats + 1 : 0;
+    this.idleBeats = this.waiting.length > 0 && available.length === 0 ? this.idleBeats + 1 : 0;
     if (this.idleBeats !== 2) return;
     warn(`No worker is available: waiting for one. Start it with "topictrail worker --redis ${address.label}".`);
   }
 
-  /** Waits until the host is ours and somebody can visit it. */
-  private async claim(host: string, notes: HostNotes): Promise<Fleet> {
-    const { signal, timing } = this.member;
-    this.waiting += 1;
-    try {
-      for (; ; await systemClock.sleep(timing.beat / 4, signal)) {
-        const { fleet } = this;
-        if (!fleet) continue;
-        const canVisit = (): boolean => notes.staysHere || fleet.available.length > 0;
-        if (canVisit() && (await this.claims.take(fleet.term, host)) && canVisit()) return fleet;
-      }
-    } finally {
-      this.waiting -= 1;
-    }
+  private visitorOf(host: string, { staysHere, avoid }: HostNotes, fleet: Fleet): RemoteWorker | 'here' | undefined {
+    if (staysHere) return 'here';
+    const { available } = fleet;
+    const candidates = available.filter(({ id }) => id !== avoid);
+    return available.length > 0 && candidates.length === 0 ? 'here' : this.placement.choose(host, candidates);
   }
 
   private async visitThere(
@@ -128,6 +130,7 @@ export class Coordinator implements Dispatcher {
       // Counted from now, a pause holds however well the two clocks agree.
       deliver({ ...visit, hostReadyAt: clock.now() + notes.pause });
     });
+    this.waiting.shift()?.();
     notes.staysHere = ending === 'botched';
     if (ending === 'abandoned') await this.outwaitWorkers();
     // Its last request may be one that we never heard of.

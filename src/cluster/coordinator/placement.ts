@@ -19,6 +19,7 @@ const familyOf = (host: string): string => host.replace(/^www\./, '');
 export class Placement {
   private readonly homes = new Cache<string>(REMEMBERED_HOSTS);
 
+  /** Nobody, if the host has no reason to queue at one worker and none has a free slot. */
   choose<Worker extends Candidate>(host: string, workers: readonly Worker[]): Worker | undefined {
     const [first] = workers;
     if (!first) return undefined;
@@ -26,8 +27,9 @@ export class Placement {
     const homeId = this.homes.get(familyOf(host));
     const home = workers.find(({ id }) => id === homeId);
     const slack = (worker: Candidate): number => Math.min(SLACK / worker.card.slots, 0.5);
-    const chosen = home && loadOf(home) <= IMBALANCE * loadOf(idlest) + slack(home) ? home : idlest;
-    this.homes.set(familyOf(host), chosen.id);
-    return chosen;
+    if (home && loadOf(home) <= IMBALANCE * loadOf(idlest) + slack(home)) return home;
+    if (loadOf(idlest) >= 1) return undefined;
+    this.homes.set(familyOf(host), idlest.id);
+    return idlest;
   }
 }

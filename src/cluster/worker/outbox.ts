@@ -5,18 +5,22 @@ import type { Term } from '../term.js';
 
 /** A coordinator's inbox holds no more than so many pieces of this size: 32 MiB. */
 const [MAX_PIECES, PIECE_BYTES] = [64, 512 * 1024];
+const CROWDED = MAX_PIECES / 2;
 const [FIRST_WAIT, LONGEST_WAIT] = [5, 200];
 
-/** Adds a piece if there is room. A full inbox is not renewed, so that of a dead coordinator expires. */
+/** Adds a piece if there is room and the coordinator is on its roster, and returns how many the inbox then holds. */
 const PUSH = `
-  if redis.call('LLEN', KEYS[1]) >= ${MAX_PIECES} or redis.call('HEXISTS', KEYS[2], ARGV[1]) == 0 then return 0 end
-  redis.call('RPUSH', KEYS[1], ARGV[2])
-  return redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
+  if redis.call('LLEN', KEYS[1]) >= ${MAX_PIECES} or redis.call('HEXISTS', KEYS[2], ARGV[1]) == 0 then return false end
+  local pieces = redis.call('RPUSH', KEYS[1], ARGV[2])
+  redis.call('PEXPIRE', KEYS[1], ARGV[3])
+  return pieces`;
 
 /** Sends reports to one coordinator as a stream of pieces: many small reports to a piece, or many pieces to a body. */
 export class Outbox {
   private readonly waiting: { bytes: Uint8Array; readonly onSent?: () => void }[] = [];
   private isSending = false;
+  /** In the inbox, when we last looked. */
+  private pieces = 0;
 
   constructor(
     private readonly term: Term,
@@ -57,10 +61,13 @@ export class Outbox {
     const keys = [KEYS.inbox(coordinator), KEYS.roster('coordinators')];
     // The inbox outlasts its coordinator's entry, so a coordinator that finds itself alive has lost nothing.
     const lifetime = 2 * term.member.timing.takeover;
-    for (let wait = FIRST_WAIT; !(await term.redis.eval(PUSH, 2, ...keys, coordinator, piece, lifetime));) {
-      // Asking is cheaper than sending the piece again.
-      do await systemClock.sleep((wait = Math.min(2 * wait, LONGEST_WAIT)), signal);
-      while ((await term.redis.llen(KEYS.inbox(coordinator))) >= MAX_PIECES);
-    }
+    do {
+      // Asking for room is cheaper than sending a piece in vain.
+      for (let wait = FIRST_WAIT; this.pieces >= CROWDED; wait = Math.min(2 * wait, LONGEST_WAIT)) {
+        await systemClock.sleep(wait, signal);
+        this.pieces = await term.redis.llen(KEYS.inbox(coordinator));
+      }
+      this.pieces = Number((await term.redis.eval(PUSH, 2, ...keys, coordinator, piece, lifetime)) ?? Infinity);
+    } while (this.pieces === Infinity);
   }
 }
