@@ -116,7 +116,7 @@ const rounded = (value, digits = 0) => Number(value.toFixed(digits));
 
 const BENCHMARKS = {
   async scaling() {
-    const scenario = { hosts: 128, pages: 12, latency: 200, hostDelay: '1s', slots: 32 };
+    const scenario = { hosts: 32, pages: 10, latency: 200, hostDelay: '1s', slots: 8 };
     console.log('Scaling:', scenario);
     const rows = [];
     for (const workers of [1, 2, 4]) {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../model/errors.js';
+import type { CollectOptions } from '../../round/collect.js';
 import { runRound } from '../../round/round.js';
 import { announce, dispatcherAt, watched } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
@@ -18,12 +19,16 @@ export async function run(
   command: Command,
 ): Promise<void> {
   const workspace = workspaceOf(command);
-  const dispatcher = await dispatcherAt(workspace, flags.redis);
-  if (due && name === undefined)
+  if (due && name === undefined) {
+    // Redis matters only once a topic is due, and its failure is then that topic's, with the usual alert.
+    const dispatcher: CollectOptions['dispatcher'] = async (context) =>
+      (await dispatcherAt(workspace, flags.redis))?.(context) ?? context.local;
     return (await import('../ticking.js')).tick(workspace, { ...flags, caller, dispatcher });
+  }
   if (due || name === undefined) {
     throw new InputError('Name one topic, or give --due for all that are due.', 'For example: topictrail run bees');
   }
+  const dispatcher = await dispatcherAt(workspace, flags.redis);
   const summary = await watched(workspace, name, (options) =>
     runRound(workspace, name, { ...flags, ...options, dispatcher }),
   );

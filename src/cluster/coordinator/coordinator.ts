@@ -65,7 +65,8 @@ export class Coordinator implements Dispatcher {
     this.notes.set(host, notes);
     for (let isClaimed = false; ; await new Promise<void>((wake) => this.waiting.push(wake))) {
       const { fleet } = this;
-      if (fleet && (notes.staysHere || fleet.available.length > 0)) isClaimed ||= await this.claims.take(fleet.term, host);
+      if (fleet && (notes.staysHere || fleet.available.length > 0))
+        isClaimed ||= await this.claims.take(fleet.term, host);
       this.member.signal.throwIfAborted();
       const visitor = fleet && isClaimed && this.visitorOf(host, notes, fleet);
       if (!visitor) continue;

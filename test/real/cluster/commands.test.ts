@@ -90,6 +90,18 @@ test("a user with rights to topictrail's keys alone is enough", async () => {
   expect((await coordinate(url, watching(web.urls)).done).outcomes.match).toBe(2);
 });
 
+test('run --due and retry use the workers too', async () => {
+  const redis = await redisServer();
+  worker(redis.url, 'a');
+  const web = await hosts(1, 1, (_, response) => isDown && (response.writeHead(404).end(), true));
+  const space = watching(web.urls, { schedule: 'yearly' });
+  let isDown = true;
+  await space.ok('run', '--due', '--redis', redis.url);
+  isDown = false;
+  expect((await space.ok('retry', 't', '--redis', redis.url)).stderr).toContain('1 match');
+  expect(web.pageHits().map(({ by }) => by)).toEqual(['a', 'a', 'a']);
+});
+
 test('a Redis that may drop keys is refused', async () => {
   const redis = await redisServer(() => ['--maxmemory', '100mb', '--maxmemory-policy', 'allkeys-lru']);
   await expect(coordinate(redis.url, watching([])).done).rejects.toThrow('could drop jobs');
