@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import Database from 'better-sqlite3';
 import { Redis } from 'ioredis';
@@ -73,14 +73,15 @@ export async function hosts(count: number, pages: number, answer?: (hit: Hit, re
   const urls: string[] = [];
   for (let n = 0; n < count; n += 1) {
     const host = `127.0.0.${n + 2}`;
-    const server = createServer(async (request, response) => {
+    async function handle(request: IncomingMessage, response: ServerResponse) {
       const by = /; (.*)\)/.exec(request.headers['user-agent']!)?.[1];
       const hit = { host, path: request.url!, by, at: performance.now() };
       hits.push(hit);
       if ((await answer?.(hit, response)) === true) return;
       if (isPage(hit)) send(response, 200, article(`bees of ${host}${hit.path}`));
       else send(response, 404);
-    });
+    }
+    const server = createServer((request, response) => void handle(request, response));
     await once(server.listen(0, host), 'listening');
     onTestFinished(() => server.close().closeAllConnections());
     const { port } = server.address() as AddressInfo;

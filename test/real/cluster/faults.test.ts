@@ -33,7 +33,9 @@ test("a killed worker's jobs are taken over, and its queue is removed", async ()
   const redis = await redisServer();
   const victim = workerProcess(redis.url, 'victim');
   const other = worker(redis.url, 'other');
-  const web = await hosts(4, 6, ({ by, path }) => void (by === 'victim' && path === '/2' && victim.kill('SIGKILL')));
+  const web = await hosts(4, 6, ({ by, path }) => {
+    if (by === 'victim' && path === '/2') victim.kill('SIGKILL');
+  });
   await redis.enlisted(2);
   const space = watching(web.urls, PACED);
   const round = coordinate(redis.url, space);

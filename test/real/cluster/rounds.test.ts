@@ -106,7 +106,7 @@ test('an interrupted coordinator leaves its worker idle and nothing in Redis', a
   const redis = await redisServer();
   const { messages, stop } = worker(redis.url, 'a');
   const stopping = new AbortController();
-  const web = await hosts(2, 48, ({ path }) => void (path === '/1' && stopping.abort(new Error('Interrupted.'))));
+  const web = await hosts(2, 48, ({ path }) => path === '/1' && stopping.abort(new Error('Interrupted.')));
   const space = watching(web.urls, { fetch: { ...LOOPBACK, hostDelay: '300ms' } });
   await expect(coordinate(redis.url, space, { signal: stopping.signal }).done).rejects.toThrow('Interrupted.');
   await until(() => messages.at(-1)?.startsWith('Made '));
