@@ -144,6 +144,10 @@ export class Snapshot implements Facts {
     return this.db.prepare<[], number>(select).pluck().iterate();
   }
 
+  textBytes(): number {
+    return this.db.prepare('SELECT total(octet_length(text)) FROM texts').pluck().get() as number;
+  }
+
   text(id: number): string {
     return this.documents.text(id);
   }

@@ -135,6 +135,8 @@ export interface Facts {
   /** The ids of the documents whose download or reading stopped short. */
   fragments(): Iterable<number>;
   text(id: number): string;
+  /** The bytes in all texts together. */
+  textBytes(): number;
   /** A document's distinct links, resolved against the URL at which it was found. */
   links(document: number, finalUrl: string): string[];
 }

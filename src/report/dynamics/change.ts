@@ -143,7 +143,7 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
     {
       kind: 'grid',
       title: 'How often to collect in order to keep 95% of pages current',
-      head: ['To within', 'Collect every', 'Requests a day', 'Bodies a day'],
+      head: ['To within', 'Collect every', 'Requests a day', 'Download a day'],
       rows: plans.map(({ graceDays, periodDays, requestsPerDay, bytesPerDay }) => [
         period(graceDays),
         period(periodDays),

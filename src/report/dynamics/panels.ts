@@ -56,7 +56,8 @@ function lineMarks(
   steps: boolean,
 ): PlotOptions['marks'] {
   const shared = { x, z: 'name', curve: steps ? 'step-after' : 'linear' } as const;
-  const banded = data.filter(({ name }) => data.some((other) => other.name === name && other.low !== undefined));
+  const withBands = new Set(data.filter(({ low }) => low !== undefined).map(({ name }) => name));
+  const banded = data.filter(({ name }) => withBands.has(name));
   const isCrowded = steps || new Set(data.map(x)).size * 18 > width;
   return [
     Plot.ruleY([0], { strokeOpacity: 0.5 }),

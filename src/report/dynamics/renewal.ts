@@ -24,7 +24,7 @@ function summaryOf(rows: readonly Row[]): string {
     byNewSource > 0
       ? ` Of the ${whole(sumOf(rows, (row) => row.firstSeen ?? 0))} pages, only a new source found ${whole(byNewSource)}.`
       : '';
-  return `In the mean round after the first, ${listed(known)} had not been seen before. First seen is not newly made.${aside}`;
+  return `In an average round after the first, ${listed(known)} had not been seen before. First seen is not newly made.${aside}`;
 }
 
 export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics): Block[] {

@@ -23,7 +23,7 @@ import { happeningsOf, type Happenings } from '../../analysis/dynamics/updates.j
 import type { Study, Tally } from '../../analysis/study.js';
 
 /** Within these, reading the texts adds a second or two to a report, and so does parsing the changed pages again. */
-const CHEAP = { observations: 20_000, versions: 4000, updates: 400 } as const;
+const CHEAP = { observations: 20_000, versions: 4000, textBytes: 30e6, updates: 400 } as const;
 const GRACE_DAYS = [1, 7, 30];
 
 /** What takes more than the report's own scan. */
@@ -131,11 +131,15 @@ export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
         halfLives,
         siteCoverage: supported(tallies.siteCoverage.result()),
       };
-      const isCheap = (kind: keyof typeof CHEAP): boolean => study.view.dynamics === true || size[kind] <= CHEAP[kind];
-      if (!isCheap('observations') || !isCheap('versions'))
+      const { dynamics: isWanted = false } = study.view;
+      const isSmall = size.observations <= CHEAP.observations && size.versions <= CHEAP.versions;
+      if (!isWanted && !(isSmall && study.facts.textBytes() <= CHEAP.textBytes)) {
         return { ...scanned, leftOut: size.versions > 0 ? 'texts' : undefined };
+      }
       const close = { ...scanned, ...closeLook(study) };
-      return isCheap('updates') ? { ...close, ...(await rhythmOf(study)) } : { ...close, leftOut: 'updates' };
+      return isWanted || size.updates <= CHEAP.updates
+        ? { ...close, ...(await rhythmOf(study)) }
+        : { ...close, leftOut: 'updates' };
     },
   };
 }
