@@ -156,6 +156,12 @@ export class Snapshot implements Facts {
     return this.documents.links(document, finalUrl);
   }
 
+  /** Two snapshots of an archive with the same stamp hold the same facts. */
+  stamp(): string {
+    const select = 'SELECT (SELECT max(id) FROM attempts), (SELECT count(*) + total(requests) FROM chunks)';
+    return JSON.stringify([this.rounds, this.db.prepare(select).raw().get()]);
+  }
+
   /** The id and digest of every text. */
   textDigests(): Map<number, string> {
     return new Map(this.db.prepare<[], [number, string]>('SELECT id, digest FROM texts').raw().all());

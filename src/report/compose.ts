@@ -34,14 +34,18 @@ function mainPart(results: Results, { name }: Subject): Part {
   return { headlines: headlinesOf(results), findings: findingsOf(results), sections, tables };
 }
 
-/** The whole report, from one scan of the study. */
-export async function composeReport(subject: Subject, study: Study, more: readonly PartTally[] = []): Promise<Report> {
+/** The whole report, from one scan of the study. What is known of its subject is needed only after that. */
+export async function composeReport(
+  pending: Promise<Subject>,
+  study: Study,
+  more: readonly PartTally[] = [],
+): Promise<Report> {
   const main = resultsTally(study);
   for (const page of study.pages()) {
     main.add(page);
     for (const tally of more) tally.add(page);
   }
-  const results = main.result();
+  const [results, subject] = [main.result(), await pending];
   const parts = [mainPart(results, subject)];
   for (const tally of more) parts.push(await tally.result());
 

@@ -1,4 +1,5 @@
 import type { Study, View } from '../analysis/study.js';
+import { digestAside } from '../archive/digest-aside.js';
 import { composeReport, type Subject } from '../report/compose.js';
 import { dynamicsPart } from '../report/dynamics/part.js';
 import type { ReportFormat } from '../report/formats.js';
@@ -24,7 +25,7 @@ export interface StudyReport {
   figures(): Promise<Iterable<{ name: string; content: string }>>;
 }
 
-function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Subject {
+async function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Promise<Subject> {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
   const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
   const { pagesOf: _, ...counts } = study.judgementCounts();
@@ -34,7 +35,7 @@ function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Subject {
     query,
     match,
     openRound: snapshot.openRound?.label,
-    digest: study.digest(),
+    digest: await digestAside(snapshot, snapshot.rounds.findIndex((round) => round === study.rounds.at(-1)) + 1),
     judgements: counts.rows > 0 ? { ...counts, digest: study.judgements.digest() } : undefined,
   };
 }
@@ -49,8 +50,8 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
 
 export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
   const study = open.study(view);
-  const subject = subjectOf(open, study);
-  const report = await composeReport(subject, study, [dynamicsPart(study)]);
+  const pending = subjectOf(open, study);
+  const [subject, report] = await Promise.all([pending, composeReport(pending, study, [dynamicsPart(study)])]);
   const json = jsonReport(report, subject, study);
   return {
     content: report,

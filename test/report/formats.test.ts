@@ -159,3 +159,9 @@ test('rounds stand at their dates, with a gap where some are missing, and never 
   const sameDay = new Timeline(['a', 'b'].map((label) => ({ label, date: 0 })));
   expect(sameDay.bar('a').x2).toBeLessThan(sameDay.bar('b').x1);
 });
+
+test("a large study's digest, which another thread makes, is that of the rounds in view", async () => {
+  const rounds = drawn(Array.from({ length: 110 }, () => 'a').join(' '), times(500, 'p', 'a'));
+  const { stdout } = await spaceWith(rounds).ok('report', 't', '--format', 'json', '--as-of', '2125');
+  expect(JSON.parse(stdout).digest).toBe(studyOf(rounds, { asOf: '2125' }).digest());
+});

@@ -56,15 +56,18 @@ export class SourceCounts {
   returnedEither = 0;
 }
 
-/** For each round, the place of the last earlier one in which the source was asked, or -1. */
-export const lastAsked = (searches: readonly unknown[]): number[] =>
-  searches.map((_, round) => searches.slice(0, round).findLastIndex(Boolean));
+/** The place of the last earlier round in which the source was asked, or -1. */
+export function lastAsked(searches: readonly unknown[], round: number): number {
+  let last = round - 1;
+  while (last >= 0 && !searches[last]) last -= 1;
+  return last;
+}
 
 /** Counts for each source, then each round. */
 export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
   const trails = sources.map(({ searches }) => ({
     joined: searches.findIndex(Boolean),
-    previous: lastAsked(searches),
+    previous: searches.map((_, round) => lastAsked(searches, round)),
     counts: searches.map(() => new SourceCounts()),
   }));
   const staggered = new Set(trails.map(({ joined }) => joined)).size > 1;

@@ -20,8 +20,7 @@ function differences(before: SourceProfile, now: SourceProfile): string[] {
     .map((key) => `${key}: ${old[key] ?? 'unset'} to ${current[key] ?? 'unset'}`);
 }
 
-/** How a source's part in the study changed in this round, if it did. */
-export function changeOf({ searches }: SourceTrail, round: number): SourceChange | undefined {
+function changeIn(searches: SourceTrail['searches'], round: number): SourceChange | undefined {
   if (round === 0) return undefined;
   const now = searches[round];
   if (!now) return searches[round - 1] && { change: 'left' };
@@ -30,3 +29,7 @@ export function changeOf({ searches }: SourceTrail, round: number): SourceChange
   if (!searches[round - 1]) return { change: 'joined', detail };
   return detail === undefined ? undefined : { change: 'reconfigured', detail };
 }
+
+/** For each source and round, how the source's part in the study changed, if it did. */
+export const changesOf = (sources: readonly SourceTrail[]): (SourceChange | undefined)[][] =>
+  sources.map(({ searches }) => searches.map((_, round) => changeIn(searches, round)));

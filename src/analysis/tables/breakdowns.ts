@@ -1,26 +1,27 @@
 import { domainOf, siteOf } from '../../model/url.js';
 import { capturesTally } from '../drift/captures.js';
 import { countsTally } from '../drift/counts.js';
+import { changesOf } from '../drift/source-changes.js';
 import type { Page } from '../pages.js';
 import type { Study, Tally } from '../study.js';
 import { DRIFT_COLUMNS, driftRows } from './drift.js';
 import { ROUND, column, type Column, type Table } from './table.js';
 
 /** A way to sort pages into groups. */
-export interface Facet {
+interface Facet {
   readonly column: Column;
   of(page: Page): string | null;
 }
 
-export const BY_TYPE: Facet = {
+const BY_TYPE: Facet = {
   column: column('type', 'string', 'The type when the page first matched.'),
   of: ({ type }) => type ?? null,
 };
-export const BY_DOMAIN: Facet = {
+const BY_DOMAIN: Facet = {
   column: column('domain', 'string', "The top-level domain of the page's earliest URL, such as uk."),
   of: ({ url }) => domainOf(url),
 };
-export const BY_SITE: Facet = {
+const BY_SITE: Facet = {
   column: column('site', 'string', "The registrable domain of the page's earliest URL, such as ox.ac.uk."),
   of: ({ url }) => siteOf(url),
 };
@@ -82,10 +83,11 @@ const driftBy = (facet: Facet): Table => ({
   rowFor: `${facet.column.name}, round and source`,
   columns: () => [facet.column, ...DRIFT_COLUMNS],
   *rows(study) {
+    const changes = changesOf(study.sources);
     for (const [key, pages] of groupsOf(study, facet)) {
-      const counted = study.tally({ counts: countsTally(study), captures: capturesTally(study) }, pages);
-      for (const row of driftRows(study, counted)) {
-        if (row.matches + row.stale + row.unchecked > 0) yield { [facet.column.name]: key, ...row };
+      const { counts, captures } = study.tally({ counts: countsTally(study), captures: capturesTally(study) }, pages);
+      for (const row of driftRows(study, { counts, captures, changes })) {
+        if (row.matches + row.stale + row.unchecked > 0) yield Object.assign(row, { [facet.column.name]: key });
       }
     }
   },

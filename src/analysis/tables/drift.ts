@@ -2,7 +2,7 @@ import type { SourceProfile } from '../../model/search.js';
 import { capturesTally, pagesIn, type Capture } from '../drift/captures.js';
 import { countsTally, lastAsked, type SourceCounts } from '../drift/counts.js';
 import { rankOverlap, rankingsOf, type Ranking } from '../drift/rankings.js';
-import { changeOf, type SourceChange } from '../drift/source-changes.js';
+import { changesOf, type SourceChange } from '../drift/source-changes.js';
 import type { Status } from '../statuses.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
@@ -83,36 +83,56 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('selfRankOverlap', 'number', 'Rank-biased overlap with its last answer to the unsplit query.'),
 ];
 
-type OwnMeasures = Omit<
-  DriftRow,
-  | 'round'
-  | 'source'
-  | 'kind'
-  | 'finished'
-  | 'change'
-  | 'noiseFloor'
-  | 'withinNoise'
-  | `unique${string}`
-  | `self${string}`
->;
+/** What the tallies give. Without rankings there is no rank-biased overlap. */
+export interface DriftCounts {
+  readonly counts: readonly (readonly SourceCounts[])[];
+  readonly captures: readonly (readonly Capture[])[];
+  /** Given only to save working them out again. */
+  readonly changes?: readonly (readonly (SourceChange | undefined)[])[];
+  readonly rankings?: readonly ReadonlyMap<string, Ranking>[];
+}
 
-function measuresOf({ statuses, forgetting, recovery, panel, steadyPanel }: SourceCounts): OwnMeasures {
-  const returned = statuses.retrieved + statuses.recovered + statuses.missed;
-  const matches = returned + statuses.forgotten + statuses.uncovered + statuses.unknown;
+/** One literal and no spreads, as a breakdown by site makes millions of these. */
+function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: number): DriftRow | undefined {
+  const [round, trail, cell] = [rounds[t], sources[s], all.counts[s]?.[t]];
+  const search = trail?.searches[t];
+  if (!round || !trail || !cell || !search) return undefined;
+  const { name, searches } = trail;
+  const { statuses, forgetting, recovery, panel } = cell;
+  const { retrieved, recovered, missed, forgotten, uncovered, unknown, stale, unchecked } = statuses;
+  const returned = retrieved + recovered + missed;
+  const matches = returned + forgotten + uncovered + unknown;
   const { exact, low, high } = panel.drift();
+  const last = lastAsked(searches, t);
+  const floor = Math.max(search.noiseFloor ?? -1, searches[t - 1]?.noiseFloor ?? -1);
+  const alone = all.captures[t]?.filter(({ sources: by }) => by.length === 1 && by[0] === s) ?? [];
   return {
+    round: round.label,
+    source: name,
+    kind: search.profile.kind,
+    finished: search.finished,
+    change: all.changes?.[s]?.[t]?.change ?? null,
     matches,
     returned,
     coverage: share(returned, matches),
-    coverageHigh: share(returned + statuses.unknown, matches),
-    precision: share(returned, returned + statuses.stale),
+    coverageHigh: share(returned + unknown, matches),
+    precision: share(returned, returned + stale),
     panel: panel.size,
     drift: exact,
     driftLow: low,
     driftHigh: high,
-    steadyDrift: steadyPanel.drift().exact,
-    ...statuses,
-    forgottenHigh: statuses.forgotten + forgetting.inDoubt + recovery.inDoubt,
+    steadyDrift: cell.steadyPanel.drift().exact,
+    noiseFloor: search.noiseFloor ?? null,
+    withinNoise: exact === null || floor < 0 ? null : Math.abs(exact) <= floor,
+    retrieved,
+    recovered,
+    missed,
+    forgotten,
+    uncovered,
+    unknown,
+    stale,
+    unchecked,
+    forgottenHigh: forgotten + forgetting.inDoubt + recovery.inDoubt,
     forgettable: forgetting.could,
     newlyForgotten: forgetting.did,
     forgettingRate: share(forgetting.did, forgetting.could),
@@ -121,43 +141,16 @@ function measuresOf({ statuses, forgetting, recovery, panel, steadyPanel }: Sour
     newlyRecovered: recovery.did,
     recoveryRate: share(recovery.did, recovery.could),
     recoveryRateHigh: share(recovery.did + recovery.inDoubt, recovery.could),
+    unique: pagesIn(alone),
+    uniqueLow: pagesIn(alone, ({ inDoubt }) => inDoubt.length === 0),
+    selfOverlap: search.finished && searches[last]?.finished ? share(cell.returnedBoth, cell.returnedEither) : null,
+    selfRankOverlap: rankOverlap(all.rankings?.[t]?.get(name), all.rankings?.[last]?.get(name)),
   };
 }
 
-/** What the tallies give. Without rankings there is no rank-biased overlap. */
-export interface DriftCounts {
-  readonly counts: readonly (readonly SourceCounts[])[];
-  readonly captures: readonly (readonly Capture[])[];
-  readonly rankings?: readonly ReadonlyMap<string, Ranking>[];
-}
-
-export function driftRows({ rounds, sources }: Study, { counts, captures, rankings }: DriftCounts): DriftRow[] {
-  const previous = sources.map(({ searches }) => lastAsked(searches));
-  return rounds.flatMap(({ label }, t) =>
-    sources.flatMap((trail, s): DriftRow | [] => {
-      const { name, searches } = trail;
-      const [search, cell, last = -1] = [searches[t], counts[s]?.[t], previous[s]?.[t]];
-      if (!search || !cell) return [];
-      const measures = measuresOf(cell);
-      const floors = [search.noiseFloor, searches[t - 1]?.noiseFloor].filter((floor) => floor !== undefined);
-      const alone = captures[t]?.filter((capture) => capture.sources.length === 1 && capture.sources[0] === s) ?? [];
-      return {
-        round: label,
-        source: name,
-        kind: search.profile.kind,
-        finished: search.finished,
-        change: changeOf(trail, t)?.change ?? null,
-        ...measures,
-        noiseFloor: search.noiseFloor ?? null,
-        withinNoise:
-          measures.drift === null || floors.length === 0 ? null : Math.abs(measures.drift) <= Math.max(...floors),
-        unique: pagesIn(alone),
-        uniqueLow: pagesIn(alone, ({ inDoubt }) => inDoubt.length === 0),
-        selfOverlap: search.finished && searches[last]?.finished ? share(cell.returnedBoth, cell.returnedEither) : null,
-        selfRankOverlap: rankOverlap(rankings?.[t]?.get(name), rankings?.[last]?.get(name)),
-      };
-    }),
-  );
+export function driftRows(study: Study, counted: DriftCounts): DriftRow[] {
+  const all = { ...counted, changes: counted.changes ?? changesOf(study.sources) };
+  return study.rounds.flatMap((_, t) => study.sources.flatMap((_source, s) => driftRow(study, all, t, s) ?? []));
 }
 
 export const drift: Table = {

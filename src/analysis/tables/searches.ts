@@ -1,4 +1,4 @@
-import { changeOf, type SourceChange } from '../drift/source-changes.js';
+import { changesOf, type SourceChange } from '../drift/source-changes.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, type Table } from './table.js';
 
@@ -21,16 +21,17 @@ export type SearchRow = {
 };
 
 export function searchRows({ rounds, sources, facts }: Study): SearchRow[] {
+  const changes = changesOf(sources);
   return rounds.flatMap(({ id, label }, t) => {
     const chunks = new Map<string, number>();
     for (const { source, purpose } of facts.chunks(id)) {
       if (purpose === 'search') chunks.set(source, (chunks.get(source) ?? 0) + 1);
     }
-    return sources.flatMap((trail): SearchRow | [] => {
+    return sources.flatMap((trail, s): SearchRow | [] => {
       const search = trail.searches[t];
       const profile = (search ?? trail.searches[t - 1])?.profile;
       if (!profile) return [];
-      const { change = null, detail = null } = changeOf(trail, t) ?? {};
+      const { change = null, detail = null } = changes[s]?.[t] ?? {};
       return {
         round: label,
         source: trail.name,
