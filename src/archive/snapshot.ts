@@ -159,7 +159,7 @@ export class Snapshot implements Facts {
   /** Two snapshots of an archive with the same stamp hold the same facts. */
   stamp(): string {
     const select = 'SELECT (SELECT max(id) FROM attempts), (SELECT count(*) + total(requests) FROM chunks)';
-    return JSON.stringify([this.rounds, this.db.prepare(select).raw().get()]);
+    return JSON.stringify([this.rounds, this.rejudgings, this.db.prepare(select).raw().get()]);
   }
 
   /** The id and digest of every text. */

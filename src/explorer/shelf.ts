@@ -62,7 +62,7 @@ export class Shelf {
       statSync(join(topicsFolder(workspace), file), { throwIfNoEntry: false })?.mtimeMs,
     ]);
     const rounds = snapshot.rounds.map(({ label, closedAt, retriedAt }) => [label, closedAt, retriedAt]);
-    return JSON.stringify([files, rounds, snapshot.openRound?.label, snapshot.rejudgings.length]);
+    return JSON.stringify([files, rounds, snapshot.rejudgings, snapshot.openRound?.label, snapshot.rejudgings.length]);
   }
 
   private async derive(name: string): Promise<Volume> {
@@ -72,7 +72,7 @@ export class Shelf {
       const report = await reportBody(content, (pages) => pages && pagesPath(name, pages));
       const study = open.study(this.view);
       const index = new PageIndex(study);
-      open.snapshot.release();
+      for (const facts of new Set([open.snapshot, study.facts])) if (facts instanceof Snapshot) facts.release();
       const texts = new TextIndex(join(this.workspace.dir, '.cache', 'topictrail', `${name}.sqlite`), open.snapshot);
       return { name, open, study, report, index, texts };
     } catch (error) {

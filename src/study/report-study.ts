@@ -28,6 +28,7 @@ export interface StudyReport {
 async function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Promise<Subject> {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
   const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
+  const roundCount = snapshot.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
   const { pagesOf: _, ...counts } = study.judgementCounts();
   return {
     name: topic.name,
@@ -35,7 +36,7 @@ async function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Promise<
     query,
     match,
     openRound: snapshot.openRound?.label,
-    digest: await digestAside(snapshot, snapshot.rounds.findIndex((round) => round === study.rounds.at(-1)) + 1),
+    digest: study.facts === snapshot ? await digestAside(snapshot, roundCount) : study.digest(),
     judgements: counts.rows > 0 ? { ...counts, digest: study.judgements.digest() } : undefined,
   };
 }

@@ -35,6 +35,7 @@ test('the JSON report keeps its shape, and holds the tables as export writes the
       sites: null,
       codes: null,
       withoutJudgements: false,
+      beforeRejudging: null,
       from: null,
       asOf: null,
     },

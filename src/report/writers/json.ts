@@ -21,6 +21,7 @@ export interface JsonReport {
     readonly sites: readonly string[] | null;
     readonly codes: readonly string[] | null;
     readonly withoutJudgements: boolean;
+    readonly beforeRejudging: number | null;
     readonly from: string | null;
     readonly asOf: string | null;
   };
@@ -49,7 +50,17 @@ export function jsonReport(report: Report, subject: Subject, { view, rounds }: S
     format: 1,
     version: VERSION,
     topic: { name, description, query, match },
-    view: { by, unknownAs, types, sites, codes, withoutJudgements: view.withoutJudgements ?? false, from, asOf },
+    view: {
+      by,
+      unknownAs,
+      types,
+      sites,
+      codes,
+      withoutJudgements: view.withoutJudgements ?? false,
+      beforeRejudging: view.beforeRejudging ?? null,
+      from,
+      asOf,
+    },
     rounds: rounds.map(({ label, date, origin }) => ({ label, date: datetime(date), origin })),
     openRound,
     digest,
