@@ -1,7 +1,5 @@
-import { createWriteStream } from 'node:fs';
-import { realpath, rename, rm, stat } from 'node:fs/promises';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { InputError } from '../model/errors.js';
 
 export type Content = AsyncIterable<string | Uint8Array> | Iterable<string | Uint8Array>;
@@ -11,13 +9,20 @@ export async function save(file: string, content: Content, signal?: AbortSignal)
   const [existing, folder] = await Promise.all([file, dirname(file)].map((path) => stat(path).catch(() => undefined)));
   if (existing?.isDirectory()) throw new InputError(`${file} is a folder.`, 'Name a file in it.');
   if (!folder?.isDirectory()) throw new InputError(`There is no folder ${dirname(file)}.`, 'Make it first.');
+  // The content is always ended before this returns, so that its query no longer holds the database.
+  async function* pieces(): AsyncIterable<string | Uint8Array> {
+    for await (const piece of content) {
+      signal?.throwIfAborted();
+      yield piece;
+    }
+  }
   // A pipe or a device must be written to, not replaced.
-  if (existing && !existing.isFile()) return pipeline(content, createWriteStream(file), { signal });
+  if (existing && !existing.isFile()) return writeFile(file, pieces());
 
   const target = existing ? await realpath(file) : file;
   const draft = `${target}.${process.pid}.part`;
   try {
-    await pipeline(content, createWriteStream(draft, { flush: true }), { signal });
+    await writeFile(draft, pieces(), { flush: true });
     await rename(draft, target);
   } finally {
     await rm(draft, { force: true });

@@ -11,12 +11,14 @@ export interface ZipEntry {
 }
 
 /** A ZIP file of any size, in pieces. The next entry is asked for only when the last has been read to its end. */
-export function zipped(entries: AsyncIterable<ZipEntry> | Iterable<ZipEntry>): AsyncIterable<Uint8Array> {
+export async function* zipped(entries: AsyncIterable<ZipEntry> | Iterable<ZipEntry>): AsyncIterable<Uint8Array> {
   const zip = new ZipFile();
   const output = zip.outputStream as Readable;
+  let input: Readable | undefined;
   async function feed(): Promise<void> {
     for await (const { name, content, stored } of entries) {
-      const input = Readable.from(content, { objectMode: false });
+      if (output.destroyed) return;
+      input = Readable.from(content, { objectMode: false });
       zip.addReadStream(input, name, { compressionLevel: stored ? 0 : 4 });
       await finished(input);
     }
@@ -24,6 +26,12 @@ export function zipped(entries: AsyncIterable<ZipEntry> | Iterable<ZipEntry>): A
   }
   const fail = (error: Error): unknown => output.destroy(error);
   zip.on('error', fail);
-  feed().catch(fail);
-  return output;
+  const feeding = feed().catch(fail);
+  try {
+    yield* output;
+  } finally {
+    // A reader that stops early must leave no entry half read.
+    input?.destroy();
+    await feeding;
+  }
 }

@@ -1,9 +1,14 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { tableNamed } from '../../src/analysis/tables/catalog.js';
+import { exportTable } from '../../src/exchange/export.js';
+import { FORMAT_NAMES } from '../../src/exchange/formats/catalog.js';
 import { save } from '../../src/exchange/save.js';
+import { withStudy } from '../../src/study/open-study.js';
 import { writeRounds } from '../support/archive.js';
 import { cli, jsonLines } from '../support/cli.js';
+import { desk } from '../support/exchange.js';
 
 function study() {
   const space = cli();
@@ -46,4 +51,24 @@ test('a failure leaves the old file as it was, and no half file', async () => {
   await expect(save(file, failing())).rejects.toThrow('no more');
   expect(readdirSync(dir)).toEqual(['table.csv']);
   expect(readFileSync(file, 'utf8')).toBe('old');
+});
+
+test.each(FORMAT_NAMES)('an interrupted export as %s says why, and lets go of the database', async (format) => {
+  const space = desk();
+  const rows = Array.from({ length: 9000 }, (_, n) => `2024,http://a.example/${n},match\n`);
+  await space.import(`round,url,outcome\n${rows.join('')}`);
+  const stop = new AbortController();
+  const table = tableNamed('classes');
+  const exporting = withStudy(space.workspace, 'bees', (open) => {
+    function* interrupted() {
+      for (const row of table.rows(open.study()) as Iterable<any>) {
+        stop.abort(new Error('Interrupted.'));
+        yield row;
+      }
+    }
+    const pieces = exportTable(open.study(), { ...table, rows: interrupted }, format);
+    return save(join(space.dir, 'out'), pieces, stop.signal);
+  });
+  await expect(exporting).rejects.toThrow('Interrupted.');
+  expect(readdirSync(space.dir).filter((name) => name.startsWith('out'))).toEqual([]);
 });

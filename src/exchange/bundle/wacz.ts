@@ -87,11 +87,5 @@ function* entriesOf(archive: Original, study: Study, title: string, created: str
 }
 
 /** What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. */
-export async function* waczOf(
-  archive: Original,
-  study: Study,
-  title: string,
-  created: string,
-): AsyncIterable<Uint8Array> {
-  yield* zipped(entriesOf(archive, study, title, created));
-}
+export const waczOf = (archive: Original, study: Study, title: string, created: string): AsyncIterable<Uint8Array> =>
+  zipped(entriesOf(archive, study, title, created));
