@@ -62,6 +62,8 @@ export interface ResultPage {
   readonly total?: number;
   /** Whether `total` is a count rather than an estimate. */
   readonly exact?: boolean;
+  /** Why some results may be missing, as when one of several indexes is down. The rest are kept, but prove no absence. */
+  readonly partial?: string;
 }
 
 export interface EngineRequest {

@@ -78,3 +78,26 @@ test('the noise floor is the share of URLs that only one of two answers has', as
   engine.filter = (hits) => (engine.requests > requests - 5 ? hits.slice(0, 90) : hits);
   expect(await round()).toMatchObject({ finished: true, noiseFloor: 0.1 });
 });
+
+test('answers that lack a part of the engine are kept but prove nothing, unless they are whole when asked again', async () => {
+  const { engine, documents, round } = scenario();
+  engine.reply = (page) => ({ ...page, partial: 'one: CAPTCHA' });
+  expect(await round()).toMatchObject({
+    finished: false,
+    problem: expect.stringContaining('CAPTCHA'),
+    returned: urlsOf(documents),
+  });
+  engine.reply = (page) => ({ ...page, partial: engine.requests === 12 ? 'one: timeout' : undefined });
+  expect((await round()).finished).toBe(true);
+});
+
+test('probes that the budget cut short go on where they stopped', async () => {
+  const { study, documents, index, round, sourceWith } = scenario({ size: 100 });
+  await round();
+  index(documents.slice(30));
+  const cut = await study.round({ through: sourceWith({ probes: true, budget: 25 }) });
+  expect({ finished: cut.finished, some: cut.settled.size > 5 }).toEqual({ finished: false, some: true });
+  const { finished, settled, chunks } = await study.retry({ through: sourceWith({ probes: true }) });
+  expect({ finished, settled: settled.size }).toEqual({ finished: true, settled: 30 });
+  expect(chunks.filter(({ purpose, requests }) => purpose === 'probe' && requests > 0).length).toBeLessThan(33);
+});

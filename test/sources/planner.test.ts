@@ -141,3 +141,10 @@ test('a retry days after a spent quota finishes, though the index has changed', 
   const { finished, returned } = await study.retry();
   expect({ finished, lacking: kept.filter(({ url }) => !returned.has(url)) }).toEqual({ finished: true, lacking: [] });
 });
+
+test('two large clauses that share no page are both read', async () => {
+  const prepare = (documents) =>
+    documents.forEach((it, i) => i % 2 && (it.words = it.words.map((word) => (word === TERM ? 'apiary' : word))));
+  const { documents, round } = scenario({ size: 900, query: `${TERM} OR apiary`, prepare });
+  expect(await round()).toMatchObject({ finished: true, returned: urlsOf(documents) });
+});

@@ -83,7 +83,8 @@ export class Line {
 
       const error = engineErrorOf(outcome.reason);
       const pause = this.#pauseAfter(error, tries, wait);
-      if (pause === undefined || clock.now() + pause - began > PATIENCE) throw this.#halt(error, wait);
+      if (pause === undefined || clock.now() + pause - began > (this.answered ? PATIENCE : TIMEOUT * 1.5))
+        throw this.#halt(error, wait);
       await clock.sleep(pause, signal);
     }
   }

@@ -43,9 +43,11 @@ export const searxng = defineEngine({
     });
     if (reply.status === 403) throw new EngineError('refused', 'add "json" to search.formats in its settings.yml');
     const { query: echo = query, results, unresponsive_engines: down } = Reply.parse(reply.json());
-    if (down.length > 0)
-      throw new EngineError('unavailable', down.map((entry) => [entry].flat().join(': ')).join(', '));
+    const partial = down.map((entry) => [entry].flat().join(': ')).join(', ') || undefined;
+    // Of several engines, one may be suspended for days while the others answer.
+    if (partial && (engine !== undefined || (page === 0 && results.length === 0)))
+      throw new EngineError('unavailable', partial);
     if (words(echo) !== words(query)) throw new EngineError('rewritten', echo);
-    return { results: results.map((hit) => ({ ...hit, snippet: hit.content, date: hit.publishedDate })) };
+    return { results: results.map((hit) => ({ ...hit, snippet: hit.content, date: hit.publishedDate })), partial };
   },
 });

@@ -33,7 +33,9 @@ export async function probesWork(roots: readonly Region[], bySite: boolean, desk
   return false;
 }
 
-const earlierUrls = ({ past }: Desk): string[] => [...new Set([...(past?.roots.values() ?? [])].flatMap(urlsOf))];
+export const earlierUrls = ({ past }: Desk): string[] => [
+  ...new Set([...(past?.roots.values() ?? [])].flatMap(urlsOf)),
+];
 
 /**
  * Asks directly for a few of the pages that are about to be called forgotten. If the engine still has one, the search

@@ -28,6 +28,8 @@ export interface ChunkPlan {
   verdict?: 'whole' | 'capped' | 'void';
   /** The lowest of the exact totals claimed. */
   counted?: number;
+  /** The engine said that one of its pages may lack results, and why. */
+  partial?: string;
   /** When it was last asked: the time, and the number of that request in the round. */
   at: number;
   turn: number;
@@ -35,6 +37,8 @@ export interface ChunkPlan {
   vouches?: boolean;
   /** It is the last of a search that read every region and passed its controls. */
   concludes?: boolean;
+  /** As a control, it vouched for the probes that did not find these URLs. */
+  settles?: readonly string[];
   /** The search found far less than the round before. */
   collapse?: boolean;
 }
@@ -116,6 +120,7 @@ export class Chunk {
 
     const { results, count, total, exact } = answer;
     if (count > 0) plan.step ??= count;
+    plan.partial ??= answer.partial?.slice(0, 200);
     if (exact && total !== undefined) plan.counted = Math.min(total, plan.counted ?? total);
     Object.assign(plan, { at: clock.now(), turn: asker.line.requests });
     const note = (plan.pages[page] = this.#noteOf(answer));
@@ -141,7 +146,10 @@ export class Chunk {
   /** Stores what has been concluded of it. */
   mark(change: Partial<ChunkPlan>, note?: string): void {
     const plan = Object.assign(this.plan, change);
-    this.#tools.log.record(this.id, { state: { plan, finished: plan.verdict === 'whole', ...(note && { note }) } });
+    this.#tools.log.record(this.id, {
+      settles: change.settles,
+      state: { plan, finished: plan.verdict === 'whole', ...(note && { note }) },
+    });
   }
 
   /** A page that only repeats an earlier one has no ranks of its own. */

@@ -1,4 +1,5 @@
-import { probesWork } from './audit.js';
+import { Halt } from '../asking/halt.js';
+import { earlierUrls, probesWork } from './audit.js';
 import type { Controls } from './controls.js';
 import type { Desk } from './desk.js';
 import { probe, probeFor } from './probe.js';
@@ -11,30 +12,48 @@ const REPEATED_SHARE = 0.05;
 const MOST_REPEATED = 10;
 
 /** Asks for each page that matches and was not returned. One that is found counts as returned. */
-export async function probeAbsent(roots: readonly Region[], controls: Controls, desk: Desk): Promise<void> {
+export interface Prober {
+  /** Those that the earlier round returned. They take the place of the audit, so the search is not finished without them. */
+  formerResults(): Promise<void>;
+  others(): Promise<void>;
+}
+
+export async function createProber(
+  roots: readonly Region[],
+  controls: Controls,
+  desk: Desk,
+): Promise<Prober | undefined> {
   const { context, journal, line, returned } = desk;
   const absent = await context.documents.absent();
-  if (absent.length === 0) return;
+  if (absent.length === 0) return undefined;
+  const former = new Set(earlierUrls(desk));
   const bySite = desk.limits.site === true && (await probesWork(roots, true, desk));
-  if (!bySite && !(await probesWork(roots, false, desk))) return;
+  if (!bySite && !(await probesWork(roots, false, desk))) {
+    if (returned.size === 0 || !absent.some((url) => former.has(url))) return undefined;
+    throw new Halt('The engine does not find even its own results when probed for them. Turn "probes" off for it.');
+  }
+  const settled = new Set(journal.chunks.flatMap(({ plan }) => plan.settles ?? []));
 
   // An absence is settled only once a control has vouched for the answer.
-  let unvouched: string[] = [];
-  async function settle(): Promise<void> {
-    if (unvouched.length === 0) return;
+  async function settle(settles: string[]): Promise<void> {
+    if (settles.length === 0) return;
     await controls.check();
-    const control = journal.chunks.at(-1);
-    if (control) context.log.record(control.id, { settles: unvouched });
-    unvouched = [];
+    journal.chunks.at(-1)?.mark({ settles });
   }
-  for (const url of absent) {
-    // The last of the budget goes to the control, without which the probes before it would be lost.
-    if (line.left <= 3) await settle();
-    const region = returned.has(url) ? undefined : probeFor(url, roots, bySite, desk);
-    if (region && (await probe(url, region, 'probe', desk)) === 'absent') unvouched.push(url);
-    if (unvouched.length >= PROBES_TO_A_CONTROL) await settle();
+  async function probeAll(urls: readonly string[]): Promise<void> {
+    const unvouched: string[] = [];
+    for (const url of urls) {
+      // The last of the budget goes to the control, without which the probes before it would be lost.
+      if (unvouched.length >= PROBES_TO_A_CONTROL || line.left <= 3) await settle(unvouched.splice(0));
+      const region = returned.has(url) || settled.has(url) ? undefined : probeFor(url, roots, bySite, desk);
+      if (region && (await probe(url, region, 'probe', desk)) === 'absent') unvouched.push(url);
+    }
+    await settle(unvouched);
   }
-  await settle();
+  return {
+    formerResults: () => probeAll(absent.filter((url) => former.has(url))),
+    others: () => probeAll(absent.filter((url) => !former.has(url))),
+  };
 }
 
 /** Asks a sample of chunks twice, and returns the share of their URLs that only one of the two answers has. */

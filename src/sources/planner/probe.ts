@@ -64,12 +64,13 @@ export async function probe(
       chunk.mark({}, `found ${url}`);
       return 'found';
     }
+    if (chunk.plan.partial) break;
     const isShort = more === undefined && count < (journal.step ?? 0) / 2;
     if (count === 0 || more === false || isShort || digest === chunk.plan.pages[page - 1]?.digest) {
       chunk.mark({ verdict: 'whole' }, `did not find ${url}`);
       return 'absent';
     }
   }
-  chunk.mark({}, `too many results to tell of ${url}`);
+  chunk.mark({}, `could not tell of ${url}`);
   return 'unsettled';
 }

@@ -8,6 +8,7 @@ import { WAIT } from './library.js';
 import type { Reading } from './reader.js';
 import { conditionsOf, excluding, keyOf, partingOf, within } from './region.js';
 import { membersOf, thinned, total } from './sample.js';
+import { testFor } from './sketch.js';
 import { splitByTerm } from './splits.js';
 
 /** No engine has a cap below this. */
@@ -33,7 +34,7 @@ export class Scrutiny {
   }
 
   /** Chunks of one clause share no results, and no two overflow with the same page, unless an operator is ignored. */
-  checkApart(chunk: Chunk, { capped }: Reading): void {
+  async checkApart(chunk: Chunk, { capped }: Reading): Promise<void> {
     const { region } = chunk;
     const root = keyOf({ ...region, path: [] });
     const others = [...chunk.ranks.keys()]
@@ -46,8 +47,12 @@ export class Scrutiny {
     }
     const page = chunk.read.at(-1) ?? 0;
     const mark = `${root}${page} ${chunk.plan.pages[page]?.digest}`;
-    if (capped && this.#overflowPages.has(mark) && region.path.length > 0 && region.path.at(-1)?.kind !== 'since') {
-      throw new BrokenSplit(region.path.length - 1, 'it left the results as they were');
+    const last = region.path.at(-1);
+    if (capped && this.#overflowPages.has(mark) && last && last.kind !== 'since') {
+      // The best-ranked results may all truly lie on one side.
+      const sketches = await this.#desk.library.sketches(chunk.urlsOn(page), WAIT.briefly);
+      const belongs = sketches.every((sketch) => (sketch.full || last.kind !== 'term') && testFor(last)(sketch));
+      if (!belongs) throw new BrokenSplit(region.path.length - 1, 'it left the results as they were');
     }
     if (capped && page > 0) this.#overflowPages.add(mark);
   }

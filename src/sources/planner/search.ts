@@ -1,4 +1,4 @@
-import { counted } from '../../model/printable.js';
+import { counted, printable } from '../../model/printable.js';
 import type { SearchResult } from '../../model/search.js';
 import { createAsker } from '../asking/asker.js';
 import { Halt } from '../asking/halt.js';
@@ -8,8 +8,8 @@ import type { SearchContext } from '../source.js';
 import { audit, collapseOf } from './audit.js';
 import { askableRoots, obeyedRoot } from './clauses.js';
 import { Controls } from './controls.js';
-import { Restart, type Desk } from './desk.js';
-import { measureNoise, probeAbsent } from './extras.js';
+import { BrokenSplit, Restart, type Desk } from './desk.js';
+import { createProber, measureNoise } from './extras.js';
 import { Journal } from './journal.js';
 import { Library } from './library.js';
 import { recall } from './past.js';
@@ -76,6 +76,13 @@ async function searchAll(
       const sweep = new Sweep(desk, controls, splitter);
       let isWhole = true;
       for (const root of roots) isWhole = (await sweep.clause(await obeyedRoot(root, desk))) && isWhole;
+      const partial = journal.searches.filter(({ plan }) => plan.partial);
+      if (partial.length > 0) {
+        const problem = `A part of the engine did not answer (${printable(partial[0]?.plan.partial ?? '')}).`;
+        const isPassing = restarts === 0 && partial.length <= Math.ceil(journal.searches.length / 3);
+        journal.discard('a part of the engine did not answer', ({ plan }) => plan.partial !== undefined);
+        throw isPassing ? new Restart(problem) : new Halt(problem);
+      }
       // With probes on, every absent page is asked for anyway.
       if (isWhole && !setup.probes) await audit(roots, sweep.scrutiny.suspects, audits++ > 0, desk);
       if (isWhole || setup.probes) await controls.checkAll();
@@ -84,6 +91,7 @@ async function searchAll(
       journal.chunks.at(-1)?.mark({ concludes: true, collapse: collapse !== undefined });
       return collapse;
     } catch (error) {
+      if (error instanceof BrokenSplit) throw new Halt(`The engine mishandled an excluded word: ${error.message}.`);
       if (!(error instanceof Restart)) throw error;
       // A long search may meet more passing faults than a short one.
       if (restarts >= RESTARTS + desk.line.requests / 200) throw new Halt(error.message);
@@ -103,12 +111,14 @@ export async function searchEngine(setup: EngineSetup, context: SearchContext): 
     line.brake = brakeOf(desk);
     problem = roots.length > 0 ? await searchAll(roots, controls, setup, desk) : undefined;
     line.brake = () => undefined;
-    if (setup.probes) await probeAbsent(roots, controls, desk);
+    const prober = setup.probes ? await createProber(roots, controls, desk) : undefined;
+    await prober?.formerResults();
     isSwept = true;
+    await prober?.others();
     if (setup.noiseFloor) noiseFloor = await measureNoise(controls, desk);
   } catch (error) {
     if (!(error instanceof Halt || error instanceof Restart)) throw error;
-    // A search is no less finished for a measurement that could not follow it.
+    // A search is no less finished for extras that could not follow it.
     if (!isSwept) problem ??= error.message;
   } finally {
     line.close();

@@ -12,7 +12,7 @@ import { excluding, keyOf, nameOf, within, type Region } from './region.js';
 import { MAX_SAMPLE, censusOf, corrected, membersOf, pooled, sideOf, thinned, type Sample } from './sample.js';
 import { Scrutiny } from './scrutiny.js';
 import { testFor } from './sketch.js';
-import { shareOf, type Split } from './splits.js';
+import { isBlind, shareOf, type Split } from './splits.js';
 import type { Splitter } from './splitter.js';
 
 /** What a region turned out to hold: its size, and a fair sample of its URLs. */
@@ -93,7 +93,7 @@ export class Sweep {
       const isRewritten = error instanceof Halt && error.fault === 'rewritten' && chunk.region.path.length > 0;
       throw isRewritten ? new BrokenSplit(chunk.region.path.length - 1, 'the engine rewrote it') : error;
     });
-    if (expectation) this.scrutiny.checkApart(chunk, reading);
+    if (expectation) await this.scrutiny.checkApart(chunk, reading);
     if (!reading.capped) await this.scrutiny.checkWhole(chunk, reading, expectedIn(guess));
     chunk.mark({ verdict: reading.capped ? 'capped' : 'whole' }, reading.capped ? 'over the cap' : undefined);
     return !reading.capped;
@@ -188,15 +188,15 @@ export class Sweep {
     );
     const made = this.#desk.journal.splitOf(region);
     if (!term || !isNarrowing || region.path.length >= 3) return undefined;
-    if (made ? nameOf(made) !== nameOf(term) : !(await this.#splitter.accepts(region, term))) return undefined;
     const side = excluding(term);
-    const wasSo = guess.past?.split && nameOf(guess.past.split) === nameOf(term);
-    const sample = wasSo ? undefined : await this.#withMembers(guess);
-    const share = sample && (shareOf(sample.members, testFor(side)) || 0.1);
-    return {
-      region: within(region, side),
-      guess: sample && share ? sideOf(sample, share, testFor(side)) : censusOf(guess.past?.excluded),
-    };
+    const { past } = guess;
+    const wasSo = past?.split && nameOf(past.split) === nameOf(term);
+    const sample = wasSo ? censusOf(past.excluded) : await this.#withMembers(guess);
+    const share = shareOf(sample.members, testFor(side));
+    const isWorthIt = wasSo || (!isBlind(sample.members) && share < 0.9);
+    if (made ? nameOf(made) !== nameOf(term) : !(isWorthIt && (await this.#splitter.accepts(region, term))))
+      return undefined;
+    return { region: within(region, side), guess: wasSo ? sample : sideOf(sample, share || 0.1, testFor(side)) };
   }
 
   /** The split of the earlier round, which keeps the queries the same, unless new ones would save requests. */
