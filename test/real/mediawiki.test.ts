@@ -16,7 +16,7 @@ const pages = Object.fromEntries(
   ]),
 );
 const having = (word: string) =>
-  Object.keys(pages).filter((title) => new RegExp(`\\b${word}\\b`, 'i').test(pages[title]!));
+  Object.keys(pages).filter((title) => new RegExp(`(?<![a-z\\d])${word}(?![a-z\\d])`, 'i').test(pages[title]!));
 let wiki: Awaited<ReturnType<typeof startMediaWiki>>;
 
 beforeAll(async () => void (wiki = await startMediaWiki(dir, pages)));

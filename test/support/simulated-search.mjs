@@ -144,7 +144,8 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
     const copy = (chunks = []) => chunks.map((chunk) => ({ ...chunk, plan: JSON.parse(chunk.plan ?? 'null') }));
     return {
       chunks: () => copy(round.chunks),
-      previousChunks: (back = 1) => copy(rounds.at(-1 - back)?.chunks),
+      previousChunks: (back = 1) =>
+        copy(rounds.filter((other) => other !== round && other.chunks.length > 0).at(-back)?.chunks),
       open: ({ plan, ...chunk }) =>
         round.chunks.push({
           ...chunk,

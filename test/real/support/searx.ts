@@ -18,7 +18,12 @@ export async function startSearx(dir: string, omegaUrl: string) {
       image_proxy: false,
       http_protocol_version: '1.0',
     },
-    ui: { static_path: `${share}/static`, templates_path: `${share}/templates`, default_theme: 'oscar' },
+    ui: {
+      static_path: `${share}/static`,
+      templates_path: `${share}/templates`,
+      default_theme: 'oscar',
+      default_locale: 'en',
+    },
     outgoing: { request_timeout: 15 },
     enabled_plugins: [],
     locales: { en: 'English' },
