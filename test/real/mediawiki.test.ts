@@ -11,7 +11,7 @@ const pages = Object.fromEntries(
   manualPages(/^sql-(c[^r]|v|createt|createi|dropt|dropi|re).*\.html$/).map(({ name, path }) => [
     `S${name.slice(1, -5)}`,
     readFileSync(path, 'utf8')
-      .replace(/<[^>]*>/g, ' ')
+      .replace(/<[^>]*>|[^\0-\x7f]/g, ' ')
       .slice(0, 4000),
   ]),
 );
