@@ -34,7 +34,7 @@ async function study(query: string, keys: object = {}) {
   });
   const result = await run('run', 't');
   const matches = (await table('t', 'observations')).filter((row) => row.outcome === 'match');
-  return { ...result, titles: matches.map(({ url }) => /[=/]([\w-]+)$/.exec(url)![1]).sort() };
+  return { ...result, titles: matches.map(({ url }): string => /[=/]([\w-]+)$/.exec(url)![1]!).sort() };
 }
 
 test("a topic's minus, which this search drops, does not turn the topic into its opposite", async () => {
