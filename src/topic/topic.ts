@@ -50,6 +50,7 @@ export function requireSameQuery(topic: Test & Pick<Topic, 'name'>, rounds: read
   throw new InputError(
     `The query of "${topic.name}" has changed, so a new round could not be compared with the earlier ones.\n` +
       `  It was: ${shown(before)}\n  It is:  ${shown(topic)}`,
-    `Put the old query back in topics/${topic.name}.json, and start a new topic for the new one with "topictrail new".`,
+    `Put the old query back in topics/${topic.name}.json, and start a new topic for the new one with "topictrail new".\n` +
+      `Or make one from this topic's evidence: "topictrail rejudge ${topic.name} --query QUERY --into NAME".`,
   );
 }
