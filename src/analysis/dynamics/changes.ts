@@ -18,7 +18,7 @@ function* firstTexts(study: Study): Iterable<string> {
 /** The idf of the first round's matching pages, which are read only if it is used. */
 export function firstRoundIdf(study: Study): Idf {
   let idfOf: Idf | undefined;
-  return (word) => (idfOf ??= idfOver(firstTexts(study)))(word);
+  return (low, high) => (idfOf ??= idfOver(firstTexts(study)))(low, high);
 }
 
 export const changes: Table = {

@@ -2,7 +2,7 @@ import { HashIndex } from './hash-index.js';
 import { wordHashes } from './word-hashes.js';
 
 /** The weight of a word, given by its hash. */
-export type Idf = (word: number) => number;
+export type Idf = (low: number, high: number) => number;
 
 /** idf = ln((1 + N) / (1 + df)) + 1, where df of these N texts have the word. */
 export function idfOver(texts: Iterable<string>): Idf {
@@ -11,17 +11,18 @@ export function idfOver(texts: Iterable<string>): Idf {
   let documents = 0;
   for (const text of texts) {
     documents += 1;
-    for (const hash of wordHashes(text)) {
-      const word = vocabulary.add(hash);
-      if (lastSeenIn[word] === documents) continue;
+    const halves = wordHashes(text);
+    for (let i = 0; i < halves.length; i += 2) {
+      const word = vocabulary.add(halves[i] ?? 0, halves[i + 1] ?? 0);
+      if (word === frequencies.length) frequencies.push(1);
+      else if (lastSeenIn[word] !== documents) frequencies[word] = (frequencies[word] ?? 0) + 1;
       lastSeenIn[word] = documents;
-      frequencies[word] = (frequencies[word] ?? 0) + 1;
     }
   }
   const idfOf = (frequency: number): number => Math.log((1 + documents) / (1 + frequency)) + 1;
   const [idfs, unseen] = [Float64Array.from(frequencies, idfOf), idfOf(0)];
-  return (hash) => {
-    const word = vocabulary.find(hash);
+  return (low, high) => {
+    const word = vocabulary.find(low, high);
     return word < 0 ? unseen : (idfs[word] ?? unseen);
   };
 }
@@ -39,8 +40,9 @@ export interface Degree {
 
 /** The words of one page's versions. Most of a version is its forerunner's, so only the lines that differ are read. */
 export class PageWords {
-  private readonly index = new HashIndex(512);
-  private readonly idfs: number[] = [];
+  private readonly index = new HashIndex(2048);
+  /** The square of each word's idf. */
+  private readonly weights: number[] = [];
   private lines: readonly string[] = [];
   private bag: Bag = [];
 
@@ -60,11 +62,15 @@ export class PageWords {
   }
 
   degree(a: Bag, b: Bag): Degree {
-    let [product, squareA, squareB, common, total] = [0, 0, 0, 0, 0];
+    let product = 0;
+    let squareA = 0;
+    let squareB = 0;
+    let common = 0;
+    let total = 0;
     for (let word = 0, end = Math.max(a.length, b.length); word < end; word++) {
       const inA = word < a.length ? (a[word] ?? 0) : 0;
       const inB = word < b.length ? (b[word] ?? 0) : 0;
-      const weight = (this.idfs[word] ?? 0) ** 2;
+      const weight = this.weights[word] ?? 0;
       product += inA * inB * weight;
       squareA += inA * inA * weight;
       squareB += inB * inB * weight;
@@ -77,14 +83,15 @@ export class PageWords {
   }
 
   private count(bag: number[], text: string, times: number): void {
-    const hashes = wordHashes(text);
-    for (let i = 0; i < hashes.length; i++) {
-      const hash = hashes[i] ?? 0;
-      const word = this.index.add(hash);
+    const halves = wordHashes(text);
+    for (let i = 0; i < halves.length; i += 2) {
+      const low = halves[i] ?? 0;
+      const high = halves[i + 1] ?? 0;
+      const word = this.index.add(low, high);
       if (word < bag.length) bag[word] = (bag[word] ?? 0) + times;
       else {
         bag.push(times);
-        this.idfs.push(this.idfOf(hash));
+        this.weights.push(this.idfOf(low, high) ** 2);
       }
     }
   }

@@ -16,6 +16,7 @@ const DIAGONAL_COST = 20;
 const ANCHOR_LENGTH = 16;
 const ANCHOR_PLACES = [0.5, 0.3, 0.7, 0.1, 0.9, 0.4, 0.6, 0.2, 0.8];
 const PIECE = 128;
+const BLOCK = 128;
 
 /** The work allowed for each of so many comparisons. */
 export const workFor = (comparisons: number): number =>
@@ -35,8 +36,13 @@ function asUnits(texts: readonly string[]): [string, string] {
 
 function trimmed(a: string, b: string): [string, string] {
   const shorter = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
+  let start = 0;
+  let end = 0;
+  // Comparing blocks is done natively, and is far faster than comparing characters.
+  while (start + BLOCK <= shorter && a.slice(start, start + BLOCK) === b.slice(start, start + BLOCK)) start += BLOCK;
   while (start < shorter && a.charCodeAt(start) === b.charCodeAt(start)) start++;
+  const blockAt = (text: string): string => text.slice(text.length - end - BLOCK, text.length - end);
+  while (start + end + BLOCK <= shorter && blockAt(a) === blockAt(b)) end += BLOCK;
   while (start + end < shorter && a.charCodeAt(a.length - end - 1) === b.charCodeAt(b.length - end - 1)) end++;
   return [a.slice(start, a.length - end), b.slice(start, b.length - end)];
 }
@@ -45,10 +51,13 @@ function trimmed(a: string, b: string): [string, string] {
 function alongDiagonals(a: string, b: string): number {
   // For each diagonal from -edits to edits, the furthest place in `a` that so many edits reach. Two more pad each end.
   let reach = new Int32Array(64).fill(-2);
-  reach[2] = -1;
   for (let edits = 0; ; edits++) {
-    if (reach.length < 2 * edits + 5) reach = Int32Array.from({ length: 2 * reach.length }, (_, i) => reach[i] ?? -2);
-    let [below, level] = [-2, edits === 0 ? -1 : -2];
+    if (reach.length < 2 * edits + 5) {
+      const old = reach;
+      (reach = new Int32Array(2 * old.length).fill(-2)).set(old);
+    }
+    let below = -2;
+    let level = edits === 0 ? -1 : -2;
     for (let slot = 2; slot <= 2 * edits + 2; slot++) {
       const diagonal = slot - 2 - edits;
       const above = edits === 0 ? -2 : (reach[slot] ?? -2);

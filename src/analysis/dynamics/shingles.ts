@@ -2,28 +2,36 @@ import { share } from '../tables/table.js';
 import { HashIndex } from './hash-index.js';
 import { sum } from './measure.js';
 import type { Spell } from './readings.js';
-import { joinHashes, wordHashes } from './word-hashes.js';
+import { scramble, wordHashes } from './word-hashes.js';
 
 const WIDTH = 50;
 /** The most distinct shingles that are held, in about 120 MB. */
 export const MOST_SHINGLES = 2 ** 22;
 
-const [LOW_BASE, HIGH_BASE] = [0x01000193, 0x5bd1e995];
-const [LOW_SHIFT, HIGH_SHIFT] = [LOW_BASE, HIGH_BASE].map((base) => Number(BigInt(base) ** BigInt(WIDTH) % 2n ** 32n));
+const LOW_BASE = 0x01000193;
+const HIGH_BASE = 0x5bd1e995;
+const shiftOf = (base: number): number => Number(BigInt.asIntN(32, BigInt(base) ** BigInt(WIDTH)));
+const LOW_SHIFT = shiftOf(LOW_BASE);
+const HIGH_SHIFT = shiftOf(HIGH_BASE);
 
-/** A hash of the 50 words that start at each word, going round to the first word after the last. */
-function shinglesOf(text: string): Float64Array {
+/** The halves of a hash of the 50 words that start at each word, going round to the first word after the last. */
+function shinglesOf(text: string): Int32Array {
   const words = wordHashes(text);
-  const shingles = new Float64Array(words.length);
-  if (words.length === 0) return shingles;
-  const [lowShift, highShift] = [(LOW_SHIFT ?? 0) | 0, (HIGH_SHIFT ?? 0) | 0];
-  let [low, high] = [0, 0];
-  for (let end = 0; end < words.length + WIDTH - 1; end++) {
-    const entering = words[end < words.length ? end : end % words.length] ?? 0;
-    const leaving = end < WIDTH ? 0 : (words[end - WIDTH] ?? 0);
-    low = (Math.imul(low, LOW_BASE) + (entering | 0) - Math.imul(leaving | 0, lowShift)) | 0;
-    high = (Math.imul(high, HIGH_BASE) + ((entering / 2 ** 21) | 0) - Math.imul(leaving / 2 ** 21, highShift)) | 0;
-    if (end >= WIDTH - 1) shingles[end - WIDTH + 1] = joinHashes(low, high);
+  const { length } = words;
+  const shingles = new Int32Array(length);
+  let low = 0;
+  let high = 0;
+  for (let start = 2 - 2 * WIDTH, end = 0; start < length && length > 0; start += 2) {
+    low = (Math.imul(low, LOW_BASE) + (words[end] ?? 0)) | 0;
+    high = (Math.imul(high, HIGH_BASE) + (words[end + 1] ?? 0)) | 0;
+    end = end + 2 === length ? 0 : end + 2;
+    if (start > 0) {
+      low = (low - Math.imul(words[start - 2] ?? 0, LOW_SHIFT)) | 0;
+      high = (high - Math.imul(words[start - 1] ?? 0, HIGH_SHIFT)) | 0;
+    }
+    if (start < 0) continue;
+    shingles[start] = scramble(low);
+    shingles[start + 1] = scramble(high);
   }
   return shingles;
 }
@@ -36,8 +44,8 @@ class Counts {
     this.steps = Array.from({ length: 33 }, () => new Float64Array(rounds + 1));
   }
 
-  add(hash: number, from: number, to: number): void {
-    const steps = this.steps[Math.clz32(hash / 2 ** 21)];
+  add(high: number, from: number, to: number): void {
+    const steps = this.steps[Math.clz32(high)];
     if (!steps || from > to) return;
     steps[from] = (steps[from] ?? 0) + 1;
     steps[to + 1] = (steps[to + 1] ?? 0) - 1;
@@ -68,11 +76,12 @@ class Sample {
 
   halve(): void {
     const { index, fields } = this;
-    const bound = 2 ** (53 - ++this.halvings);
+    this.halvings += 1;
     this.index = new HashIndex(index.size);
     for (let i = 0; i < index.size; i++) {
-      if (index.hashAt(i) >= bound) continue;
-      fields.copyWithin(FIELDS * this.index.add(index.hashAt(i)), FIELDS * i, FIELDS * (i + 1));
+      const high = index.halves[2 * i + 1] ?? 0;
+      if (Math.clz32(high) < this.halvings) continue;
+      fields.copyWithin(FIELDS * this.index.add(index.halves[2 * i] ?? 0, high), FIELDS * i, FIELDS * (i + 1));
     }
   }
 }
@@ -104,21 +113,22 @@ export function contentTurnover(
   const words = new Float64Array(rounds);
   const sample = new Sample();
 
-  function note(hash: number, { from, to, doubtfulTo }: Spell): void {
+  function note(low: number, high: number, { from, to, doubtfulTo }: Spell): void {
     const { size } = sample.index;
-    const at = FIELDS * sample.index.add(hash);
+    const at = FIELDS * sample.index.add(low, high);
     if (at === FIELDS * size) {
       sample.reserve(at);
       sample.fields[at] = from;
       sample.fields[at + 1] = sample.fields[at + 2] = -1;
-      born.add(hash, from, from);
+      born.add(high, from, from);
     }
     const { fields } = sample;
-    const [counted, doubted] = [fields[at + 1] ?? 0, fields[at + 2] ?? 0];
-    present.add(hash, Math.max(from, counted + 1), to);
+    const counted = fields[at + 1] ?? 0;
+    const doubted = fields[at + 2] ?? 0;
+    present.add(high, Math.max(from, counted + 1), to);
     if (fields[at] === 0) {
-      surviving.add(hash, Math.max(from, counted + 1), to);
-      maybeSurviving.add(hash, Math.max(from, doubted + 1), doubtfulTo);
+      surviving.add(high, Math.max(from, counted + 1), to);
+      maybeSurviving.add(high, Math.max(from, doubted + 1), doubtfulTo);
     }
     fields[at + 1] = Math.max(counted, to);
     fields[at + 2] = Math.max(doubted, doubtfulTo);
@@ -126,15 +136,12 @@ export function contentTurnover(
 
   for (const spell of spells.toSorted((a, b) => a.from - b.from)) {
     const shingles = shinglesOf(textOf(spell.text));
-    for (let t = spell.from; t <= spell.to; t++) words[t] = (words[t] ?? 0) + shingles.length;
-    let bound = 2 ** (53 - sample.halvings);
-    for (let i = 0; i < shingles.length; i++) {
-      const hash = shingles[i] ?? 0;
-      if (hash >= bound) continue;
-      note(hash, spell);
-      if (sample.index.size < most) continue;
-      sample.halve();
-      bound /= 2;
+    for (let t = spell.from; t <= spell.to; t++) words[t] = (words[t] ?? 0) + shingles.length / 2;
+    for (let i = 0; i < shingles.length; i += 2) {
+      const high = shingles[i + 1] ?? 0;
+      if (Math.clz32(high) < sample.halvings) continue;
+      note(shingles[i] ?? 0, high, spell);
+      if (sample.index.size >= most) sample.halve();
     }
   }
 

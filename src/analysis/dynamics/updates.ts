@@ -36,8 +36,8 @@ export interface Happenings {
   readonly note: string | null;
 }
 
-/** A number from 0 to 1 that depends on the URL alone, so that a sample is the same on every run. */
-const lotOf = (url: string): number => (wordHashes(url.replace(/[^\da-z]/gi, 'x'))[0] ?? 0) / 2 ** 53;
+/** A number that depends on the URL alone, so that a sample is the same on every run. */
+const lotOf = (url: string): number => wordHashes(url.replace(/[^\da-z]/gi, 'x'))[0] ?? 0;
 
 /** A page's main content in each version: its whole text, unless each is HTML with evidence to read again. */
 async function* contentsOf(study: Study, page: Page, versions: readonly Reading[]): AsyncIterable<[Reading, string]> {

@@ -24,7 +24,7 @@ describe('word distance', () => {
     const sameAs = <T>(list: T[]) => list.map((item) => list.indexOf(item));
     fc.assert(
       fc.property(text, (each) => {
-        expect(sameAs([...wordHashes(each)])).toEqual(sameAs(spelledWordsOf(each)));
+        expect(sameAs([...wordHashes(each)].filter((_, i) => i % 2 === 0))).toEqual(sameAs(spelledWordsOf(each)));
       }),
       { seed: 1, numRuns: 500 },
     );
