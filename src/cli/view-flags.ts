@@ -37,7 +37,7 @@ export function withViewFlags(command: Command): Command {
     )
     .option('--code <codes>', 'keep pages that your judgements give one of these codes', (text, sofar?: string[]) => [
       ...(sofar ?? []),
-      ...text.split(',').map((code) => code.trim().normalize().toLowerCase()),
+      ...text.split(',').map((code) => code.trim().normalize('NFKC').toLowerCase()),
     ])
     .option('--no-judgements', 'leave your judgements out')
     .option(

@@ -66,7 +66,10 @@ function targetOf(row: Row): Pick<Judgement, 'urls' | 'site'> {
 }
 
 function codesOf(row: Row): string[] {
-  const codes = row.cells.code.split(/[;,\n]/).flatMap((code) => code.trim().toLowerCase() || []);
+  const codes = row.cells.code
+    .normalize('NFKC')
+    .split(/[;,\n]/)
+    .flatMap((code) => code.trim().replace(/\.$/, '').toLowerCase() || []);
   for (const code of codes) {
     // Taken for an ordinary code, either slip would silently do nothing.
     if (code !== EXCLUDE && distance(code, EXCLUDE) <= 1) {

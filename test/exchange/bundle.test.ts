@@ -40,7 +40,7 @@ test('holds every table, described and summed, and no key', async () => {
   expect(resources.map(({ name }: any) => name)).toEqual([
     ...TABLES.map(({ name }) => name),
     'report.html',
-    'report.json',
+    'results.json',
     'topic.json',
     'readme.md',
   ]);

@@ -39,7 +39,7 @@ test('corrects a verdict in one round, and a URL overrules its site', async () =
 });
 
 test('breaks fates down by code, and keeps pages by code', async () => {
-  const space = judgedBy(`url,code\n${A},"Blog; personal"\n${B},blog\n${SPAM},\n`);
+  const space = judgedBy(`url,code\n${A},"Blog; personal"\n${B},ｂlog.\n${SPAM},\n`);
   expect(await space.lines('codes', 'round code trel unknown', { from: '2025' })).toEqual([
     '2025 1 0',
     '2025 blog 1 0',

@@ -55,7 +55,8 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   onProgress?.('Writing the report');
   const report = await reportStudy(open, view);
   yield text('report.html', [await report.write('html')], { mediatype: 'text/html' });
-  yield text('report.json', [await report.write('json')], { mediatype: 'application/json' });
+  // Frictionless takes any "report.json" for one of its own validation reports.
+  yield text('results.json', [await report.write('json')], { mediatype: 'application/json' });
   // Who is told of a round is no part of the study, and nobody's business.
   const { alerts: _alerts, $schema: _schema, ...written } = readWrittenTopic(workspace, topic.name).written;
   yield text('topic.json', [asJson(written)], { mediatype: 'application/json' });

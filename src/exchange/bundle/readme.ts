@@ -18,7 +18,7 @@ export function readmeOf({ name, study, digest, filters, tables, hasEvidence }: 
   const { rounds, judgements } = study;
   const dates = [...new Set([rounds[0], rounds.at(-1)].map((round) => isoDay(round?.date ?? 0)))].join(' to ');
   const files = [
-    ['report.html, report.json', 'The results, for people and for programs.'],
+    ['report.html, results.json', 'The results, for people and for programs.'],
     ['topic.json', 'The query, the sources and the settings.'],
     ['datapackage.json', 'Every file, and the type and meaning of every column, as a Frictionless data package.'],
     ['SHA256SUMS', 'Checksums. Test them with `sha256sum -c SHA256SUMS`.'],
