@@ -1,10 +1,10 @@
-// What it costs to read every result from behind a cap: node bench/chunking.mjs [SCENARIO...]
+// What it costs to read every result from behind a cap: [RESULTS=n] [SEEDS=n] node bench/chunking.mjs [SCENARIO...]
 import { parseQuery } from '../dist/query/parse.js';
 import { createSource } from '../dist/sources/catalog.js';
 import { TERM, corpus, indexOf, simulatedEngine, simulatedStudy } from '../test/support/simulated-search.mjs';
 
-const SEEDS = Number(process.env.SEEDS ?? 3);
-const RESULTS = Number(process.env.RESULTS ?? 24_272);
+const SEEDS = Number(process.env.SEEDS ?? 2);
+const RESULTS = Number(process.env.RESULTS ?? 6000);
 
 function oneSecondPerHost() {
   const queued = new Map();

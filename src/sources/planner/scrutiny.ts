@@ -70,9 +70,13 @@ export class Scrutiny {
       if (counted - shown > counted / 500) await this.#lowerCap(chunk);
       return;
     }
+    const lost = expected.filter((url) => !this.#desk.returned.has(url));
+    const unusual = this.#isUnusual(lost.length, expected.length);
+    const isAsBefore = !unusual && expected.length >= 10 && lost.length <= expected.length / 2;
     const overflowSeen = !habits.repeats && journal.searches.some(({ plan }) => plan.verdict === 'capped');
     const mayBeCap =
-      chunk.size >= Math.max(SMALLEST_CAP, this.#largest) && (abrupt || !overflowSeen || chunk.size === this.#largest);
+      chunk.size >= Math.max(SMALLEST_CAP, this.#largest) &&
+      (!overflowSeen || (!isAsBefore && (abrupt || chunk.size === this.#largest)));
     if (counted === undefined && mayBeCap && (await this.#hidesResults(chunk, chunk.size, 2)))
       await this.#lowerCap(chunk);
     const gap = gaps
@@ -88,12 +92,9 @@ export class Scrutiny {
       }
     }
 
-    const lost = expected.filter((url) => !this.#desk.returned.has(url));
-    const unusual = this.#isUnusual(lost.length, expected.length);
     if (unusual || gaps) this.suspects.push(...thinned(lost, 3));
     if (unusual) await this.#askAgain(chunk);
-    else if (expected.length >= 10 && this.#largest > 0 && lost.length <= expected.length / 2)
-      this.#controls.witness(chunk);
+    else if (isAsBefore && this.#largest > 0) this.#controls.witness(chunk);
   }
 
   /** Takes a whole chunk into account, whether it was read just now or before the search was resumed. */
