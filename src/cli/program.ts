@@ -1,13 +1,10 @@
 import { Command } from 'commander';
 import { VERSION } from '../model/version.js';
-import { addCluster } from './groups/cluster.js';
 import { addCollecting } from './groups/collecting.js';
 import { addDefining } from './groups/defining.js';
-import { addDocuments } from './groups/documents.js';
-import { addDynamics } from './groups/dynamics.js';
-import { addExchanging } from './groups/exchanging.js';
+import { addKeeping } from './groups/keeping.js';
 import { addReporting } from './groups/reporting.js';
-import { addSearching } from './groups/searching.js';
+import { addUnattended } from './groups/unattended.js';
 import { examples } from './help.js';
 import { setQuiet } from './output.js';
 
@@ -19,21 +16,10 @@ export function createProgram(): Command {
     .option('--dir <folder>', 'the workspace (default: the current folder)')
     .option('-q, --quiet', 'print no progress, only results, warnings and errors')
     .addHelpText('after', examples('demo', 'new bees', 'run bees', 'report bees'))
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .exitOverride()
     .hook('preAction', (root) => setQuiet(root.opts<{ quiet?: boolean }>().quiet ?? false));
 
-  for (const add of [
-    addDefining,
-    addSearching,
-    addCollecting,
-    addCluster,
-    addDocuments,
-    addReporting,
-    addDynamics,
-    addExchanging,
-  ]) {
-    add(program);
-  }
-  return program;
+  for (const add of [addDefining, addCollecting, addUnattended, addReporting, addKeeping]) add(program);
+  return program.commandsGroup('Learn more:').helpCommand('help [command]', "show a command's flags, with examples");
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { View } from '../analysis/study.js';
 import { DOCUMENT_TYPES, typeNamed, type DocumentType } from '../model/document.js';
+import { numberFlag } from './flags.js';
 
 export interface ViewFlags extends Omit<View, 'types' | 'sites' | 'codes' | 'withoutJudgements'> {
   readonly type?: readonly DocumentType[];
@@ -48,15 +49,6 @@ export function withViewFlags(command: Command): Command {
     .option('--from <round>', 'start the study afresh at this round')
     .option('--as-of <round>', 'count as if this were the last round');
 }
-
-/** A parser for a flag whose value is a number. */
-export const numberFlag =
-  (advice: string, accepts: (value: number) => boolean) =>
-  (text: string): number => {
-    const value = text.trim() === '' ? NaN : Number(text);
-    if (Number.isFinite(value) && accepts(value)) return value;
-    throw new InvalidArgumentError(advice);
-  };
 
 const wholeRounds = numberFlag('Write a number of rounds, or "all".', (value) => Number.isInteger(value) && value >= 0);
 

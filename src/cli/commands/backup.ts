@@ -31,7 +31,7 @@ function announce(name: string, { archive, rounds, openRound, notices }: Backup)
   return EXIT.done;
 }
 
-export async function backup(named: string[], { to }: { readonly to: string }, command: Command): Promise<void> {
+export async function backupCommand(named: string[], { to }: { readonly to: string }, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   const names = named.length > 0 ? named : topicNames(workspace);
   if (names.length === 0) throw new InputError(`There is no topic in ${topicsFolder(workspace)}.`, 'Give --dir.');

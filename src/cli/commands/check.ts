@@ -1,11 +1,12 @@
+import type { Command } from 'commander';
 import { MAYBE_BREAK } from '../../model/document.js';
 import { InputError } from '../../model/errors.js';
 import { meaningOf } from '../../model/outcome.js';
 import { counted, printable } from '../../model/printable.js';
 import { queryHints } from '../../query/parse.js';
-import type { Workspace } from '../../topic/workspace.js';
 import { checkDocuments, type Check, type CheckOptions } from '../../visit/check.js';
 import { print, printJson, warn } from '../output.js';
+import { workspaceOf } from '../workspace.js';
 
 export interface CheckFlags extends Omit<CheckOptions, 'readers' | 'env'> {
   readonly json?: boolean;
@@ -52,10 +53,11 @@ function asLines({ input, verdict, document, finalUrl, found }: Check): string[]
 }
 
 export async function checkCommand(
-  { env }: Workspace,
   inputs: readonly string[],
   { json, text = false, ...options }: CheckFlags,
+  command: Command,
 ): Promise<void> {
+  const { env } = workspaceOf(command);
   if (options.query === undefined && !text) {
     throw new InputError('There is no query to test.', 'Give one with --query, or use --text to see what is read.');
   }

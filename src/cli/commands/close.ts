@@ -3,6 +3,6 @@ import { closeRound } from '../../round/round.js';
 import { announce } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
 
-export async function close(name: string, _flags: object, command: Command): Promise<void> {
+export async function closeCommand(name: string, _flags: object, command: Command): Promise<void> {
   process.exitCode = announce(name, await closeRound(workspaceOf(command), name));
 }

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import {
   lastLoadOf,
   planFor,
@@ -13,6 +14,7 @@ import { withStudy } from '../../study/open-study.js';
 import type { Workspace } from '../../topic/workspace.js';
 import { print, printJson } from '../output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';
+import { workspaceOf } from '../workspace.js';
 
 /** Durations are in days. */
 export interface CurrencyFlags extends ViewFlags {
@@ -58,11 +60,8 @@ async function studyPlans(
   });
 }
 
-export async function currencyCommand(
-  workspace: Workspace,
-  name: string | undefined,
-  flags: CurrencyFlags,
-): Promise<void> {
+export async function currencyCommand(name: string | undefined, flags: CurrencyFlags, command: Command): Promise<void> {
+  const workspace = workspaceOf(command);
   const target = { alpha: flags.alpha, graceDays: flags.grace ?? 1 };
   if (target.alpha === 1 && target.graceDays === 0) {
     throw new InputError(

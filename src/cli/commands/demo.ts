@@ -5,9 +5,9 @@ import { workspaceAt } from '../../topic/workspace.js';
 import { announce } from '../collecting.js';
 import { interruptibly } from '../interrupt.js';
 import { print } from '../output.js';
-import { reportCommand } from './report.js';
+import { writeReport } from './report.js';
 
-export async function demo(_flags: object, command: Command): Promise<void> {
+export async function demoCommand(_flags: object, command: Command): Promise<void> {
   const { dir = 'topictrail-demo' } = command.optsWithGlobals<{ dir?: string }>();
   const workspace = workspaceAt(dir);
   print('Six yearly rounds on a simulated web. Every page and engine is made up, and nothing leaves this machine.');
@@ -16,9 +16,9 @@ export async function demo(_flags: object, command: Command): Promise<void> {
   });
 
   const page = join(dir, `${DEMO}.html`);
-  await reportCommand(workspace, DEMO, { out: page });
+  await writeReport(workspace, DEMO, { out: page });
   print('');
-  await reportCommand(workspace, DEMO, {});
+  await writeReport(workspace, DEMO, {});
   const there = `topictrail --dir ${/\s/.test(dir) ? `"${dir}"` : dir}`;
   print(
     `\nAll of that was simulated. The report with its charts is ${page}. To look further:\n` +

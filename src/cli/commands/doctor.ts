@@ -15,7 +15,7 @@ export interface DoctorFlags {
 
 const HEADINGS = { workspace: 'Workspace', programs: 'Programs', topic: 'Topic', scheduler: 'Scheduler' };
 
-export async function doctor(
+export async function doctorCommand(
   name: string | undefined,
   { json, ...options }: DoctorFlags,
   command: Command,

@@ -24,7 +24,7 @@ async function open(workspace: Workspace, name: string, canAsk: boolean): Promis
   }
 }
 
-export async function edit(name: string, flags: TopicFlags, command: Command): Promise<void> {
+export async function editCommand(name: string, flags: TopicFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   requireTopic(workspace, name);
   if (!flags.yes && !hasTerminal())

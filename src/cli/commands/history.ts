@@ -84,7 +84,12 @@ function episodeAsJson({ round, observation, fate, statuses, attempts, document,
   };
 }
 
-export async function history(name: string, typed: string, flags: { json?: boolean }, command: Command): Promise<void> {
+export async function historyCommand(
+  name: string,
+  typed: string,
+  flags: { json?: boolean },
+  command: Command,
+): Promise<void> {
   const url = identifyTyped(typed);
   if (!url)
     throw new InputError(`"${typed}" is not an http or https address.`, 'Give one such as https://example.org/page.');

@@ -41,7 +41,7 @@ async function byFlags(workspace: Workspace, name: string | undefined, flags: To
   return draft;
 }
 
-export async function newTopic(given: string | undefined, flags: TopicFlags, command: Command): Promise<void> {
+export async function newCommand(given: string | undefined, flags: TopicFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   if (flags.yes || !hasTerminal()) return finish(await byFlags(workspace, given, flags), flags, command);
 

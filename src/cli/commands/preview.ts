@@ -13,7 +13,7 @@ export interface PreviewFlags {
   readonly json?: boolean;
 }
 
-export async function preview(name: string, { source, json }: PreviewFlags, command: Command): Promise<void> {
+export async function previewCommand(name: string, { source, json }: PreviewFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   const topic = readTopic(workspace, name);
   const names = topic.sources.map((each) => each.name);

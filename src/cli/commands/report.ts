@@ -1,5 +1,6 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
+import type { Command } from 'commander';
 import { save } from '../../exchange/save.js';
 import { InputError } from '../../model/errors.js';
 import { counted } from '../../model/printable.js';
@@ -9,6 +10,7 @@ import { reportStudy, type StudyReport } from '../../study/report-study.js';
 import type { Workspace } from '../../topic/workspace.js';
 import { say } from '../output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';
+import { workspaceOf } from '../workspace.js';
 
 export interface ReportFlags extends ViewFlags {
   readonly format?: ReportFormat;
@@ -27,7 +29,7 @@ async function saveFigures(report: StudyReport, folder: string): Promise<void> {
   say(`Wrote ${counted(files.length / 2, 'figure')} to ${folder}, as SVG and CSV.`);
 }
 
-export async function reportCommand(workspace: Workspace, name: string, flags: ReportFlags): Promise<void> {
+export async function writeReport(workspace: Workspace, name: string, flags: ReportFlags): Promise<void> {
   const { figures } = flags;
   const out = flags.out === '-' ? undefined : flags.out;
   const format = flags.format ?? reportFormatOf(out ?? '') ?? 'text';
@@ -51,3 +53,6 @@ export async function reportCommand(workspace: Workspace, name: string, flags: R
   await save(out, [content]);
   say(`Wrote ${out}.`);
 }
+
+export const reportCommand = (name: string, flags: ReportFlags, command: Command): Promise<void> =>
+  writeReport(workspaceOf(command), name, flags);

@@ -8,7 +8,7 @@ export interface RetryFlags {
   readonly redis?: string;
 }
 
-export async function retry(name: string, flags: RetryFlags, command: Command): Promise<void> {
+export async function retryCommand(name: string, flags: RetryFlags, command: Command): Promise<void> {
   const workspace = workspaceOf(command);
   const dispatcher = await dispatcherAt(workspace, flags.redis);
   const summary = await watched(workspace, name, (options) =>

@@ -13,7 +13,7 @@ export interface RunFlags {
   readonly redis?: string;
 }
 
-export async function run(
+export async function runCommand(
   name: string | undefined,
   { due, caller, ...flags }: RunFlags,
   command: Command,

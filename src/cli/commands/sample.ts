@@ -11,7 +11,7 @@ import { writeTable, type OutputFlags } from '../table-output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';
 
-export async function sample(
+export async function sampleCommand(
   name: string,
   flags: SampleOptions & ViewFlags & OutputFlags,
   command: Command,

@@ -57,7 +57,7 @@ function printTopic(workspace: Workspace, status: TopicStatus): void {
   if (rounds?.length) print(`\n${aligned([['Round', 'Date', ...OUTCOMES, ''], ...rounds.map(roundRow)]).join('\n')}`);
 }
 
-export function status(name: string | undefined, { json }: { json?: boolean }, command: Command): void {
+export function statusCommand(name: string | undefined, { json }: { json?: boolean }, command: Command): void {
   const workspace = workspaceOf(command);
   if (name !== undefined) requireTopic(workspace, name);
   const names = name === undefined ? topicNames(workspace) : [name];

@@ -6,7 +6,7 @@ import { withStudy } from '../../study/open-study.js';
 import { print, warn } from '../output.js';
 import { workspaceOf } from '../workspace.js';
 
-export async function verify(name: string, _flags: object, command: Command): Promise<void> {
+export async function verifyCommand(name: string, _flags: object, command: Command): Promise<void> {
   const { faults, strays, files, records, texts } = await withStudy(workspaceOf(command), name, ({ snapshot }) =>
     verifyArchive(snapshot),
   );

@@ -9,7 +9,7 @@ export interface WorkerFlags {
   readonly hosts?: number;
 }
 
-export async function worker(flags: WorkerFlags, command: Command): Promise<void> {
+export async function workerCommand(flags: WorkerFlags, command: Command): Promise<void> {
   await interruptibly('No job had been taken.', (signal) =>
     runWorker(workspaceOf(command), {
       ...flags,

@@ -1,11 +1,13 @@
 import { Option, type Command } from 'commander';
 import { examples } from '../help.js';
 import { lazy } from '../lazy.js';
-import { REDIS } from './cluster.js';
 
 const ASSUME_ONLINE = ['--assume-online', 'take silent hosts for dead even when nothing else answers'] as const;
+const REDIS = ['--redis <url>', 'have the downloads made by the workers on this Redis'] as const;
 
 export function addCollecting(program: Command): void {
+  program.commandsGroup('Collect rounds:');
+
   program
     .command('run')
     .description('collect a round, or resume the unfinished one')
@@ -16,7 +18,7 @@ export function addCollecting(program: Command): void {
     .option(...ASSUME_ONLINE)
     .option(...REDIS)
     .addHelpText('after', examples('run bees', 'run bees --label 2027', 'run --due'))
-    .action(lazy(() => import('../commands/run.js'), 'run'));
+    .action(lazy(() => import('../commands/run.js'), 'runCommand'));
 
   program
     .command('retry')
@@ -25,34 +27,20 @@ export function addCollecting(program: Command): void {
     .option(...ASSUME_ONLINE)
     .option(...REDIS)
     .addHelpText('after', examples('retry bees'))
-    .action(lazy(() => import('../commands/retry.js'), 'retry'));
+    .action(lazy(() => import('../commands/retry.js'), 'retryCommand'));
 
   program
     .command('close')
     .description('end an open round as it stands: whatever is unsettled stays unknown')
     .argument('<name>', 'the topic')
     .addHelpText('after', examples('close bees'))
-    .action(lazy(() => import('../commands/close.js'), 'close'));
+    .action(lazy(() => import('../commands/close.js'), 'closeCommand'));
 
   program
-    .command('history')
-    .description('show one URL in every round, with the evidence for each verdict')
-    .argument('<name>', 'the topic')
-    .argument('<url>', 'the address')
-    .option('--json', 'print a line of JSON for each round')
-    .addHelpText('after', examples('history bees https://example.org/hives'))
-    .action(lazy(() => import('../commands/history.js'), 'history'));
-
-  program
-    .command('verify')
-    .description('check the archive against its digests')
-    .argument('<name>', 'the topic')
-    .addHelpText('after', examples('verify bees'))
-    .action(lazy(() => import('../commands/verify.js'), 'verify'));
-
-  program
-    .command('demo')
-    .description('run a whole study on a simulated web, offline, in ./topictrail-demo or --dir')
-    .addHelpText('after', examples('demo', 'demo --dir trial'))
-    .action(lazy(() => import('../commands/demo.js'), 'demo'));
+    .command('worker')
+    .description('download and judge pages for rounds that run elsewhere with --redis')
+    .requiredOption('--redis <url>', 'redis://[user:password@]host[:port][/database], or rediss:// for TLS')
+    .option('--hosts <count>', 'how many hosts to serve at once (default: 512)', Number)
+    .addHelpText('after', examples('worker --redis redis://10.0.0.5', 'run bees --redis redis://10.0.0.5'))
+    .action(lazy(() => import('../commands/worker.js'), 'workerCommand'));
 }

@@ -28,51 +28,15 @@ const withAnswers = (command: Command): Command =>
     .option('--no-run', 'collect no round now')
     .option('-y, --yes', 'ask nothing, and only write the topic');
 
-function addSchedule(program: Command): void {
-  const action = (name: 'install' | 'remove' | 'print' | 'watch'): ReturnType<typeof lazy> =>
-    lazy(() => import('../commands/schedule.js'), name);
-  const schedule = program
-    .command('schedule')
-    .description('have the system collect rounds when they are due')
-    .addHelpText('after', examples('schedule install', 'schedule print --scheduler github', 'schedule watch'));
-  const every = ['--every <duration>', 'how often to look for due rounds (default: to suit the topics)'] as const;
-  const choice = (...more: string[]): Option =>
-    new Option('--scheduler <name>', "the default is the system's usual one").choices([
-      'cron',
-      'systemd',
-      'launchd',
-      'windows',
-      ...more,
-    ]);
-
-  schedule
-    .command('install')
-    .description('hand "run --due" to the system\'s scheduler')
-    .addOption(choice())
-    .option(...every)
-    .addHelpText('after', examples('schedule install', 'schedule install --scheduler systemd --every 15m'))
-    .action(action('install'));
-  schedule
-    .command('remove')
-    .description('take it away again')
-    .addHelpText('after', examples('schedule remove'))
-    .action(action('remove'));
-  schedule
-    .command('print')
-    .description('show what would be installed, or a GitHub Actions workflow')
-    .addOption(choice('github'))
-    .option(...every)
-    .addHelpText('after', examples('schedule print --scheduler cron', 'schedule print --scheduler github'))
-    .action(action('print'));
-  schedule
-    .command('watch')
-    .description('stay in the foreground, and collect rounds as they fall due')
-    .option(...every)
-    .addHelpText('after', examples('schedule watch'))
-    .action(action('watch'));
-}
-
 export function addDefining(program: Command): void {
+  program.commandsGroup('Start a study:');
+
+  program
+    .command('demo')
+    .description('run a whole study on a simulated web, offline, in ./topictrail-demo or --dir')
+    .addHelpText('after', examples('demo', 'demo --dir trial'))
+    .action(lazy(() => import('../commands/demo.js'), 'demoCommand'));
+
   withAnswers(program.command('new').description('define a topic, at the prompt or by flags'))
     .argument('[name]', 'a short name, such as open-access')
     .option('--force', 'replace a topic of this name')
@@ -80,7 +44,7 @@ export function addDefining(program: Command): void {
       'after',
       examples('new', 'new bees --query "bees OR beekeeping" --source mediawiki --schedule monthly --yes'),
     )
-    .action(lazy(() => import('../commands/new.js'), 'newTopic'));
+    .action(lazy(() => import('../commands/new.js'), 'newCommand'));
 
   withAnswers(program.command('edit').description('change a topic, at the prompt or by flags'))
     .argument('<name>', 'the topic')
@@ -88,25 +52,33 @@ export function addDefining(program: Command): void {
     .option('--remove-source <name>', 'stop asking a source; its history stays', each)
     .option('--rename-source <old=new>', 'rename a source; it keeps its history', each)
     .addHelpText('after', examples('edit bees', 'edit bees --add-source brave --schedule yearly --yes'))
-    .action(lazy(() => import('../commands/edit.js'), 'edit'));
+    .action(lazy(() => import('../commands/edit.js'), 'editCommand'));
 
   program
-    .command('status')
-    .description("show each topic's last round, its health and its next due date")
-    .argument('[name]', 'one topic, with all its rounds')
-    .option('--json', 'print a line of JSON for each topic')
-    .addHelpText('after', examples('status', 'status bees --json'))
-    .action(lazy(() => import('../commands/status.js'), 'status'));
-
-  addSchedule(program);
+    .command('preview')
+    .description("show each source's first results, and a round's likely size and cost, without storing anything")
+    .argument('<name>', 'the topic')
+    .option('--source <name>', 'ask only this source')
+    .option('--json', 'print a line of JSON for each source')
+    .addHelpText('after', examples('preview bees', 'preview bees --source brave'))
+    .action(lazy(() => import('../commands/preview.js'), 'previewCommand'));
 
   program
-    .command('doctor')
-    .description('test keys, engines, the disk, optional programs, alerts and the scheduler')
-    .argument('[name]', 'one topic (default: all)')
-    .option('--offline', 'contact no engine or mail server')
-    .addOption(new Option('--send-test', 'send a test alert to each recipient').conflicts('offline'))
-    .option('--json', 'print a line of JSON for each finding')
-    .addHelpText('after', examples('doctor', 'doctor bees --send-test'))
-    .action(lazy(() => import('../commands/doctor.js'), 'doctor'));
+    .command('check')
+    .description('judge files or URLs against a query, and say why')
+    .argument('<file-or-url...>', 'the documents')
+    .option('--query <query>', 'the query to test')
+    .addOption(
+      new Option('--match <mode>', 'whole words, or any substring').choices(['words', 'substring']).default('words'),
+    )
+    .option('--json', 'print a line of JSON for each document')
+    .option('--text', 'also print the text that was read')
+    .option('--ocr <languages>', 'read scans and images with Tesseract: eng, or eng+deu')
+    .option('--render', 'render script-only pages at URLs with Chromium')
+    .option('--allow-private', 'allow URLs on loopback and private addresses')
+    .addHelpText(
+      'after',
+      examples('check --query informetrics paper.pdf https://example.org/', 'check --text slides.ppt'),
+    )
+    .action(lazy(() => import('../commands/check.js'), 'checkCommand'));
 }

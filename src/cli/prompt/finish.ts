@@ -65,7 +65,7 @@ export async function finish(draft: Draft, flags: TopicFlags, command: Command):
       .catch((error: unknown) => (process.exitCode = reportFailure(error)));
   }
   if (needsScheduler(topic, draft)) say('No round starts by itself until you type: topictrail schedule install');
-  if (run) await (await import('../commands/run.js')).run(name, {}, command);
+  if (run) await (await import('../commands/run.js')).runCommand(name, {}, command);
   if (run) say(`To see the results, type: topictrail report ${name}`);
   else if (draft.rounds.length === 0 && topic.sources.length > 0)
     say(`To collect the first round, type: topictrail run ${name}`);

@@ -1,22 +1,14 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { FORMAT_NAMES } from '../../exchange/formats/catalog.js';
+import { Option, type Command } from 'commander';
 import { OUTCOMES } from '../../model/outcome.js';
 import { DATE_ORDERS } from '../../sheets/dates.js';
+import { count, withOutputFlags } from '../flags.js';
 import { examples } from '../help.js';
 import { lazy } from '../lazy.js';
 import { withDynamicsFlags, withViewFlags } from '../view-flags.js';
 
-function positive(text: string): number {
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
-}
+export function addKeeping(program: Command): void {
+  program.commandsGroup('Judge and keep a study:');
 
-const withOutputFlags = (command: Command): Command =>
-  command
-    .addOption(new Option('--format <format>', "the default is --out's extension, or csv").choices(FORMAT_NAMES))
-    .option('--out <file>', 'write to this file (default: standard output)');
-
-export function addExchanging(program: Command): void {
   program
     .command('import')
     .description('add past rounds from tables of observations, or a round from WARC or WACZ files')
@@ -31,28 +23,16 @@ export function addExchanging(program: Command): void {
     )
     .action(lazy(() => import('../commands/import.js'), 'importCommand'));
 
-  withDynamicsFlags(withViewFlags(withOutputFlags(program.command('export'))))
-    .description('write one of the tables')
-    .usage('[options] <name> <table>')
-    .argument('[name]', 'the topic')
-    .argument('[table]', 'such as observations, classes or cohorts: see --list')
-    .option('--list', 'list the tables')
-    .addHelpText(
-      'after',
-      examples('export --list', 'export bees cohorts --type html', 'export bees observations --out bees.xlsx'),
-    )
-    .action(lazy(() => import('../commands/export.js'), 'exportCommand'));
-
   const sample = program
     .command('sample')
     .description('draw a random sample of pages, as a sheet of judgements to fill in')
     .argument('<name>', 'the topic')
-    .option('--size <pages>', 'how many to draw', positive, 100)
+    .option('--size <pages>', 'how many to draw', count, 100)
     .option('--seed <seed>', 'the same seed draws the same pages', '1')
     .addOption(new Option('--outcome <outcome>', 'their outcome in the last round').choices(OUTCOMES).default('match'));
   withViewFlags(withOutputFlags(sample))
     .addHelpText('after', examples('sample bees --size 200 --out topics/bees.judgements.xlsx'))
-    .action(lazy(() => import('../commands/sample.js'), 'sample'));
+    .action(lazy(() => import('../commands/sample.js'), 'sampleCommand'));
 
   program
     .command('rejudge')
@@ -70,12 +50,19 @@ export function addExchanging(program: Command): void {
     .action(lazy(() => import('../commands/rejudge.js'), 'rejudgeCommand'));
 
   program
+    .command('verify')
+    .description('check the archive against its digests')
+    .argument('<name>', 'the topic')
+    .addHelpText('after', examples('verify bees'))
+    .action(lazy(() => import('../commands/verify.js'), 'verifyCommand'));
+
+  program
     .command('backup')
     .description('make or update a verified copy, even during a round')
     .argument('[names...]', 'the topics (default: all)')
     .requiredOption('--to <folder>', 'where the copy goes: it is a workspace itself, so to restore it, copy it back')
     .addHelpText('after', examples('backup --to /media/usb/studies', 'backup bees --to ../copy'))
-    .action(lazy(() => import('../commands/backup.js'), 'backup'));
+    .action(lazy(() => import('../commands/backup.js'), 'backupCommand'));
 
   const bundle = program
     .command('bundle')
