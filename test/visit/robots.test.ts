@@ -84,7 +84,7 @@ describe('robots.txt', () => {
     });
     const made = visitor();
     expect(await made.result(origin + PATH)).toBe('match');
-    expect(await made.download(`${origin}/secret.xml`)).toEqual({ exchanges: [] });
+    expect(await made.download(`${origin}/secret.xml`)).toEqual({ exchanges: [], absent: true });
     expect(await made.download(`${origin}/map`)).toMatchObject({
       bytes: Buffer.from('urls'),
       exchanges: { length: 2 },
