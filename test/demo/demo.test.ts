@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.js';
@@ -7,7 +7,7 @@ test('the demo says that it is simulated, shows all six classes, and leaves a so
   const space = cli();
   const { stdout } = await space.ok('demo');
   expect(stdout).toMatch(/simulated/);
-  expect(stdout).toContain('The engine that forgot most was birch');
+  expect(stdout).toContain(/```text\n([^`]+)```/.exec(readFileSync('README.md', 'utf8'))![1]);
   expect(existsSync(join(space.dir, 'topictrail-demo', 'demo.html'))).toBe(true);
 
   const left = cli(join(space.dir, 'topictrail-demo'));
