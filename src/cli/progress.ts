@@ -11,7 +11,7 @@ const LINE_EVERY = 15 * SECOND;
 /** The pace is measured over this long, since a round's last hosts are its slowest. */
 const PACE_WINDOW = 30 * SECOND;
 
-export function describeSearch({ source, finished, problem, requests, cost }: Search): string {
+function describeSearch({ source, finished, problem, requests, cost }: Search): string {
   const price = cost ? `, ${describeCost(cost)}` : '';
   const spent = requests > 0 ? ` (${counted(requests, 'request')}${price})` : '';
   return finished

@@ -16,7 +16,7 @@ export function escapeBytes(value: string): string {
 }
 
 /** Where a reply's status sends us, as written. */
-export function locationOf(reply: HttpExchange): string | undefined {
+function locationOf(reply: HttpExchange): string | undefined {
   const location = REDIRECTS.has(reply.status) ? headerOf(reply, 'location') : undefined;
   return location ? escapeBytes(location) : undefined;
 }
@@ -28,8 +28,8 @@ export class Chain {
   readonly hops: Hop[] = [];
   /** The Cookie header that `url` is owed. */
   cookie = '';
-  #jar: CookieJar | undefined;
-  readonly #asked: string[] = [];
+  private jar: CookieJar | undefined;
+  private readonly asked: string[] = [];
 
   constructor(url: string) {
     this.url = url;
@@ -48,13 +48,13 @@ export class Chain {
       return { reason: 'redirect-loop', detail: `more than ${MAX_REDIRECTS} redirects` };
     }
     for (const cookie of headersOf(reply, 'set-cookie')) {
-      this.#jar ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
-      await this.#jar.setCookie(cookie, this.url, { ignoreError: true }).catch(() => undefined);
+      this.jar ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true });
+      await this.jar.setCookie(cookie, this.url, { ignoreError: true }).catch(() => undefined);
     }
-    const cookie = (await this.#jar?.getCookieString(next).catch(() => '')) ?? '';
-    this.#asked.push(`${this.url} ${this.cookie}`);
+    const cookie = (await this.jar?.getCookieString(next).catch(() => '')) ?? '';
+    this.asked.push(`${this.url} ${this.cookie}`);
     // A server that keeps its own state may answer the same request differently, so one return is allowed.
-    if (this.#asked.filter((asked) => asked === `${next} ${cookie}`).length > 1) {
+    if (this.asked.filter((asked) => asked === `${next} ${cookie}`).length > 1) {
       return { reason: 'redirect-loop', detail: `back to ${next}` };
     }
     this.hops.push({ url: this.url, status: reply.status });

@@ -17,19 +17,19 @@ const ENTRY_BYTES = 500;
 
 /** Remembers answers for a time, within a limit on memory. Those who ask at once share one answer. */
 export class Memo<Value> {
-  readonly #known: Cache<{ readonly value: Value; readonly until: number }>;
-  readonly #pending = new Map<string, Promise<Value>>();
-  readonly #clock: Clock;
+  private readonly known: Cache<{ readonly value: Value; readonly until: number }>;
+  private readonly pending = new Map<string, Promise<Value>>();
+  private readonly clock: Clock;
 
   constructor(capacityInBytes: number, clock: Clock) {
-    this.#known = new Cache(capacityInBytes);
-    this.#clock = clock;
+    this.known = new Cache(capacityInBytes);
+    this.clock = clock;
   }
 
   /** The answer that is known or on its way, if there is one. */
   peek(key: string): Value | Promise<Value> | undefined {
-    const known = this.#known.get(key);
-    return known && known.until > this.#clock.now() ? known.value : this.#pending.get(key);
+    const known = this.known.get(key);
+    return known && known.until > this.clock.now() ? known.value : this.pending.get(key);
   }
 
   get(key: string, find: () => Promise<Remembered<Value>>): Value | Promise<Value> {
@@ -37,11 +37,11 @@ export class Memo<Value> {
     if (known !== undefined) return known;
     const answer = find()
       .then(({ value, lifetime, bytes = 0 }) => {
-        this.#known.set(key, { value, until: this.#clock.now() + lifetime }, ENTRY_BYTES + key.length + bytes);
+        this.known.set(key, { value, until: this.clock.now() + lifetime }, ENTRY_BYTES + key.length + bytes);
         return value;
       })
-      .finally(() => this.#pending.delete(key));
-    this.#pending.set(key, answer);
+      .finally(() => this.pending.delete(key));
+    this.pending.set(key, answer);
     return answer;
   }
 }

@@ -24,11 +24,11 @@ const NO_FILE = new Set(['redirect-loop', 'other-scheme', 'no-such-host', 'refus
 
 /** Fetches from the Web with a crawler's manners: robots.txt, pauses, and no insisting on a dead host. */
 export class PoliteFetcher implements Fetcher {
-  readonly #paces = new Cache<Pace>(REMEMBERED_HOSTS);
-  readonly #silences = new Cache<number>(REMEMBERED_HOSTS);
-  readonly #robots: Memo<Rules | NoReply>;
+  private readonly paces = new Cache<Pace>(REMEMBERED_HOSTS);
+  private readonly silences = new Cache<number>(REMEMBERED_HOSTS);
+  private readonly robots: Memo<Rules | NoReply>;
   /** By origin: why it is down, or `false` if it was found to be up. */
-  readonly #down: Memo<NoReply | false>;
+  private readonly down: Memo<NoReply | false>;
 
   constructor(
     private readonly client: HttpClient,
@@ -36,21 +36,21 @@ export class PoliteFetcher implements Fetcher {
     private readonly clock: Clock,
     private readonly signal: AbortSignal,
   ) {
-    this.#robots = new Memo(MEMO_BYTES, clock);
-    this.#down = new Memo(MEMO_BYTES / 8, clock);
+    this.robots = new Memo(MEMO_BYTES, clock);
+    this.down = new Memo(MEMO_BYTES / 8, clock);
   }
 
   paceOf(host: string): Pace {
-    let pace = this.#paces.get(host);
-    if (!pace) this.#paces.set(host, (pace = new Pace(this.settings, this.clock)));
+    let pace = this.paces.get(host);
+    if (!pace) this.paces.set(host, (pace = new Pace(this.settings, this.clock)));
     return pace;
   }
 
   async get(url: string, trip: Trip, asking: Asking): Promise<HttpExchange | NoReply> {
     const { origin, hostname } = new URL(url);
-    const down = await this.#down.peek(origin);
+    const down = await this.down.peek(origin);
     if (down) return down;
-    const rules = await this.#robots.get(origin, () => this.#readRobots(origin, trip));
+    const rules = await this.robots.get(origin, () => this.readRobots(origin, trip));
     const pace = this.paceOf(hostname);
     if ('reason' in rules) {
       if (rules.reason !== 'robots-unavailable' || !trip.robotsLongUnavailable) return rules;
@@ -58,14 +58,20 @@ export class PoliteFetcher implements Fetcher {
       pace.keepCrawlDelay(rules.crawlDelay);
       if (!rules.allows(url)) return { reason: 'robots', detail: `${origin}/robots.txt` };
     }
-    const result = await this.#ask(url, trip, asking, pace);
-    if (!('reason' in result)) this.#silences.delete(origin);
-    else if (result.reason === 'no-answer') await this.#noteSilence(origin, trip);
+    const result = await this.ask(url, trip, asking, pace);
+    if (!('reason' in result)) this.silences.delete(origin);
+    else if (result.reason === 'no-answer') await this.noteSilence(origin, trip);
     return result;
   }
 
   /** One reply, asked for again where the host says "later" or speaks an old dialect. */
-  async #ask(url: string, trip: Trip, asking: Asking, pace: Pace, method = 'GET'): Promise<HttpExchange | NoReply> {
+  private async ask(
+    url: string,
+    trip: Trip,
+    asking: Asking,
+    pace: Pace,
+    method = 'GET',
+  ): Promise<HttpExchange | NoReply> {
     const { timeout, allowPrivate } = this.settings;
     let request = { ...asking, url, method, timeout, allowPrivate, signal: this.signal, lenient: false };
     for (let asked = 1; ; asked += 1) {
@@ -83,40 +89,34 @@ export class PoliteFetcher implements Fetcher {
   }
 
   /** Why an origin is down, if it is. One URL that hangs says nothing of the others, but its front page does. */
-  async #isDown(origin: string, trip: Trip): Promise<NoReply | false> {
-    return this.#down.get(origin, async () => {
-      const result = await this.#ask(
-        `${origin}/`,
-        trip,
-        { maxBytes: 0 },
-        this.paceOf(new URL(origin).hostname),
-        'HEAD',
-      );
+  private async isDown(origin: string, trip: Trip): Promise<NoReply | false> {
+    return this.down.get(origin, async () => {
+      const result = await this.ask(`${origin}/`, trip, { maxBytes: 0 }, this.paceOf(new URL(origin).hostname), 'HEAD');
       if (!('reason' in result) || result.reason === 'malformed-reply') return { value: false, lifetime: 0 };
       const value = { ...result, detail: `the whole host: ${result.detail}` };
       return { value, lifetime: result.reason === 'our-network' ? 0 : failureLifetime(this.settings) };
     });
   }
 
-  async #noteSilence(origin: string, trip: Trip): Promise<void> {
-    const silences = (this.#silences.get(origin) ?? 0) + 1;
-    this.#silences.set(origin, silences);
-    if (silences >= SILENCES && !(await this.#isDown(origin, trip))) this.#silences.delete(origin);
+  private async noteSilence(origin: string, trip: Trip): Promise<void> {
+    const silences = (this.silences.get(origin) ?? 0) + 1;
+    this.silences.set(origin, silences);
+    if (silences >= SILENCES && !(await this.isDown(origin, trip))) this.silences.delete(origin);
   }
 
-  async #readRobots(origin: string, trip: Trip): Promise<Remembered<Rules | NoReply>> {
-    const value = await this.#rulesOf(origin, trip);
+  private async readRobots(origin: string, trip: Trip): Promise<Remembered<Rules | NoReply>> {
+    const value = await this.rulesOf(origin, trip);
     if (!('reason' in value)) return { value, lifetime: DAY, bytes: value.bytes };
     // What fails at once, and may be our own network's doing, is found out afresh for each URL.
     const isCheap = /^(refused|no-such-host|our-network|throttled)$/.test(value.reason) && value.detail !== 'EAI_AGAIN';
     return { value, lifetime: isCheap ? 0 : failureLifetime(this.settings) };
   }
 
-  async #rulesOf(origin: string, trip: Trip, again = false): Promise<Rules | NoReply> {
+  private async rulesOf(origin: string, trip: Trip, again = false): Promise<Rules | NoReply> {
     const unavailable = (detail: string): NoReply => ({ reason: 'robots-unavailable', detail });
     const chain = new Chain(`${origin}/robots.txt`);
     const reply = await chain.follow((url, headers) =>
-      this.#ask(url, trip, { headers, maxBytes: MAX_ROBOTS_BYTES }, this.paceOf(new URL(url).hostname)),
+      this.ask(url, trip, { headers, maxBytes: MAX_ROBOTS_BYTES }, this.paceOf(new URL(url).hostname)),
     );
     if ('reason' in reply) {
       const answered = chain.hops.length > 0 || reply.reason === 'other-scheme';
@@ -124,7 +124,7 @@ export class PoliteFetcher implements Fetcher {
       if (reply.reason !== 'no-answer' && reply.reason !== 'reset') return reply;
       if (answered || again) return unavailable(reply.detail);
       if (reply.unconnected) return reply;
-      return (await this.#isDown(origin, trip)) || this.#rulesOf(origin, trip, true);
+      return (await this.isDown(origin, trip)) || this.rulesOf(origin, trip, true);
     }
     if (reply.status === 429) return { reason: 'throttled', detail: 'HTTP 429 for robots.txt' };
     if (reply.status >= 500 && reply.status < 600) return unavailable(`HTTP ${reply.status}`);

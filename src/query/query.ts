@@ -9,7 +9,7 @@ export type Query =
   | { readonly kind: 'not'; readonly operand: Query }
   | { readonly kind: 'and' | 'or'; readonly operands: readonly Query[] };
 
-export function atomsOf(query: Query): Atom[] {
+function atomsOf(query: Query): Atom[] {
   if ('value' in query) return [query];
   return query.kind === 'not' ? atomsOf(query.operand) : query.operands.flatMap(atomsOf);
 }

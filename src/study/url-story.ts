@@ -28,6 +28,12 @@ export interface UrlStory {
   readonly episodes: readonly Episode[];
 }
 
+/** What came of an attempt, in a few words. */
+export const resultOf = ({ status, outcome, reason, detail, void: isVoid }: Attempt): string =>
+  [status && `HTTP ${status}`, reason ?? outcome, detail, isVoid && 'void: our network was in doubt']
+    .filter(Boolean)
+    .join(', ');
+
 /** A URL in every round that it was part of, if there was any. */
 export function storyOf(
   study: Study,

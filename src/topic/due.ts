@@ -43,9 +43,6 @@ export function nextDue({ schedule, timeZone }: Timetable, rounds: readonly Date
   return timeAfter(schedule, timeZone, startOf(first, timeZone), end);
 }
 
-export const isDue = (timetable: Timetable, rounds: readonly Dated[], now: number): boolean =>
-  (nextDue(timetable, rounds, now) ?? Infinity) <= now;
-
 /** The shortest time between the next few due dates, or Infinity without a schedule. */
 export function shortestGap({ schedule, timeZone }: Timetable, now: number): number {
   if (schedule === undefined) return Infinity;

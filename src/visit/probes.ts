@@ -35,48 +35,48 @@ export const portraitOf = ({ url, document }: Page): Portrait => ({
 
 /** Asks for addresses that cannot exist, to learn what a site does when a page is missing. */
 export class Probes {
-  readonly #byAddress: Memo<Probe>;
-  readonly #byOrigin: Memo<Probe>;
-  readonly #seen = new Cache<string>(REMEMBERED_PAGES);
-  readonly #loader: Loader;
-  readonly #failureLifetime: number;
+  private readonly byAddress: Memo<Probe>;
+  private readonly byOrigin: Memo<Probe>;
+  private readonly seen = new Cache<string>(REMEMBERED_PAGES);
+  private readonly loader: Loader;
+  private readonly failureLifetime: number;
 
   constructor(loader: Loader, clock: Clock, failureLifetime: number) {
     // Other visits wait for a probe, so it must never wait for their memory.
-    this.#loader = { ...loader, maxBytes: Math.min(loader.maxBytes, MAX_PROBE_BYTES), allowance: undefined };
-    this.#byAddress = new Memo(MEMO_BYTES, clock);
-    this.#byOrigin = new Memo(MEMO_BYTES, clock);
-    this.#failureLifetime = failureLifetime;
+    this.loader = { ...loader, maxBytes: Math.min(loader.maxBytes, MAX_PROBE_BYTES), allowance: undefined };
+    this.byAddress = new Memo(MEMO_BYTES, clock);
+    this.byOrigin = new Memo(MEMO_BYTES, clock);
+    this.failureLifetime = failureLifetime;
   }
 
   async at(madeUp: string, trip: Trip): Promise<Probe> {
-    return this.#byAddress.get(madeUp, async () => this.#remembered(await this.#ask(madeUp, trip)));
+    return this.byAddress.get(madeUp, async () => this.remembered(await this.ask(madeUp, trip)));
   }
 
   /** The probe that stands for all of a URL's origin: the sibling of the first URL that needed one. */
   async ofOrigin(url: string, trip: Trip): Promise<Probe> {
-    return this.#byOrigin.get(new URL(url).origin, async () => this.#remembered(await this.at(siblingOf(url), trip)));
+    return this.byOrigin.get(new URL(url).origin, async () => this.remembered(await this.at(siblingOf(url), trip)));
   }
 
   /** Whether another URL of the origin has lately given what seems the same page, as a folder's error page would. */
   hasTwin({ url, document }: Page): boolean {
     const key = `${new URL(url).origin} ${document.text.length} ${document.title?.slice(0, 100)}`;
     const digest = hash('sha1', key, 'base64');
-    const twin = this.#seen.get(digest);
-    if (twin === undefined) this.#seen.set(digest, url);
+    const twin = this.seen.get(digest);
+    if (twin === undefined) this.seen.set(digest, url);
     return twin !== undefined && twin !== url;
   }
 
-  #remembered(value: Probe): Remembered<Probe> {
+  private remembered(value: Probe): Remembered<Probe> {
     // A 403 or a wall for made-up addresses is a habit, and not worth meeting twice.
     const mayPass =
       value.kind === 'unsettled' && !/^(forbidden|sign-in|bot-wall|robots|empty)$/.test(value.failure.reason);
     const bytes = value.kind === 'unsettled' ? 0 : 2 * value.text.length;
-    return { value, bytes, lifetime: mayPass ? this.#failureLifetime : HOUR };
+    return { value, bytes, lifetime: mayPass ? this.failureLifetime : HOUR };
   }
 
-  async #ask(asked: string, trip: Trip): Promise<Probe> {
-    const arrival = await load(this.#loader, asked, trip);
+  private async ask(asked: string, trip: Trip): Promise<Probe> {
+    const arrival = await load(this.loader, asked, trip);
     if (arrival.kind === 'failure' && (FAILURES[arrival.failure.reason].outcome === 'unknown' || isPassing(arrival))) {
       return { kind: 'unsettled', failure: arrival.failure };
     }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../src/model/duration.js';
-import { isDue, localTime, nextDue, shortestGap } from '../../src/topic/due.js';
+import { localTime, nextDue, shortestGap } from '../../src/topic/due.js';
 import { checkTimeZone, describeSchedule, parseSchedule } from '../../src/topic/schedule.js';
 
 const at = Date.parse;
@@ -67,7 +67,7 @@ describe('due dates', () => {
   it('makes one catch-up round after downtime, and then keeps to the old dates', () => {
     const monthly = { schedule: 'monthly', timeZone: 'UTC' };
     const [first, now] = [round(at('2027-01-10')), at('2027-06-25')];
-    expect(isDue(monthly, [first], now)).toBe(true);
+    expect(nextDue(monthly, [first], now)).toBeLessThanOrEqual(now);
     expect(nextDue(monthly, [first, round(now)], now)).toBe(at('2027-07-10'));
   });
 
@@ -86,8 +86,8 @@ describe('due dates', () => {
   });
 
   it('is due at once with no round, and never with no schedule', () => {
-    expect(isDue({ schedule: '0 0 1 1 *', timeZone: 'UTC' }, [], 5)).toBe(true);
-    expect(isDue({ timeZone: 'UTC' }, [], 5)).toBe(false);
+    expect(nextDue({ schedule: '0 0 1 1 *', timeZone: 'UTC' }, [], 5)).toBe(5);
+    expect(nextDue({ timeZone: 'UTC' }, [], 5)).toBeUndefined();
   });
 
   it('finds the same next date from any moment between two', () => {

@@ -28,7 +28,7 @@ export class Panel {
 }
 
 /** Pages that could have crossed from returned to absent, or back, and how many did. */
-export class Crossing {
+class Crossing {
   could = 0;
   did = 0;
   inDoubt = 0;

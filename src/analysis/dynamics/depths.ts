@@ -29,7 +29,7 @@ export function crawlDepthIn(study: Study): CrawlDepth {
 }
 
 /** Syntactic depth: the slashes in a URL's path. */
-export const syntacticDepthOf = (url: string): number => (url.split('?', 1)[0] ?? '').split('/').length - 3;
+const syntacticDepthOf = (url: string): number => (url.split('?', 1)[0] ?? '').split('/').length - 3;
 
 export const byDepth = (a: number | null, b: number | null): number => (a ?? Infinity) - (b ?? Infinity);
 

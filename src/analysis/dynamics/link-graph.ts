@@ -10,7 +10,7 @@ export type Edge = { source: string; target: string; trace: string };
  * The time-labelled graph: each link between two pages with a cohort, and the rounds in which the first page matched
  * and had it (Bordino and others 2008, section 3.3). A link outlives its target for as long as it stays on its page.
  */
-export function* edgesOf(study: Study): Iterable<Edge> {
+function* edgesOf(study: Study): Iterable<Edge> {
   const names = new Map<string, string>();
   for (const { cohort, url: name, urls } of study.pages())
     if (cohort >= 0) for (const { url } of urls) names.set(url, name);

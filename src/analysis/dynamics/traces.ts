@@ -14,7 +14,7 @@ export function traceOf(history: History): string {
 }
 
 /** Gap filling: up to `width` lapses between two matches become matches (Bordino and others 2008, 4.5). */
-export const withGapsFilled = (trace: string, width = 0): string =>
+const withGapsFilled = (trace: string, width = 0): string =>
   width === 0
     ? trace
     : trace.replace(/(?<=1)[0?]+(?=1)/g, (gap) =>
@@ -30,7 +30,7 @@ export function shapeOf(trace: string): Shape {
 }
 
 /** The share of 1s among the known outcomes from the first match to the last (Bordino and others 2008, 4.3). */
-export function persistenceOf(trace: string): number {
+function persistenceOf(trace: string): number {
   const life = trace.slice(trace.indexOf('1'), trace.lastIndexOf('1') + 1).replaceAll('?', '');
   return life.replaceAll('0', '').length / life.length;
 }

@@ -15,7 +15,7 @@ export type CodeRow = {
 const NONE = { trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
 
 /** Fates by the researcher's codes. A page counts under each of its codes, or else under none. */
-export function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
+function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
   const byCode = new Map(
     [...codesIn(judgements), null].map((code) => [
       code,

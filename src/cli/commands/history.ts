@@ -6,32 +6,17 @@ import { meaningOf } from '../../model/outcome.js';
 import { printable } from '../../model/printable.js';
 import { identifyTyped } from '../../model/url.js';
 import { withStudy } from '../../study/open-study.js';
-import { storyOf, type Episode } from '../../study/url-story.js';
+import { resultOf, storyOf, type Episode } from '../../study/url-story.js';
 import { print, printJson } from '../output.js';
 import { workspaceOf } from '../workspace.js';
 
 const iso = (time: number): string => new Date(time).toISOString();
 const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string' && part).join(', ');
 
-function attemptLines({
-  at,
-  status,
-  outcome,
-  reason,
-  detail,
-  hops,
-  finalUrl,
-  record,
-  ...attempt
-}: Attempt): string[][] {
-  const result = joined(
-    status && `HTTP ${status}`,
-    reason ?? outcome,
-    detail,
-    attempt.void && 'void: our network was in doubt',
-  );
+function attemptLines(attempt: Attempt): string[][] {
+  const { at, hops, finalUrl, record } = attempt;
   return [
-    ['attempt', `${iso(at)}: ${result}`],
+    ['attempt', `${iso(at)}: ${resultOf(attempt)}`],
     hops.length > 0 ? ['', `redirected (${hops.map((hop) => hop.status).join(', ')}) to ${finalUrl}`] : [],
     record ? ['', `record: warc/${record.file} at byte ${record.offset}`] : [],
   ];

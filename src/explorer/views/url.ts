@@ -4,7 +4,7 @@ import type { Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { printable } from '../../model/printable.js';
 import type { Html } from '../../report/writers/markup.js';
-import type { Episode, UrlStory } from '../../study/url-story.js';
+import { resultOf, type Episode, type UrlStory } from '../../study/url-story.js';
 import { copyPath, diffPath, urlPath } from '../paths.js';
 import type { Volume } from '../shelf.js';
 import { framed, tag } from './frame.js';
@@ -70,26 +70,11 @@ function timeline(subject: Subject): Html {
   </div>`;
 }
 
-function attemptFacts({
-  at,
-  status,
-  outcome,
-  reason,
-  detail,
-  hops,
-  finalUrl,
-  record,
-  ...attempt
-}: Attempt): [string, string][] {
+function attemptFacts(attempt: Attempt): [string, string][] {
+  const { at, hops, finalUrl, record } = attempt;
   const time = `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
-  const result = joined(
-    status && `HTTP ${status}`,
-    reason ?? outcome,
-    detail,
-    attempt.void && 'void: our network was in doubt',
-  );
   return [
-    ['Attempt', `${time}: ${result}`],
+    ['Attempt', `${time}: ${resultOf(attempt)}`],
     ['Redirected', hops.length > 0 ? `by ${hops.map((hop) => hop.status).join(', ')} to ${finalUrl}` : ''],
     ['Record', record ? `warc/${record.file} at byte ${record.offset}` : ''],
   ];

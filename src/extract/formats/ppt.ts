@@ -42,15 +42,15 @@ function liveRecords(stream: Buffer, lastEdit: number): Map<number, OfficeRecord
 class Slides {
   readonly texts: string[] = [];
   damaged = false;
-  #kind = FREE_TEXT;
+  private kind = FREE_TEXT;
 
   /** Of a master, only free text shows on slides: the rest is "Click to edit". */
   visit(record: OfficeRecord, inMaster: boolean, parent = 0, depth = 0): void {
     const { type, instance, data } = record;
     if (record.isCut || depth > DEEPEST || (type === 0 && depth > 0)) this.damaged = true;
-    if (type === RECORD.textHeader) this.#kind = data[0] ?? FREE_TEXT;
+    if (type === RECORD.textHeader) this.kind = data[0] ?? FREE_TEXT;
     else if (type === RECORD.wideText || type === RECORD.narrowText) {
-      if (!inMaster || this.#kind === FREE_TEXT)
+      if (!inMaster || this.kind === FREE_TEXT)
         this.texts.push(data.toString(type === RECORD.wideText ? 'utf16le' : 'latin1'));
     } else if (type === RECORD.string) {
       if (parent === RECORD.footers || (parent === RECORD.comment && instance === COMMENT_TEXT))

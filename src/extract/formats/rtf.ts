@@ -22,64 +22,64 @@ interface State {
 const PLATFORM_PAGES: Readonly<Record<string, number>> = { mac: 10000, pc: 437, pca: 850 };
 
 class Document {
-  readonly #stack: State[] = [];
-  #state: State = { destination: 'flow', fallback: 1, deleted: false, raised: false };
-  readonly #text = { flow: '', aside: '', field: '', property: '' };
-  readonly #fontPages = new Map<number | undefined, number | undefined>();
-  #page = 1252;
-  #defaultFont: number | undefined;
+  private readonly stack: State[] = [];
+  private state: State = { destination: 'flow', fallback: 1, deleted: false, raised: false };
+  private readonly text = { flow: '', aside: '', field: '', property: '' };
+  private readonly fontPages = new Map<number | undefined, number | undefined>();
+  private page = 1252;
+  private defaultFont: number | undefined;
   /** A character's bytes may come in several tokens. */
-  #bytes = '';
-  #toSkip = 0;
-  #optional = false;
+  private bytes = '';
+  private toSkip = 0;
+  private optional = false;
 
   take(token: Token): void {
     if (token.kind === 'bytes') {
-      if (this.#state.destination !== 'hidden') this.#bytes += token.bytes.slice(this.#toSkip);
-      this.#toSkip = Math.max(0, this.#toSkip - token.bytes.length);
+      if (this.state.destination !== 'hidden') this.bytes += token.bytes.slice(this.toSkip);
+      this.toSkip = Math.max(0, this.toSkip - token.bytes.length);
       return;
     }
-    this.#flush();
-    this.#toSkip = 0;
-    if (token.kind === 'control') this.#control(token.name, token.value);
-    else if (token.kind === 'open') this.#stack.push({ ...this.#state });
-    else this.#close();
+    this.flush();
+    this.toSkip = 0;
+    if (token.kind === 'control') this.control(token.name, token.value);
+    else if (token.kind === 'open') this.stack.push({ ...this.state });
+    else this.close();
   }
 
   finish(): Result {
-    this.#flush();
-    const { flow, aside } = this.#text;
+    this.flush();
+    const { flow, aside } = this.text;
     const text = lines(flow.trim(), aside.trim()).replace(/\n\s+/g, '\n');
     return {
       text,
-      charset: codePageCharset(this.#page),
-      ...(this.#stack.length > 0 && lack('damaged', 'the file ends early')),
+      charset: codePageCharset(this.page),
+      ...(this.stack.length > 0 && lack('damaged', 'the file ends early')),
     };
   }
 
-  #flush(): void {
-    const bytes = this.#bytes;
-    this.#bytes = '';
-    if (!/[\x80-\xff]/.test(bytes)) return this.#write(bytes);
-    const fontPage = this.#fontPages.get(this.#state.font ?? this.#defaultFont);
+  private flush(): void {
+    const bytes = this.bytes;
+    this.bytes = '';
+    if (!/[\x80-\xff]/.test(bytes)) return this.write(bytes);
+    const fontPage = this.fontPages.get(this.state.font ?? this.defaultFont);
     const raw = Buffer.from(bytes, 'latin1');
     // Many writers call every font Western, and mean the document's code page.
-    const page = fontPage === undefined || (fontPage === 1252 && this.#page === 65001) ? this.#page : fontPage;
-    const inDoubt = page === 1252 && page !== this.#page && /[\xc0-\xff]{3}/.test(bytes);
-    this.#write(decodeAs(raw, codePageCharset(inDoubt ? this.#page : page)));
+    const page = fontPage === undefined || (fontPage === 1252 && this.page === 65001) ? this.page : fontPage;
+    const inDoubt = page === 1252 && page !== this.page && /[\xc0-\xff]{3}/.test(bytes);
+    this.write(decodeAs(raw, codePageCharset(inDoubt ? this.page : page)));
   }
 
-  #write(text: string): void {
-    const { destination, deleted } = this.#state;
-    if (destination !== 'hidden' && destination !== 'fonts' && !deleted) this.#text[destination] += text;
+  private write(text: string): void {
+    const { destination, deleted } = this.state;
+    if (destination !== 'hidden' && destination !== 'fonts' && !deleted) this.text[destination] += text;
   }
 
-  #close(): void {
-    const inner = this.#state;
-    this.#state = this.#stack.pop() ?? inner;
-    if (inner.raised && !this.#state.raised) this.#write(MAYBE_BREAK);
-    if (inner.destination === this.#state.destination) return;
-    const texts = this.#text;
+  private close(): void {
+    const inner = this.state;
+    this.state = this.stack.pop() ?? inner;
+    if (inner.raised && !this.state.raised) this.write(MAYBE_BREAK);
+    if (inner.destination === this.state.destination) return;
+    const texts = this.text;
     if (inner.destination === 'aside') texts.aside += '\n';
     else if (inner.destination === 'property') {
       texts.aside += /^\s*(?:gtextUNICODE|wzDescription)([^]*)/.exec(texts.property)?.[1]?.concat('\n') ?? '';
@@ -87,39 +87,39 @@ class Document {
     } else if (inner.destination === 'field') {
       const ruby = rubyIn(texts.field);
       texts.field = '';
-      if (ruby) this.#write(ruby.base);
+      if (ruby) this.write(ruby.base);
       if (ruby) texts.aside += `${ruby.reading}\n`;
     }
   }
 
-  #control(name: string, value: number | undefined): void {
-    const state = this.#state;
-    const optional = this.#optional;
-    this.#optional = name === '*';
+  private control(name: string, value: number | undefined): void {
+    const state = this.state;
+    const optional = this.optional;
+    this.optional = name === '*';
     if (state.destination === 'hidden') return;
     const destination = DESTINATIONS.get(name) ?? (optional && !ENTERED.has(name) ? 'hidden' : undefined);
     if (destination) state.destination = destination;
     else if (name === 'u' && value !== undefined) {
-      this.#write(value > 0xffff && value <= 0x10ffff ? String.fromCodePoint(value) : String.fromCharCode(value));
-      this.#toSkip = state.fallback;
+      this.write(value > 0xffff && value <= 0x10ffff ? String.fromCodePoint(value) : String.fromCharCode(value));
+      this.toSkip = state.fallback;
     } else {
-      this.#write(CHARACTERS.get(name) ?? '');
-      this.#set(name, value);
+      this.write(CHARACTERS.get(name) ?? '');
+      this.set(name, value);
     }
   }
 
-  #set(name: string, value = 1): void {
-    const state = this.#state;
+  private set(name: string, value = 1): void {
+    const state = this.state;
     if (name === 'f') state.font = value;
     else if (name === 'uc') state.fallback = Math.max(0, value);
     else if (name === 'deleted') state.deleted = value !== 0;
     else if (name === 'super' || name === 'sub') state.raised = true;
     else if (name === 'plain') Object.assign(state, { font: undefined, deleted: false });
-    else if (name === 'deff') this.#defaultFont = value;
-    else if (name === 'ansicpg') this.#page = value || this.#page;
-    else if (name === 'fcharset') this.#fontPages.set(state.font, FONT_CODE_PAGES[value]);
-    else if (name === 'cpg' && state.destination === 'fonts') this.#fontPages.set(state.font, value);
-    else if (Object.hasOwn(PLATFORM_PAGES, name)) this.#page = PLATFORM_PAGES[name] ?? this.#page;
+    else if (name === 'deff') this.defaultFont = value;
+    else if (name === 'ansicpg') this.page = value || this.page;
+    else if (name === 'fcharset') this.fontPages.set(state.font, FONT_CODE_PAGES[value]);
+    else if (name === 'cpg' && state.destination === 'fonts') this.fontPages.set(state.font, value);
+    else if (Object.hasOwn(PLATFORM_PAGES, name)) this.page = PLATFORM_PAGES[name] ?? this.page;
   }
 }
 

@@ -32,10 +32,10 @@ export class Scanner {
   closing = false;
   /** Where the current tag ends. */
   end = 0;
-  #nameEnd = 0;
+  private nameEnd = 0;
   /** Four numbers for each attribute: where its name starts and ends, and where its value does. */
-  readonly #places = new Int32Array(4 * MOST_ATTRIBUTES);
-  #placeCount = 0;
+  private readonly places = new Int32Array(4 * MOST_ATTRIBUTES);
+  private placeCount = 0;
 
   /** The bytes as a string, one to a character, for searching. */
   readonly html: string;
@@ -57,8 +57,8 @@ export class Scanner {
       const code = bytes[at + 1];
       this.closing = code === SLASH;
       const nameStart = this.closing ? at + 2 : at + 1;
-      if (isLetter(bytes[nameStart] ?? 0)) this.#tag(nameStart);
-      else if (code === BANG || code === QUESTION || this.closing) this.#comment(at);
+      if (isLetter(bytes[nameStart] ?? 0)) this.tag(nameStart);
+      else if (code === BANG || code === QUESTION || this.closing) this.comment(at);
       else continue;
       this.textEnd = at;
       return true;
@@ -73,19 +73,19 @@ export class Scanner {
 
   /** The current tag's attributes, as written. */
   get attributeSource(): string {
-    return this.html.slice(this.#nameEnd, this.end - 1);
+    return this.html.slice(this.nameEnd, this.end - 1);
   }
 
   /** The value of one of the current tag's attributes, whose name is given in lower case. */
   attribute(name: string): string | undefined {
     const { bytes } = this;
-    for (let i = 0; i < this.#placeCount; i += 4) {
-      const start = this.#places[i] ?? 0;
-      if (this.#places[i + 1] !== start + name.length) continue;
+    for (let i = 0; i < this.placeCount; i += 4) {
+      const start = this.places[i] ?? 0;
+      if (this.places[i + 1] !== start + name.length) continue;
       let same = 0;
       while (same < name.length && ((bytes[start + same] ?? 0) | 32) === name.charCodeAt(same)) same++;
       if (same < name.length) continue;
-      const raw = this.html.slice(this.#places[i + 2], this.#places[i + 3]);
+      const raw = this.html.slice(this.places[i + 2], this.places[i + 3]);
       return /[&\x80-\xff]/.test(raw) ? decodeHTMLAttribute(Buffer.from(raw, 'latin1').toString()) : raw;
     }
     return undefined;
@@ -95,11 +95,11 @@ export class Scanner {
   takeRaw(): void {
     this.textStart = this.end;
     // XHTML may write `<script src="a.js"/>`.
-    if (!this.selfClosing) this.end = this.element?.name === 'script' ? this.#scriptEnd() : this.#rawEnd();
+    if (!this.selfClosing) this.end = this.element?.name === 'script' ? this.scriptEnd() : this.rawEnd();
     this.textEnd = this.end;
   }
 
-  #rawEnd(): number {
+  private rawEnd(): number {
     const { html } = this;
     const name = this.element?.name ?? '';
     for (let at = html.indexOf('</', this.end); at >= 0; at = html.indexOf('</', at + 2)) {
@@ -112,8 +112,8 @@ export class Scanner {
   }
 
   /** Inside `<!-- -->`, a script may write another script, end tag and all. */
-  #scriptEnd(): number {
-    const plainEnd = this.#rawEnd();
+  private scriptEnd(): number {
+    const plainEnd = this.rawEnd();
     if (!this.html.slice(this.end, plainEnd).includes('<!--')) return plainEnd;
     let [commented, nested] = [false, false];
     SCRIPT_MARK.lastIndex = this.end;
@@ -127,21 +127,21 @@ export class Scanner {
     return this.html.length;
   }
 
-  #tag(nameStart: number): void {
+  private tag(nameStart: number): void {
     const { bytes } = this;
     let at = nameStart;
     while (!endsName(bytes[at] ?? GT)) at++;
-    this.#nameEnd = at;
-    this.#placeCount = 0;
+    this.nameEnd = at;
+    this.placeCount = 0;
     for (let code = bytes[at] ?? GT; code !== GT; code = bytes[at] ?? GT)
-      at = endsName(code) ? at + 1 : this.#attribute(at);
+      at = endsName(code) ? at + 1 : this.readAttribute(at);
     this.end = Math.min(at + 1, bytes.length);
     // A tag that the page's end cuts short is dropped.
-    if (at < bytes.length) this.element = elementAt(bytes, nameStart, this.#nameEnd);
+    if (at < bytes.length) this.element = elementAt(bytes, nameStart, this.nameEnd);
   }
 
   /** Notes where an attribute lies, and returns its end. */
-  #attribute(start: number): number {
+  private readAttribute(start: number): number {
     const { bytes } = this;
     let at = start + 1;
     while (bytes[at] !== EQUALS && !endsName(bytes[at] ?? GT)) at++;
@@ -157,17 +157,17 @@ export class Scanner {
       if (quote) while (at < bytes.length && bytes[at] !== quote) at++;
       else while ((bytes[at] ?? GT) !== GT && !isSpace(bytes[at] ?? GT)) at++;
     }
-    const places = this.#places;
-    if (this.#placeCount < places.length) {
-      places[this.#placeCount++] = start;
-      places[this.#placeCount++] = nameEnd;
-      places[this.#placeCount++] = valueStart;
-      places[this.#placeCount++] = at;
+    const places = this.places;
+    if (this.placeCount < places.length) {
+      places[this.placeCount++] = start;
+      places[this.placeCount++] = nameEnd;
+      places[this.placeCount++] = valueStart;
+      places[this.placeCount++] = at;
     }
     return quote ? at + 1 : at;
   }
 
-  #comment(at: number): void {
+  private comment(at: number): void {
     const { html } = this;
     if (html.startsWith('--', at + 2) && html.charCodeAt(at + 1) === BANG) {
       COMMENT_END.lastIndex = at + 2;

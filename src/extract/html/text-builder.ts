@@ -29,15 +29,15 @@ const uninitialised = (length: number): Uint16Array =>
 /** Gathers text as a browser lays it out, with white space collapsed. The result shares no memory with its sources. */
 export class TextBuilder {
   length = 0;
-  #codes: Uint16Array;
-  #gap: Gap = GAP.none;
+  private codes: Uint16Array;
+  private pendingGap: Gap = GAP.none;
 
   constructor(expectedLength = 32) {
-    this.#codes = uninitialised(expectedLength);
+    this.codes = uninitialised(expectedLength);
   }
 
   gap(gap: Gap): void {
-    if (gap > this.#gap) this.#gap = gap;
+    if (gap > this.pendingGap) this.pendingGap = gap;
   }
 
   /** Adds text that stands apart, such as a picture's description. */
@@ -51,13 +51,13 @@ export class TextBuilder {
   add(source: string, start: number, end: number, keepsLines = false, hasEntities = true): void {
     const piece = source.slice(start, end);
     const text = hasEntities && piece.includes('&') ? decodeHTML(piece) : piece;
-    this.#reserve(text.length + 1);
-    for (let at = 0; at < text.length; at++) this.#put(text.charCodeAt(at), keepsLines);
+    this.reserve(text.length + 1);
+    for (let at = 0; at < text.length; at++) this.put(text.charCodeAt(at), keepsLines);
   }
 
   /** The same for valid UTF-8. Most of a page is markup, which then never needs decoding. */
   addUtf8(bytes: Buffer, start: number, end: number, keepsLines = false, hasEntities = true): void {
-    this.#reserve(end - start + 1);
+    this.reserve(end - start + 1);
     for (let at = start; at < end; at++) {
       let code = bytes[at] ?? 0;
       if (code >= 0xc0) {
@@ -65,48 +65,48 @@ export class TextBuilder {
         code &= 0x3f >> more;
         for (let i = 0; i < more; i++) code = (code << 6) | ((bytes[++at] ?? 0) & 0x3f);
         if (code > 0xffff) {
-          this.#put(0xd7c0 + (code >> 10), false);
+          this.put(0xd7c0 + (code >> 10), false);
           code = 0xdc00 + (code & 0x3ff);
         }
       } else if (code === AMPERSAND && hasEntities) {
         const rest = bytes.toString('utf8', at, end);
         return this.add(rest, 0, rest.length, keepsLines);
       }
-      this.#put(code, keepsLines);
+      this.put(code, keepsLines);
     }
   }
 
   toString(start = 0): string {
-    const bytes = Buffer.from(this.#codes.buffer, 2 * start, 2 * (this.length - start));
+    const bytes = Buffer.from(this.codes.buffer, 2 * start, 2 * (this.length - start));
     return (BIG_ENDIAN ? Buffer.from(bytes).swap16() : bytes).toString('utf16le');
   }
 
-  #put(code: number, keepsLines: boolean): void {
+  private put(code: number, keepsLines: boolean): void {
     if (code <= SPACE || code === NO_BREAK_SPACE) {
       if (code !== 0) this.gap(keepsLines && code === NEWLINE ? GAP.line : GAP.space);
       return;
     }
-    if (this.#gap !== GAP.none) this.#fillGap(code);
-    this.#codes[this.length++] = code;
+    if (this.pendingGap !== GAP.none) this.fillGap(code);
+    this.codes[this.length++] = code;
   }
 
-  #fillGap(next: number): void {
-    const gap = this.#gap;
-    this.#gap = GAP.none;
+  private fillGap(next: number): void {
+    const gap = this.pendingGap;
+    this.pendingGap = GAP.none;
     if (this.length === 0) return;
     if (gap >= GAP.space) {
-      this.#codes[this.length++] = gap === GAP.line ? NEWLINE : SPACE;
+      this.codes[this.length++] = gap === GAP.line ? NEWLINE : SPACE;
       return;
     }
-    const last = this.#codes[this.length - 1] ?? 0;
+    const last = this.codes[this.length - 1] ?? 0;
     if (gap === GAP.maybe ? !isPunctuation(last) && !isPunctuation(next) : mayEndWord(last, next))
-      this.#codes[this.length++] = MAYBE;
+      this.codes[this.length++] = MAYBE;
   }
 
-  #reserve(more: number): void {
-    if (this.length + more <= this.#codes.length) return;
-    const grown = uninitialised(Math.max(4 * this.#codes.length, this.length + more));
-    grown.set(this.#codes);
-    this.#codes = grown;
+  private reserve(more: number): void {
+    if (this.length + more <= this.codes.length) return;
+    const grown = uninitialised(Math.max(4 * this.codes.length, this.length + more));
+    grown.set(this.codes);
+    this.codes = grown;
   }
 }

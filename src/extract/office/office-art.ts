@@ -9,7 +9,7 @@ export interface OfficeRecord {
   readonly end: number;
 }
 
-export const HEADER_SIZE = 8;
+const HEADER_SIZE = 8;
 export const SHAPE_PROPERTIES = 0xf00b;
 const [WORD_ART, PICTURE, DESCRIPTION, HAS_DATA] = [0xc0, 0x104, 0x381, 0x8000];
 

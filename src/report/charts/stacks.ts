@@ -11,7 +11,7 @@ export interface Layer<R> extends LegendEntry {
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 
-export const countTick = (value: number): string => (Number.isInteger(value) ? COMPACT.format(value) : '');
+const countTick = (value: number): string => (Number.isInteger(value) ? COMPACT.format(value) : '');
 
 export const heightOf = <R>(layers: readonly Layer<R>[], row: R): number => sumOf(layers, (layer) => layer.value(row));
 

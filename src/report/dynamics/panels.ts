@@ -165,7 +165,7 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
   };
 }
 
-export const hasPoints = ({ points }: Series): boolean => points.some(({ y }) => y !== null);
+const hasPoints = ({ points }: Series): boolean => points.some(({ y }) => y !== null);
 
 /** A figure of those panels that have anything to show; none if none has. */
 export function figureOf(

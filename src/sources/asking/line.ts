@@ -35,17 +35,17 @@ export class Line {
   /** Whether a failing request is tried again. */
   patient = true;
 
-  readonly #setup: EngineSetup;
-  readonly #context: TrialContext;
-  readonly #key: string | undefined;
-  readonly #client: HttpClient;
-  #readyAt = 0;
+  private readonly setup: EngineSetup;
+  private readonly context: TrialContext;
+  private readonly key: string | undefined;
+  private readonly client: HttpClient;
+  private readyAt = 0;
 
   constructor(setup: EngineSetup, context: TrialContext) {
-    this.#setup = setup;
-    this.#context = context;
-    this.#key = (setup.engine.key && context.env[setup.engine.key.variable]?.trim()) || undefined;
-    this.#client = createHttpClient(context);
+    this.setup = setup;
+    this.context = context;
+    this.key = (setup.engine.key && context.env[setup.engine.key.variable]?.trim()) || undefined;
+    this.client = createHttpClient(context);
   }
 
   /**
@@ -58,23 +58,23 @@ export class Line {
     note: (spent: Spent) => void,
     free = false,
   ): Promise<{ value: T; spent: Spent }> {
-    const { engine } = this.#setup;
-    const { clock, signal } = this.#context;
-    if (engine.key?.required && !this.#key) throw missingKey(engine.key);
+    const { engine } = this.setup;
+    const { clock, signal } = this.context;
+    if (engine.key?.required && !this.key) throw missingKey(engine.key);
     let began: number | undefined;
     for (let tries = 0; ; tries += 1) {
-      if (!free) await this.#takeTurn();
+      if (!free) await this.takeTurn();
       began ??= clock.now();
       const made: Spent[] = [];
       const fetch = (url: string, request: EngineRequest = {}): Promise<EngineReply> =>
-        this.#fetch(url, request, made, free);
-      const [outcome] = await Promise.allSettled([(async () => work({ key: this.#key, fetch }))()]);
+        this.fetch(url, request, made, free);
+      const [outcome] = await Promise.allSettled([(async () => work({ key: this.key, fetch }))()]);
       const last = made.pop() ?? { requests: free ? 0 : 1 };
       made.forEach((spent) => note(spent));
       const wait = last.exchange && askedWait(last.exchange);
       if (outcome.status === 'fulfilled') {
         if (!free) this.answered = true;
-        if (wait !== undefined && wait <= MINUTE) this.#holdFor(wait);
+        if (wait !== undefined && wait <= MINUTE) this.holdFor(wait);
         return { value: outcome.value, spent: last };
       }
       note(last);
@@ -82,23 +82,23 @@ export class Line {
       if (outcome.reason instanceof Halt) throw outcome.reason;
 
       const error = engineErrorOf(outcome.reason);
-      const pause = this.#pauseAfter(error, tries, wait);
+      const pause = this.pauseAfter(error, tries, wait);
       if (pause === undefined || clock.now() + pause - began > (this.answered ? PATIENCE : TIMEOUT * 1.5))
-        throw this.#halt(error, wait);
+        throw this.halt(error, wait);
       await clock.sleep(pause, signal);
     }
   }
 
   /** What is left of the budget. */
   get left(): number {
-    return this.#setup.budget - this.requests;
+    return this.setup.budget - this.requests;
   }
 
   close(): void {
-    this.#client.close();
+    this.client.close();
   }
 
-  #pauseAfter({ fault }: EngineError, tries: number, asked: number | undefined): number | undefined {
+  private pauseAfter({ fault }: EngineError, tries: number, asked: number | undefined): number | undefined {
     if (!this.patient || !['throttled', 'unavailable', 'malformed'].includes(fault)) return undefined;
     if (fault === 'throttled') return Math.max(asked ?? 0, 2 ** tries * (asked === undefined ? SECOND : SECOND / 4));
     // If nothing has ever answered, our own network may be down, and the round must soon find that out.
@@ -106,19 +106,19 @@ export class Line {
     return pause && Math.max(pause, asked ?? 0);
   }
 
-  #halt(error: EngineError, wait = 0): Halt {
+  private halt(error: EngineError, wait = 0): Halt {
     const spent = error.fault === 'throttled' && wait > PATIENCE;
     const cause = spent ? new EngineError('quota', `it asks us to wait ${formatDuration(wait)}`) : error;
-    return new Halt(printable(redact(problemOf(cause, this.#setup.engine), this.#key)), cause.fault);
+    return new Halt(printable(redact(problemOf(cause, this.setup.engine), this.key)), cause.fault);
   }
 
-  #holdFor(ms: number): void {
-    this.#readyAt = Math.max(this.#readyAt, this.#context.clock.now() + ms);
+  private holdFor(ms: number): void {
+    this.readyAt = Math.max(this.readyAt, this.context.clock.now() + ms);
   }
 
-  async #takeTurn(): Promise<void> {
-    const { clock, signal } = this.#context;
-    const { budget, limits, engine } = this.#setup;
+  private async takeTurn(): Promise<void> {
+    const { clock, signal } = this.context;
+    const { budget, limits, engine } = this.setup;
     signal.throwIfAborted();
     if (this.requests >= budget) {
       throw new Halt(
@@ -127,32 +127,32 @@ export class Line {
     }
     const problem = this.brake();
     if (problem) throw new Halt(problem);
-    const wait = this.#readyAt - clock.now();
+    const wait = this.readyAt - clock.now();
     if (wait > 0) await clock.sleep(wait, signal);
-    this.#holdFor(SECOND / (limits.requestsPerSecond ?? engine.limits.requestsPerSecond));
+    this.holdFor(SECOND / (limits.requestsPerSecond ?? engine.limits.requestsPerSecond));
     this.requests += 1;
   }
 
-  async #fetch(address: string, request: EngineRequest, made: Spent[], free: boolean): Promise<EngineReply> {
+  private async fetch(address: string, request: EngineRequest, made: Spent[], free: boolean): Promise<EngineReply> {
     let url = new URL(address);
     for (const [name, value] of Object.entries(request.params ?? {})) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     for (let hops = 0; ; hops += 1) {
-      if (free || made.length > 0) await this.#takeTurn();
-      const { exchange, reply } = await this.#send(url, request, made);
+      if (free || made.length > 0) await this.takeTurn();
+      const { exchange, reply } = await this.send(url, request, made);
       const location = reply.status >= 300 && reply.status < 400 && headerOf(exchange, 'location');
       const next = location ? URL.parse(location, url.href) : null;
       if (!next) return reply;
       // The key goes only to the server that the topic names.
-      const leaves = this.#key ? next.origin !== url.origin : next.hostname !== url.hostname;
+      const leaves = this.key ? next.origin !== url.origin : next.hostname !== url.hostname;
       if (leaves || hops === MAX_REDIRECTS)
         throw new EngineError('refused', `it redirects to ${next.origin}${next.pathname}`);
       url = next;
     }
   }
 
-  async #send(
+  private async send(
     url: URL,
     { headers, json }: EngineRequest,
     made: Spent[],
@@ -160,7 +160,7 @@ export class Line {
     const body = json === undefined ? undefined : JSON.stringify(json);
     const all = { Accept: 'application/json', 'Content-Type': body && 'application/json', ...headers };
     const index = made.push({ requests: 1 }) - 1;
-    const exchange = await this.#client.send({
+    const exchange = await this.client.send({
       url: url.href,
       method: body ? 'POST' : 'GET',
       headers: Object.fromEntries(
@@ -170,20 +170,20 @@ export class Line {
       timeout: TIMEOUT,
       maxBytes: MAX_BYTES,
       allowPrivate: true,
-      signal: this.#context.signal,
+      signal: this.context.signal,
     });
     this.answered ||= !('reason' in exchange);
     if ('reason' in exchange)
       throw new EngineError('unavailable', `${url.host}: ${exchange.reason}, ${exchange.detail}`);
 
     const { bytes, cut } = await decodeBody(exchange, MAX_BYTES);
-    const secret = this.#key === 'public' ? undefined : this.#key;
+    const secret = this.key === 'public' ? undefined : this.key;
     made[index] = { requests: 1, exchange: redactExchange(exchange, bytes, secret) };
     if (cut) throw new EngineError('unavailable', `the reply was ${cut}`);
     const text = redact(
       new TextDecoder().decode(bytes),
       secret && secret.length >= SHORTEST_SECRET ? secret : undefined,
     );
-    return { exchange, reply: replyOf(exchange.status, text, this.#setup.engine.key !== undefined) };
+    return { exchange, reply: replyOf(exchange.status, text, this.setup.engine.key !== undefined) };
   }
 }

@@ -63,8 +63,8 @@ export class Chunk {
   /** The best rank of each URL. */
   readonly ranks = new Map<string, number>();
   total: number | undefined;
-  readonly #urls = new Map<number, string[]>();
-  readonly #tools: ChunkTools;
+  private readonly urls = new Map<number, string[]>();
+  private readonly tools: ChunkTools;
 
   constructor(
     logged: Pick<LoggedChunk, 'id' | 'purpose' | 'retrievals' | 'claimedTotal'>,
@@ -75,11 +75,11 @@ export class Chunk {
     this.purpose = logged.purpose;
     this.total = logged.claimedTotal;
     this.plan = plan;
-    this.#tools = tools;
+    this.tools = tools;
     for (const { url, rank } of logged.retrievals) {
       const page = Math.floor((rank - 1) / this.step);
-      this.#rank(url, rank);
-      this.#urls.set(page, this.urlsOn(page));
+      this.rank(url, rank);
+      this.urls.set(page, this.urlsOn(page));
       this.urlsOn(page).push(url);
     }
   }
@@ -102,7 +102,7 @@ export class Chunk {
   }
 
   urlsOn(page: number): string[] {
-    return this.#urls.get(page) ?? [];
+    return this.urls.get(page) ?? [];
   }
 
   /** A page, which is asked for only if it has not been read. */
@@ -111,7 +111,7 @@ export class Chunk {
   }
 
   async ask(page: number): Promise<PageNote> {
-    const { asker, log, library, clock, returned } = this.#tools;
+    const { asker, log, library, clock, returned } = this.tools;
     const { plan } = this;
     const position = { page, offset: page * this.step, cursor: plan.pages[page - 1]?.cursor };
     const { value: answer, spent } = await asker.page(conditionsOf(plan.region), position, (cost) =>
@@ -123,19 +123,19 @@ export class Chunk {
     plan.partial ??= answer.partial?.slice(0, 200);
     if (exact && total !== undefined) plan.counted = Math.min(total, plan.counted ?? total);
     Object.assign(plan, { at: clock.now(), turn: asker.line.requests });
-    const note = (plan.pages[page] = this.#noteOf(answer));
+    const note = (plan.pages[page] = this.noteOf(answer));
     this.total ??= total;
 
     const retrievals = results.map(({ url }, i) => ({ url, rank: position.offset + i + 1 }));
-    const onTopic = retrievals.filter(({ url }) => this.#answersTopic(url));
-    const others = retrievals.filter(({ url }) => !this.#answersTopic(url));
+    const onTopic = retrievals.filter(({ url }) => this.answersTopic(url));
+    const others = retrievals.filter(({ url }) => !this.answersTopic(url));
     if (others.length > 0) log.record(this.id, { retrievals: others, counts: false });
     log.record(this.id, { ...spent, retrievals: onTopic, state: { plan, claimedTotal: this.total } });
-    this.#withdrawRepeats(note);
+    this.withdrawRepeats(note);
 
-    for (const { url, rank } of retrievals) this.#rank(url, rank);
+    for (const { url, rank } of retrievals) this.rank(url, rank);
     for (const { url } of onTopic) returned.add(url);
-    this.#urls.set(
+    this.urls.set(
       page,
       results.map(({ url }) => url),
     );
@@ -146,35 +146,35 @@ export class Chunk {
   /** Stores what has been concluded of it. */
   mark(change: Partial<ChunkPlan>, note?: string): void {
     const plan = Object.assign(this.plan, change);
-    this.#tools.log.record(this.id, {
+    this.tools.log.record(this.id, {
       settles: change.settles,
       state: { plan, finished: plan.verdict === 'whole', ...(note && { note }) },
     });
   }
 
   /** A page that only repeats an earlier one has no ranks of its own. */
-  #withdrawRepeats({ count, digest }: PageNote): void {
+  private withdrawRepeats({ count, digest }: PageNote): void {
     const [, ...repeats] = this.read.filter((page) => count > 0 && this.plan.pages[page]?.digest === digest);
     for (const page of repeats) {
-      this.#tools.log.record(this.id, { withdraws: { from: page * this.step + 1, to: (page + 1) * this.step } });
+      this.tools.log.record(this.id, { withdraws: { from: page * this.step + 1, to: (page + 1) * this.step } });
     }
   }
 
-  #noteOf({ results, count, more, cursor }: Answer): PageNote {
+  private noteOf({ results, count, more, cursor }: Answer): PageNote {
     const listing = results.map(({ url, date }) => `${url} ${date}`).sort();
     const digest = hash('sha1', listing.join('\n'), 'base64url').slice(0, 8);
-    if (!this.#tools.asker.limits.cursors) return { count, more, digest };
+    if (!this.tools.asker.limits.cursors) return { count, more, digest };
     return { count, more: count > 0 && cursor !== undefined && more !== false, digest, cursor };
   }
 
   /** A query of no clause is a mere control. An engine that knows no `site:` also returns other sites. */
-  #answersTopic(url: string): boolean {
+  private answersTopic(url: string): boolean {
     const { clause } = this.region;
-    const unasked = clause.filter((it) => it.kind === 'site' && !understands(this.#tools.asker.limits, it));
+    const unasked = clause.filter((it) => it.kind === 'site' && !understands(this.tools.asker.limits, it));
     return clause.length > 0 && unasked.every(({ value, negated }) => isOnSite(url, value) !== negated);
   }
 
-  #rank(url: string, rank: number): void {
+  private rank(url: string, rank: number): void {
     this.ranks.set(url, Math.min(rank, this.ranks.get(url) ?? rank));
   }
 }

@@ -22,117 +22,114 @@ const word = (value: string, negated = false): Condition => ({ kind: 'term', val
 
 /** Repeats queries that are known to hit, since an absence is evidence only from an engine shown to be working. */
 export class Controls {
-  readonly #desk: Desk;
+  private readonly desk: Desk;
   /** The last request at which the engine was seen to work. */
-  #vouched: number;
+  private vouched: number;
 
   constructor(desk: Desk) {
-    this.#desk = desk;
-    this.#vouched = desk.journal.chunks.reduce(
-      (last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last),
-      0,
-    );
+    this.desk = desk;
+    this.vouched = desk.journal.chunks.reduce((last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last), 0);
   }
 
   /** A chunk that returns what it did in the earlier round is as good as a control, and costs nothing. */
   witness(chunk: Chunk): void {
     chunk.mark({ vouches: true });
-    this.#vouched = Math.max(this.#vouched, chunk.plan.turn);
+    this.vouched = Math.max(this.vouched, chunk.plan.turn);
   }
 
   async checkIfDue(): Promise<void> {
-    if (this.#desk.line.requests - this.#vouched >= INTERVAL) await this.check();
+    if (this.desk.line.requests - this.vouched >= INTERVAL) await this.check();
   }
 
   /** Returns if the engine is working. If not, all since the last control is discarded, and it is given time to recover. */
   async check(): Promise<void> {
-    const anchor = this.#deepAnchor() ?? this.#capAnchor() ?? this.#firstAnchor();
-    const fault = await this.#faultAt(anchor, 0);
-    if (fault) await this.#recover(anchor, fault, ({ plan }) => plan.turn > this.#vouched);
+    const anchor = this.deepAnchor() ?? this.capAnchor() ?? this.firstAnchor();
+    const fault = await this.faultAt(anchor, 0);
+    if (fault) await this.recover(anchor, fault, ({ plan }) => plan.turn > this.vouched);
   }
 
   /** The last controls. The earliest answers also show a change that came before the others were read. */
   async checkAll(): Promise<void> {
-    const { searches } = this.#desk.journal;
-    if (!this.#deepAnchor() || searches.some(({ plan }) => plan.turn > this.#vouched)) await this.check();
-    const deep = this.#deepAnchor();
-    const capped = deep && this.#capAnchor();
-    const first = (deep ?? this.#capAnchor()) && this.#firstAnchor();
+    const { searches } = this.desk.journal;
+    if (!this.deepAnchor() || searches.some(({ plan }) => plan.turn > this.vouched)) await this.check();
+    const deep = this.deepAnchor();
+    const capped = deep && this.capAnchor();
+    const first = (deep ?? this.capAnchor()) && this.firstAnchor();
     for (const anchor of [capped, first]) {
       if (!anchor || (anchor.chunk === deep?.chunk && anchor.page === deep.page)) continue;
-      const fault = await this.#faultAt(anchor, 0);
-      if (fault) await this.#recover(anchor, fault, () => true);
+      const fault = await this.faultAt(anchor, 0);
+      if (fault) await this.recover(anchor, fault, () => true);
     }
   }
 
-  async #recover(anchor: Anchor | undefined, fault: string, doubted: (chunk: Chunk) => boolean): Promise<void> {
-    const { journal, habits, context } = this.#desk;
+  private async recover(anchor: Anchor | undefined, fault: string, doubted: (chunk: Chunk) => boolean): Promise<void> {
+    const { journal, habits, context } = this.desk;
     const suspects = new Set(journal.searches.filter(doubted));
     const problem = `The engine failed a control: ${fault}.`;
     habits.trouble ??= problem;
     journal.discard('the next control failed', (chunk) => suspects.has(chunk));
     for (const [tries, pause] of BACKOFF.entries()) {
       await context.clock.sleep(pause, context.signal);
-      if (!(await this.#faultAt(anchor, tries + 1))) throw new Restart(problem);
+      if (!(await this.faultAt(anchor, tries + 1))) throw new Restart(problem);
     }
     throw new Halt(problem);
   }
 
   /** An index changes from day to day, so an answer of today is preferred. */
-  #candidates(): Chunk[] {
-    const all = this.#desk.journal.chunks.filter(({ purpose, size }) => purpose === 'search' && size > 0);
-    const fresh = all.filter((chunk) => !this.#isOld(chunk));
+  private candidates(): Chunk[] {
+    const all = this.desk.journal.chunks.filter(({ purpose, size }) => purpose === 'search' && size > 0);
+    const fresh = all.filter((chunk) => !this.isOld(chunk));
     return fresh.length > 0 ? fresh : all;
   }
 
-  #isOld({ plan }: Chunk): boolean {
-    return this.#desk.context.clock.now() - plan.at > DAY;
+  private isOld({ plan }: Chunk): boolean {
+    return this.desk.context.clock.now() - plan.at > DAY;
   }
 
-  #firstAnchor(): Anchor | undefined {
-    const chunk = this.#candidates().find((candidate) => candidate.urlsOn(0).length > 0);
+  private firstAnchor(): Anchor | undefined {
+    const chunk = this.candidates().find((candidate) => candidate.urlsOn(0).length > 0);
     return chunk && { chunk, page: 0 };
   }
 
-  #capAnchor(): Anchor | undefined {
-    const chunk = this.#candidates().find(
+  private capAnchor(): Anchor | undefined {
+    const chunk = this.candidates().find(
       ({ plan, read }) => plan.verdict === 'capped' && read.some((page) => page > 0),
     );
     const page = chunk?.read.findLast((read) => chunk.urlsOn(read).length > 0);
-    return chunk && page && !this.#desk.limits.cursors && chunk.plan.pages[page]?.count ? { chunk, page } : undefined;
+    return chunk && page && !this.desk.limits.cursors && chunk.plan.pages[page]?.count ? { chunk, page } : undefined;
   }
 
   /** A page deep in a large chunk shifts as soon as the engine loses any share of its results. */
-  #deepAnchor(): Anchor | undefined {
-    const whole = this.#candidates().filter(({ plan, size, step }) => plan.verdict === 'whole' && size >= 3 * step);
-    const trusted = whole.filter(({ plan }, i) => i === 0 || plan.turn <= this.#vouched);
+  private deepAnchor(): Anchor | undefined {
+    const whole = this.candidates().filter(({ plan, size, step }) => plan.verdict === 'whole' && size >= 3 * step);
+    const trusted = whole.filter(({ plan }, i) => i === 0 || plan.turn <= this.vouched);
     const chunk = trusted.reduce<Chunk | undefined>(
       (best, next) => (best && best.size >= next.size ? best : next),
       undefined,
     );
-    return chunk && !this.#desk.limits.cursors
+    return chunk && !this.desk.limits.cursors
       ? { chunk, page: Math.floor((chunk.size * 0.9) / chunk.step) - 1 }
       : undefined;
   }
 
   /** Asks once, and says what is wrong, if anything. */
-  async #faultAt(anchor: Anchor | undefined, tries: number): Promise<string | undefined> {
-    if (!anchor) return this.#faultAtAnyWord(tries);
-    const control = this.#desk.journal.open('control', anchor.chunk.region, anchor.chunk.step);
-    const fault = await this.#compare(anchor, control);
-    this.#close(control, fault);
+  private async faultAt(anchor: Anchor | undefined, tries: number): Promise<string | undefined> {
+    if (!anchor) return this.faultAtAnyWord(tries);
+    const control = this.desk.journal.open('control', anchor.chunk.region, anchor.chunk.step);
+    const fault = await this.compare(anchor, control);
+    this.close(control, fault);
     return fault;
   }
 
-  #close(control: Chunk, fault: string | undefined): void {
+  private close(control: Chunk, fault: string | undefined): void {
     control.mark({ vouches: !fault }, fault ? `failed: ${fault}` : 'passed');
-    if (!fault) this.#vouched = control.plan.turn;
+    if (!fault) this.vouched = control.plan.turn;
   }
 
-  async #compare({ chunk, page }: Anchor, control: Chunk): Promise<string | undefined> {
+  private async compare({ chunk, page }: Anchor, control: Chunk): Promise<string | undefined> {
     const { count, more } = await control.ask(page);
     if (count === 0) return 'a page that had results now has none';
-    if (this.#isOld(chunk)) return undefined;
+    if (this.isOld(chunk)) return undefined;
     const shrunken = 'a query now has fewer results than it had';
     if ((control.plan.counted ?? Infinity) < 0.95 * (chunk.plan.counted ?? 0)) return shrunken;
 
@@ -140,7 +137,7 @@ export class Controls {
       const lost = (): number => chunk.urlsOn(0).filter((url) => !control.ranks.has(url)).length;
       const allowed = Math.floor(chunk.urlsOn(0).length * 0.12);
       // A result that has only slipped to the next page is not lost.
-      if (lost() > allowed && more !== false && this.#desk.habits.cap > chunk.step) await control.ask(1);
+      if (lost() > allowed && more !== false && this.desk.habits.cap > chunk.step) await control.ask(1);
       return lost() > allowed ? 'results that a query had are gone from it' : undefined;
     }
     if (count < 0.6 * (chunk.plan.pages[page]?.count ?? 0)) return shrunken;
@@ -155,8 +152,8 @@ export class Controls {
   }
 
   /** Where the topic has no results at all, any common word will do: one of the topic's documents, or of any English text. */
-  async #faultAtAnyWord(tries: number): Promise<string | undefined> {
-    const { journal, limits, library, past } = this.#desk;
+  private async faultAtAnyWord(tries: number): Promise<string | undefined> {
+    const { journal, limits, library, past } = this.desk;
     const known = [...(past?.roots.values() ?? [])].flatMap((root) => thinned(urlsOf(root), 3)).slice(0, 3);
     const own = (await library.sketches(known, WAIT.none)).flatMap((sketch) =>
       thinned([...sketch.words], 1).flatMap((hash) => library.wordOf(sketch, hash) ?? []),
@@ -168,7 +165,7 @@ export class Controls {
     for (const condition of tries === 0 ? conditions : conditions.slice(0, 1)) {
       const control = journal.open('control', { clause: [], path: [condition] });
       const { count } = await control.ask(0);
-      this.#close(control, count > 0 ? undefined : fault);
+      this.close(control, count > 0 ? undefined : fault);
       if (count > 0) return undefined;
     }
     return fault;

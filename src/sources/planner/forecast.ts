@@ -59,40 +59,40 @@ interface Errors {
 
 /** Predicts the sizes of regions and what it costs to read them, and learns from its own errors. */
 export class Forecast {
-  readonly #layout: () => Layout;
-  readonly #errors = { sampled: { sum: 0.06, count: 4 }, census: { sum: 0.004, count: 2 } };
+  private readonly layout: () => Layout;
+  private readonly errors = { sampled: { sum: 0.06, count: 4 }, census: { sum: 0.004, count: 2 } };
   /** The sizes of the regions read so far, in the earlier round and in this one. */
-  readonly #growth = { before: 0, now: 0 };
-  readonly #wastes = new Map<string, number>();
+  private readonly growth = { before: 0, now: 0 };
+  private readonly wastes = new Map<string, number>();
 
   constructor(layout: () => Layout) {
-    this.#layout = layout;
+    this.layout = layout;
   }
 
   expect(sample: Sample): Expectation {
-    if (sample.doubt === Infinity) return { size: this.#layout().cap, spread: 1.5 };
-    const { before, now } = this.#growth;
+    if (sample.doubt === Infinity) return { size: this.layout().cap, spread: 1.5 };
+    const { before, now } = this.growth;
     const size = sample.census ? (sample.size * (now + 5)) / (before + 5) : sample.size;
-    return { size, spread: Math.sqrt(this.#variance(sample) + this.#doubt(sample)) };
+    return { size, spread: Math.sqrt(this.variance(sample) + this.doubt(sample)) };
   }
 
   learn(sample: Sample, expected: Expectation, size: number): void {
     if (sample.doubt === Infinity) return;
-    const doubt = this.#doubt(sample);
-    const errors = this.#errorsOf(sample);
+    const doubt = this.doubt(sample);
+    const errors = this.errorsOf(sample);
     // An error says less of the method where the guess was known to be poor.
-    const trust = 1 / (1 + doubt / this.#variance(sample)) ** 2;
+    const trust = 1 / (1 + doubt / this.variance(sample)) ** 2;
     const error = Math.log((size + 5) / (expected.size + 5));
     errors.sum += trust * (Math.min(9 * expected.spread ** 2, error ** 2) - doubt);
     errors.count += trust;
     if (!sample.census) return;
-    this.#growth.before += sample.size;
-    this.#growth.now += size;
+    this.growth.before += sample.size;
+    this.growth.now += size;
   }
 
   /** The guess at a region that has overflowed. `total` is what the engine claims. */
   overflowed(sample: Sample, total: number | undefined): Sample {
-    const { cap } = this.#layout();
+    const { cap } = this.layout();
     const { members } = sample;
     const expected = this.expect(sample);
     if (sample.doubt < Infinity && expected.size > 1.5 * cap && (sample.census || !total)) return sample;
@@ -106,57 +106,56 @@ export class Forecast {
   /** Whether to ask for a region as it is, rather than split it unseen. */
   isWorthReading(sample: Sample): boolean {
     const { size, spread } = this.expect(sample);
-    return this.#waste(size, spread) <= this.#wasteInParts(size, spread, 2);
+    return this.waste(size, spread) <= this.wasteInParts(size, spread, 2);
   }
 
   /** The requests that a share of a region is expected to waste, if it is split as well as can be. */
   wasteOf(sample: Sample, share: number): number {
     const { size, spread } = this.expect(sample);
     // Most parts of a large region are read when its size is no longer in doubt.
-    const later =
-      size > 3 * this.#layout().cap ? Math.sqrt(this.#variance(sample) + (sample.census ? 0 : 0.01)) : spread;
-    return this.#wasteInParts(size * share, later, 1);
+    const later = size > 3 * this.layout().cap ? Math.sqrt(this.variance(sample) + (sample.census ? 0 : 0.01)) : spread;
+    return this.wasteInParts(size * share, later, 1);
   }
 
   /** The number of chunks that a region is best read in. */
   partsOf(sample: Sample): number {
-    return this.#bestParts(this.expect(sample).size, Math.sqrt(this.#variance(sample)), 1).parts;
+    return this.bestParts(this.expect(sample).size, Math.sqrt(this.variance(sample)), 1).parts;
   }
 
-  #errorsOf({ census }: Sample): Errors {
-    return census ? this.#errors.census : this.#errors.sampled;
+  private errorsOf({ census }: Sample): Errors {
+    return census ? this.errors.census : this.errors.sampled;
   }
 
-  #variance(sample: Sample): number {
-    const { sum, count } = this.#errorsOf(sample);
+  private variance(sample: Sample): number {
+    const { sum, count } = this.errorsOf(sample);
     return Math.max(sum / count, sample.census ? 0.0003 : 0.004);
   }
 
-  #doubt({ doubt, census }: Sample): number {
-    return doubt + (census ? 1 / (50 + 4 * this.#growth.before) : 0);
+  private doubt({ doubt, census }: Sample): number {
+    return doubt + (census ? 1 / (50 + 4 * this.growth.before) : 0);
   }
 
-  #wasteInParts(size: number, spread: number, fewest: number): number {
-    return this.#bestParts(size, spread, fewest).waste;
+  private wasteInParts(size: number, spread: number, fewest: number): number {
+    return this.bestParts(size, spread, fewest).waste;
   }
 
-  #bestParts(size: number, spread: number, fewest: number): { parts: number; waste: number } {
-    const least = Math.max(fewest, Math.floor(size / this.#layout().cap));
+  private bestParts(size: number, spread: number, fewest: number): { parts: number; waste: number } {
+    const least = Math.max(fewest, Math.floor(size / this.layout().cap));
     let best = { parts: least, waste: Infinity };
     for (let parts = least; parts <= 2 * least + 1; parts = Math.ceil(parts * 1.02)) {
-      const waste = parts * this.#waste(size / parts, spread);
+      const waste = parts * this.waste(size / parts, spread);
       if (waste < best.waste) best = { parts, waste };
     }
     return best;
   }
 
   /** The requests beyond one for each full page that a chunk is expected to cost, with any splitting that follows. */
-  #waste(exactSize: number, exactSpread: number): number {
-    const layout = this.#layout();
+  private waste(exactSize: number, exactSpread: number): number {
+    const layout = this.layout();
     const { step, cap, flagsEnd } = layout;
     const [sizeStep, spreadStep] = [Math.round(Math.log(exactSize + 1) * 80), Math.round(Math.log(exactSpread) * 10)];
     const key = `${sizeStep} ${spreadStep} ${step} ${cap} ${flagsEnd}`;
-    let waste = this.#wastes.get(key);
+    let waste = this.wastes.get(key);
     if (waste === undefined) {
       const expectation = { size: Math.exp(sizeStep / 80), spread: Math.exp(spreadStep / 10) };
       const overflow = chanceAbove(expectation, cap - 0.5);
@@ -164,7 +163,7 @@ export class Forecast {
       const parts = Math.max(2, sizeAbove(expectation, cap) / (0.7 * cap));
       const afterwards = parts * (ending + Math.min(1.5, 4 * expectation.spread));
       waste = routeFor(expectation, layout).waste + (1 - overflow) * ending + overflow * afterwards;
-      this.#wastes.set(key, waste);
+      this.wastes.set(key, waste);
     }
     return waste;
   }

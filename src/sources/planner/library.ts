@@ -24,23 +24,23 @@ function remember<T>(kept: Map<string, T>, url: string, value: T): void {
 
 /** What is known of the results' content. It keeps only the most recent, so its size does not grow with the topic. */
 export class Library {
-  readonly #context: SearchContext;
-  readonly #sketches = new Map<string, Sketch>();
-  readonly #listings = new Map<string, EngineResult>();
+  private readonly context: SearchContext;
+  private readonly sketched = new Map<string, Sketch>();
+  private readonly listings = new Map<string, EngineResult>();
 
   constructor(context: SearchContext) {
-    this.#context = context;
+    this.context = context;
   }
 
   note(results: readonly EngineResult[]): void {
-    for (const result of results) remember(this.#listings, result.url, result);
+    for (const result of results) remember(this.listings, result.url, result);
   }
 
   /** Sketches of those documents of which anything is known, once most have been downloaded or the wait is over. */
   async sketches(urls: readonly string[], wait: number): Promise<Sketch[]> {
-    const { documents, clock, signal } = this.#context;
+    const { documents, clock, signal } = this.context;
     const found: Sketch[] = [];
-    let missing = await this.#gather(urls, found);
+    let missing = await this.gather(urls, found);
     let visited = false;
     const visits =
       wait > 0 &&
@@ -52,24 +52,24 @@ export class Library {
     for (let waited = 0; visits && !visited && waited < wait && missing.length > urls.length * 0.2; waited += POLL) {
       if (waited >= WAIT.briefly && found.length >= 2 * FEW) break;
       await Promise.race([visits, clock.sleep(POLL, signal)]);
-      missing = await this.#gather(missing, found);
+      missing = await this.gather(missing, found);
     }
     if (found.length >= FEW) return found;
-    const listed = missing.map((url) => sketchOf(url, this.#listing(url), false, this.#day(url)));
+    const listed = missing.map((url) => sketchOf(url, this.listing(url), false, this.day(url)));
     return [...found, ...listed];
   }
 
   /** The word behind a hash, from a document that has it. */
   wordOf({ url, full }: Sketch, hash: number): string | undefined {
-    const text = full ? this.#context.documents.text(url) : this.#listing(url);
+    const text = full ? this.context.documents.text(url) : this.listing(url);
     return wordsIn(text ?? '').find((word) => hashOf(word) === hash);
   }
 
   /** Adds the sketches of the documents that have a text, and returns the other URLs. */
-  async #gather(urls: readonly string[], found: Sketch[]): Promise<string[]> {
+  private async gather(urls: readonly string[], found: Sketch[]): Promise<string[]> {
     const missing: string[] = [];
     for (const [i, url] of urls.entries()) {
-      const sketch = this.#sketches.get(url) ?? this.#read(url);
+      const sketch = this.sketched.get(url) ?? this.read(url);
       if (sketch) found.push(sketch);
       else missing.push(url);
       // Downloads share this thread.
@@ -78,20 +78,20 @@ export class Library {
     return missing;
   }
 
-  #read(url: string): Sketch | undefined {
-    const text = this.#context.documents.text(url);
+  private read(url: string): Sketch | undefined {
+    const text = this.context.documents.text(url);
     if (!text) return undefined;
-    const sketch = sketchOf(url, text, true, this.#day(url));
-    remember(this.#sketches, url, sketch);
+    const sketch = sketchOf(url, text, true, this.day(url));
+    remember(this.sketched, url, sketch);
     return sketch;
   }
 
-  #listing(url: string): string {
-    const { title = '', snippet = '' } = this.#listings.get(url) ?? {};
+  private listing(url: string): string {
+    const { title = '', snippet = '' } = this.listings.get(url) ?? {};
     return `${title}\n${snippet}`.replace(/<[^<>]*>|&#?\w+;/g, ' ');
   }
 
-  #day(url: string): string | undefined {
-    return /^\d{4}-\d\d-\d\d/.exec(this.#listings.get(url)?.date ?? '')?.[0];
+  private day(url: string): string | undefined {
+    return /^\d{4}-\d\d-\d\d/.exec(this.listings.get(url)?.date ?? '')?.[0];
   }
 }

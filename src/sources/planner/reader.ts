@@ -24,29 +24,29 @@ export function layoutOf({ journal, habits }: Desk): Layout {
 
 /** Reads a chunk to its end, or finds out for as little as can be that it has none within the cap. */
 export class Reader {
-  readonly #desk: Desk;
-  readonly #controls: Controls;
+  private readonly desk: Desk;
+  private readonly controls: Controls;
 
   constructor(desk: Desk, controls: Controls) {
-    this.#desk = desk;
-    this.#controls = controls;
+    this.desk = desk;
+    this.controls = controls;
   }
 
   /** Without an expectation, it reads every page in order, as far as the cap. */
   async read(chunk: Chunk, expectation?: Expectation): Promise<Reading> {
     // The first page shows the size of a page, and that of a whole clause is the ranking that rounds are compared by.
     if (chunk.plan.step === undefined || chunk.region.path.length === 0) await chunk.page(0);
-    if (expectation && (await this.#overflows(chunk, expectation))) return CAPPED;
-    const reading = await this.#readThrough(chunk);
-    if (!reading.gaps || !(await this.#mend(chunk))) return reading;
-    return this.#readThrough(chunk);
+    if (expectation && (await this.overflows(chunk, expectation))) return CAPPED;
+    const reading = await this.readThrough(chunk);
+    if (!reading.gaps || !(await this.mend(chunk))) return reading;
+    return this.readThrough(chunk);
   }
 
-  async #overflows(chunk: Chunk, expectation: Expectation): Promise<boolean> {
-    const { limits, habits } = this.#desk;
+  private async overflows(chunk: Chunk, expectation: Expectation): Promise<boolean> {
+    const { limits, habits } = this.desk;
     const { cap } = habits;
     if (cap === Infinity) return false;
-    const layout = { ...layoutOf(this.#desk), step: chunk.step };
+    const layout = { ...layoutOf(this.desk), step: chunk.step };
     // A total is only a hint. To split for nothing costs little, while to read for nothing would cost the whole cap.
     const claimsMore = (): boolean => (chunk.plan.counted ?? 0) > cap;
     const first = chunk.plan.pages[0];
@@ -60,18 +60,18 @@ export class Reader {
     for (const page of routeFor(hinted || expectation, layout).pages) {
       if (claimsMore()) return true;
       const note = await chunk.page(page);
-      if (note.count === 0 || this.#twinOf(chunk, page) !== undefined) return false;
-      if (this.#isAtCap(chunk, page, note)) {
+      if (note.count === 0 || this.twinOf(chunk, page) !== undefined) return false;
+      if (this.isAtCap(chunk, page, note)) {
         if (habits.repeats && page > 0) await chunk.page(page - 1);
-        return this.#twinOf(chunk, page) === undefined;
+        return this.twinOf(chunk, page) === undefined;
       }
       if (note.more === false || (note.more === undefined && note.count < chunk.step)) return false;
     }
     return false;
   }
 
-  #isAtCap(chunk: Chunk, page: number, { count, more }: PageNote): boolean {
-    const { cap, gaps } = this.#desk.habits;
+  private isAtCap(chunk: Chunk, page: number, { count, more }: PageNote): boolean {
+    const { cap, gaps } = this.desk.habits;
     if (page < lastPageOf({ step: chunk.step, cap }) || count === 0) return false;
     if (chunk.plan.counted !== undefined && chunk.plan.counted <= cap && more === false)
       return chunk.plan.counted > page * chunk.step + count;
@@ -79,15 +79,15 @@ export class Reader {
   }
 
   /** An earlier page with the same results: many engines answer a page past the end with the last one. */
-  #twinOf(chunk: Chunk, page: number): number | undefined {
+  private twinOf(chunk: Chunk, page: number): number | undefined {
     const { pages } = chunk.plan;
     const twin = chunk.read.find((other) => other < page && pages[other]?.digest === pages[page]?.digest);
-    if (twin !== undefined && pages[page]?.count) this.#desk.habits.repeats = true;
+    if (twin !== undefined && pages[page]?.count) this.desk.habits.repeats = true;
     return twin;
   }
 
-  async #readThrough(chunk: Chunk): Promise<Reading> {
-    const { habits } = this.#desk;
+  private async readThrough(chunk: Chunk): Promise<Reading> {
+    const { habits } = this.desk;
     const { pages } = chunk.plan;
     const digests = new Set<string>();
     const seen = new Set<string>();
@@ -99,7 +99,7 @@ export class Reader {
       const before = pages[page - 1];
       let note = await chunk.page(page);
       const promised = !before || before.more === true || (before.more === undefined && before.count >= chunk.step);
-      if (note.count === 0 && (promised || goesOn(page))) note = await this.#insist(chunk, page);
+      if (note.count === 0 && (promised || goesOn(page))) note = await this.insist(chunk, page);
 
       const urls = chunk.urlsOn(page);
       const known = urls.filter((url) => seen.has(url)).length;
@@ -117,7 +117,7 @@ export class Reader {
       gaps ||= known > 0 || (before !== undefined && before.count < chunk.step);
       for (const url of urls) seen.add(url);
       const isLast = page >= lastPageOf({ step: chunk.step, cap: habits.cap });
-      if (this.#isAtCap(chunk, page, note) || (isLast && gaps && known === 0)) return CAPPED;
+      if (this.isAtCap(chunk, page, note) || (isLast && gaps && known === 0)) return CAPPED;
       if (seen.size >= habits.cap && chunk.plan.counted !== seen.size) return CAPPED;
       if (isLast || (note.more === false && !goesOn(page)))
         return { capped: false, abrupt: note.count >= chunk.step, gaps };
@@ -125,9 +125,9 @@ export class Reader {
   }
 
   /** An empty page where results were due is believed only when it comes again from an engine that is working. */
-  async #insist(chunk: Chunk, page: number): Promise<PageNote> {
-    const { habits } = this.#desk;
-    if (page > 0 || chunk.region.path.length > 0) await this.#controls.check();
+  private async insist(chunk: Chunk, page: number): Promise<PageNote> {
+    const { habits } = this.desk;
+    if (page > 0 || chunk.region.path.length > 0) await this.controls.check();
     let note = await chunk.ask(page);
     for (let tries = 0; habits.blinks && note.count === 0 && tries < 3; tries += 1) note = await chunk.ask(page);
     if (note.count > 0) {
@@ -138,14 +138,14 @@ export class Reader {
   }
 
   /** Asks again for the pages that were short or that overlap others, and says whether that brought anything new. */
-  async #mend(chunk: Chunk): Promise<boolean> {
-    const { habits } = this.#desk;
+  private async mend(chunk: Chunk): Promise<boolean> {
+    const { habits } = this.desk;
     const { pages } = chunk.plan;
     const last = chunk.read.findLast((page) => pages[page]?.count) ?? 0;
     const homes = new Map<string, number>();
     const doubtful = new Set(chunk.read.filter((page) => page < last && (pages[page]?.count ?? 0) < chunk.step));
     for (const page of chunk.read) {
-      for (const url of this.#twinOf(chunk, page) === undefined ? chunk.urlsOn(page) : []) {
+      for (const url of this.twinOf(chunk, page) === undefined ? chunk.urlsOn(page) : []) {
         const home = homes.get(url) ?? page;
         homes.set(url, home);
         if (home !== page) doubtful.add(home).add(page);
@@ -153,7 +153,7 @@ export class Reader {
     }
     const before = chunk.size;
     for (const page of doubtful) {
-      if (habits.gaps >= HABIT || this.#desk.limits.cursors) break;
+      if (habits.gaps >= HABIT || this.desk.limits.cursors) break;
       const size = chunk.size;
       await chunk.ask(page);
       habits.gaps = chunk.size > size ? 0 : habits.gaps + 1;

@@ -21,7 +21,7 @@ export interface Sample {
   readonly past?: PastRegion;
 }
 
-export const UNKNOWN: Sample = { size: 0, doubt: Infinity, members: [] };
+const UNKNOWN: Sample = { size: 0, doubt: Infinity, members: [] };
 
 export const censusOf = (past: PastRegion | undefined): Sample =>
   past ? { size: past.size, doubt: 0, members: [], census: true, past } : UNKNOWN;

@@ -18,19 +18,19 @@ const SMALLEST_CAP = 5;
 export class Scrutiny {
   /** URLs that went missing from a chunk that gave some cause for doubt. */
   readonly suspects: string[] = [];
-  readonly #desk: Desk;
-  readonly #controls: Controls;
+  private readonly desk: Desk;
+  private readonly controls: Controls;
   /** The whole chunk in which each URL was last found. */
-  readonly #homes = new Map<string, Chunk>();
-  readonly #overflowPages = new Set<string>();
+  private readonly homes = new Map<string, Chunk>();
+  private readonly overflowPages = new Set<string>();
   /** Of the URLs that the earlier round leads us to expect, how many have been looked for, and how many were gone. */
-  readonly #turnover = { expected: 20, lost: 1 };
-  #largest = 0;
-  #gapsTested = false;
+  private readonly turnover = { expected: 20, lost: 1 };
+  private largest = 0;
+  private gapsTested = false;
 
   constructor(desk: Desk, controls: Controls) {
-    this.#desk = desk;
-    this.#controls = controls;
+    this.desk = desk;
+    this.controls = controls;
   }
 
   /** Chunks of one clause share no results, and no two overflow with the same page, unless an operator is ignored. */
@@ -38,28 +38,28 @@ export class Scrutiny {
     const { region } = chunk;
     const root = keyOf({ ...region, path: [] });
     const others = [...chunk.ranks.keys()]
-      .flatMap((url) => this.#homes.get(url) ?? [])
+      .flatMap((url) => this.homes.get(url) ?? [])
       .filter(({ plan }) => plan.verdict === 'whole' && keyOf(plan.region).startsWith(root));
     const other = others[others.length >> 1];
     // An archive holds a URL at many dates and with many texts.
-    if (other && others.length > Math.max(2, chunk.size * 0.3) && this.#desk.limits.dates !== 'all') {
+    if (other && others.length > Math.max(2, chunk.size * 0.3) && this.desk.limits.dates !== 'all') {
       throw new BrokenSplit(partingOf(region, other.region), 'its two sides have the same results');
     }
     const page = chunk.read.at(-1) ?? 0;
     const mark = `${root}${page} ${chunk.plan.pages[page]?.digest}`;
     const last = region.path.at(-1);
-    if (capped && this.#overflowPages.has(mark) && last && last.kind !== 'since') {
+    if (capped && this.overflowPages.has(mark) && last && last.kind !== 'since') {
       // The best-ranked results may all truly lie on one side.
-      const sketches = await this.#desk.library.sketches(chunk.urlsOn(page), WAIT.briefly);
+      const sketches = await this.desk.library.sketches(chunk.urlsOn(page), WAIT.briefly);
       const belongs = sketches.every((sketch) => (sketch.full || last.kind !== 'term') && testFor(last)(sketch));
       if (!belongs) throw new BrokenSplit(region.path.length - 1, 'it left the results as they were');
     }
-    if (capped && page > 0) this.#overflowPages.add(mark);
+    if (capped && page > 0) this.overflowPages.add(mark);
   }
 
   /** Returns if a chunk that has just been read to its end can be believed. */
   async checkWhole(chunk: Chunk, { abrupt, gaps }: Reading, expected: readonly string[]): Promise<void> {
-    const { journal, habits } = this.#desk;
+    const { journal, habits } = this.desk;
     const { counted, pages } = chunk.plan;
     const shown = total(
       [...new Map(Object.values(pages).map((page) => [page.digest, page])).values()],
@@ -67,24 +67,24 @@ export class Scrutiny {
     );
     // An index may lose a few results while a long list is read.
     if (counted !== undefined && shown < counted) {
-      if (counted - shown > counted / 500) await this.#lowerCap(chunk);
+      if (counted - shown > counted / 500) await this.lowerCap(chunk);
       return;
     }
-    const lost = expected.filter((url) => !this.#desk.returned.has(url));
-    const unusual = this.#isUnusual(lost.length, expected.length);
+    const lost = expected.filter((url) => !this.desk.returned.has(url));
+    const unusual = this.isUnusual(lost.length, expected.length);
     const isAsBefore = !unusual && expected.length >= 10 && lost.length <= expected.length / 2;
     const overflowSeen = !habits.repeats && journal.searches.some(({ plan }) => plan.verdict === 'capped');
     const mayBeCap =
-      chunk.size >= Math.max(SMALLEST_CAP, this.#largest) &&
-      (!overflowSeen || (!isAsBefore && (abrupt || chunk.size === this.#largest)));
-    if (counted === undefined && mayBeCap && (await this.#hidesResults(chunk, chunk.size, 2)))
-      await this.#lowerCap(chunk);
+      chunk.size >= Math.max(SMALLEST_CAP, this.largest) &&
+      (!overflowSeen || (!isAsBefore && (abrupt || chunk.size === this.largest)));
+    if (counted === undefined && mayBeCap && (await this.hidesResults(chunk, chunk.size, 2)))
+      await this.lowerCap(chunk);
     const gap = gaps
       ? chunk.read.find((page) => (pages[page]?.count ?? 0) < chunk.step && chunk.urlsOn(page + 1).length > 0)
       : undefined;
-    if (gap !== undefined && !this.#gapsTested) {
-      this.#gapsTested = true;
-      if (await this.#hidesResults(chunk, gap * chunk.step, 1)) {
+    if (gap !== undefined && !this.gapsTested) {
+      this.gapsTested = true;
+      if (await this.hidesResults(chunk, gap * chunk.step, 1)) {
         journal.discard('its pages pass over results', (other) => other === chunk);
         throw new Halt(
           'The engine passes over results: its pages are short, and a narrower query shows what they left out.',
@@ -93,34 +93,34 @@ export class Scrutiny {
     }
 
     if (unusual || gaps) this.suspects.push(...thinned(lost, 3));
-    if (unusual) await this.#askAgain(chunk);
-    else if (isAsBefore && this.#largest > 0) this.#controls.witness(chunk);
+    if (unusual) await this.askAgain(chunk);
+    else if (isAsBefore && this.largest > 0) this.controls.witness(chunk);
   }
 
   /** Takes a whole chunk into account, whether it was read just now or before the search was resumed. */
   admit(chunk: Chunk, expected: readonly string[]): void {
-    for (const url of chunk.ranks.keys()) this.#homes.set(url, chunk);
-    this.#largest = Math.max(this.#largest, chunk.size);
-    this.#turnover.expected += expected.length;
-    this.#turnover.lost += expected.filter((url) => !this.#desk.returned.has(url)).length;
+    for (const url of chunk.ranks.keys()) this.homes.set(url, chunk);
+    this.largest = Math.max(this.largest, chunk.size);
+    this.turnover.expected += expected.length;
+    this.turnover.lost += expected.filter((url) => !this.desk.returned.has(url)).length;
   }
 
   /** What a region showed before it was split must turn up again in its parts. */
   isCovered(chunk: Chunk): boolean {
-    const lost = [...chunk.ranks.keys()].filter((url) => this.#homes.get(url)?.plan.verdict !== 'whole');
+    const lost = [...chunk.ranks.keys()].filter((url) => this.homes.get(url)?.plan.verdict !== 'whole');
     return lost.length <= Math.max(2, chunk.size * 0.1);
   }
 
   /** Whether a chunk has lost three standard deviations more than those before it. */
-  #isUnusual(lost: number, expected: number): boolean {
-    const rate = this.#turnover.lost / this.#turnover.expected;
-    const variance = expected * rate * (1 - rate) * (1 + expected / this.#turnover.expected);
+  private isUnusual(lost: number, expected: number): boolean {
+    const rate = this.turnover.lost / this.turnover.expected;
+    const variance = expected * rate * (1 - rate) * (1 + expected / this.turnover.expected);
     return lost > expected * rate + 3 * Math.sqrt(variance) + 1;
   }
 
-  async #askAgain(chunk: Chunk): Promise<void> {
-    const { journal, habits, limits } = this.#desk;
-    await this.#controls.check();
+  private async askAgain(chunk: Chunk): Promise<void> {
+    const { journal, habits, limits } = this.desk;
+    await this.controls.check();
     const page = limits.cursors ? 0 : (chunk.read.findLast((read) => chunk.urlsOn(read).length > 0) ?? 0);
     const again = journal.open('control', chunk.region, chunk.plan.step);
     const { more } = await again.ask(page);
@@ -134,9 +134,9 @@ export class Scrutiny {
     throw new Restart(problem);
   }
 
-  async #lowerCap(chunk: Chunk): Promise<never> {
-    const { journal, habits } = this.#desk;
-    await this.#controls.check();
+  private async lowerCap(chunk: Chunk): Promise<never> {
+    const { journal, habits } = this.desk;
+    await this.controls.check();
     const problem = `The engine stops at ${chunk.size} results, short of its cap. If that lasts, set "cap" to ${chunk.size}.`;
     habits.trouble = problem;
     if (chunk.size < SMALLEST_CAP) {
@@ -153,8 +153,8 @@ export class Scrutiny {
    * Splits a chunk that seems whole, and asks for the pages of each side that answer to a doubtful rank. Results
    * there that the chunk lacks were hidden from it, if there are `enough` not to be chance.
    */
-  async #hidesResults(chunk: Chunk, rank: number, enough: number): Promise<boolean> {
-    const { journal, library, limits } = this.#desk;
+  private async hidesResults(chunk: Chunk, rank: number, enough: number): Promise<boolean> {
+    const { journal, library, limits } = this.desk;
     if (limits.cursors) return false;
     const members = membersOf(await library.sketches(thinned([...chunk.ranks.keys()], 200), WAIT.properly));
     const allows = (condition: Condition): boolean =>

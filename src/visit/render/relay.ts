@@ -17,12 +17,12 @@ const MAX_BYTES = 32 * 1024 * 1024;
 export class Relay {
   /** Why the page may not have got all that it needed. */
   lack: string | undefined;
-  #pending = 0;
-  #activeAt = performance.now();
-  #requests = 0;
-  #bytesLeft = MAX_BYTES;
-  #shown = false;
-  #closed = false;
+  private pending = 0;
+  private activeAt = performance.now();
+  private requests = 0;
+  private bytesLeft = MAX_BYTES;
+  private shown = false;
+  private closed = false;
 
   constructor(
     private readonly page: Page,
@@ -32,23 +32,23 @@ export class Relay {
 
   /** For how many milliseconds no request has been under way. */
   get quietFor(): number {
-    return this.#pending > 0 ? 0 : performance.now() - this.#activeAt;
+    return this.pending > 0 ? 0 : performance.now() - this.activeAt;
   }
 
   async answer(route: Route): Promise<void> {
     const request = route.request();
-    if (!WANTED.has(request.resourceType()) || this.#closed) return route.abort();
-    this.#pending += 1;
+    if (!WANTED.has(request.resourceType()) || this.closed) return route.abort();
+    this.pending += 1;
     try {
-      const reply = await this.#replyTo(request);
-      const decoded = typeof reply === 'string' ? undefined : await decodeBody(reply, Math.max(1, this.#bytesLeft));
+      const reply = await this.replyTo(request);
+      const decoded = typeof reply === 'string' ? undefined : await decodeBody(reply, Math.max(1, this.bytesLeft));
       if (typeof reply === 'string' || !decoded || decoded.cut) {
-        this.#miss(request, typeof reply === 'string' ? reply : 'cut-off');
+        this.miss(request, typeof reply === 'string' ? reply : 'cut-off');
         // Any other error would put the browser's own error page in the document's place.
         return await route.abort('aborted');
       }
-      if (reply.status >= 400) this.#miss(request, `HTTP ${reply.status}`);
-      this.#bytesLeft -= decoded.bytes.length;
+      if (reply.status >= 400) this.miss(request, `HTTP ${reply.status}`);
+      this.bytesLeft -= decoded.bytes.length;
       const headers = PASSED_ON.map((name) => [name, headerOf(reply, name)]).filter(([, value]) => value);
       await route.fulfill({
         status: reply.status,
@@ -56,34 +56,34 @@ export class Relay {
         body: bufferOf(decoded.bytes),
       });
     } finally {
-      this.#pending -= 1;
-      this.#activeAt = performance.now();
+      this.pending -= 1;
+      this.activeAt = performance.now();
     }
   }
 
   close(): void {
-    this.#closed = true;
+    this.closed = true;
   }
 
   /** Other sites' scripts are mostly counters and advertisements, and a page is whole without them. */
-  #miss(request: Request, why: string): void {
+  private miss(request: Request, why: string): void {
     if (request.resourceType() === 'script' && siteOf(request.url()) !== siteOf(this.page.url)) return;
     this.lack ??= `${request.url().slice(0, 200)}: ${why}`;
   }
 
-  async #replyTo(request: Request): Promise<HttpExchange | string> {
+  private async replyTo(request: Request): Promise<HttpExchange | string> {
     if (request.isNavigationRequest()) {
-      if (this.#shown) return request.frame().parentFrame() ? 'a frame' : 'a script leads there';
-      this.#shown = true;
+      if (this.shown) return request.frame().parentFrame() ? 'a frame' : 'a script leads there';
+      this.shown = true;
       return this.page.reply;
     }
     const url = identify(request.url());
     // A crawler only reads.
     if (!url || request.method() !== 'GET') return `a ${request.method()} request, which is not made`;
-    if ((this.#requests += 1) > MAX_REQUESTS || this.#bytesLeft <= 0) return 'past the limit for one page';
+    if ((this.requests += 1) > MAX_REQUESTS || this.bytesLeft <= 0) return 'past the limit for one page';
     const Accept = request.headers()['accept'] ?? '*/*';
     const reply = await new Chain(url).follow((hop, cookie) =>
-      this.fetcher.get(hop, this.trip, { headers: { ...cookie, Accept }, maxBytes: this.#bytesLeft }),
+      this.fetcher.get(hop, this.trip, { headers: { ...cookie, Accept }, maxBytes: this.bytesLeft }),
     );
     if ('reason' in reply) return reply.reason;
     // The browser would follow a redirect without asking us.

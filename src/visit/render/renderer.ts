@@ -53,10 +53,10 @@ async function snapshot(context: BrowserContext, url: string, relay: Relay, unti
 
 /** Runs the scripts of pages that are empty without them. The browser starts when it is first needed. */
 export class Renderer {
-  readonly #path: string;
-  readonly #inTurn = pLimit(PAGES_AT_ONCE);
-  #browser: Promise<Browser> | undefined;
-  #closed = false;
+  private readonly path: string;
+  private readonly inTurn = pLimit(PAGES_AT_ONCE);
+  private browser: Promise<Browser> | undefined;
+  private closed = false;
 
   constructor(
     private readonly fetcher: Fetcher,
@@ -64,13 +64,13 @@ export class Renderer {
     private readonly settings: FetchSettings,
     private readonly env: Environment,
   ) {
-    this.#path = requireChromium(env);
+    this.path = requireChromium(env);
   }
 
   /** A page that cannot be rendered stays script-only, and says why. */
   async render(page: Page, trip: Trip): Promise<Page> {
     try {
-      const { html, lack } = await this.#inTurn(() => this.#snapshot(page, trip));
+      const { html, lack } = await this.inTurn(() => this.snapshot(page, trip));
       const bytes = Buffer.from(html.slice(0, this.settings.maxBytes));
       const read = await this.extractor.extract({ bytes, contentType: 'text/html; charset=utf-8' });
       const shortfallDetail = lack ?? (html.length > this.settings.maxBytes ? 'larger than the limit' : undefined);
@@ -84,16 +84,16 @@ export class Renderer {
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    await this.#browser?.then((browser) => browser.close()).catch(() => undefined);
+    this.closed = true;
+    await this.browser?.then((browser) => browser.close()).catch(() => undefined);
   }
 
-  async #snapshot(page: Page, trip: Trip): Promise<Snapshot> {
-    if (this.#closed) throw new Error('it was closed');
-    this.#browser ??= launchChromium(this.#path, this.env).then((browser) =>
-      browser.once('disconnected', () => (this.#browser = undefined)),
+  private async snapshot(page: Page, trip: Trip): Promise<Snapshot> {
+    if (this.closed) throw new Error('it was closed');
+    this.browser ??= launchChromium(this.path, this.env).then((browser) =>
+      browser.once('disconnected', () => (this.browser = undefined)),
     );
-    const browser = await this.#browser;
+    const browser = await this.browser;
     const agent = userAgent(this.env['TOPICTRAIL_CONTACT']);
     const context = await browser.newContext({ userAgent: agent, serviceWorkers: 'block', acceptDownloads: false });
     const relay = new Relay(page, this.fetcher, trip);
