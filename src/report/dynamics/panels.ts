@@ -121,7 +121,12 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
   const domain = categoriesOf(series);
   const label = (text: string): string => shortened(text, 12);
   const longest = domain.map(label).reduce((a, b) => (b.length > a.length ? b : a), '');
-  const room = (width - (kind === 'bars' ? 62 : 106)) / (textWidth(longest) + 6);
+  const names = series.map(({ name }) => name);
+  const rowLabel = (name: string): string => shortened(name, width > 500 ? 32 : 18);
+  const marginLeft =
+    kind === 'bars' ? frame.marginLeft : 16 + Math.max(...names.map((name) => textWidth(rowLabel(name))));
+  const inner = width - marginLeft - frame.marginRight;
+  const room = inner / (textWidth(longest) + 6);
   const step = Math.ceil(domain.length / Math.max(1, room));
   const x = {
     ...axis,
@@ -139,13 +144,12 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
       marks: [Plot.barY(data, { ...mark, y: 'y' }), Plot.ruleY([0], { strokeOpacity: 0.5 })],
     };
   }
-  const names = series.map(({ name }) => name);
   const darkest = most ?? Math.max(...data.map((d) => d.y ?? 0), 1e-9);
-  const hasRoom = !amounts && domain.length * 44 < width - 110;
+  const hasRoom = !amounts && domain.length * 44 < inner;
   return {
     ...frame,
     height: frame.marginTop + frame.marginBottom + CELL * names.length,
-    marginLeft: 90,
+    marginLeft,
     color: common.color,
     opacity: { type: 'identity' },
     x: { ...x, padding: 0.05 },
@@ -153,7 +157,7 @@ function draw(panel: Panel, canvas: Canvas): PlotOptions {
       type: 'band',
       domain: names,
       ticks: evenly(names, 30),
-      tickFormat: label,
+      tickFormat: rowLabel,
       tickSize: 0,
       label: null,
       padding: 0.08,

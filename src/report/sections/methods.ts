@@ -177,6 +177,7 @@ const RULES: Definitions = {
   detail: true,
   entries: [
     ['Trel', 'Technically relevant: the document was downloaded, and its text satisfies the query.'],
+    ['Intermittent', 'It matches again after a lapse: an earlier round in which it had disappeared.'],
     ['Disappeared', 'It matched before, and is now inaccessible at a second attempt, or was read and does not match.'],
     ['Unknown', 'There is no evidence either way, as behind a bot wall or robots.txt. It is never taken for a lapse.'],
     ['Forgotten', 'It matches and the source returned it before, but a finished search no longer does.'],

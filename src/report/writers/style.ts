@@ -32,6 +32,7 @@ code { padding: 2px 6px; border-radius: 4px; background: var(--wash); color: var
 .findings li::marker { color: var(--soft); }
 .contents { display: flex; flex-wrap: wrap; gap: 4px 20px; font-size: 14px; }
 figure { margin: 0 0 44px; }
+p + figure { margin-top: 26px; }
 figcaption { margin-bottom: 10px; font-weight: 600; }
 figcaption span { color: var(--soft); font-weight: 400; }
 .note, summary { margin: 10px 0 0; color: var(--soft); font-size: 13.5px; line-height: 1.45; }
