@@ -65,6 +65,13 @@ export class Observations {
     return this.db.prepare<[number, number], string>(select).pluck().all(round, source);
   }
 
+  /** How many URLs are `unknown` for each reason, the commonest first. */
+  countUnknown(round: number): Record<string, number> {
+    const select = `SELECT reason, count(*) FROM observations WHERE round = ? AND outcome = 'unknown'
+                    GROUP BY reason ORDER BY 2 DESC, 1`;
+    return Object.fromEntries(this.db.prepare<[number], [string, number]>(select).raw().all(round));
+  }
+
   /** How many URLs have each outcome. */
   count(round: number): Record<Outcome, number> {
     const select = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';

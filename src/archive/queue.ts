@@ -69,16 +69,17 @@ export class Queue {
     this.db.exec('DELETE FROM queue WHERE is_stopped((SELECT url FROM urls WHERE id = queue.url))');
   }
 
-  /** Queues a round's unchecked URLs for their first attempt, and its failures for one more. */
-  fill(round: number): void {
+  /** Queues a round's failures for one more attempt, and afresh the URLs that are unchecked or whose reason is `mended`. */
+  fill(round: number, mended: readonly string[] = []): void {
+    const isAfresh = 'reason IN (SELECT value FROM json_each(:afresh))';
     this.db
       .prepare(
         `INSERT OR IGNORE INTO queue
-         SELECT u.id, host_of(u.url), iif(reason = 'not-checked', 1, 2), ${ORDINARY}, NULL
+         SELECT u.id, host_of(u.url), iif(${isAfresh}, 1, 2), ${ORDINARY}, NULL
          FROM observations o JOIN urls u ON u.id = o.url
-         WHERE round = ? AND (reason = 'not-checked' OR deserves_second_attempt(reason)) AND NOT is_stopped(u.url)`,
+         WHERE round = :round AND (${isAfresh} OR deserves_second_attempt(reason)) AND NOT is_stopped(u.url)`,
       )
-      .run(round);
+      .run({ round, afresh: JSON.stringify(['not-checked', ...mended]) });
   }
 
   clear(): void {

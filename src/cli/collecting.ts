@@ -1,6 +1,8 @@
+import { meaningOf } from '../model/outcome.js';
 import { counted } from '../model/printable.js';
 import type { CollectOptions } from '../round/collect.js';
 import type { RoundSummary } from '../round/progress.js';
+import { REMEDIES } from '../round/remedies.js';
 import type { Workspace } from '../topic/workspace.js';
 import { attend } from '../unattended/attend.js';
 import { EXIT } from './exit.js';
@@ -10,11 +12,24 @@ import { progressDisplay } from './progress.js';
 
 export const KEPT = 'All that was collected is kept. Run the same command to go on.';
 
+/** One reason that leaves this share of a round unknown is more likely ours to mend than the Web's. */
+const NOTABLE_SHARE = 0.2;
+
+function warnOfUnknown(topic: string, { unknownReasons }: RoundSummary, total: number): void {
+  const [reason, count] = Object.entries(unknownReasons)[0] ?? [];
+  if (!reason || !count || count < NOTABLE_SHARE * total) return;
+  const advice = REMEDIES[reason]?.advice;
+  const mend = advice ? `\n${advice}. Then "topictrail retry ${topic}" judges them, for seven days.` : '';
+  warn(`${counted(count, 'URL')} could not be judged (${reason}). ${meaningOf(reason) ?? ''}${mend}`);
+}
+
 /** Says how a round ended, and returns the exit status. */
-export function announce(topic: string, { label, outcomes, searches, finished }: RoundSummary): number {
+export function announce(topic: string, summary: RoundSummary): number {
+  const { label, outcomes, searches, finished } = summary;
   const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count.toLocaleString('en')} ${outcome}`);
   say(`Round ${label} of ${topic} is stored. ${counted(total, 'URL')}: ${counts.join(', ')}.`);
+  warnOfUnknown(topic, summary, total);
   if (finished) return EXIT.done;
   const names = searches.filter((search) => !search.finished).map(({ source }) => source);
   warn(

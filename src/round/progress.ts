@@ -33,6 +33,8 @@ export interface RoundSummary {
   readonly date: Date;
   /** How many URLs have each outcome. */
   readonly outcomes: Readonly<Record<Outcome, number>>;
+  /** How many URLs are `unknown` for each reason, the commonest first. */
+  readonly unknownReasons: Readonly<Record<string, number>>;
   readonly searches: readonly Search[];
   /** Whether every source was searched to its end. */
   readonly finished: boolean;

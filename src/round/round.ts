@@ -14,6 +14,7 @@ import { collect, type CollectOptions, type Work } from './collect.js';
 import { labelFor } from './label.js';
 import type { RoundSummary } from './progress.js';
 import { OutageError } from './recorder.js';
+import { mendedSince } from './remedies.js';
 
 /** How long after its end a round stays open to `retry`, unless the next one starts first. */
 export const PROVISIONAL_FOR = 7 * DAY;
@@ -85,7 +86,8 @@ const openRoundOf = (rounds: readonly Round[]): Round | undefined =>
 function summarise({ archive }: Session, { id, label, date }: Pick<Round, 'id' | 'label' | 'date'>): RoundSummary {
   const searches = archive.rounds.searches(id);
   const finished = searches.every((search) => search.finished);
-  return { label, date: new Date(date), outcomes: archive.observations.count(id), searches, finished };
+  const [outcomes, unknownReasons] = [archive.observations.count(id), archive.observations.countUnknown(id)];
+  return { label, date: new Date(date), outcomes, unknownReasons, searches, finished };
 }
 
 function begin(
@@ -187,7 +189,7 @@ export function retryRound(
     if (options.onlyIf?.(rounds) === false) return undefined;
     const round = provisionalRound(session);
     await requireFit(session, options);
-    archive.commit(() => queue.fill(round.id));
+    archive.commit(() => queue.fill(round.id, mendedSince(round, session.topic)));
     options.onProgress?.({ kind: 'started', label: round.label, resumed: true });
     // A source that joined since then belongs to the next round.
     const sources = session.sources.filter((source) => round.searches.some((search) => search.source === source.name));

@@ -117,6 +117,14 @@ test.each(['C-c', 'C-d'])('%s leaves nothing behind, not even a key already type
   expect(readdirSync(dir)).toEqual([]);
 });
 
+test('an engine on a private network brings the question of allowing its pages', async () => {
+  const { dir } = cli();
+  const source = 'opensearch=http://127.0.0.1:9/find?q={searchTerms}&start={startIndex}';
+  const t = await terminal(dir, standIns().env, 'new', 'bees', '--query', 'bees', '--source', source, ...INERT);
+  await t.pick('Any pages to watch?', 'No');
+  await t.shows(/127\.0\.0\.1 is on a private network[^]*Allow private addresses\?/);
+});
+
 test('an existing topic is not replaced unasked', async () => {
   const space = cli();
   space.topic('bees', { sources: [] });

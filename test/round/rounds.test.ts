@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { systemClock } from '../../src/model/clock.js';
 import { DAY } from '../../src/model/duration.js';
 import { retryRound, runRound } from '../../src/round/round.js';
+import { LOOPBACK } from '../support/cli.js';
 import { send } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
 
@@ -116,4 +117,21 @@ test('a label that is taken or unfit is refused', async () => {
   await runRound(t.workspace, 't', { label: '2026' });
   await expect(runRound(t.workspace, 't', { label: '2026' })).rejects.toThrow('already a round');
   await expect(runRound(t.workspace, 't', { label: 'a\nb' })).rejects.toThrow('cannot be');
+});
+
+test('a round that a setting left unknown says how to mend it, and retry then judges it', async () => {
+  const web = await site({ '/a': 'bees', '/b': `bees ${'and more '.repeat(500)}` });
+  const t = watching(web.urls, { query: 'bees -wasps', fetch: { hostDelay: '0s', secondAttempt: '0s' } });
+  const { stderr } = await t.ok('run', 't', '--label', 'a');
+  expect(stderr).toMatch(/2 URLs could not be judged \(private-address\)[^]*fetch\.allowPrivate[^]*topictrail retry t/);
+
+  t.define({ fetch: { ...LOOPBACK, maxMegabytes: 0.003 } });
+  expect((await retryRound(t.workspace, 't')).unknownReasons).toEqual({ oversized: 1 });
+  await retryRound(t.workspace, 't');
+  expect(web.times('/b')).toBe(1);
+
+  t.define({ fetch: { ...LOOPBACK, maxMegabytes: 200 } });
+  await retryRound(t.workspace, 't');
+  expect(await t.seen('a')).toEqual(['match', 'match']);
+  expect(web.times('/a')).toBe(1);
 });

@@ -87,12 +87,15 @@ export async function askWatched(draft: Draft): Promise<void> {
 
 /** Without this, pages on an intranet would be `unknown` in every round. */
 export async function askAboutPrivatePages(draft: Draft): Promise<void> {
+  // An engine on a private network mostly indexes pages there, but searxng only relays the Web's.
   const urls = draft.sources
-    .flatMap(({ urls: listed }) => stringsIn(listed))
+    .flatMap(({ type, url, urls: listed }) => [...stringsIn(listed), ...(type === 'searxng' ? [] : stringsIn([url]))])
     .flatMap((url) => identifyTyped(url) ?? []);
   const inside = urls.map((url) => bareHost(new URL(url))).find(isPrivateHost);
   if (!inside || draft.within('fetch').allowPrivate) return;
-  introduce(`${inside} is on a private network. If such addresses are allowed, any site can send topictrail to one.`);
+  introduce(
+    `${inside} is on a private network, where pages are read only if you allow it. Any site can then send topictrail to such an address.`,
+  );
   if (await confirm('Allow private addresses?', false)) draft.setWithin('fetch', { allowPrivate: true });
 }
 
