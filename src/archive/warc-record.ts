@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { gzipSync } from 'node:zlib';
+import { crc32, gzipSync } from 'node:zlib';
 
 export type WarcFields = Readonly<Record<string, string | undefined>>;
 
@@ -13,6 +13,20 @@ const BLANK_LINE = Buffer.from('\r\n\r\n');
 
 export const newRecordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
+/** Setting zlib up for a record this short costs more than the rest of its work, and saves a hundred bytes. */
+const SHORT = 1024;
+/** A gzip header, and the mark of a last block that is not compressed (RFC 1952 and 1951). */
+const STORED = Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255, 1]);
+
+function gzipStored(bytes: Buffer): Buffer {
+  const [lengths, trailer] = [Buffer.allocUnsafe(4), Buffer.allocUnsafe(8)];
+  lengths.writeUInt16LE(bytes.length, 0);
+  lengths.writeUInt16LE(bytes.length ^ 0xffff, 2);
+  trailer.writeUInt32LE(crc32(bytes), 0);
+  trailer.writeUInt32LE(bytes.length, 4);
+  return Buffer.concat([STORED, lengths, bytes, trailer]);
+}
+
 /** A WARC 1.1 record as one gzip member. Level 1 is nearly twice as fast as the default, for 17% more disk. */
 export function packRecord(fields: WarcFields, block: readonly Uint8Array[], level = 1): Buffer {
   const digest = createHash('sha256');
@@ -24,7 +38,8 @@ export function packRecord(fields: WarcFields, block: readonly Uint8Array[], lev
   let head = 'WARC/1.1\r\n';
   for (const name in fields) if (fields[name] !== undefined) head += `${name}: ${fields[name]}\r\n`;
   head += `WARC-Block-Digest: sha256:${digest.digest('hex')}\r\nContent-Length: ${length}\r\n\r\n`;
-  return gzipSync(Buffer.concat([Buffer.from(head), ...block, BLANK_LINE]), { level });
+  const record = Buffer.concat([Buffer.from(head), ...block, BLANK_LINE]);
+  return record.length <= SHORT ? gzipStored(record) : gzipSync(record, { level });
 }
 
 /** The records in bytes that `packRecord` wrote, once unzipped. Throws where the framing is broken. */

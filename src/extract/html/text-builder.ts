@@ -16,6 +16,7 @@ const BIG_ENDIAN = endianness() === 'BE';
 const isLower = (code: number): boolean => (code >= 97 && code <= 122) || (code >= 0x430 && code <= 0x45f);
 const isUpper = (code: number): boolean => (code >= 65 && code <= 90) || (code >= 0x400 && code <= 0x42f);
 
+const isPlain = (code: number): boolean => code > SPACE && code < 128 && code !== AMPERSAND;
 const isPunctuation = (code: number): boolean => code < 128 && !isDigit(code) && !isLower(code | 32);
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
@@ -60,6 +61,10 @@ export class TextBuilder {
     this.reserve(end - start + 1);
     for (let at = start; at < end; at++) {
       let code = bytes[at] ?? 0;
+      if (isPlain(code)) {
+        at = this.copyPlain(bytes, at, end) - 1;
+        continue;
+      }
       if (code >= 0xc0) {
         const more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
         code &= 0x3f >> more;
@@ -79,6 +84,21 @@ export class TextBuilder {
   toString(start = 0): string {
     const bytes = Buffer.from(this.codes.buffer, 2 * start, 2 * (this.length - start));
     return (BIG_ENDIAN ? Buffer.from(bytes).swap16() : bytes).toString('utf16le');
+  }
+
+  /** Copies ASCII words and the single spaces between them, which are most of any text. Returns where it stopped. */
+  private copyPlain(bytes: Buffer, start: number, end: number): number {
+    if (this.pendingGap !== GAP.none) this.fillGap(bytes[start] ?? 0);
+    const { codes } = this;
+    let { length } = this;
+    let at = start;
+    for (; at < end; at++) {
+      const code = bytes[at] ?? 0;
+      if (!isPlain(code) && !(code === SPACE && at + 1 < end && isPlain(bytes[at + 1] ?? 0))) break;
+      codes[length++] = code;
+    }
+    this.length = length;
+    return at;
   }
 
   private put(code: number, keepsLines: boolean): void {
