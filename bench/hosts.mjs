@@ -8,7 +8,7 @@ const rows = {};
 for (const perHost of [2, 10]) {
   const web = await loopbackWeb({ hosts: HOSTS, pages: HOSTS * perHost, latency: LATENCY * 1000 });
   const { seconds, cpu, megabytes } = await round(watching(web.urls, 'vacuum', {}), web.urls);
-  // Each host also gives its robots.txt.
+  // Each host is also asked for its robots.txt, and for one made-up address.
   const requests = web.requests / HOSTS;
   const politeness = requests * LATENCY + (requests - 1) * PAUSE;
   rows[`${perHost} pages a host`] = {

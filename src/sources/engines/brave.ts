@@ -43,7 +43,8 @@ export const brave = defineEngine({
     dates: 'some',
   },
   settings: z.object({ country, language }),
-  profile: (_, settings) => ({ index: 'brave', scope: 'web', yields: 'page', ...settings }),
+  // Brave searches in English unless it is told otherwise.
+  profile: (_, settings) => ({ index: 'brave', scope: 'web', yields: 'page', language: 'en', ...settings }),
 
   async page({ query, page, from, to }, { url, key, settings, fetch }) {
     const reply = await fetch(`${url}/res/v1/web/search`, {
