@@ -10,18 +10,13 @@ import { redisDispatcher, runWorker } from '../../src/cluster/cluster.js';
 import { runRound, type RoundOptions } from '../../src/round/round.js';
 import { workspaceAt, type WorkspaceOptions } from '../../src/topic/workspace.js';
 import { scratch } from './cli.js';
-import { send, serve } from './server.js';
+import { freePort } from './ports.js';
+import { send } from './server.js';
 import { article, type watching } from './site.js';
 
 export const TAKEOVER = 4000;
 
 export const until = (holds: () => unknown) => vi.waitUntil(holds, { timeout: 120_000, interval: 20 });
-
-export async function freePort() {
-  const spare = await serve(() => {});
-  await spare.down();
-  return spare.port;
-}
 
 const listens = (port: number) =>
   new Promise((resolve) => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { freePort } from './ports.js';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
 
@@ -12,17 +12,17 @@ export async function serve(handler: Handler) {
     asked.push(request.url!);
     handler(request, response);
   });
-  const listen = (port: number) => once(server.listen(port, '127.0.0.1'), 'listening');
+  const port = await freePort();
+  const up = () => once(server.listen(port, '127.0.0.1'), 'listening');
   async function down() {
     if (!server.listening) return;
     const closed = once(server.close(), 'close');
     server.closeAllConnections();
     await closed;
   }
-  await listen(0);
+  await up();
   onTestFinished(down);
-  const { port } = server.address() as AddressInfo;
-  return { origin: `http://127.0.0.1:${port}`, port, asked, down, up: () => listen(port) };
+  return { origin: `http://127.0.0.1:${port}`, port, asked, down, up };
 }
 
 export function send(response: ServerResponse, status: number, body: string | Uint8Array = '', headers = {}) {

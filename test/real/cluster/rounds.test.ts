@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { systemClock } from '../../../src/model/clock.js';
 import { DAY, MINUTE } from '../../../src/model/duration.js';
 import { LOOPBACK } from '../../support/cli.js';
-import { attemptsIn, coordinate, freePort, hosts, isPage, redisServer, until, worker } from '../../support/cluster.js';
+import { attemptsIn, coordinate, hosts, isPage, redisServer, until, worker } from '../../support/cluster.js';
+import { freePort } from '../../support/ports.js';
 import { send, serve } from '../../support/server.js';
 import { watching } from '../../support/site.js';
 

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { daemon, freePort } from './daemon.js';
+import { freePort } from '../../support/ports.js';
+import { daemon } from './daemon.js';
 
 const ROOT = '/usr/share/mediawiki';
 

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { daemon, freePort } from './daemon.js';
+import { freePort } from '../../support/ports.js';
+import { daemon } from './daemon.js';
 
 /** Debian's searx with Omega as its only engine. These settings replace its own, which name engines on the Internet. */
 export async function startSearx(dir: string, omegaUrl: string) {
