@@ -13,6 +13,7 @@ import { endsEarly } from './completeness.js';
 import { isWebPage, markupOf, type Page } from './page.js';
 import { refreshTarget } from './refresh.js';
 import { failureOfStatus } from './status.js';
+import { together } from './together.js';
 import { wallAt } from './walls.js';
 
 /** What it takes to turn a URL into a page. */
@@ -82,6 +83,7 @@ async function step(
       return fetcher.get(url, trip, { headers, maxBytes, allowance });
     });
     if ('reason' in reply) return { kind: 'failure', failure: reply };
+    await together();
     const isKnown = chain.url === previous?.finalUrl;
     if (isKnown && reply.status === 304 && Object.keys(conditions).length > 0)
       return { kind: 'unchanged', reply, previous };

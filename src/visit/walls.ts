@@ -70,12 +70,13 @@ const MOST_TEXT = { marked: 2000, titleAndDemand: 900, eitherOne: 400, guardAlon
 
 function isUnnamedWall({ reply, document, markup, url }: Page): boolean {
   const { length } = document.text;
+  if (reply.status < 400 && length > MOST_TEXT.titleAndDemand) return false;
   const hasTitle = titleParts(document).some((part) => TITLES.test(part));
   const demands = DEMANDS.test(document.text);
   if (reply.status >= 400) return demands || (hasTitle && reply.status !== 403 && reply.status !== 429);
   const guarded = GUARDS.test(markup);
   if (guarded && length <= MOST_TEXT.guardAlone && !/<(?:textarea|img)/i.test(markup)) return true;
-  if (hasTitle && (demands || guarded)) return length <= MOST_TEXT.titleAndDemand;
+  if (hasTitle && (demands || guarded)) return true;
   if (length > MOST_TEXT.eitherOne) return false;
   if (hasTitle) return length <= MOST_TEXT.eitherOne / 2 || /<(?:script|form)/i.test(markup);
   const hasOwnTitle = Boolean(document.title) && !url.includes(document.title ?? '');
@@ -90,8 +91,9 @@ export function wallAt(page: Page): string | undefined {
   if (reply.status === 200 && length > MAX_NOTICE) return undefined;
   const announced = WALLS.find(({ header }) => header?.[1].test(headerOf(reply, header[0]) ?? ''));
   if (announced || length > MAX_NOTICE) return announced?.name;
+  if (reply.status < 400 && length > MOST_TEXT.marked) return undefined;
   const marked = WALLS.find(({ mark }) => mark && isMarked(page, mark));
-  if (marked && (reply.status >= 400 || length <= MOST_TEXT.marked)) return marked.name;
+  if (marked) return marked.name;
   if (reply.status === 404 || reply.status === 410 || reply.status === 401) return undefined;
   return isUnnamedWall(page) ? `a check for robots, with HTTP ${reply.status}` : undefined;
 }
