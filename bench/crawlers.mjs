@@ -51,6 +51,6 @@ const row = (name) => ({
   'we are': `${(middle(name, 'cpu') / middle('topictrail', 'cpu')).toFixed(2)}x`,
   seconds: Number(middle(name, 'seconds').toFixed(1)),
   'peak MB': Math.round(middle(name, 'megabytes')),
-  matches: runs[name][0].matches,
+  matches: runs[name][0].matches ?? '',
 });
 console.table(Object.fromEntries(Object.keys(TOOLS).map((name) => [name, row(name)])));

@@ -13,9 +13,12 @@ export function need(path, debianPackage) {
   process.exit(1);
 }
 
+const scratches = [];
+process.on('exit', () => scratches.forEach((dir) => fs.rmSync(dir, { recursive: true, force: true })));
+
 export function scratch() {
   const dir = fs.mkdtempSync(join(tmpdir(), 'topictrail-bench-'));
-  process.on('exit', () => fs.rmSync(dir, { recursive: true, force: true }));
+  scratches.push(dir);
   return dir;
 }
 
