@@ -28,7 +28,7 @@ export interface LocalDispatcher extends Dispatcher {
 }
 
 /** Enough hosts to keep a core busy at one request a second to each. */
-const HOSTS_AT_ONCE = 512;
+const HOSTS_AT_ONCE = 768;
 /** With no pause between requests, a host gets several lanes, as long as there are some to spare. */
 const LANES_PER_HOST = 8;
 const SPARE_LANES = 48;
@@ -41,11 +41,13 @@ export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, cloc
     capacity: HOSTS_AT_ONCE,
     async dispatch({ requests }, deliver) {
       const waiting = requests.toReversed();
+      // Apart from the loop, whose variables would hold each page in memory through the pause before the next.
+      async function serve(request: VisitRequest): Promise<void> {
+        const visit = await visitor.visit(request);
+        if ((await deliver(visit)) === 'enough' || visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
+      }
       async function lane(): Promise<void> {
-        for (let request = waiting.pop(); request; request = waiting.pop()) {
-          const visit = await visitor.visit(request);
-          if ((await deliver(visit)) === 'enough' || visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
-        }
+        for (let request = waiting.pop(); request; request = waiting.pop()) await serve(request);
       }
       const borrowed = Math.min(spare, LANES_PER_HOST - 1, requests.length - 1);
       spare -= borrowed;
