@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+
 let turnEnd: Promise<void> | undefined;
 
 /**
@@ -5,10 +7,5 @@ let turnEnd: Promise<void> | undefined;
  * go through each step side by side, while its code is in the processor's cache. A busy round needs a fifth less CPU.
  */
 export function together(): Promise<void> {
-  return (turnEnd ??= new Promise((resolve) => {
-    setImmediate(() => {
-      turnEnd = undefined;
-      resolve();
-    });
-  }));
+  return (turnEnd ??= setImmediate().then(() => (turnEnd = undefined)));
 }
