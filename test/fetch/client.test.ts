@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { decodeBody, headerOf } from '../../src/fetch/client.js';
 import { client, coded, serveRaw, text } from '../support/fetch.js';
+import { freePort } from '../support/ports.js';
 import { send, serve } from '../support/server.js';
 
 describe('an exchange', () => {
@@ -71,16 +72,15 @@ describe('a body that is not whole', () => {
 
 describe('no reply', () => {
   it('tells a refusal, a reset, silence and nonsense apart', async () => {
-    const closed = await serve(() => {});
+    const closed = `http://127.0.0.1:${await freePort()}`;
     const [reset, silent, illegal, other] = await Promise.all([
       serveRaw((socket) => socket.destroy()),
       serveRaw(() => {}),
       serveRaw((socket) => socket.end('HTTP/1.1 200 OK\r\nX: a\x01b\r\nContent-Length: 0\r\n\r\n')),
       serveRaw((socket) => socket.end('SSH-2.0-OpenSSH\r\n')),
     ]);
-    await closed.down();
     const { get } = client();
-    expect(await get(closed.origin)).toMatchObject({ reason: 'refused', unconnected: true });
+    expect(await get(closed)).toMatchObject({ reason: 'refused', unconnected: true });
     expect(await get(reset)).toMatchObject({ reason: 'reset', unconnected: false });
     expect(await get(silent, { timeout: 200 })).toMatchObject({ reason: 'no-answer' });
     expect(await get(illegal)).toMatchObject({ reason: 'malformed-reply' });

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { proxyChooser } from '../../src/fetch/proxy.js';
 import { certificate } from '../support/certificates.js';
 import { client, coded, listen, text } from '../support/fetch.js';
-import { serve } from '../support/server.js';
+import { freePort } from '../support/ports.js';
 
 const root = certificate('Root', { authority: true });
 const signed = (host: string) => certificate(host, { issuer: root });
@@ -70,10 +70,9 @@ describe('through a proxy', () => {
   });
 
   it.each(['http', 'https'])("%s tells the proxy's faults from the host's", async (scheme) => {
-    const closed = await serve(() => {});
+    const closed = `http://127.0.0.1:${await freePort()}`;
     const [unpaid, barred, unreached] = await Promise.all([407, 403, 503].map((refusal) => proxy({ refusal })));
-    await closed.down();
-    const envs = [{ http_proxy: closed.origin, https_proxy: closed.origin }, unpaid!.env, barred!.env, unreached!.env];
+    const envs = [{ http_proxy: closed, https_proxy: closed }, unpaid!.env, barred!.env, unreached!.env];
     const results = await Promise.all(envs.map((env) => client({ env }).get(`${scheme}://site.test/`)));
     expect(results).toMatchObject(
       ['our-network', 'our-network', 'our-network', 'no-answer'].map((reason) => ({ reason })),
