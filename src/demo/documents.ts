@@ -33,8 +33,13 @@ function docx({ title, sentences }: Content): Uint8Array {
   const paragraphs = [title, ...sentences].map((text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`).join('');
   const mainType = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml';
   const parts = {
-    '[Content_Types].xml': `<Types xmlns="${ooxml}/package/2006/content-types"><Override PartName="/word/document.xml" ContentType="${mainType}"/></Types>`,
-    '_rels/.rels': `<Relationships xmlns="${ooxml}/package/2006/relationships"><Relationship Id="main" Target="word/document.xml" Type="${ooxml}/officeDocument/2006/relationships/officeDocument"/></Relationships>`,
+    '[Content_Types].xml':
+      `<Types xmlns="${ooxml}/package/2006/content-types">` +
+      `<Override PartName="/word/document.xml" ContentType="${mainType}"/></Types>`,
+    '_rels/.rels':
+      `<Relationships xmlns="${ooxml}/package/2006/relationships">` +
+      `<Relationship Id="main" Target="word/document.xml" ` +
+      `Type="${ooxml}/officeDocument/2006/relationships/officeDocument"/></Relationships>`,
     'word/document.xml': `<w:document xmlns:w="${ooxml}/wordprocessingml/2006/main"><w:body>${paragraphs}</w:body></w:document>`,
   };
   const files = Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]));

@@ -37,8 +37,11 @@ const SIGNATURES: readonly (readonly [Format, RegExp])[] = [
 const LATE_PDF = /%PDF-\d\.\d\s+(?:%[^\r\n%]{0,80}[\r\n]+){0,3}\d+ \d+ obj/;
 const BINARY = /[\0-\x08\x0e-\x1a\x1c-\x1f]/g;
 const PROLOG = /\s*(?:<\?[^>]*>|<!--[^]*?-->)/y;
-const HTML_START =
-  /^<(?:!doctype\s+html|html|head|body|script|iframe|frameset|h[1-6]|div|font|table|a|style|title|b|br|p|meta|link|center|pre|span|ul|img|form|main|section|nav)[\s/>]/i;
+const HTML_OPENERS = [
+  '!doctype\\s+html|html|head|body|script|iframe|frameset|h[1-6]|div|font|table|a|style|title|b|br|p',
+  'meta|link|center|pre|span|ul|img|form|main|section|nav',
+];
+const HTML_START = new RegExp(`^<(?:${HTML_OPENERS.join('|')})[\\s/>]`, 'i');
 const FEED_START = /^<(?:rss|feed|rdf:RDF|svg|urlset|sitemapindex|opml)[\s>]/;
 const MHTML_START =
   /^(?:From|MIME-Version|Subject|Date|Snapshot-Content-Location):[^]*^Content-Type:\s*multipart\/related/im;

@@ -9,8 +9,11 @@ type Element = Elements extends Cheerio<infer Node> ? Node : never;
 const UNSEEN = 'title, script, style, noscript, template';
 const FURNITURE = `nav, aside, footer, dialog, [role=navigation], [role=banner], [role=contentinfo],
   [role=complementary], [role=search], [role=menu], [role=menubar], [role=dialog]`;
-const FURNITURE_NAME =
-  /(?:^|[\s_-])(?:nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|masthead|banner|ads?|advert\w*|promo|cookies?|consent|related|share|social|ticker|trending|comments)(?:$|[\s_-])/i;
+const FURNITURE_WORDS = [
+  'nav|navbar|navigation|menu|breadcrumbs?|sidebar|footer|masthead|banner|ads?|advert\\w*|promo',
+  'cookies?|consent|related|share|social|ticker|trending|comments',
+];
+const FURNITURE_NAME = new RegExp(`(?:^|[\\s_-])(?:${FURNITURE_WORDS.join('|')})(?:$|[\\s_-])`, 'i');
 /** A block with more of its text in links than this is a menu. */
 const LINK_SHARE = 0.8;
 const MENU_LINKS = 3;

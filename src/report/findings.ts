@@ -68,7 +68,9 @@ function loss(results: Results): Sentence | undefined {
     returned > 0 &&
     sentence` ${count(returned, { round, fate: 'intermittent' })} ${agree(returned, 'has', 'have')} come back after a lapse.`;
   if (gone + changed === 0) return sentence`Of ${earlier}, none had disappeared ${by}.${back}`;
-  const how = sentence`${count(gone, { ...lost, outcome: 'inaccessible' })} ${agree(gone, 'is', 'are')} inaccessible and ${count(changed, { ...lost, outcome: 'no-match' })} no longer ${agree(changed, 'matches', 'match')}`;
+  const inaccessible = count(gone, { ...lost, outcome: 'inaccessible' });
+  const noMatch = sentence`${count(changed, { ...lost, outcome: 'no-match' })} no longer ${agree(changed, 'matches', 'match')}`;
+  const how = sentence`${inaccessible} ${agree(gone, 'is', 'are')} inaccessible and ${noMatch}`;
   return sentence`Of ${earlier}, ${count(gone + changed, lost)} (${percent((gone + changed) / known)}) had disappeared ${by}: ${how}.${back}`;
 }
 
@@ -113,7 +115,9 @@ function revisiting(results: Results): Sentence | undefined {
     row.revisitOnly === row.revisitOnlyLow
       ? units(results, row.revisitOnly, { round, found: 'revisit' }, 'matching ')
       : `At least ${counted(row.revisitOnlyLow, `matching ${results.unit}`)}`;
-  return sentence`${found} (${percent(row.revisitOnlyLow / row.matches)}) ${agree(row.revisitOnlyLow, 'was', 'were')} found only by revisiting: no source returned ${agree(row.revisitOnlyLow, 'it', 'them')} ${inRound(round)}.`;
+  const share = percent(row.revisitOnlyLow / row.matches);
+  const [was, it] = [agree(row.revisitOnlyLow, 'was', 'were'), agree(row.revisitOnlyLow, 'it', 'them')];
+  return sentence`${found} (${share}) ${was} found only by revisiting: no source returned ${it} ${inRound(round)}.`;
 }
 
 /** With one round there is no change to tell of, so the findings compare the engines. */
@@ -147,7 +151,10 @@ function trust(results: Results): Sentence {
   if (checked === 0) return opening;
   if (unknown === 0) return `${opening} Every ${results.unit} checked has a known outcome.`;
   const commonest = others.find(({ outcome }) => outcome === 'unknown')?.reason;
-  return sentence`${opening} Of ${counted(checked, results.unit)} checked, ${count(unknown, { round, outcome: 'unknown' })} (${percent(unknown / checked)}) could not be judged${commonest ? ` (most often: ${commonest})` : ''}, and ${agree(unknown, 'is', 'are')} not counted as lost.`;
+  const unjudged = sentence`${count(unknown, { round, outcome: 'unknown' })} (${percent(unknown / checked)})`;
+  const why = commonest ? ` (most often: ${commonest})` : '';
+  const notLost = `${agree(unknown, 'is', 'are')} not counted as lost`;
+  return sentence`${opening} Of ${counted(checked, results.unit)} checked, ${unjudged} could not be judged${why}, and ${notLost}.`;
 }
 
 export function findingsOf(results: Results): Sentence[] {

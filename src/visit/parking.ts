@@ -14,7 +14,8 @@ const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonl
 
 const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
 const OFFERS = [
-  `(?:(?:this|the) (?:domain|web ?site|web ?page)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) (?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))`,
+  `(?:(?:this|the) (?:domain|web ?site|web ?page)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
+    '(?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))',
   '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$',
   `(?:diese|die) domain(?: ${DOMAIN})? (?:steht zum verkauf|kaufen|ist zu verkaufen|wurde geparkt|kann gekauft werden)|${DOMAIN} steht zum verkauf`,
   `(?:ce|le) (?:nom de )?domaine(?: ${DOMAIN})? est (?:à vendre|en vente)|(?:este|el) dominio(?: ${DOMAIN})? (?:está|puede estar) (?:en|a la) venta`,

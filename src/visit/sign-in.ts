@@ -16,8 +16,12 @@ const DEMAND = anyOf([
   '(?:log|sign)[ -]?in to (?:continue|view|read|see|access)|(?:is|are) (?:password[ -]protected|for members only)',
   'bitte melden sie sich an|veuillez vous (?:connecter|identifier)|debes? iniciar sesi[oó]n|ログインしてください|请先?登录',
 ]);
-const ADDRESS =
-  /[/._:=](?:(?:wp|user|member)-login|log[_-]?[io]n|sign[_-]?[io]n|userlogin|servicelogin|sso|idp|saml2?|shibboleth|wayf|oauth2?|auth|authorize|authenticate|authwall|anmelden|connexion|consent|cookieabsent|cookie-?wall|paywall)(?:$|[/.;?&])/i;
+const ADDRESS_WORDS = [
+  '(?:wp|user|member)-login|log[_-]?[io]n|sign[_-]?[io]n|userlogin|servicelogin|sso|idp|saml2?',
+  'shibboleth|wayf|oauth2?|auth|authorize|authenticate|authwall|anmelden|connexion|consent',
+  'cookieabsent|cookie-?wall|paywall',
+];
+const ADDRESS = new RegExp(`[/._:=](?:${ADDRESS_WORDS.join('|')})(?:$|[/.;?&])`, 'i');
 /** The parameter by which a gate remembers where its visitor was going. */
 const WAY_BACK =
   /[?&](?:next|continue|service|destination|goto|target|back|relaystate|samlrequest|client_id|(?:return|redirect|callback)[\w-]{0,8})=/i;

@@ -16,7 +16,10 @@ h1.modest { font-size: 30px; overflow-wrap: anywhere; }
 form { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 10px 12px; align-items: end; margin: 20px 0 16px; }
 label { color: var(--soft); font-size: 12.5px; }
 label.across { grid-column: 1 / -1; }
-input, select, button { width: 100%; height: 36px; padding: 0 10px; border: 1px solid var(--rule); border-radius: 6px; background: var(--paper); color: var(--ink); font: inherit; font-size: 14.5px; }
+input, select, button {
+  width: 100%; height: 36px; padding: 0 10px; border: 1px solid var(--rule); border-radius: 6px;
+  background: var(--paper); color: var(--ink); font: inherit; font-size: 14.5px;
+}
 button { border-color: var(--ink); background: var(--ink); color: var(--paper); font-weight: 600; cursor: pointer; }
 .row { display: flex; flex-wrap: wrap; gap: 6px 18px; align-items: baseline; margin: 14px 0; font-size: 14px; }
 .row .apart { margin-left: auto; }

@@ -106,7 +106,8 @@ function updateBlocks(happenings: Happenings, { view }: Study): Block[] {
   return [
     paragraph(
       `Without menus and banners there ${updates === 1 ? 'was' : 'were'} ${counted(updates, 'update')}. ` +
-        `${percent(1 - b)} were minor (an edit distance of up to ${minorEdit}), and leaving those out keeps ${percent(factor)} of all creations and updates.` +
+        `${percent(1 - b)} were minor (an edit distance of up to ${minorEdit}), ` +
+        `and leaving those out keeps ${percent(factor)} of all creations and updates.` +
         (happenings.note ? ` ${happenings.note}` : ''),
     ),
     ...figureOf({ id: 'updates', title: 'Updates to main content' }, [
@@ -151,7 +152,8 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
         bytesPerDay === null ? NONE : metric(bytesPerDay, 'B'),
       ]),
       note:
-        `The median page changes every ${period(weibullQuantile(rates, 0.5))} (a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits). ` +
+        `The median page changes every ${period(weibullQuantile(rates, 0.5))} ` +
+        `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits). ` +
         (Math.min(...periods) < rates.finest / 2
           ? 'Periods well below that of the rounds so far rest on the fitted curve. '
           : '') +

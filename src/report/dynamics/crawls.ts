@@ -92,9 +92,11 @@ function reliabilityBlocks({ resurrections = [], gone = [] }: Dynamics, timeline
   ];
   const sentences = [
     breaks > 0 &&
-      `${counted(breaks, 'time')}, a page was missing from a round between two that found it; in ${whole(misses)} of them it was there and the crawl did not come to it.`,
+      `${counted(breaks, 'time')}, a page was missing from a round between two that found it; ` +
+        `in ${whole(misses)} of them it was there and the crawl did not come to it.`,
     gone.length > 0 &&
-      `Of ${counted(total('links'), 'link')} to pages that went, ${whole(total('breaks'))} break the gone-is-gone test, and ${whole(total('stillLinked'))} stayed on their page.`,
+      `Of ${counted(total('links'), 'link')} to pages that went, ` +
+        `${whole(total('breaks'))} break the gone-is-gone test, and ${whole(total('stillLinked'))} stayed on their page.`,
   ].filter(Boolean);
   return [
     ...(sentences.length > 0 ? [paragraph(sentences.join(' '))] : []),

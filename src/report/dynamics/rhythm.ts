@@ -91,7 +91,8 @@ function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: strin
   const gains = busiest?.tests.filter(({ significant }) => significant).map(({ degree }) => degree + 1) ?? [];
   const note =
     busiest &&
-    `Models are exponential polynomials of degree 7. The busiest day's explains ${percent(busiest.adjustedR2 && Math.max(0, busiest.adjustedR2))} of its variation; ` +
+    'Models are exponential polynomials of degree 7. ' +
+      `The busiest day's explains ${percent(busiest.adjustedR2 && Math.max(0, busiest.adjustedR2))} of its variation; ` +
       `degrees that the F test finds better than the one below: ${gains.join(', ') || 'none'}.`;
   return [
     ...figureOf({ id: 'activity', title: 'Mean creations and updates' }, [

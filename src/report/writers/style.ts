@@ -13,7 +13,10 @@ export const REPORT_STYLE = `
 }
 * { box-sizing: border-box; }
 html { -webkit-text-size-adjust: 100%; }
-body { margin: 0 auto; padding: 48px 24px 80px; max-width: ${WIDE + 48}px; background: var(--paper); color: var(--ink); font: 16px/1.55 ${FONT}; overflow-wrap: break-word; }
+body {
+  margin: 0 auto; padding: 48px 24px 80px; max-width: ${WIDE + 48}px;
+  background: var(--paper); color: var(--ink); font: 16px/1.55 ${FONT}; overflow-wrap: break-word;
+}
 h1, h2 { font-family: Charter, 'Bitstream Charter', 'Sitka Text', Cambria, Georgia, serif; line-height: 1.15; letter-spacing: -.01em; }
 h1 { margin: 0 0 10px; font-size: 42px; }
 h2 { margin: 60px 0 20px; padding-top: 20px; border-top: 1px solid var(--rule); font-size: 27px; }
@@ -75,7 +78,10 @@ dd { margin: 0; }
   dl { display: block; }
   dd { margin-bottom: 8px; }
   ${stacked('.grouped')}
-  .scroll { background: linear-gradient(to left, var(--paper) 30%, transparent) right / 48px 100% no-repeat local, linear-gradient(to left, var(--rule), transparent) right / 14px 100% no-repeat scroll; }
+  .scroll {
+    background: linear-gradient(to left, var(--paper) 30%, transparent) right / 48px 100% no-repeat local,
+      linear-gradient(to left, var(--rule), transparent) right / 14px 100% no-repeat scroll;
+  }
 }
 @page { margin: 18mm 16mm; }
 @media print {

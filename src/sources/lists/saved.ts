@@ -72,7 +72,9 @@ export const saved: SourceType = {
         const [logged, used] = [log.chunks(), usedBefore(log)];
         for (const list of lists) {
           const isRecorded = logged.some((chunk) => digestIn(chunk) === list.digest);
-          const reused = `${list.name} is the file that an earlier round read. Save the results again; if they are the same, add a line such as "# ${isoDay(clock.now())}".`;
+          const reused =
+            `${list.name} is the file that an earlier round read. ` +
+            `Save the results again; if they are the same, add a line such as "# ${isoDay(clock.now())}".`;
           const stale = used.has(list.digest) ? reused : isRecorded ? undefined : tooOld(list, clock.now());
           const capped =
             list.urls.length >= (cap ?? Infinity)
