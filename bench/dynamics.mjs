@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { DYNAMICS } from '../dist/analysis/dynamics/catalog.js';
 import { Archive } from '../dist/archive/archive.js';
 import { seeded } from '../dist/demo/random.js';
-import { systemClock } from '../dist/model/clock.js';
-import { digestOf } from '../dist/model/digest.js';
+import { systemClock } from '../dist/system/clock.js';
+import { digestOf } from '../dist/system/digest.js';
 import { megabytesIn, topictrail, watching } from './support/measure.mjs';
 
 const ROUNDS = 7;

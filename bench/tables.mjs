@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Archive } from '../dist/archive/archive.js';
 import { TableImports } from '../dist/archive/table-imports.js';
 import { seeded } from '../dist/demo/random.js';
-import { systemClock } from '../dist/model/clock.js';
+import { systemClock } from '../dist/system/clock.js';
 import { topictrail, watching } from './support/measure.mjs';
 
 const ENGINES = { alpha: 0.7, beta: 0.5, gamma: 0.3 };

@@ -10,8 +10,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { Redis } from 'ioredis';
 import { redisDispatcher, runWorker } from '../dist/cluster/cluster.js';
-import { runRound } from '../dist/round/round.js';
-import { workspaceAt } from '../dist/topic/workspace.js';
+import { runRound } from '../dist/rounds/collect/round.js';
+import { workspaceAt } from '../dist/workspace/workspace.js';
 
 /** In a child process: plays a role, and says what it has used since it was ready. */
 async function play({ role, dir, redis, slots }) {

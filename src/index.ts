@@ -9,7 +9,7 @@ export {
   type WorkspaceOptions,
 } from './library/workspace.js';
 
-export { BusyError, InputError, RunError, TopictrailError } from './model/errors.js';
+export { BusyError, InputError, RunError, TopictrailError } from './system/errors.js';
 export { defineEngine, EngineError, type Engine, type PageRequest, type ResultPage } from './sources/engine.js';
 
 export type { Fate } from './analysis/fates.js';
@@ -19,4 +19,4 @@ export type { Row } from './analysis/tables/table.js';
 export type { Reader, Reading } from './extract/reader.js';
 export type { Body, DocumentType } from './model/document.js';
 export type { Outcome } from './model/outcome.js';
-export type { Progress, RoundSummary } from './round/progress.js';
+export type { Progress, RoundSummary } from './rounds/progress.js';

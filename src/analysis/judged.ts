@@ -1,7 +1,7 @@
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import type { History, Round, UrlHistory } from '../model/facts.js';
 import { EXCLUDE, STOP, type Judgement, type Judgements } from '../model/judgements.js';
-import { suggest } from '../model/nearest.js';
+import { suggest } from '../system/nearest.js';
 import { isRead } from '../model/outcome.js';
 
 /** One page after the researcher's judgements. */

@@ -1,8 +1,8 @@
 import type { DocumentType } from '../model/document.js';
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
-import { suggest } from '../model/nearest.js';
+import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
 import { aliasesOf } from './aliases.js';
 import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './judged.js';

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import type { Clock } from '../model/clock.js';
+import type { Clock } from '../system/clock.js';
 import { Attempts } from './attempts.js';
 import { createDatabase, hasDatabase, openDatabase, warcFolder, type Database } from './database.js';
 import { Documents } from './documents.js';

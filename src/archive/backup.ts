@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { syncFolder } from '../model/durable.js';
-import { InputError, errorCode } from '../model/errors.js';
+import { syncFolder } from '../system/atomic-file.js';
+import { InputError, errorCode } from '../system/errors.js';
 import { copyDatabase, copyEvidence, removeDatabase, type Original } from './copy.js';
 import { databaseFile, type Database } from './database.js';
 import { lock } from './lock.js';

@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync,
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { syncFolder } from '../model/durable.js';
+import { syncFolder } from '../system/atomic-file.js';
 import { databaseFile, warcFolder, type Database } from './database.js';
 
 /** An archive at one moment: a connection that holds a read transaction. */

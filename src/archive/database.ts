@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { RunError, errorCode, errorMessage } from '../model/errors.js';
+import { RunError, errorCode, errorMessage } from '../system/errors.js';
 import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from './schema.js';
 
 export type Database = Sqlite.Database;

@@ -1,4 +1,4 @@
-import { digestOf } from '../model/digest.js';
+import { digestOf } from '../system/digest.js';
 import type { Extraction } from '../model/document.js';
 import type { DocumentFact } from '../model/facts.js';
 import { identify } from '../model/url.js';

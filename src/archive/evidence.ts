@@ -1,8 +1,8 @@
-import { digestOf } from '../model/digest.js';
+import { digestOf } from '../system/digest.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Database } from './database.js';
 import type { Urls } from './urls.js';
-import { newRecordId, packRecord, type WarcFields } from './warc-record.js';
+import { newRecordId, packRecord, type WarcFields } from '../http/warc/record.js';
 import type { WarcWriter } from './warc-writer.js';
 
 const PROFILES = 'http://netpreserve.org/warc/1.1/revisit';

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { BusyError, errorCode } from '../model/errors.js';
+import { BusyError, errorCode } from '../system/errors.js';
 
 /**
  * Takes an archive's one writer's lock, and returns the function that frees it. The lock is the operating system's,

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
-import { RunError } from '../model/errors.js';
+import { RunError } from '../system/errors.js';
 import type { Original } from './copy.js';
 import { warcFolder } from './database.js';
 

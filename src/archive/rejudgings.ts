@@ -2,7 +2,7 @@ import type { DocumentType } from '../model/document.js';
 import type { Rejudging, Revision } from '../model/facts.js';
 import type { Outcome, Verdict } from '../model/outcome.js';
 import type { Shortfall } from '../model/shortfalls.js';
-import { VERSION } from '../model/version.js';
+import { VERSION } from '../system/version.js';
 import { FROM_CUT_BODY } from './attempts.js';
 import { withoutNulls, type Database } from './database.js';
 import { paged } from './paged.js';

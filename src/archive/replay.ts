@@ -1,10 +1,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { RunError, errorMessage } from '../model/errors.js';
+import { RunError, errorMessage } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import { warcFolder, type Database } from './database.js';
-import { splitMessage, unpackRecords, type WarcRecord } from './warc-record.js';
+import { splitMessage, unpackRecords, type WarcRecord } from '../http/warc/record.js';
 
 interface RecordRow {
   readonly url: string;

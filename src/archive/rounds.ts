@@ -1,6 +1,6 @@
 import type { Round } from '../model/facts.js';
 import type { Search, SourceProfile } from '../model/search.js';
-import { VERSION } from '../model/version.js';
+import { VERSION } from '../system/version.js';
 import { withoutNulls, type Database } from './database.js';
 
 type RoundRow = Omit<Round, 'topic' | 'searches'> & { topic: string };

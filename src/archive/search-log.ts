@@ -1,4 +1,4 @@
-import type { Clock } from '../model/clock.js';
+import type { Clock } from '../system/clock.js';
 import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../model/search-log.js';
 import type { Archive } from './archive.js';
 import { withoutNulls } from './database.js';

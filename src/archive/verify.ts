@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { digestOf } from '../model/digest.js';
-import { errorCode, errorMessage } from '../model/errors.js';
+import { digestOf } from '../system/digest.js';
+import { errorCode, errorMessage } from '../system/errors.js';
 import { warcFolder, type Database } from './database.js';
 import { readRecords } from './replay.js';
-import { splitMessage } from './warc-record.js';
+import { splitMessage } from '../http/warc/record.js';
 
 export interface Verification {
   /** Each names one damaged thing. */

@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import type { Clock } from '../model/clock.js';
-import { syncFolder } from '../model/durable.js';
-import { VERSION } from '../model/version.js';
+import type { Clock } from '../system/clock.js';
+import { syncFolder } from '../system/atomic-file.js';
+import { VERSION } from '../system/version.js';
 import type { Database } from './database.js';
-import { newRecordId, packRecord } from './warc-record.js';
+import { newRecordId, packRecord } from '../http/warc/record.js';
 
 /** The size at which the WARC standard suggests starting another file. */
 const FILE_LIMIT = 1e9;

@@ -1,10 +1,10 @@
 import { meaningOf } from '../model/outcome.js';
-import { counted } from '../model/printable.js';
-import type { CollectOptions } from '../round/collect.js';
-import type { RoundSummary } from '../round/progress.js';
-import { REMEDIES } from '../round/remedies.js';
-import type { Workspace } from '../topic/workspace.js';
-import { attend } from '../unattended/attend.js';
+import { counted } from '../system/printable.js';
+import type { CollectOptions } from '../rounds/collect/collect.js';
+import type { RoundSummary } from '../rounds/progress.js';
+import { REMEDIES } from '../rounds/collect/remedies.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { attend } from '../schedule/attend.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
 import { say, warn } from './output.js';

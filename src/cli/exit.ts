@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { InputError, TopictrailError, errorCode, errorMessage } from '../model/errors.js';
+import { InputError, TopictrailError, errorCode, errorMessage } from '../system/errors.js';
 import { complain } from './output.js';
 
 export const EXIT = { done: 0, failed: 1, badInput: 2, unfinished: 3 } as const;

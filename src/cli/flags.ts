@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { FORMAT_NAMES } from '../exchange/formats/catalog.js';
-import { DAY, DURATION, parseDuration } from '../model/duration.js';
+import { FORMAT_NAMES } from '../sheets/writers/catalog.js';
+import { DAY, DURATION, parseDuration } from '../system/duration.js';
 
 /** A parser for a flag whose value is a number. */
 export const numberFlag =

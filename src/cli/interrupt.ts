@@ -1,4 +1,4 @@
-import { RunError } from '../model/errors.js';
+import { RunError } from '../system/errors.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 

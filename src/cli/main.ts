@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { errorCode } from '../model/errors.js';
+import { errorCode } from '../system/errors.js';
 import { reportFailure } from './exit.js';
 import { createProgram } from './program.js';
 import { hasTerminal } from './prompt/terminal.js';

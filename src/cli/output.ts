@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { printable } from '../model/printable.js';
+import { printable } from '../system/printable.js';
 
 let quiet = false;
 

@@ -1,6 +1,6 @@
-import { counted, printable } from '../model/printable.js';
+import { counted, printable } from '../system/printable.js';
 import type { Cost } from '../model/search.js';
-import type { SourcePreview } from '../round/preview.js';
+import type { SourcePreview } from '../rounds/preview.js';
 
 const SHOWN = 10;
 const TITLE_WIDTH = 90;

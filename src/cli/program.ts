@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../model/version.js';
+import { VERSION } from '../system/version.js';
 import { addCollecting } from './groups/collecting.js';
 import { addDefining } from './groups/defining.js';
 import { addKeeping } from './groups/keeping.js';

@@ -1,8 +1,8 @@
 import { SingleBar } from 'cli-progress';
-import { SECOND, formatDuration } from '../model/duration.js';
-import { counted } from '../model/printable.js';
+import { SECOND, formatDuration } from '../system/duration.js';
+import { counted } from '../system/printable.js';
 import type { Search } from '../model/search.js';
-import type { Counts, Progress, Spending } from '../round/progress.js';
+import type { Counts, Progress, Spending } from '../rounds/progress.js';
 import { isQuiet, say, warn } from './output.js';
 import { describeCost } from './preview.js';
 

@@ -1,4 +1,4 @@
-import { SECOND } from '../model/duration.js';
+import { SECOND } from '../system/duration.js';
 import { say } from './output.js';
 
 /** Says how a long job is going, no more than once in five seconds. A short job says nothing. */

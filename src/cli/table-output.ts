@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { extname } from 'node:path';
 import type { Study } from '../analysis/study.js';
 import type { Table } from '../analysis/tables/table.js';
-import { exportTable } from '../exchange/export.js';
-import { FORMATS, FORMAT_NAMES, formatOf, type Format } from '../exchange/formats/catalog.js';
-import { save } from '../exchange/save.js';
-import { InputError } from '../model/errors.js';
+import { exportTable } from '../publish/export.js';
+import { FORMATS, FORMAT_NAMES, formatOf, type Format } from '../sheets/writers/catalog.js';
+import { save } from '../publish/save.js';
+import { InputError } from '../system/errors.js';
 import { interruptibly } from './interrupt.js';
 import { print, say } from './output.js';
 

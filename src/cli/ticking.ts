@@ -1,7 +1,7 @@
-import { localTime } from '../topic/due.js';
-import type { Workspace } from '../topic/workspace.js';
-import { runDue, type DueOptions } from '../unattended/run-due.js';
-import type { Tended } from '../unattended/tend.js';
+import { localTime } from '../workspace/due.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { runDue, type DueOptions } from '../schedule/run-due.js';
+import type { Tended } from '../schedule/tend.js';
 import { KEPT, announce } from './collecting.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import { InputError, errorMessage } from '../model/errors.js';
-import type { Environment } from '../topic/workspace.js';
+import { InputError, errorMessage } from '../system/errors.js';
+import type { Environment } from '../workspace/workspace.js';
 
 /** Where Redis is, and how to sign in. */
 export interface Address {

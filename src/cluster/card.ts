@@ -1,9 +1,9 @@
 import { hostname } from 'node:os';
 import { z } from 'zod';
 import { findPrograms } from '../extract/programs.js';
-import { VERSION } from '../model/version.js';
+import { VERSION } from '../system/version.js';
 import type { VisitSettings } from '../model/visit.js';
-import type { Workspace } from '../topic/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { requireChromium } from '../visit/render/chromium.js';
 
 /** Every version can read this much of another's card. */

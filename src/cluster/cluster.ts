@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { createHttpClient } from '../fetch/client.js';
-import { SECOND } from '../model/duration.js';
-import { InputError } from '../model/errors.js';
-import type { CollectOptions } from '../round/collect.js';
-import type { Workspace } from '../topic/workspace.js';
+import { SECOND } from '../system/duration.js';
+import { InputError } from '../system/errors.js';
+import type { CollectOptions } from '../rounds/collect/collect.js';
+import type { Workspace } from '../workspace/workspace.js';
 import { parseAddress, type Address } from './address.js';
 import { coordinatorCard, workerCard } from './card.js';
 

@@ -1,7 +1,7 @@
 import { Redis } from 'ioredis';
-import { systemClock } from '../model/clock.js';
-import { SECOND } from '../model/duration.js';
-import { InputError, RunError, errorCode } from '../model/errors.js';
+import { systemClock } from '../system/clock.js';
+import { SECOND } from '../system/duration.js';
+import { InputError, RunError, errorCode } from '../system/errors.js';
 import { safeMessage, type Address } from './address.js';
 
 const CONNECT_TIMEOUT = 10 * SECOND;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digestOf } from '../model/digest.js';
+import { digestOf } from '../system/digest.js';
 import { DOCUMENT_TYPES, type Extraction } from '../model/document.js';
 import { FAILURES, type Failure } from '../model/failures.js';
 import type { HttpExchange } from '../model/http.js';

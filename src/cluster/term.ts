@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Redis } from 'ioredis';
-import { systemClock } from '../model/clock.js';
+import { systemClock } from '../system/clock.js';
 import { safeMessage, type Address } from './address.js';
 import { readCard, type Card } from './card.js';
 import { connect, unlessAborted } from './connection.js';

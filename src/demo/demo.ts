@@ -1,10 +1,10 @@
 import { existsSync, rmSync } from 'node:fs';
-import { systemClock, type Clock } from '../model/clock.js';
-import { InputError } from '../model/errors.js';
-import type { RoundSummary } from '../round/progress.js';
-import { runRound } from '../round/round.js';
-import { readWrittenTopic, writeTopic } from '../topic/topic-file.js';
-import { archiveFolder, topicFile, type Workspace } from '../topic/workspace.js';
+import { systemClock, type Clock } from '../system/clock.js';
+import { InputError } from '../system/errors.js';
+import type { RoundSummary } from '../rounds/progress.js';
+import { runRound } from '../rounds/collect/round.js';
+import { readWrittenTopic, writeTopic } from '../workspace/topic-file.js';
+import { archiveFolder, topicFile, type Workspace } from '../workspace/workspace.js';
 import { DEMO_TOPIC, startSimulation } from './simulation.js';
 
 export const DEMO = 'demo';

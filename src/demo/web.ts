@@ -1,5 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { DAY } from '../model/duration.js';
+import { DAY } from '../system/duration.js';
 import { FORMATS, type Content, type Format } from './documents.js';
 import { SUBJECT_COUNT, proseOn } from './prose.js';
 import type { Random } from './random.js';

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { decodeBody } from '../fetch/decode.js';
+import { decodeBody } from '../http/decode.js';
 import type { DocumentType } from '../model/document.js';
 import { escapeFormula } from '../sheets/formulas.js';
 import type { Hit } from './filter.js';

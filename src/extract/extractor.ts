@@ -1,5 +1,5 @@
 import type { Body, Extraction } from '../model/document.js';
-import { errorMessage } from '../model/errors.js';
+import { errorMessage } from '../system/errors.js';
 import { detect } from './detect.js';
 import { createPool } from './isolation/pool.js';
 import type { Job } from './isolation/worker.js';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 
 /** A program of the user's that adds to what we can read. */
 export interface Program {

@@ -1,4 +1,4 @@
-import { errorMessage } from '../model/errors.js';
+import { errorMessage } from '../system/errors.js';
 import type { Shortfall } from '../model/shortfalls.js';
 import type { Reading } from './reader.js';
 

@@ -2,7 +2,7 @@ import type { CookieJar } from 'tough-cookie';
 import type { HttpExchange } from '../model/http.js';
 import { identify } from '../model/url.js';
 import type { Hop } from '../model/visit.js';
-import { headerOf, headersOf } from './headers.js';
+import { headerOf, headersOf } from '../http/headers.js';
 import type { NoReply } from './no-reply.js';
 
 const MAX_REDIRECTS = 20;

@@ -1,19 +1,19 @@
 import { setMaxListeners } from 'node:events';
 import { isIP } from 'node:net';
 import pLimit from 'p-limit';
-import type { Clock } from '../model/clock.js';
+import type { Clock } from '../system/clock.js';
 import type { HttpExchange } from '../model/http.js';
-import { userAgent } from '../model/version.js';
+import { userAgent } from '../system/version.js';
 import { createConnections, type Route } from './connections.js';
-import { bareHost, isPrivateAddress, isPrivateHost } from './guard.js';
-import { headerOf } from './headers.js';
+import { bareHost, isPrivateAddress, isPrivateHost } from '../http/private-address.js';
+import { headerOf } from '../http/headers.js';
 import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
 import { proxyChooser, proxyRefusal, type Environment } from './proxy.js';
 import { cachedLookup, unblockedLookup, type Lookup } from './resolver.js';
 import { transfer, type HttpRequest } from './transfer.js';
 
-export { decodeBody } from './decode.js';
-export { headerOf, retryAfter } from './headers.js';
+export { decodeBody } from '../http/decode.js';
+export { headerOf, retryAfter } from '../http/headers.js';
 export type { HttpRequest, Lookup, NoReply };
 
 export interface HttpClientOptions {

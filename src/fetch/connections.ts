@@ -3,7 +3,7 @@ import https from 'node:https';
 import { isIP, type LookupFunction, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
-import { MINUTE, SECOND } from '../model/duration.js';
+import { MINUTE, SECOND } from '../system/duration.js';
 import { toProxy, tunnel } from './proxy.js';
 
 /** Where a request goes, once its host has been resolved and has passed the guard. */

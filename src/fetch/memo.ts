@@ -1,5 +1,5 @@
-import type { Clock } from '../model/clock.js';
-import { MINUTE } from '../model/duration.js';
+import type { Clock } from '../system/clock.js';
+import { MINUTE } from '../system/duration.js';
 import type { FetchSettings } from '../model/visit.js';
 import { Cache } from './cache.js';
 

@@ -1,4 +1,4 @@
-import { errorCode, errorMessage } from '../model/errors.js';
+import { errorCode, errorMessage } from '../system/errors.js';
 import type { Failure } from '../model/failures.js';
 
 /** A request that gave no HTTP reply. */

@@ -1,8 +1,8 @@
-import type { Clock } from '../model/clock.js';
-import { formatDuration, MINUTE, SECOND } from '../model/duration.js';
+import type { Clock } from '../system/clock.js';
+import { formatDuration, MINUTE, SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
 import type { FetchSettings } from '../model/visit.js';
-import { retryAfter } from './headers.js';
+import { retryAfter } from '../http/headers.js';
 import { failureLifetime } from './memo.js';
 import type { NoReply } from './no-reply.js';
 

@@ -1,11 +1,11 @@
-import type { Clock } from '../model/clock.js';
-import { DAY } from '../model/duration.js';
+import type { Clock } from '../system/clock.js';
+import { DAY } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
 import type { FetchSettings } from '../model/visit.js';
 import { Cache } from './cache.js';
 import { Chain } from './chain.js';
 import type { HttpClient } from './client.js';
-import { decodeBody } from './decode.js';
+import { decodeBody } from '../http/decode.js';
 import type { Asking, Fetcher, Trip } from './fetcher.js';
 import { failureLifetime, Memo, type Remembered } from './memo.js';
 import type { NoReply } from './no-reply.js';

@@ -3,8 +3,8 @@ import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import ipaddr from 'ipaddr.js';
-import { errorCode, InputError } from '../model/errors.js';
-import { bareHost } from './guard.js';
+import { errorCode, InputError } from '../system/errors.js';
+import { bareHost } from '../http/private-address.js';
 import { NoReplyError } from './no-reply.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -1,6 +1,6 @@
 import type { HttpExchange } from '../model/http.js';
 import type { Fetcher } from './fetcher.js';
-import { headerOf } from './headers.js';
+import { headerOf } from '../http/headers.js';
 
 /** Gives the last exchange recorded for a URL, with the body that a revisit record stands for. */
 export type Recorded = (url: string) => Promise<HttpExchange | undefined>;

@@ -2,9 +2,9 @@ import dns from 'node:dns';
 import { isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
-import type { Clock } from '../model/clock.js';
-import { MINUTE, SECOND } from '../model/duration.js';
-import { errorCode } from '../model/errors.js';
+import type { Clock } from '../system/clock.js';
+import { MINUTE, SECOND } from '../system/duration.js';
+import { errorCode } from '../system/errors.js';
 import { Cache } from './cache.js';
 import { NoReplyError } from './no-reply.js';
 

@@ -1,6 +1,6 @@
 import robotsParser from 'robots-parser';
-import { SECOND } from '../model/duration.js';
-import { bufferOf } from './headers.js';
+import { SECOND } from '../system/duration.js';
+import { bufferOf } from '../http/headers.js';
 
 /** RFC 9309 asks that at least 500 KiB be read. */
 export const MAX_ROBOTS_BYTES = 1024 * 1024;

@@ -1,11 +1,11 @@
 import type { ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import type { TLSSocket } from 'node:tls';
 import axios, { type InternalAxiosRequestConfig } from 'axios';
-import { errorCode, errorMessage } from '../model/errors.js';
+import { errorCode, errorMessage } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Allowance } from './allowance.js';
 import type { Connections, Route } from './connections.js';
-import { KEPT_OF_OVERSIZED } from './decode.js';
+import { KEPT_OF_OVERSIZED } from '../http/decode.js';
 import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
 import { proxyFault } from './proxy.js';
 import { Watchdog } from './watchdog.js';

@@ -1,7 +1,7 @@
 import { fatesOf, type Fate } from '../analysis/fates.js';
 import { statusesOf, type Status } from '../analysis/statuses.js';
-import { InputError } from '../model/errors.js';
-import { suggest } from '../model/nearest.js';
+import { InputError } from '../system/errors.js';
+import { suggest } from '../system/nearest.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
 
 /** One URL in one round. */

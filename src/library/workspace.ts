@@ -1,11 +1,11 @@
 import type { View } from '../analysis/study.js';
 import { tableNamed } from '../analysis/tables/catalog.js';
 import type { Row } from '../analysis/tables/table.js';
-import type { Progress, RoundSummary } from '../round/progress.js';
-import { retryRound, runRound } from '../round/round.js';
-import { openStudy } from '../study/open-study.js';
-import { topicNames, writeTopic } from '../topic/topic-file.js';
-import { workspaceAt, type WorkspaceOptions as Settings } from '../topic/workspace.js';
+import type { Progress, RoundSummary } from '../rounds/progress.js';
+import { retryRound, runRound } from '../rounds/collect/round.js';
+import { openStudy } from '../workspace/open-study.js';
+import { topicNames, writeTopic } from '../workspace/topic-file.js';
+import { workspaceAt, type WorkspaceOptions as Settings } from '../workspace/workspace.js';
 
 export type WorkspaceOptions = Pick<Settings, 'env' | 'engines' | 'readers'>;
 

@@ -1,4 +1,4 @@
-import { digestOf } from './digest.js';
+import { digestOf } from '../system/digest.js';
 import type { Outcome } from './outcome.js';
 import { isOnSite } from './url.js';
 

@@ -1,4 +1,4 @@
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import { fold } from './fold.js';
 import type { Atom, Query } from './query.js';
 

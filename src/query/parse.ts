@@ -1,6 +1,6 @@
 import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
-import { InputError } from '../model/errors.js';
-import { suggest } from '../model/nearest.js';
+import { InputError } from '../system/errors.js';
+import { suggest } from '../system/nearest.js';
 import type { Atom, Query } from './query.js';
 import { queryError, tokenize, type Token } from './tokens.js';
 import { wordsOf } from './words.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../model/errors.js';
-import { printable } from '../model/printable.js';
+import { InputError } from '../system/errors.js';
+import { printable } from '../system/printable.js';
 
 export type Token = { readonly at: number } & (
   | { readonly kind: '(' | ')' | 'OR' | 'AND' | 'NOT' }

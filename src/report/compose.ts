@@ -1,5 +1,5 @@
 import type { Study, Tally } from '../analysis/study.js';
-import { counted } from '../model/printable.js';
+import { counted } from '../system/printable.js';
 import { findingsOf, headlinesOf } from './findings.js';
 import type { Part, Report } from './model.js';
 import { resultsTally, type Results } from './results.js';

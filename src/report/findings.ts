@@ -1,4 +1,4 @@
-import { counted } from '../model/printable.js';
+import { counted } from '../system/printable.js';
 import type { Part, Phrase, Selection, Sentence } from './model.js';
 import { ofRound, type Results } from './results.js';
 import { trailsOf } from './sections/engine-figures.js';

@@ -1,4 +1,4 @@
-import { DAY, MINUTE, SECOND } from '../model/duration.js';
+import { DAY, MINUTE, SECOND } from '../system/duration.js';
 
 export const DATE_ORDERS = ['day-first', 'month-first'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

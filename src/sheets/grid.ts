@@ -1,4 +1,4 @@
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 
 export interface GridRow {
   /** As an editor or a spreadsheet numbers it, from 1. */

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { decodeAs, decodeText, wideOrMarked } from '../extract/charset.js';
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 
 const BLOCK = 1 << 20;
 

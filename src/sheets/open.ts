@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { wideOrMarked } from '../extract/charset.js';
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import type { Grid } from './grid.js';
 import { jsonGrid } from './json-grid.js';
 import { textGrid } from './text-grid.js';

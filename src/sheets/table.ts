@@ -1,4 +1,4 @@
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import { faultAt, keyword, opening, quoted, type Grid, type GridRow, type Place } from './grid.js';
 
 /** The columns to look for. Each lists other headings that people give it. */

@@ -1,4 +1,4 @@
-import { InputError } from '../model/errors.js';
+import { InputError } from '../system/errors.js';
 import { URL_HEADINGS, addressOf } from './address.js';
 import { faultAt, keyword, opening, quoted, type Grid, type GridRow, type Place } from './grid.js';
 import { gridsOf } from './open.js';

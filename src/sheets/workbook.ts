@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Xlsx from '@e965/xlsx';
 import type * as Fflate from 'fflate';
-import { InputError, errorMessage } from '../model/errors.js';
+import { InputError, errorMessage } from '../system/errors.js';
 import { dateOfSerial } from './dates.js';
 import { tidy, type Grid, type GridRow } from './grid.js';
 

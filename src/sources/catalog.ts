@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { InputError } from '../model/errors.js';
-import { suggest } from '../model/nearest.js';
+import { InputError } from '../system/errors.js';
+import { suggest } from '../system/nearest.js';
 import { crawl } from './crawl/crawl.js';
 import { engineType } from './engine-type.js';
 import type { Engine } from './engine.js';

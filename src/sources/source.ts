@@ -1,4 +1,4 @@
-import type { Clock } from '../model/clock.js';
+import type { Clock } from '../system/clock.js';
 import type { SearchLog } from '../model/search-log.js';
 import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';

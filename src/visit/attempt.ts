@@ -1,6 +1,6 @@
 import type { Trip } from '../fetch/fetcher.js';
-import { headerOf } from '../fetch/headers.js';
-import { errorMessage } from '../model/errors.js';
+import { headerOf } from '../http/headers.js';
+import { errorMessage } from '../system/errors.js';
 import { failed } from '../model/outcome.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { createMatcher, type Matcher } from '../query/match.js';

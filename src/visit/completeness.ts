@@ -1,4 +1,4 @@
-import { bufferOf, headerOf } from '../fetch/headers.js';
+import { bufferOf, headerOf } from '../http/headers.js';
 import type { DocumentType } from '../model/document.js';
 import type { HttpExchange } from '../model/http.js';
 

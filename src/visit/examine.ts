@@ -1,5 +1,5 @@
 import type { Trip } from '../fetch/fetcher.js';
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import type { HttpExchange } from '../model/http.js';
 import { failed, type Verdict } from '../model/outcome.js';
 import type { Validators, Visit, VisitRequest } from '../model/visit.js';

@@ -1,12 +1,12 @@
 import type { Extractor } from '../extract/extractor.js';
 import type { Allowance } from '../fetch/allowance.js';
 import { Chain } from '../fetch/chain.js';
-import { decodeBody } from '../fetch/decode.js';
+import { decodeBody } from '../http/decode.js';
 import type { Fetcher, Trip } from '../fetch/fetcher.js';
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import type { NoReply } from '../fetch/no-reply.js';
 import { MAX_ERROR_BYTES } from '../fetch/transfer.js';
-import { digestOf } from '../model/digest.js';
+import { digestOf } from '../system/digest.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Hop, VisitRequest } from '../model/visit.js';
 import { endsEarly } from './completeness.js';

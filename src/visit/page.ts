@@ -1,5 +1,5 @@
-import type { Decoded } from '../fetch/decode.js';
-import { bufferOf } from '../fetch/headers.js';
+import type { Decoded } from '../http/decode.js';
+import { bufferOf } from '../http/headers.js';
 import type { Extraction } from '../model/document.js';
 import type { HttpExchange } from '../model/http.js';
 

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { Cache } from '../fetch/cache.js';
 import type { Trip } from '../fetch/fetcher.js';
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import { Memo, type Remembered } from '../fetch/memo.js';
 import type { NoReply } from '../fetch/no-reply.js';
-import type { Clock } from '../model/clock.js';
-import { HOUR } from '../model/duration.js';
+import type { Clock } from '../system/clock.js';
+import { HOUR } from '../system/duration.js';
 import { FAILURES } from '../model/failures.js';
 import { identify } from '../model/url.js';
 import { siblingOf } from './addresses.js';

@@ -1,5 +1,5 @@
 import { escapeBytes } from '../fetch/chain.js';
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import { identify } from '../model/url.js';
 import { isWebPage, type Page } from './page.js';
 

@@ -1,9 +1,9 @@
 import { createExtractor } from '../extract/extractor.js';
 import type { Reader } from '../extract/reader.js';
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import { createReplayFetcher, type Recorded } from '../fetch/replay.js';
-import { systemClock } from '../model/clock.js';
-import { TopictrailError } from '../model/errors.js';
+import { systemClock } from '../system/clock.js';
+import { TopictrailError } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import { failed } from '../model/outcome.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';

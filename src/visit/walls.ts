@@ -1,4 +1,4 @@
-import { headerOf } from '../fetch/headers.js';
+import { headerOf } from '../http/headers.js';
 import { anyOf, isMarked, MAX_NOTICE, titleParts, type Page } from './page.js';
 
 interface Wall {

@@ -4,7 +4,7 @@ import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
 import { Snapshot } from '../../src/archive/snapshot.js';
-import { runRound } from '../../src/round/round.js';
+import { runRound } from '../../src/rounds/collect/round.js';
 import { send } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Frames } from '../../src/cluster/coordinator/inbox.js';
 import { checkVisit, decodeReport, encodeReport } from '../../src/cluster/report.js';
-import { digestOf } from '../../src/model/digest.js';
+import { digestOf } from '../../src/system/digest.js';
 import type { Visit, VisitRequest } from '../../src/model/visit.js';
 
 const url = 'http://bees.example/hives';

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { isPrivateAddress } from '../../src/fetch/guard.js';
+import { isPrivateAddress } from '../../src/http/private-address.js';
 import { client } from '../support/fetch.js';
 import { send, serve } from '../support/server.js';
 import { visitor } from '../support/visit.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../src/model/errors.js';
+import { InputError } from '../../src/system/errors.js';
 import { describeQuery } from '../../src/query/describe.js';
 import { createMatcher } from '../../src/query/match.js';
 import { normalForm, signatureOf } from '../../src/query/normal-form.js';

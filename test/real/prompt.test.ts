@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readDotEnv } from '../../src/topic/dot-env.js';
+import { readDotEnv } from '../../src/workspace/dot-env.js';
 import { cli } from '../support/cli.js';
 import { site } from '../support/site.js';
 import { terminal } from '../support/terminal.js';

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { workspaceAt } from '../../src/topic/workspace.js';
-import { scheduleEntries } from '../../src/unattended/schedulers/install.js';
+import { workspaceAt } from '../../src/workspace/workspace.js';
+import { scheduleEntries } from '../../src/schedule/schedulers/install.js';
 import { scratch } from '../support/cli.js';
 import { AWKWARD } from '../support/unattended.js';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { View } from '../../src/analysis/study.js';
-import { HOUR } from '../../src/model/duration.js';
-import { withStudy } from '../../src/study/open-study.js';
-import { reportStudy } from '../../src/study/report-study.js';
-import { workspaceAt } from '../../src/topic/workspace.js';
+import { HOUR } from '../../src/system/duration.js';
+import { withStudy } from '../../src/workspace/open-study.js';
+import { reportStudy } from '../../src/report/report-study.js';
+import { workspaceAt } from '../../src/workspace/workspace.js';
 import { writeRounds, type RoundSketch, type Seen } from '../support/archive.js';
 import { poisson, prose, seeded } from '../support/chance.js';
 import { cli } from '../support/cli.js';

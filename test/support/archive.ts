@@ -3,7 +3,7 @@ import { Study, type View } from '../../src/analysis/study.js';
 import { tableNamed } from '../../src/analysis/tables/catalog.js';
 import { Archive } from '../../src/archive/archive.js';
 import { Snapshot } from '../../src/archive/snapshot.js';
-import { systemClock } from '../../src/model/clock.js';
+import { systemClock } from '../../src/system/clock.js';
 import type { DocumentType } from '../../src/model/document.js';
 import type { Outcome } from '../../src/model/outcome.js';
 import type { SourceProfile } from '../../src/model/search.js';

@@ -7,8 +7,8 @@ import { Redis } from 'ioredis';
 import { onTestFinished, vi } from 'vitest';
 import { databaseFile } from '../../src/archive/database.js';
 import { redisDispatcher, runWorker } from '../../src/cluster/cluster.js';
-import { runRound, type RoundOptions } from '../../src/round/round.js';
-import { workspaceAt, type WorkspaceOptions } from '../../src/topic/workspace.js';
+import { runRound, type RoundOptions } from '../../src/rounds/collect/round.js';
+import { workspaceAt, type WorkspaceOptions } from '../../src/workspace/workspace.js';
 import { scratch } from './cli.js';
 import { freePort } from './ports.js';
 import { send } from './server.js';
@@ -133,7 +133,7 @@ const built = (path: string) => JSON.stringify(new URL(`../../dist/${path}`, imp
 function launch(name: string, dir: string, redis: string, body: string) {
   const script = `
     import { redisDispatcher, runWorker } from ${built('cluster/cluster.js')};
-    import { workspaceAt } from ${built('topic/workspace.js')};
+    import { workspaceAt } from ${built('workspace/workspace.js')};
     const workspace = workspaceAt('.', { env: { TOPICTRAIL_CONTACT: '${name}' } });
     const options = { redis: '${redis}', takeover: ${TAKEOVER} };
     ${body}`;
@@ -152,7 +152,7 @@ export const coordinatorProcess = (redis: string, dir: string) =>
     'coordinator',
     dir,
     redis,
-    `const { runRound } = await import(${built('round/round.js')});
+    `const { runRound } = await import(${built('rounds/collect/round.js')});
      await runRound(workspace, 't', { label: 'r1', dispatcher: await redisDispatcher(workspace, options) });`,
   );
 

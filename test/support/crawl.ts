@@ -1,4 +1,4 @@
-import { runRound } from '../../src/round/round.js';
+import { runRound } from '../../src/rounds/collect/round.js';
 import { page, send, type Handler } from './server.js';
 import { site, watching } from './site.js';
 

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { exportTable } from '../../src/exchange/export.js';
-import type { Format } from '../../src/exchange/formats/catalog.js';
-import { importFiles } from '../../src/exchange/import/import.js';
-import type { ImportOptions } from '../../src/exchange/import/imported.js';
-import { save } from '../../src/exchange/save.js';
+import { exportTable } from '../../src/publish/export.js';
+import type { Format } from '../../src/sheets/writers/catalog.js';
+import { importFiles } from '../../src/rounds/import/import.js';
+import type { ImportOptions } from '../../src/rounds/import/imported.js';
+import { save } from '../../src/publish/save.js';
 import type { View } from '../../src/analysis/study.js';
 import { tableNamed } from '../../src/analysis/tables/catalog.js';
-import { withStudy } from '../../src/study/open-study.js';
-import { archiveFolder, workspaceAt } from '../../src/topic/workspace.js';
+import { withStudy } from '../../src/workspace/open-study.js';
+import { archiveFolder, workspaceAt } from '../../src/workspace/workspace.js';
 import { rowsOf } from './archive.js';
 import { cli } from './cli.js';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { createHttpClient, type HttpClientOptions, type HttpRequest } from '../../src/fetch/client.js';
-import { systemClock } from '../../src/model/clock.js';
+import { systemClock } from '../../src/system/clock.js';
 
 export const text = (bytes: Uint8Array) => Buffer.from(bytes).toString('latin1');
 

@@ -1,4 +1,4 @@
-import { workspaceAt, type WorkspaceOptions } from '../../src/topic/workspace.js';
+import { workspaceAt, type WorkspaceOptions } from '../../src/workspace/workspace.js';
 import { Study } from '../../src/analysis/study.js';
 import { Snapshot } from '../../src/archive/snapshot.js';
 import { join } from 'node:path';

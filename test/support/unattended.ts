@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
 import { onTestFinished } from 'vitest';
-import { systemClock } from '../../src/model/clock.js';
+import { systemClock } from '../../src/system/clock.js';
 import { scratch } from './cli.js';
 import { send, serve } from './server.js';
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { onTestFinished } from 'vitest';
-import { systemClock, type Clock } from '../../src/model/clock.js';
+import { systemClock, type Clock } from '../../src/system/clock.js';
 import type { FetchSettings, Visit, VisitRequest, VisitSettings } from '../../src/model/visit.js';
 import { createVisitor, type VisitorOptions } from '../../src/visit/visitor.js';
 import { loopback } from './fetch.js';

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../model/duration.js';
+import { DAY, HOUR } from '../../system/duration.js';
 import type { Study } from '../study.js';
 import { column } from '../tables/table.js';
 import { WEEKDAYS, split, type LocalTime } from './calendar.js';

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../../model/duration.js';
+import { DAY, MINUTE } from '../../system/duration.js';
 import type { Attempt } from '../../model/facts.js';
 import type { Study } from '../study.js';
 import { PAGE_URL, ROUND, column, datetime } from '../tables/table.js';

@@ -1,4 +1,4 @@
-import { DAY } from '../../model/duration.js';
+import { DAY } from '../../system/duration.js';
 import type { Study, Tally } from '../study.js';
 import { column } from '../tables/table.js';
 import { NO_TEXTS, Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from './measure.js';

@@ -1,4 +1,4 @@
-import { DAY, SECOND } from '../../model/duration.js';
+import { DAY, SECOND } from '../../system/duration.js';
 import type { Cost } from '../../model/search.js';
 import type { Study } from '../study.js';
 import { column } from '../tables/table.js';

@@ -1,4 +1,4 @@
-import { DAY } from '../../model/duration.js';
+import { DAY } from '../../system/duration.js';
 import { hostOf } from '../../model/url.js';
 import type { Study } from '../study.js';
 import { PAGE_URL, column, share, type Table } from '../tables/table.js';

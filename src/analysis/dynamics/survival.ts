@@ -1,4 +1,4 @@
-import { DAY } from '../../model/duration.js';
+import { DAY } from '../../system/duration.js';
 import type { Study } from '../study.js';
 import { column } from '../tables/table.js';
 import { birthsTally, type BirthRow } from './births.js';

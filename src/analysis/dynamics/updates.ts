@@ -1,4 +1,4 @@
-import { RunError } from '../../model/errors.js';
+import { RunError } from '../../system/errors.js';
 import type { Page } from '../pages.js';
 import type { Study } from '../study.js';
 import { column, share } from '../tables/table.js';

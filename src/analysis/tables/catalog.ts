@@ -1,5 +1,5 @@
-import { InputError } from '../../model/errors.js';
-import { suggest } from '../../model/nearest.js';
+import { InputError } from '../../system/errors.js';
+import { suggest } from '../../system/nearest.js';
 import { DYNAMICS } from '../dynamics/catalog.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { backUp, type Backup } from '../../exchange/backup.js';
-import { InputError, TopictrailError } from '../../model/errors.js';
-import { counted } from '../../model/printable.js';
-import { topicNames } from '../../topic/topic-file.js';
-import { topicsFolder } from '../../topic/workspace.js';
+import { backUp, type Backup } from '../../publish/backup.js';
+import { InputError, TopictrailError } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
+import { topicNames } from '../../workspace/topic-file.js';
+import { topicsFolder } from '../../workspace/workspace.js';
 import { EXIT, reportFailure } from '../exit.js';
 import { complain, say, warn } from '../output.js';
 import { workspaceOf } from '../workspace.js';

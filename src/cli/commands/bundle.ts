@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { bundle } from '../../exchange/bundle/bundle.js';
+import { bundle } from '../../publish/bundle/bundle.js';
 import { interruptibly } from '../interrupt.js';
 import { say } from '../output.js';
 import { everyFewSeconds } from '../pulse.js';

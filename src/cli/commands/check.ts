@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { MAYBE_BREAK } from '../../model/document.js';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import { meaningOf } from '../../model/outcome.js';
-import { counted, printable } from '../../model/printable.js';
+import { counted, printable } from '../../system/printable.js';
 import { queryHints } from '../../query/parse.js';
 import { checkDocuments, type Check, type CheckOptions } from '../../visit/check.js';
 import { print, printJson, warn } from '../output.js';

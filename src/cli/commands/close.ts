@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { closeRound } from '../../round/round.js';
+import { closeRound } from '../../rounds/collect/round.js';
 import { announce } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
 

@@ -8,10 +8,10 @@ import {
   type RoundLoad,
 } from '../../analysis/dynamics/currency.js';
 import { Unsupported, type Measured } from '../../analysis/dynamics/measure.js';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import { describePlan } from '../../report/dynamics/plan.js';
-import { withStudy } from '../../study/open-study.js';
-import type { Workspace } from '../../topic/workspace.js';
+import { withStudy } from '../../workspace/open-study.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { print, printJson } from '../output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';
 import { workspaceOf } from '../workspace.js';

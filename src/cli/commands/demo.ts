@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { DEMO, runDemo } from '../../demo/demo.js';
-import { workspaceAt } from '../../topic/workspace.js';
+import { workspaceAt } from '../../workspace/workspace.js';
 import { announce } from '../collecting.js';
 import { interruptibly } from '../interrupt.js';
 import { print } from '../output.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { counted } from '../../model/printable.js';
-import { requireTopic } from '../../topic/topic-file.js';
-import { examine } from '../../unattended/doctor/doctor.js';
+import { counted } from '../../system/printable.js';
+import { requireTopic } from '../../workspace/topic-file.js';
+import { examine } from '../../health/doctor/doctor.js';
 import { EXIT } from '../exit.js';
 import { hanging } from '../layout.js';
 import { print, printJson } from '../output.js';

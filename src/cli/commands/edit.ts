@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { InputError } from '../../model/errors.js';
-import { decodeSaved } from '../../topic/saved-text.js';
-import { readWrittenTopic, requireTopic, type WrittenTopic } from '../../topic/topic-file.js';
-import { topicFile, type Workspace } from '../../topic/workspace.js';
+import { InputError } from '../../system/errors.js';
+import { decodeSaved } from '../../workspace/saved-text.js';
+import { readWrittenTopic, requireTopic, type WrittenTopic } from '../../workspace/topic-file.js';
+import { topicFile, type Workspace } from '../../workspace/workspace.js';
 import { complain } from '../output.js';
 import { Draft, isRecord } from '../prompt/draft.js';
 import { finish } from '../prompt/finish.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { TABLES, tableNamed } from '../../analysis/tables/catalog.js';
-import { InputError } from '../../model/errors.js';
-import { withStudy } from '../../study/open-study.js';
+import { InputError } from '../../system/errors.js';
+import { withStudy } from '../../workspace/open-study.js';
 import { print } from '../output.js';
 import { writeTable, type OutputFlags } from '../table-output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';

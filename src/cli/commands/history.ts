@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { isoDay } from '../../model/clock.js';
-import { InputError } from '../../model/errors.js';
+import { isoDay } from '../../system/clock.js';
+import { InputError } from '../../system/errors.js';
 import type { Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
-import { printable } from '../../model/printable.js';
+import { printable } from '../../system/printable.js';
 import { identifyTyped } from '../../model/url.js';
-import { withStudy } from '../../study/open-study.js';
-import { resultOf, storyOf, type Episode } from '../../study/url-story.js';
+import { withStudy } from '../../workspace/open-study.js';
+import { resultOf, storyOf, type Episode } from '../../workspace/url-story.js';
 import { print, printJson } from '../output.js';
 import { workspaceOf } from '../workspace.js';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { importFiles } from '../../exchange/import/import.js';
-import type { ImportOptions } from '../../exchange/import/imported.js';
-import { isoDay } from '../../model/clock.js';
-import { counted } from '../../model/printable.js';
+import { importFiles } from '../../rounds/import/import.js';
+import type { ImportOptions } from '../../rounds/import/imported.js';
+import { isoDay } from '../../system/clock.js';
+import { counted } from '../../system/printable.js';
 import { say, warn } from '../output.js';
 import { everyFewSeconds } from '../pulse.js';
 import { workspaceOf } from '../workspace.js';

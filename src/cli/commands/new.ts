@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import { describeSources } from '../../sources/catalog.js';
-import { topicFile, type Workspace } from '../../topic/workspace.js';
+import { topicFile, type Workspace } from '../../workspace/workspace.js';
 import { Draft } from '../prompt/draft.js';
 import { isKeyless } from '../prompt/facts.js';
 import { finish } from '../prompt/finish.js';

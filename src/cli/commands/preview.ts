@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { InputError } from '../../model/errors.js';
-import { suggest } from '../../model/nearest.js';
-import { previewTopic } from '../../round/preview.js';
-import { readTopic } from '../../topic/topic-file.js';
+import { InputError } from '../../system/errors.js';
+import { suggest } from '../../system/nearest.js';
+import { previewTopic } from '../../rounds/preview.js';
+import { readTopic } from '../../workspace/topic-file.js';
 import { EXIT } from '../exit.js';
 import { print, printJson, say } from '../output.js';
 import { describePreview } from '../preview.js';

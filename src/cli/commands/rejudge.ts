@@ -1,11 +1,6 @@
 import type { Command } from 'commander';
-import {
-  rejudge,
-  type RejudgeOptions,
-  type RejudgeResult,
-  type VerdictChange,
-} from '../../exchange/rejudge/rejudge.js';
-import { counted } from '../../model/printable.js';
+import { rejudge, type RejudgeOptions, type RejudgeResult, type VerdictChange } from '../../rounds/rejudge/rejudge.js';
+import { counted } from '../../system/printable.js';
 import { print, printJson, say, warn } from '../output.js';
 import { everyFewSeconds } from '../pulse.js';
 import { interruptibly } from '../interrupt.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { retryRound } from '../../round/round.js';
+import { retryRound } from '../../rounds/collect/round.js';
 import { announce, dispatcherAt, watched } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
 

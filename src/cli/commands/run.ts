@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { InputError } from '../../model/errors.js';
-import type { CollectOptions } from '../../round/collect.js';
-import { runRound } from '../../round/round.js';
+import { InputError } from '../../system/errors.js';
+import type { CollectOptions } from '../../rounds/collect/collect.js';
+import { runRound } from '../../rounds/collect/round.js';
 import { announce, dispatcherAt, watched } from '../collecting.js';
 import { workspaceOf } from '../workspace.js';
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../../model/errors.js';
-import { counted } from '../../model/printable.js';
-import { withStudy } from '../../study/open-study.js';
-import { drawSample, type SampleOptions } from '../../study/sample.js';
-import { isJudgementsFile } from '../../topic/judgements-file.js';
+import { InputError } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
+import { withStudy } from '../../workspace/open-study.js';
+import { drawSample, type SampleOptions } from '../../publish/sample.js';
+import { isJudgementsFile } from '../../workspace/judgements-file.js';
 import { say } from '../output.js';
 import { writeTable, type OutputFlags } from '../table-output.js';
 import { viewOf, type ViewFlags } from '../view-flags.js';

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { MINUTE, SECOND, parseDuration } from '../../model/duration.js';
-import { InputError } from '../../model/errors.js';
-import { describeSchedule } from '../../topic/schedule.js';
-import type { Workspace } from '../../topic/workspace.js';
-import { requireTopics } from '../../unattended/run-due.js';
+import { MINUTE, SECOND, parseDuration } from '../../system/duration.js';
+import { InputError } from '../../system/errors.js';
+import { describeSchedule } from '../../workspace/schedule.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { requireTopics } from '../../schedule/run-due.js';
 import {
   installSchedule,
   removeSchedule,
   scheduleEntries,
   type ScheduleOptions,
-} from '../../unattended/schedulers/install.js';
-import { watchSchedules } from '../../unattended/watch.js';
+} from '../../schedule/schedulers/install.js';
+import { watchSchedules } from '../../schedule/watch.js';
 import { interruptibly } from '../interrupt.js';
 import { print as printData, say, warn } from '../output.js';
 import { dueDisplay } from '../ticking.js';

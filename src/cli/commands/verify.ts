@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { verifyArchive } from '../../archive/verify.js';
-import { RunError } from '../../model/errors.js';
-import { counted } from '../../model/printable.js';
-import { withStudy } from '../../study/open-study.js';
+import { RunError } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
+import { withStudy } from '../../workspace/open-study.js';
 import { print, warn } from '../output.js';
 import { workspaceOf } from '../workspace.js';
 

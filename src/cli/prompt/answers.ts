@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import { identifyTyped } from '../../model/url.js';
 import { describeQuery } from '../../query/describe.js';
 import { normalForm } from '../../query/normal-form.js';
 import { parseQuery, queryHints } from '../../query/parse.js';
-import { isMailAddress } from '../../topic/alerts.js';
+import { isMailAddress } from '../../workspace/alerts.js';
 import type { Draft, WrittenSource } from './draft.js';
 
 // Each answer is read in one way, whether it is typed or given as a flag. A bad one throws an `InputError`.

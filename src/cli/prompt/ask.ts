@@ -1,6 +1,6 @@
 import inquirer, { type DistinctQuestion } from 'inquirer';
-import { InputError, RunError } from '../../model/errors.js';
-import { printable } from '../../model/printable.js';
+import { InputError, RunError } from '../../system/errors.js';
+import { printable } from '../../system/printable.js';
 import { hanging } from '../layout.js';
 import { liveInput, type LiveQuestion } from './live-input.js';
 

@@ -1,15 +1,15 @@
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import type { Round } from '../../model/facts.js';
-import { suggest } from '../../model/nearest.js';
+import { suggest } from '../../system/nearest.js';
 import { describeSources, sourceSchema, type SourceDescription } from '../../sources/catalog.js';
-import { saveToDotEnv } from '../../topic/dot-env.js';
-import { EDITOR_SCHEMA, writeEditorSchema } from '../../topic/editor-schema.js';
-import { validated } from '../../topic/faults.js';
-import { topicSchema } from '../../topic/schema.js';
-import { writeTopic, type WrittenTopic } from '../../topic/topic-file.js';
-import { requireSameQuery, type Topic } from '../../topic/topic.js';
-import type { Workspace } from '../../topic/workspace.js';
-import { roundsOf } from '../../unattended/plan.js';
+import { saveToDotEnv } from '../../workspace/dot-env.js';
+import { EDITOR_SCHEMA, writeEditorSchema } from '../../workspace/editor-schema.js';
+import { validated } from '../../workspace/faults.js';
+import { topicSchema } from '../../workspace/schema.js';
+import { writeTopic, type WrittenTopic } from '../../workspace/topic-file.js';
+import { requireSameQuery, type Topic } from '../../workspace/topic.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { roundsOf } from '../../schedule/plan.js';
 
 /** One of `sources` as it is written. In a topic that needs mending, any key may hold anything. */
 export type WrittenSource = Record<string, unknown>;

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { MINUTE } from '../../model/duration.js';
-import type { Topic } from '../../topic/topic.js';
-import { installedJob } from '../../unattended/calls.js';
-import { longestPause } from '../../unattended/schedulers/job.js';
+import { MINUTE } from '../../system/duration.js';
+import type { Topic } from '../../workspace/topic.js';
+import { installedJob } from '../../schedule/calls.js';
+import { longestPause } from '../../schedule/schedulers/job.js';
 import { reportFailure } from '../exit.js';
 import { say, warn } from '../output.js';
 import type { Draft } from './draft.js';

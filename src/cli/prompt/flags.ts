@@ -1,6 +1,6 @@
-import { InputError, errorMessage } from '../../model/errors.js';
-import { checkTimeZone, parseSchedule } from '../../topic/schedule.js';
-import { CONTACT } from '../../unattended/variables.js';
+import { InputError, errorMessage } from '../../system/errors.js';
+import { checkTimeZone, parseSchedule } from '../../workspace/schedule.js';
+import { CONTACT } from '../../schedule/variables.js';
 import { checkedAddresses, checkedContact, checkedQuery, checkedUrl, sourceAt, urlsInFile } from './answers.js';
 import { nameOf, type Draft, type WrittenSource } from './draft.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { InputError } from '../../model/errors.js';
-import { checkedName, topicFile, type Workspace } from '../../topic/workspace.js';
-import { CONTACT } from '../../unattended/variables.js';
+import { InputError } from '../../system/errors.js';
+import { checkedName, topicFile, type Workspace } from '../../workspace/workspace.js';
+import { CONTACT } from '../../schedule/variables.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, introduce, tell, text } from './ask.js';
 import type { Draft } from './draft.js';

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { createPrompt, isEnterKey, makeTheme, useEffect, useKeypress, usePrefix, useState } from '@inquirer/core';
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 import { hanging } from '../layout.js';
 
 export interface LiveQuestion {

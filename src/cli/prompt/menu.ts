@@ -1,5 +1,5 @@
-import { topicNames } from '../../topic/topic-file.js';
-import { workspaceAt, type Workspace } from '../../topic/workspace.js';
+import { topicNames } from '../../workspace/topic-file.js';
+import { workspaceAt, type Workspace } from '../../workspace/workspace.js';
 import { Cancelled, choose, tell } from './ask.js';
 
 const FOR_ONE_TOPIC = new Set(['run', 'report', 'edit']);

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { bareHost, isPrivateHost } from '../../fetch/guard.js';
-import { InputError } from '../../model/errors.js';
-import { counted } from '../../model/printable.js';
+import { bareHost, isPrivateHost } from '../../http/private-address.js';
+import { InputError } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
 import { identifyTyped } from '../../model/url.js';
-import { checkTimeZone, describeSchedule, parseSchedule } from '../../topic/schedule.js';
-import { requireSameQuery } from '../../topic/topic.js';
-import { CONTACT } from '../../unattended/variables.js';
+import { checkTimeZone, describeSchedule, parseSchedule } from '../../workspace/schedule.js';
+import { requireSameQuery } from '../../workspace/topic.js';
+import { CONTACT } from '../../schedule/variables.js';
 import { hanging } from '../layout.js';
 import { checkedContact, checkedUrl, draggedPath, queryInWords, urlsInFile } from './answers.js';
 import { choose, confirm, introduce, live, tell, text, tick } from './ask.js';

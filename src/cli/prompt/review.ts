@@ -1,8 +1,8 @@
-import { InputError } from '../../model/errors.js';
-import { nearest } from '../../model/nearest.js';
-import { parseJson } from '../../topic/faults.js';
-import { topicSchema } from '../../topic/schema.js';
-import type { WrittenTopic } from '../../topic/topic-file.js';
+import { InputError } from '../../system/errors.js';
+import { nearest } from '../../system/nearest.js';
+import { parseJson } from '../../workspace/faults.js';
+import { topicSchema } from '../../workspace/schema.js';
+import type { WrittenTopic } from '../../workspace/topic-file.js';
 import { hanging } from '../layout.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, inEditor, tell, text, type Choice } from './ask.js';

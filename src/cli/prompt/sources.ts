@@ -1,6 +1,6 @@
 import type { Cost } from '../../model/search.js';
 import { describeSources, type SourceDescription } from '../../sources/catalog.js';
-import { dotEnvLine } from '../../topic/dot-env.js';
+import { dotEnvLine } from '../../workspace/dot-env.js';
 import { aligned, hanging } from '../layout.js';
 import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../../model/errors.js';
+import { InputError } from '../../system/errors.js';
 
 export const hasTerminal = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 

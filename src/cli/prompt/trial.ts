@@ -1,9 +1,9 @@
-import { counted, printable } from '../../model/printable.js';
+import { counted, printable } from '../../system/printable.js';
 import { parseQuery } from '../../query/parse.js';
 import { createSource, type SourceDefinition } from '../../sources/catalog.js';
 import type { Trial } from '../../sources/source.js';
-import { clipped } from '../../unattended/alerts/alert.js';
-import { withoutSecrets } from '../../unattended/secrets.js';
+import { clipped } from '../../alerts/alert.js';
+import { withoutSecrets } from '../../schedule/secrets.js';
 import { hanging, screenWidth } from '../layout.js';
 import { say } from '../output.js';
 import type { Draft } from './draft.js';

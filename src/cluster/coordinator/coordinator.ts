@@ -1,9 +1,9 @@
 import { Cache } from '../../fetch/cache.js';
-import { systemClock } from '../../model/clock.js';
-import { MINUTE } from '../../model/duration.js';
+import { systemClock } from '../../system/clock.js';
+import { MINUTE } from '../../system/duration.js';
 import type { Visit, VisitRequest } from '../../model/visit.js';
-import type { DispatchContext } from '../../round/collect.js';
-import type { Batch, Dispatcher } from '../../round/dispatcher.js';
+import type { DispatchContext } from '../../rounds/collect/collect.js';
+import type { Batch, Dispatcher } from '../../rounds/collect/dispatcher.js';
 import { isDoubtful } from '../job.js';
 import { serveTerms, type Member, type Term } from '../term.js';
 import { Claims } from './claims.js';

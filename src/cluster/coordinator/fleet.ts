@@ -1,4 +1,4 @@
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import { objection, type Card } from '../card.js';
 import { sweepQueues } from '../keys.js';
 import type { Term } from '../term.js';

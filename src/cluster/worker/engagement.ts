@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { Cache } from '../../fetch/cache.js';
-import { systemClock, type Clock } from '../../model/clock.js';
-import { errorMessage } from '../../model/errors.js';
-import { localDispatcher, type LocalDispatcher } from '../../round/dispatcher.js';
-import type { Workspace } from '../../topic/workspace.js';
+import { systemClock, type Clock } from '../../system/clock.js';
+import { errorMessage } from '../../system/errors.js';
+import { localDispatcher, type LocalDispatcher } from '../../rounds/collect/dispatcher.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
 import { unlessAborted } from '../connection.js';
 import { isDoubtful, jobSchema, type Job } from '../job.js';

@@ -1,4 +1,4 @@
-import { systemClock } from '../../model/clock.js';
+import { systemClock } from '../../system/clock.js';
 import { KEYS } from '../keys.js';
 import { encodeReport, type Report } from '../report.js';
 import type { Term } from '../term.js';

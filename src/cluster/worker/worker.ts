@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'bullmq';
-import { counted } from '../../model/printable.js';
-import type { Workspace } from '../../topic/workspace.js';
+import { counted } from '../../system/printable.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { objection } from '../card.js';
 import { KEYS } from '../keys.js';
 import type { Term } from '../term.js';

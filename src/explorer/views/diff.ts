@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
-import type { Episode } from '../../study/url-story.js';
+import type { Episode } from '../../workspace/url-story.js';
 import { diffPath, urlPath } from '../paths.js';
 import { wordDiff, type Stretch } from '../word-diff.js';
 import { choice, framed, trouble } from './frame.js';

@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import { errorMessage } from '../../model/errors.js';
-import { counted } from '../../model/printable.js';
+import { errorMessage } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
-import { withStudy } from '../../study/open-study.js';
-import { topicNames } from '../../topic/topic-file.js';
-import type { Workspace } from '../../topic/workspace.js';
+import { withStudy } from '../../workspace/open-study.js';
+import { topicNames } from '../../workspace/topic-file.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { reportPath } from '../paths.js';
 import { framed } from './frame.js';
 

@@ -1,10 +1,10 @@
 import { html } from 'hono/html';
-import { isoDay } from '../../model/clock.js';
+import { isoDay } from '../../system/clock.js';
 import type { Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
-import { printable } from '../../model/printable.js';
+import { printable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
-import { resultOf, type Episode, type UrlStory } from '../../study/url-story.js';
+import { resultOf, type Episode, type UrlStory } from '../../workspace/url-story.js';
 import { copyPath, diffPath, urlPath } from '../paths.js';
 import type { Volume } from '../shelf.js';
 import { framed, tag } from './frame.js';

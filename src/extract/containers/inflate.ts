@@ -1,5 +1,5 @@
 import { constants, type ZlibOptions } from 'node:zlib';
-import { errorCode } from '../../model/errors.js';
+import { errorCode } from '../../system/errors.js';
 import type { Context } from '../context.js';
 import { Unreadable } from '../shortfall.js';
 

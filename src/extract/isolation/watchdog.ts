@@ -1,6 +1,6 @@
 // A thread of each reading process. It runs on while the main thread is stuck in a parser.
 import { parentPort, workerData } from 'node:worker_threads';
-import { errorCode } from '../../model/errors.js';
+import { errorCode } from '../../system/errors.js';
 import { cpuSecondsUsed, type Notice } from './guard.js';
 
 const parent = workerData as number;

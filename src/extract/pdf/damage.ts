@@ -1,5 +1,5 @@
 import { inflateRawSync, inflateSync } from 'node:zlib';
-import { errorCode } from '../../model/errors.js';
+import { errorCode } from '../../system/errors.js';
 import { hasHole } from '../bytes.js';
 
 const OPTIONS = { maxOutputLength: 32 * 1024 * 1024, chunkSize: 65_536 };

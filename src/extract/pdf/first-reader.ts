@@ -1,4 +1,4 @@
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import type { Result } from '../context.js';
 import { LIMITS } from '../limits.js';
 import { READ_BY_OCR, recognise } from '../ocr.js';

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { printable } from '../../model/printable.js';
+import { printable } from '../../system/printable.js';
 import type { Canvas, Chart, Figure, LegendEntry, Swatch } from '../model.js';
 import { FONT, FONT_SIZE, NARROW, WIDE, textWidth } from './theme.js';
 

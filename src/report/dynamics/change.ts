@@ -10,7 +10,7 @@ import {
 import { correctionOf, updatesPerPageOf, type Happenings } from '../../analysis/dynamics/updates.js';
 import { weibullCdf, weibullQuantile } from '../../analysis/dynamics/weibull.js';
 import type { Study } from '../../analysis/study.js';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
 import { NONE, percent, whole } from '../wording.js';

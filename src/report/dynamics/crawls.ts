@@ -1,7 +1,7 @@
 import { crawlsOf } from '../../analysis/dynamics/depths.js';
 import type { SiteCoverageRow } from '../../analysis/dynamics/site-coverage.js';
 import { share } from '../../analysis/tables/table.js';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { paragraph, type Block } from '../model.js';

@@ -1,6 +1,6 @@
 import type { Curve } from '../../analysis/dynamics/survival.js';
 import { roundOverlapOf, shapesOf } from '../../analysis/dynamics/traces.js';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block, type Figure } from '../model.js';
 import { evenly, percent } from '../wording.js';

@@ -1,7 +1,7 @@
 import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/dynamics/ages.js';
 import { WEEKDAYS } from '../../analysis/dynamics/calendar.js';
 import { quantile } from '../../analysis/dynamics/measure.js';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
 import { percent } from '../wording.js';

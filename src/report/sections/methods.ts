@@ -1,10 +1,10 @@
 import type { JudgementCounts } from '../../analysis/judged.js';
 import type { View } from '../../analysis/study.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
-import { isoDay } from '../../model/clock.js';
+import { isoDay } from '../../system/clock.js';
 import type { Round } from '../../model/facts.js';
-import { counted } from '../../model/printable.js';
-import { VERSION } from '../../model/version.js';
+import { counted } from '../../system/printable.js';
+import { VERSION } from '../../system/version.js';
 import type { Block, Definitions, Grid, Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
 import { NONE, evenly, inRound, listed, percent, sumOf, whole } from '../wording.js';

@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
 import type { Cell } from '../../analysis/tables/table.js';
-import { printable } from '../../model/printable.js';
+import { printable } from '../../system/printable.js';
 import { chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
 import { phrasesOf, plain } from '../model.js';

@@ -1,6 +1,6 @@
 import type { Study } from '../../analysis/study.js';
 import { datetime, type Row } from '../../analysis/tables/table.js';
-import { VERSION } from '../../model/version.js';
+import { VERSION } from '../../system/version.js';
 import type { Subject } from '../compose.js';
 import { plain, type Report } from '../model.js';
 

@@ -1,4 +1,4 @@
-import { printable } from '../../model/printable.js';
+import { printable } from '../../system/printable.js';
 import { plain, type Block, type Grid, type Report, type Sentence } from '../model.js';
 import { isBrief, numbering, sectionsWith } from './outline.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digestOf } from '../../model/digest.js';
+import { digestOf } from '../../system/digest.js';
 import { identifyTyped } from '../../model/url.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
 

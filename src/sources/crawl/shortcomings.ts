@@ -1,6 +1,6 @@
 import { typeNamed } from '../../model/document.js';
 import type { Reason } from '../../model/outcome.js';
-import { counted } from '../../model/printable.js';
+import { counted } from '../../system/printable.js';
 
 /** The page is not there, so it has no links. */
 // prettier-ignore

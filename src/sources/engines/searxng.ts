@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { suggest } from '../../model/nearest.js';
+import { suggest } from '../../system/nearest.js';
 import { EngineError, defineEngine } from '../engine.js';
 import { text } from './fields.js';
 

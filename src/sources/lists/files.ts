@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { digestOf } from '../../model/digest.js';
-import { TopictrailError, errorCode, errorMessage } from '../../model/errors.js';
+import { digestOf } from '../../system/digest.js';
+import { TopictrailError, errorCode, errorMessage } from '../../system/errors.js';
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import type { Trial } from '../source.js';
 

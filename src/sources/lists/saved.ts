@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { isoDay } from '../../model/clock.js';
-import { DAY } from '../../model/duration.js';
+import { isoDay } from '../../system/clock.js';
+import { DAY } from '../../system/duration.js';
 import type { SearchLog } from '../../model/search-log.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
 import { digestIn, listTrial, readFiles, recordList, type UrlList } from './files.js';

@@ -1,5 +1,5 @@
-import { HOUR } from '../../model/duration.js';
-import { Halt } from '../asking/halt.js';
+import { HOUR } from '../../system/duration.js';
+import { Halt } from '../client/halt.js';
 import { Restart, type Desk } from './desk.js';
 import { WAIT } from './library.js';
 import { urlsOf } from './past.js';

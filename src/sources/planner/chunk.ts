@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import type { Clock } from '../../model/clock.js';
+import type { Clock } from '../../system/clock.js';
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import { isOnSite } from '../../model/url.js';
-import type { Answer, Asker } from '../asking/asker.js';
-import { understands } from '../asking/spelling.js';
+import type { Answer, Asker } from '../client/asker.js';
+import { understands } from '../client/spelling.js';
 import type { Library } from './library.js';
 import { conditionsOf, type Region } from './region.js';
 

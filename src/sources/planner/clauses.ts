@@ -1,7 +1,7 @@
 import { createMatcher } from '../../query/match.js';
 import type { Query } from '../../query/query.js';
-import { Halt } from '../asking/halt.js';
-import { fits, understands } from '../asking/spelling.js';
+import { Halt } from '../client/halt.js';
+import { fits, understands } from '../client/spelling.js';
 import type { EngineLimits } from '../engine.js';
 import type { Desk } from './desk.js';
 import { WAIT } from './library.js';

@@ -1,7 +1,7 @@
-import { DAY } from '../../model/duration.js';
-import { Halt } from '../asking/halt.js';
-import { BACKOFF } from '../asking/line.js';
-import { understands } from '../asking/spelling.js';
+import { DAY } from '../../system/duration.js';
+import { Halt } from '../client/halt.js';
+import { BACKOFF } from '../client/line.js';
+import { understands } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import type { Chunk } from './chunk.js';
 import { Restart, type Desk } from './desk.js';

@@ -1,5 +1,5 @@
 import type { EngineLimits } from '../engine.js';
-import type { Line } from '../asking/line.js';
+import type { Line } from '../client/line.js';
 import type { SearchContext } from '../source.js';
 import type { Journal } from './journal.js';
 import type { Library } from './library.js';

@@ -1,4 +1,4 @@
-import { Halt } from '../asking/halt.js';
+import { Halt } from '../client/halt.js';
 import { earlierUrls, probesWork } from './audit.js';
 import type { Controls } from './controls.js';
 import type { Desk } from './desk.js';

@@ -1,6 +1,6 @@
-import { HOUR } from '../../model/duration.js';
+import { HOUR } from '../../system/duration.js';
 import type { LoggedChunk } from '../../model/search-log.js';
-import { shown, spell } from '../asking/spelling.js';
+import { shown, spell } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import { Chunk, planOf, type ChunkPlan, type ChunkTools, type Purpose } from './chunk.js';
 import { ancestor, conditionsOf, including, keyOf, type Region } from './region.js';

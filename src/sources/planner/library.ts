@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { SECOND } from '../../model/duration.js';
+import { SECOND } from '../../system/duration.js';
 import type { EngineResult } from '../engine.js';
 import type { SearchContext } from '../source.js';
 import { hashOf, sketchOf, wordsIn, type Sketch } from './sketch.js';

@@ -1,7 +1,7 @@
 import { hostOf } from '../../model/url.js';
 import { createMatcher } from '../../query/match.js';
 import { LETTER, UNSPACED } from '../../query/words.js';
-import { fits, understands } from '../asking/spelling.js';
+import { fits, understands } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import type { Desk } from './desk.js';
 import { conditionsOf, type Region } from './region.js';

@@ -1,5 +1,5 @@
-import { Halt } from '../asking/halt.js';
-import { fits, understands } from '../asking/spelling.js';
+import { Halt } from '../client/halt.js';
+import { fits, understands } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import type { Chunk } from './chunk.js';
 import type { Controls } from './controls.js';

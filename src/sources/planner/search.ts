@@ -1,8 +1,8 @@
-import { counted, printable } from '../../model/printable.js';
+import { counted, printable } from '../../system/printable.js';
 import type { SearchResult } from '../../model/search.js';
-import { createAsker } from '../asking/asker.js';
-import { Halt } from '../asking/halt.js';
-import { Line } from '../asking/line.js';
+import { createAsker } from '../client/asker.js';
+import { Halt } from '../client/halt.js';
+import { Line } from '../client/line.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { SearchContext } from '../source.js';
 import { audit, collapseOf } from './audit.js';

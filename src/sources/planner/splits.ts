@@ -1,5 +1,5 @@
-import { isoDay } from '../../model/clock.js';
-import { DAY } from '../../model/duration.js';
+import { isoDay } from '../../system/clock.js';
+import { DAY } from '../../system/duration.js';
 import { domainOf, hostOf, siteOf } from '../../model/url.js';
 import { UNSPACED } from '../../query/words.js';
 import type { Condition } from '../engine.js';

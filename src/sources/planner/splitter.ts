@@ -1,5 +1,5 @@
-import { Halt } from '../asking/halt.js';
-import { fits, understands } from '../asking/spelling.js';
+import { Halt } from '../client/halt.js';
+import { fits, understands } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import type { Desk } from './desk.js';
 import type { Forecast } from './forecast.js';

@@ -1,4 +1,4 @@
-import { Halt } from '../asking/halt.js';
+import { Halt } from '../client/halt.js';
 import type { Condition } from '../engine.js';
 import type { Chunk } from './chunk.js';
 import type { Controls } from './controls.js';

@@ -1,5 +1,5 @@
-import type { Answer, Asker } from '../asking/asker.js';
-import { fits, understands } from '../asking/spelling.js';
+import type { Answer, Asker } from '../client/asker.js';
+import { fits, understands } from '../client/spelling.js';
 import type { Condition, EngineResult } from '../engine.js';
 import type { Trial, TrialContext } from '../source.js';
 import { lastPageOf } from './forecast.js';

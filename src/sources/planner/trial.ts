@@ -1,6 +1,6 @@
-import { createAsker, type Answer, type Asker } from '../asking/asker.js';
-import { Halt } from '../asking/halt.js';
-import { Line } from '../asking/line.js';
+import { createAsker, type Answer, type Asker } from '../client/asker.js';
+import { Halt } from '../client/halt.js';
+import { Line } from '../client/line.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 
 import type { Trial, TrialContext } from '../source.js';

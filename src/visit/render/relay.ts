@@ -1,8 +1,8 @@
 import type { Request, Route } from 'playwright-core';
 import { Chain } from '../../fetch/chain.js';
-import { decodeBody } from '../../fetch/decode.js';
+import { decodeBody } from '../../http/decode.js';
 import type { Fetcher, Trip } from '../../fetch/fetcher.js';
-import { bufferOf, headerOf } from '../../fetch/headers.js';
+import { bufferOf, headerOf } from '../../http/headers.js';
 import type { HttpExchange } from '../../model/http.js';
 import { identify, siteOf } from '../../model/url.js';
 import type { Page } from '../page.js';

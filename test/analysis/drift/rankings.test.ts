@@ -3,7 +3,7 @@ import { Study } from '../../../src/analysis/study.js';
 import { Archive } from '../../../src/archive/archive.js';
 import { ArchivedSearchLog } from '../../../src/archive/search-log.js';
 import { Snapshot } from '../../../src/archive/snapshot.js';
-import { systemClock } from '../../../src/model/clock.js';
+import { systemClock } from '../../../src/system/clock.js';
 import { rowsOf, writeRounds } from '../../support/archive.js';
 import { scratch } from '../../support/cli.js';
 import { drawn } from '../../support/rounds.js';

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { daysOf, kindRows, kindsOf, type Day, type KindOfDay } from '../../../src/analysis/dynamics/days.js';
 import { happeningsOf, updatesPerPageOf, type Happenings } from '../../../src/analysis/dynamics/updates.js';
 import type { Study } from '../../../src/analysis/study.js';
-import { HOUR } from '../../../src/model/duration.js';
+import { HOUR } from '../../../src/system/duration.js';
 import { rowsOf, studyOf } from '../../support/archive.js';
 import { poisson, seeded } from '../../support/chance.js';
 import { at, texts, weekly } from './sketch.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Study } from '../../../src/analysis/study.js';
-import { withStudy } from '../../../src/study/open-study.js';
+import { withStudy } from '../../../src/workspace/open-study.js';
 import { rowsOf, studyOf } from '../../support/archive.js';
 import { crawling, file, linking } from '../../support/crawl.js';
 import { send } from '../../support/server.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { systemClock } from '../../../src/model/clock.js';
-import { DAY, MINUTE } from '../../../src/model/duration.js';
+import { systemClock } from '../../../src/system/clock.js';
+import { DAY, MINUTE } from '../../../src/system/duration.js';
 import { LOOPBACK } from '../../support/cli.js';
 import { attemptsIn, coordinate, hosts, isPage, redisServer, until, worker } from '../../support/cluster.js';
 import { freePort } from '../../support/ports.js';

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { retryRound } from '../../../src/round/round.js';
+import { retryRound } from '../../../src/rounds/collect/round.js';
 import { crawling, file, linking, moved } from '../../support/crawl.js';
 import { page, send, type Handler } from '../../support/server.js';
 import { site } from '../../support/site.js';

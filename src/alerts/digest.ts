@@ -1,0 +1,68 @@
+import type { Study } from '../analysis/study.js';
+import { counted } from '../system/printable.js';
+import type { AlertSettings } from '../workspace/alerts.js';
+import { localTime, nextDue } from '../workspace/due.js';
+import type { Topic } from '../workspace/topic.js';
+import { paragraph, type Alert, type Section } from './alert.js';
+import { HAPPENINGS, newsOf, type Happening, type News } from './news.js';
+
+const HEADINGS: Readonly<Record<Happening, string>> = {
+  new: 'New',
+  changed: 'Changed',
+  disappeared: 'Disappeared',
+  returned: 'Returned',
+};
+
+function warningsOf({ rounds }: Study, { drifts, floods }: News): Section[] {
+  const unfinished = rounds.at(-1)?.searches.filter(({ finished }) => !finished) ?? [];
+  return [
+    ...unfinished.map(({ source, problem = '' }): Section => ({
+      kind: 'unfinished',
+      text: `${source} was not searched to its end. ${problem}`.trim(),
+    })),
+    ...drifts.map(({ source, drift, panel }): Section => ({
+      kind: 'drift',
+      text:
+        `${source} drifted: its coverage ${drift < 0 ? 'fell' : 'rose'} by ${Math.abs(drift * 100).toFixed(1)} ` +
+        `percentage points, on the ${counted(panel, 'page')} that matched in both rounds.`,
+    })),
+    ...floods.map(({ site, count, before }): Section => ({
+      kind: 'flood',
+      count,
+      text: `A flood from ${site}: ${counted(count, 'new page')}, where it had ${before.toLocaleString('en')}. It may be spam or a mirror.`,
+    })),
+  ];
+}
+
+/** The one message about a study's last round, unless there is no news and only news is wanted. */
+export function digestOf(topic: Topic, study: Study, settings: AlertSettings, now: number): Alert | undefined {
+  const round = study.rounds.at(-1)?.label;
+  const news = newsOf(study, settings);
+  const warnings = warningsOf(study, news);
+  const happenings = HAPPENINGS.filter((kind) => news.pages[kind].count > 0);
+  if (settings.onlyNews && happenings.length + warnings.length === 0) return undefined;
+
+  const countOf = (kind: Happening): string => news.pages[kind].count.toLocaleString('en');
+  const gist = [
+    ...happenings.map((kind) => `${countOf(kind)} ${kind}`),
+    ...new Set(warnings.map(({ kind }) => (kind === 'unfinished' ? 'search unfinished' : kind))),
+  ];
+  const doubt = news.unknown > 0 ? ` Nothing could be learnt of ${counted(news.unknown, 'earlier page')}.` : '';
+  const due = nextDue(topic, study.rounds, now);
+  const next = due === undefined ? '' : `The next round is due ${localTime(due, topic.timeZone)}.\n`;
+  return {
+    event: 'round',
+    topic: topic.name,
+    round,
+    subject: `${topic.name}, round ${round}: ${gist.join(', ') || 'no change'}`,
+    sections: [
+      paragraph(`${counted(news.matches, 'page matches', 'pages match')}.${doubt}`),
+      ...warnings,
+      ...happenings.map((kind) => {
+        const { count, listed } = news.pages[kind];
+        return { kind, text: `${HEADINGS[kind]} (${countOf(kind)}):`, count, pages: listed };
+      }),
+      paragraph(`${next}For the whole picture, type: topictrail report ${topic.name}`),
+    ],
+  };
+}

@@ -1,0 +1,76 @@
+import { existsSync, readdirSync, statSync, statfsSync } from 'node:fs';
+import { join } from 'node:path';
+import { requireOcr } from '../../extract/programs.js';
+import { parseQuery } from '../../query/parse.js';
+import { createSource, describeSources, type SourceDefinition } from '../../sources/catalog.js';
+import { requireSameQuery, type Topic } from '../../workspace/topic.js';
+import { archiveFolder, type Workspace } from '../../workspace/workspace.js';
+import { requireChromium } from '../../visit/render/chromium.js';
+import { roundsOf } from '../../schedule/plan.js';
+import { explain, withoutSecrets } from '../../schedule/secrets.js';
+import { note, ok, problem, warning, type Finding } from './finding.js';
+
+export interface TestOptions {
+  /** Contact no server. */
+  readonly offline?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+const LEAST_ROOM = 100e6;
+
+const size = (bytes: number): string =>
+  bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+
+function bytesIn(folder: string): number {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+}
+
+function roomFor(workspace: Workspace, name: string, collected: number): Finding {
+  const folder = archiveFolder(workspace, name);
+  const { bavail, bsize } = statfsSync(existsSync(folder) ? folder : workspace.dir);
+  const [free, usual] = [bavail * bsize, collected > 0 ? bytesIn(folder) / collected : 0];
+  const text = `${size(free)} is free on the disk${usual > 0 ? `, and a round has taken about ${size(usual)}` : ''}.`;
+  if (free < Math.max(LEAST_ROOM, usual)) return problem(`Only ${text}\nFree some space, or move the workspace.`);
+  return free < Math.max(10 * LEAST_ROOM, 3 * usual) ? warning(`Only ${text}`) : ok(text);
+}
+
+async function testSource(
+  workspace: Workspace,
+  { query }: Topic,
+  definition: SourceDefinition,
+  { offline, signal = new AbortController().signal }: TestOptions,
+): Promise<Finding> {
+  const { env, clock, engines } = workspace;
+  const { name, type } = definition;
+  const { key, kind } = describeSources(engines).find((each) => each.type === type) ?? {};
+  if (key?.required && !env[key.variable]) {
+    const from = key.from ? ` Keys come from ${key.from}` : '';
+    return problem(`${name} needs a key.\nWrite ${key.variable}=… in .env.${from}`);
+  }
+  try {
+    const source = createSource(definition, workspace);
+    if (!source.trial || (offline && kind !== 'list')) return note(`${name} was not tested.`);
+    const trial = await source.trial({ query: query ? parseQuery(query) : undefined, env, clock, signal, brief: true });
+    if (trial.problem) return problem(`${name}: ${withoutSecrets(trial.problem, env)}`);
+    return ok(`${name} ${kind === 'engine' ? 'answers' : 'can be read'}.`);
+  } catch (error) {
+    signal.throwIfAborted();
+    return problem(`${name}: ${explain(error, env)}`);
+  }
+}
+
+/** Whether the topic's next round could be collected. An engine is asked as little as can be. */
+export async function testTopic(workspace: Workspace, topic: Topic, options: TestOptions): Promise<Finding[]> {
+  const findings = await Promise.all(topic.sources.map((source) => testSource(workspace, topic, source, options)));
+  try {
+    const rounds = roundsOf(workspace, topic.name);
+    findings.push(roomFor(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
+    requireSameQuery(topic, rounds);
+    if (topic.ocr) await requireOcr(topic.ocr);
+    if (topic.render) requireChromium(workspace.env);
+  } catch (error) {
+    findings.push(problem(explain(error, workspace.env)));
+  }
+  return findings;
+}

@@ -1,0 +1,78 @@
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { findPrograms } from '../../extract/programs.js';
+import { VERSION } from '../../system/version.js';
+import { dotEnvFile } from '../../workspace/dot-env.js';
+import { EDITOR_SCHEMA } from '../../workspace/editor-schema.js';
+import { topicNames } from '../../workspace/topic-file.js';
+import { topicsFolder, type Workspace } from '../../workspace/workspace.js';
+import { findChromium } from '../../visit/render/chromium.js';
+import { ask } from '../../schedule/schedulers/scheduler.js';
+import { CONTACT } from '../../schedule/variables.js';
+import { note, ok, problem, warning, type Finding } from './finding.js';
+
+function testWriting({ dir }: Workspace): Finding {
+  const folder = [join(dir, 'archive'), dir].find(existsSync);
+  try {
+    accessSync(folder ?? dir, constants.W_OK);
+    return ok(`${dir} can be written to.`);
+  } catch {
+    return problem(folder ? `This user may not write to ${folder}.` : `There is no folder ${dir}.`);
+  }
+}
+
+/** Notepad adds `.txt` to a name, and a file that is not taken for a topic is never run. */
+function testNames(workspace: Workspace): Finding[] {
+  const known = new Set([...topicNames(workspace).map((name) => `./${name}.json`), EDITOR_SCHEMA]);
+  const files = existsSync(topicsFolder(workspace)) ? readdirSync(topicsFolder(workspace)) : [];
+  const strays = files.filter((file) => /^[^.].*\.json(\.txt)?$/i.test(file) && !known.has(`./${file}`));
+  return [
+    ...strays.map((file) => warning(`topics/${file} is not taken for a topic. Name it like "open-access.json".`)),
+    ...(existsSync(join(workspace.dir, '.env.txt')) ? [warning('.env.txt is not read. Rename it ".env".')] : []),
+  ];
+}
+
+async function testDotEnv({ dir, env }: Workspace): Promise<Finding[]> {
+  const file = statSync(dotEnvFile(dir), { throwIfNoEntry: false });
+  if (!file?.isFile()) return [];
+  const findings: Finding[] = [];
+  if (process.platform !== 'win32' && (file.mode & 0o077) !== 0) {
+    findings.push(warning('Other users can read the keys in .env. Type: chmod 600 .env'));
+  }
+  const { stdout } = await ask(
+    ['git', '-C', dir, 'ls-files', '--cached', '--others', '--exclude-standard', '.env'],
+    env,
+  );
+  if (stdout.length > 0)
+    findings.push(warning('git would publish the keys in .env. Add it to .gitignore, and commit no copy.'));
+  return findings;
+}
+
+export async function testWorkspace(workspace: Workspace): Promise<Finding[]> {
+  const contact = workspace.env[CONTACT];
+  return [
+    testWriting(workspace),
+    contact
+      ? ok(`Sites can reach you at ${contact}.`)
+      : warning(`Sites cannot tell who is visiting. Write ${CONTACT}=you@example.org in .env.`),
+    ...(await testDotEnv(workspace)),
+    ...testNames(workspace),
+  ];
+}
+
+export async function testPrograms({ env }: Workspace): Promise<Finding[]> {
+  const { ghostscript, tesseract } = await findPrograms();
+  const chromium = findChromium(env);
+  return [
+    ok(`topictrail ${VERSION} on Node ${process.versions.node}.`),
+    ghostscript
+      ? ok(`Ghostscript ${ghostscript.version}.`)
+      : note('Ghostscript is absent. It reads PostScript files more fully.'),
+    tesseract
+      ? ok(`Tesseract ${tesseract.version}, for ${tesseract.languages.join(', ')}.`)
+      : note('Tesseract is absent. It reads scans, in topics that set "ocr".'),
+    chromium
+      ? ok(`Chromium at ${chromium}.`)
+      : note('Chromium is absent. It reads script-only pages, in topics that set "render".'),
+  ];
+}

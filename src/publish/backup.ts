@@ -1,0 +1,79 @@
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, utimesSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { backUpArchive, requireAncestor, type ArchiveBackup } from '../archive/backup.js';
+import { hasDatabase } from '../archive/database.js';
+import { Snapshot } from '../archive/snapshot.js';
+import { InputError, RunError } from '../system/errors.js';
+import { judgementsFiles } from '../workspace/judgements-file.js';
+import { readTopic } from '../workspace/topic-file.js';
+import { archiveFolder, type Workspace } from '../workspace/workspace.js';
+import { save } from './save.js';
+import { filesOf, filesUnder } from './topic-files.js';
+
+export interface Backup {
+  /** Absent if the topic has no archive yet. */
+  readonly archive: ArchiveBackup | undefined;
+  readonly rounds: number;
+  /** The label of a round that was unfinished, and can be finished from the backup. */
+  readonly openRound: string | undefined;
+  /** What was not copied, in sentences for people. */
+  readonly notices: readonly string[];
+}
+
+/** What the archive's own backup covers, or what only a running process needs. */
+const NOT_PLAIN = /^archive\/[^/]+\/(?:record\.sqlite.*|warc\/.*|[^/]*lock[^/]*)$|\.part$/;
+
+async function copyPlain(from: string, to: string): Promise<void> {
+  const content = readFileSync(from);
+  if (existsSync(to) && readFileSync(to).equals(content)) return;
+  mkdirSync(dirname(to), { recursive: true });
+  await save(to, [content]);
+  if (!readFileSync(to).equals(content)) throw new RunError(`${to} differs from what was written.`, 'Check the disk.');
+  // A list of saved results is dated by its file.
+  const { atime, mtime } = statSync(from);
+  utimesSync(to, atime, mtime);
+}
+
+function requireElsewhere({ dir }: Workspace, to: string): void {
+  const real = (path: string): string =>
+    existsSync(path) ? realpathSync(path) : join(real(dirname(path)), path.slice(dirname(path).length));
+  const [here, there] = [real(dir), real(to)];
+  if (there === here || ['archive', 'topics'].some((part) => (there + sep).startsWith(join(here, part) + sep))) {
+    throw new InputError(
+      `${to} is the workspace itself, or part of it.`,
+      'Name a folder elsewhere, best on another disk.',
+    );
+  }
+  if (statSync(to, { throwIfNoEntry: false })?.isFile()) throw new InputError(`${to} is a file.`, 'Name a folder.');
+}
+
+/** Copies a topic into another folder, which is then a workspace itself. It works during a round. Keys are not copied. */
+export async function backUp(
+  workspace: Workspace,
+  name: string,
+  folder: string,
+  signal?: AbortSignal,
+): Promise<Backup> {
+  const copy = { ...workspace, dir: resolve(folder) };
+  requireElsewhere(workspace, copy.dir);
+  const { inside, outside } = filesOf(workspace, readTopic(workspace, name));
+  const notices = outside.map((file) => `${file} is not named by a path inside the workspace, and was not copied.`);
+
+  const snapshot = new Snapshot(archiveFolder(workspace, name));
+  try {
+    const to = archiveFolder(copy, name);
+    const hasArchive = hasDatabase(snapshot.dir);
+    if (!hasArchive) requireAncestor(snapshot, to);
+    const archive = hasArchive ? await backUpArchive(snapshot, to, signal) : undefined;
+    const beside = filesUnder(workspace.dir, `archive/${name}`).filter((path) => !NOT_PLAIN.test(path));
+    for (const path of [...inside, ...beside]) await copyPlain(join(workspace.dir, path), join(copy.dir, path));
+    // Left under its name it would still be applied, and the backup would give other tables.
+    for (const file of judgementsFiles(copy, name).filter((each) => !inside.includes(`topics/${each}`))) {
+      const path = join(copy.dir, 'topics', file);
+      renameSync(path, `${path}.removed`);
+    }
+    return { archive, rounds: snapshot.rounds.length, openRound: snapshot.openRound?.label, notices };
+  } finally {
+    snapshot.close();
+  }
+}

@@ -1,0 +1,91 @@
+import { gunzipSync } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
+import type { Study } from '../../analysis/study.js';
+import type { Original } from '../../archive/copy.js';
+import { originalsFor, pageRecords, type PackedRecord } from '../../archive/page-records.js';
+import { splitMessage } from '../../http/warc/record.js';
+import { headerOf } from '../../http/headers.js';
+import { digestOf } from '../../system/digest.js';
+import { VERSION } from '../../system/version.js';
+import { zipped, type ZipEntry } from '../zip.js';
+import { Manifest, asJson } from './manifest.js';
+
+/** The form of a URL by which replay tools sort and find it: `org,example)/page?a=1`. */
+function surt(url: string): string {
+  const { hostname, port, pathname, search } = new URL(url.toLowerCase());
+  const host = hostname
+    .replace(/^www\d*\./, '')
+    .split('.')
+    .reverse()
+    .join(',');
+  return `${host}${port && `:${port}`})${pathname}${search && `?${search.slice(1).split('&').sort().join('&')}`}`;
+}
+
+function indexLine(
+  { url, at, status, digest, isRevisit, bytes }: PackedRecord,
+  filename: string,
+  offset: number,
+): string {
+  // Unzipping all of it also tests its checksum.
+  const reply = splitMessage(splitMessage(gunzipSync(bytes)).body);
+  const mime = isRevisit ? 'warc/revisit' : headerOf(reply, 'content-type')?.replace(/\s*;.*/, '');
+  const fields = { url, mime, status: `${status}`, digest, length: `${bytes.length}`, offset: `${offset}`, filename };
+  return `${surt(url)} ${new Date(at).toISOString().replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(fields)}\n`;
+}
+
+/** Each page that matched, as it was first read. */
+function* pageLines(study: Study): Generator<string> {
+  const { facts, rounds } = study;
+  yield `${JSON.stringify({ format: 'json-pages-1.0', id: 'pages', title: 'Matching pages' })}\n`;
+  for (const { id, history } of study.pages()) {
+    const first = rounds.find((_, t) => history[t]?.outcome === 'match' && history[t].document !== undefined);
+    const attempt = first && facts.attempts(id).find(({ round, decisive }) => decisive && round === first.id);
+    if (!attempt?.record || attempt.document === undefined) continue;
+    const { title } = facts.document(attempt.document);
+    yield `${JSON.stringify({ id: `${id}`, url: attempt.finalUrl, ts: new Date(attempt.at).toISOString(), title })}\n`;
+  }
+}
+
+function* entriesOf(archive: Original, study: Study, title: string, created: string): Generator<ZipEntry> {
+  const manifest = new Manifest();
+  // The index must be sorted, and may not fit in memory. This database lives in a temporary file.
+  const index = new Sqlite('');
+  try {
+    index.exec('CREATE TABLE lines (line TEXT); BEGIN');
+    const insert = index.prepare('INSERT INTO lines VALUES (?)');
+    function* indexed(filename: string, records: Iterable<PackedRecord>): Generator<Buffer> {
+      let offset = 0;
+      for (const record of records) {
+        insert.run(indexLine(record, filename, offset));
+        offset += record.bytes.length;
+        yield record.bytes;
+      }
+    }
+    const ids = study.rounds.map(({ id }) => id);
+    const files = [
+      ['originals.warc.gz', () => originalsFor(archive, ids)] as const,
+      ...ids.map((id, t) => [`round-${t + 1}.warc.gz`, () => pageRecords(archive, id)] as const),
+    ];
+    for (const [name, records] of files) {
+      const [any] = records();
+      if (any) yield { ...manifest.entry(`archive/${name}`, indexed(name, records())), stored: true };
+    }
+    const sorted = index.prepare<[], string>('SELECT line FROM lines ORDER BY line').pluck();
+    yield manifest.entry('indexes/index.cdx', { [Symbol.iterator]: () => sorted.iterate() });
+  } finally {
+    index.close();
+  }
+  yield manifest.entry('pages/pages.jsonl', pageLines(study));
+  const { resources } = manifest;
+  const software = `topictrail ${VERSION}`;
+  const description = asJson({ profile: 'data-package', wacz_version: '1.1.1', title, created, software, resources });
+  yield { name: 'datapackage.json', content: [description] };
+  yield {
+    name: 'datapackage-digest.json',
+    content: [asJson({ path: 'datapackage.json', hash: digestOf(description) })],
+  };
+}
+
+/** What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. */
+export const waczOf = (archive: Original, study: Study, title: string, created: string): AsyncIterable<Uint8Array> =>
+  zipped(entriesOf(archive, study, title, created));

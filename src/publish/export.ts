@@ -1,0 +1,29 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Study } from '../analysis/study.js';
+import type { Row, Table } from '../analysis/tables/table.js';
+import { FORMATS, type Format } from '../sheets/writers/catalog.js';
+
+const BATCH = 2000;
+
+async function* inBatches(rows: Iterable<Row> | AsyncIterable<Row>): AsyncIterable<Row[]> {
+  let batch: Row[] = [];
+  if (Symbol.iterator in rows) {
+    // Awaiting each row of a plain iterable would double the time.
+    for (const row of rows) {
+      if (batch.push(row) < BATCH) continue;
+      yield batch;
+      batch = [];
+      // Lets a signal or a closed pipe be noticed.
+      await setImmediate();
+    }
+  } else {
+    for await (const row of rows) if (batch.push(row) === BATCH) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** A table as the pieces of a file. Rows are computed only as the pieces are taken. */
+export async function* exportTable(study: Study, table: Table, format: Format): AsyncIterable<string | Uint8Array> {
+  const { encode } = await FORMATS[format].load();
+  yield* encode({ name: table.name, columns: table.columns(study), batches: inBatches(table.rows(study)) });
+}

@@ -1,0 +1,63 @@
+import type { Study, View } from '../analysis/study.js';
+import { digestAside } from '../archive/digest-aside.js';
+import { composeReport, type Subject } from './compose.js';
+import { dynamicsPart } from './dynamics/part.js';
+import type { ReportFormat } from './formats.js';
+import type { Report } from './model.js';
+import { jsonReport, type JsonReport } from './writers/json.js';
+import { writeMarkdown } from './writers/markdown.js';
+import { writeText } from './writers/text.js';
+import type { OpenStudy } from '../workspace/open-study.js';
+
+export interface WriteOptions {
+  /** The columns to which text is wrapped. */
+  readonly width?: number;
+  /** The path from a Markdown report to the folder of its figures, with forward slashes. */
+  readonly figures?: string;
+}
+
+/** A study's results, computed once, to be written in any format. It outlives the open study. */
+export interface StudyReport {
+  readonly content: Report;
+  readonly json: JsonReport;
+  write(format: ReportFormat, options?: WriteOptions): Promise<string>;
+  /** Each chart as an SVG file, and its numbers as a CSV file. */
+  figures(): Promise<Iterable<{ name: string; content: string }>>;
+}
+
+async function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Promise<Subject> {
+  // The rounds were judged by the query as it then stood, whatever the topic's file says now.
+  const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
+  const roundCount = snapshot.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
+  const { pagesOf: _, ...counts } = study.judgementCounts();
+  return {
+    name: topic.name,
+    description: topic.description,
+    query,
+    match,
+    openRound: snapshot.openRound?.label,
+    digest: study.facts === snapshot ? await digestAside(snapshot, roundCount) : study.digest(),
+    judgements: counts.rows > 0 ? { ...counts, digest: study.judgements.digest() } : undefined,
+  };
+}
+
+async function written(report: Report, json: JsonReport, format: ReportFormat, options: WriteOptions): Promise<string> {
+  if (format === 'text') return writeText(report, options.width);
+  if (format === 'md') return writeMarkdown(report, options.figures);
+  if (format === 'html') return (await import('./writers/html.js')).writeHtml(report);
+  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(json, null, 2).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+}
+
+export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
+  const study = open.study(view);
+  const pending = subjectOf(open, study);
+  const [subject, report] = await Promise.all([pending, composeReport(pending, study, [dynamicsPart(study)])]);
+  const json = jsonReport(report, subject, study);
+  return {
+    content: report,
+    json,
+    write: (format, options = {}) => written(report, json, format, options),
+    figures: async () => (await import('./writers/figures.js')).figureFiles(report),
+  };
+}

@@ -1,0 +1,58 @@
+import type { Clock } from '../../system/clock.js';
+import { SECOND } from '../../system/duration.js';
+import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.js';
+import type { Visitor } from '../../visit/visitor.js';
+
+/** Some of one host's URLs. A host has one batch out at a time, so that its pauses hold wherever it is visited. */
+export interface Batch {
+  readonly host: string;
+  readonly requests: readonly VisitRequest[];
+}
+
+/** Whoever makes a round's visits: this process, or workers elsewhere. */
+export interface Dispatcher {
+  /** How many batches may be out at once. It may change as the round goes on. */
+  readonly capacity: number;
+  /**
+   * Hands over each visit as it ends, and nothing after it settles. URLs that it leaves out come in a later batch.
+   * It rejects once the round is stopped.
+   */
+  dispatch(batch: Batch, deliver: (visit: Visit) => void): Promise<void>;
+  /** Called once the round is stopped and every batch has settled. */
+  close?(): Promise<void>;
+}
+
+export interface LocalDispatcher extends Dispatcher {
+  /** A lane waits for `deliver`, and no further visit starts once that has said `enough`. */
+  dispatch(batch: Batch, deliver: (visit: Visit) => void | Promise<'enough' | undefined>): Promise<void>;
+}
+
+/** Enough hosts to keep a core busy at one request a second to each. */
+const HOSTS_AT_ONCE = 768;
+/** With no pause between requests, a host gets several lanes, as long as there are some to spare. */
+const LANES_PER_HOST = 8;
+const SPARE_LANES = 48;
+/** A host that asks for a longer wait than this gives up its place. */
+const PATIENCE = 5 * SECOND;
+
+export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, clock: Clock): LocalDispatcher {
+  let spare = fetch.hostDelay === 0 ? SPARE_LANES : 0;
+  return {
+    capacity: HOSTS_AT_ONCE,
+    async dispatch({ requests }, deliver) {
+      const waiting = requests.toReversed();
+      // Apart from the loop, whose variables would hold each page in memory through the pause before the next.
+      async function serve(request: VisitRequest): Promise<void> {
+        const visit = await visitor.visit(request);
+        if ((await deliver(visit)) === 'enough' || visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
+      }
+      async function lane(): Promise<void> {
+        for (let request = waiting.pop(); request; request = waiting.pop()) await serve(request);
+      }
+      const borrowed = Math.min(spare, LANES_PER_HOST - 1, requests.length - 1);
+      spare -= borrowed;
+      const lanes = [lane(), ...Array.from({ length: borrowed }, () => lane().finally(() => (spare += 1)))];
+      for (const ended of await Promise.allSettled(lanes)) if (ended.status === 'rejected') throw ended.reason;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import type { Archive } from '../../../archive/archive.js';
+import type { Replay } from '../../../archive/replay.js';
+import type { WarcImports } from '../../../archive/warc-imports.js';
+import { bufferOf, headerOf } from '../../../http/headers.js';
+import type { HttpExchange } from '../../../model/http.js';
+import type { Capture } from './captures.js';
+
+/** What a crawler fetches only in order to show a page. */
+const PART_OF_A_PAGE =
+  /^(?:text\/css|\w+\/(?:x-)?(?:java|ecma)script|(?:audio|video|font)\/|application\/(?:x-)?(?:font|wasm))/i;
+
+/** Copies another tool's captures into a round's evidence, so that the study does not depend on its files. */
+export class Intake {
+  first = Infinity;
+  last = -Infinity;
+  /** Captures of images, scripts and the like. */
+  passedOver = 0;
+  /** Revisits whose original is in no imported file. */
+  orphans = 0;
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly imports: WarcImports,
+    private readonly round: number,
+    private readonly readsImages: boolean,
+  ) {}
+
+  add({ exchange, isRevisit, names }: Capture): void {
+    if (!this.isDocument(exchange)) {
+      this.passedOver += 1;
+      return;
+    }
+    const { url, at, status, head } = exchange;
+    [this.first, this.last] = [Math.min(this.first, at), Math.max(this.last, at)];
+    this.imports.capture(this.archive.urls.add(url));
+    if (isRevisit)
+      return this.imports.postpone({ url, at, status, head: bufferOf(head), names: JSON.stringify(names) });
+    const record = this.archive.evidence.keep(this.round, exchange);
+    if (status !== 304) this.imports.name(record, names);
+  }
+
+  /** Gives each revisit its original's body. One that has none is left without a record, and so stays unknown. */
+  resolveRevisits(replay: Replay): void {
+    for (const { url, at, status, head, names } of this.imports.postponed()) {
+      const record = this.imports.named(JSON.parse(names) as string[]);
+      const nothing = new Uint8Array();
+      // A redirect or an error needs no body.
+      const bare = status >= 300 && status !== 304 ? { status, head, body: nothing, request: nothing } : undefined;
+      const original = record === undefined ? bare : replay.exchange(record);
+      const ownHead = status === 0 || status === 304 ? {} : { status, head };
+      if (original) this.archive.evidence.keep(this.round, { ...original, ...ownHead, url, at });
+      else this.orphans += 1;
+    }
+  }
+
+  private isDocument(exchange: HttpExchange): boolean {
+    const type = headerOf(exchange, 'content-type') ?? '';
+    const isPart = PART_OF_A_PAGE.test(type) || (!this.readsImages && /^image\//i.test(type));
+    const isRobots = /^https?:\/\/[^/]+\/robots\.txt$/.test(exchange.url);
+    return !(isPart || isRobots) || this.imports.isFollowed(exchange.url);
+  }
+}

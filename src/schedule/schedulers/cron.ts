@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import type { Environment } from '../../workspace/workspace.js';
+import { SCHEDULER_LOG, ask, cronTimes, order, refusal, type Job, type Scheduler } from './scheduler.js';
+
+// cron ends a command at a bare %, even inside quotes. Some crons also halve \\, so a backslash is never left before another.
+const ESCAPES: Readonly<Record<string, string>> = { "'": `'"'"'`, '%': '\\%', '\\': "\\''" };
+
+const quoted = (word: string): string =>
+  /^[\w./:-]+$/.test(word) ? word : `'${word.replace(/['%\\]/g, (mark) => ESCAPES[mark] ?? mark)}'`;
+
+function lineOf(job: Job): string {
+  const settings = Object.entries(job.env).map(([name, value]) => `${name}=${quoted(value)}`);
+  // Left alone, cron would mail a lasting fault at every call.
+  const output = `>${quoted(posix.join(job.dir, SCHEDULER_LOG))} 2>&1`;
+  return `${[cronTimes(job), ...settings, ...job.command.map(quoted), output].join(' ')} # ${job.id}\n`;
+}
+
+/** The user's crontab, a line at a time. Latin-1 carries every byte of their own lines through unchanged. */
+async function crontab(env: Environment): Promise<string[]> {
+  const reply = await ask(['crontab', '-l'], env);
+  if (reply.ok) return reply.stdout.length > 0 ? reply.stdout.toString('latin1').replace(/\n$/, '').split('\n') : [];
+  // Taking any other failure for an empty table would wipe the user's other jobs.
+  if (/no crontab|no such file/i.test(reply.stderr)) return [];
+  throw refusal(['crontab', '-l'], reply);
+}
+
+const isOurs = (line: string, id: string): boolean => line.trimEnd().endsWith(`# ${id}`);
+
+async function replace(id: string, line: string, env: Environment): Promise<void> {
+  const others = (await crontab(env)).filter((each) => !isOurs(each, id)).map((each) => `${each}\n`);
+  await order(['crontab', '-'], env, Buffer.concat([Buffer.from(others.join(''), 'latin1'), Buffer.from(line)]));
+}
+
+export const cron: Scheduler = {
+  entries: (job) => [{ name: 'crontab', text: lineOf(job) }],
+  async install(job, env) {
+    await replace(job.id, lineOf(job), env);
+    return [];
+  },
+  remove: (id, env) => replace(id, '', env),
+  has: async (id, env) => (await crontab(env).catch(() => [])).some((line) => isOurs(line, id) && !/^\s*#/.test(line)),
+};

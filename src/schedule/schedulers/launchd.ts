@@ -1,0 +1,58 @@
+import { rmSync } from 'node:fs';
+import { homedir, userInfo } from 'node:os';
+import { join, posix } from 'node:path';
+import { replaceFile } from '../../system/atomic-file.js';
+import type { Environment } from '../../workspace/workspace.js';
+import { SCHEDULER_LOG, ask, order, xmlText, type Job, type Scheduler } from './scheduler.js';
+
+const string = (text: string): string => `<string>${xmlText(text)}</string>`;
+
+const propertyList = ({ id, dir, command, env, minutes }: Job): string => `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${string(id)}
+  <key>ProgramArguments</key>
+  <array>
+    ${command.map(string).join('\n    ')}
+  </array>
+  <key>EnvironmentVariables</key>
+  <dict>
+    ${Object.entries(env)
+      .map(([name, value]) => `<key>${name}</key>${string(value)}`)
+      .join('\n    ')}
+  </dict>
+  <key>StartInterval</key><integer>${minutes * 60}</integer>
+  <key>RunAtLoad</key><true/>
+  <key>StandardErrorPath</key>${string(posix.join(dir, SCHEDULER_LOG))}
+</dict>
+</plist>
+`;
+
+const agentFile = (id: string, env: Environment): string =>
+  join(env.HOME ?? homedir(), 'Library', 'LaunchAgents', `${id}.plist`);
+
+const session = (): string => `gui/${userInfo().uid}`;
+
+export const launchd: Scheduler = {
+  entries: (job) => [{ name: `${job.id}.plist`, text: propertyList(job) }],
+
+  async install(job, env) {
+    await order(['launchctl', 'print', session()], env);
+    await ask(['launchctl', 'bootout', `${session()}/${job.id}`], env);
+    replaceFile(agentFile(job.id, env), propertyList(job), 0o644);
+    await order(['launchctl', 'bootstrap', session(), agentFile(job.id, env)], env);
+    const notes = ['launchd calls only while you are logged in. What falls due meanwhile is collected when you are.'];
+    if (/\/(Desktop|Documents|Downloads|Volumes)\//.test(`${job.dir}/`)) {
+      notes.push(`macOS may bar scheduled programs from this folder. If so, give ${job.command[0]} Full Disk Access.`);
+    }
+    return notes;
+  },
+
+  async remove(id, env) {
+    await order(['launchctl', 'bootout', `${session()}/${id}`], env);
+    rmSync(agentFile(id, env), { force: true });
+  },
+
+  has: async (id, env) => (await ask(['launchctl', 'print', `${session()}/${id}`], env)).ok,
+};

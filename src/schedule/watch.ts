@@ -1,0 +1,31 @@
+import { HOUR, SECOND } from '../system/duration.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { runDue, type DueOptions } from './run-due.js';
+import { longestPause } from './schedulers/job.js';
+import { explain } from './secrets.js';
+
+export interface WatchOptions extends DueOptions {
+  readonly signal: AbortSignal;
+  /** The milliseconds between calls. The default suits the topics' schedules. */
+  readonly pause?: number;
+}
+
+/** Calls `runDue` until the signal aborts. The workspace is opened anew each time, so a mended `.env` takes effect. */
+export async function watchSchedules(open: () => Workspace, { pause, ...options }: WatchOptions): Promise<never> {
+  const { clock, env } = open();
+  for (;;) {
+    let wait = HOUR;
+    try {
+      const workspace = open();
+      const dues = [...(await runDue(workspace, { caller: 'watch', ...options })).values()].map((tended) =>
+        tended.kind === 'idle' ? (tended.due ?? Infinity) - clock.now() : Infinity,
+      );
+      wait = Math.min(HOUR, longestPause(workspace), ...dues);
+    } catch (error) {
+      options.signal.throwIfAborted();
+      // A network drive may be away for a while.
+      options.onWarning?.(explain(error, env));
+    }
+    await clock.sleep(pause ?? Math.max(wait, SECOND / 4), options.signal);
+  }
+}

@@ -1,0 +1,93 @@
+import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { LowSync, type SyncAdapter } from 'lowdb';
+import { replaceFile } from '../system/atomic-file.js';
+import { InputError } from '../system/errors.js';
+import { suggest } from '../system/nearest.js';
+import { parseJson, validated } from './faults.js';
+import { decodeSaved } from './saved-text.js';
+import { topicSchema } from './schema.js';
+import type { Topic } from './topic.js';
+import { isTopicName, topicFile, topicsFolder, type Workspace } from './workspace.js';
+
+const MAX_BYTES = 100e6;
+
+/** A topic as its file has it, with no defaults filled in. */
+export type WrittenTopic = Record<string, unknown>;
+
+/** lowdb's own adapter never syncs, and reads neither Notepad's encodings nor a fault's place. */
+export class DurableJson<T> implements SyncAdapter<T> {
+  /** The text last read. */
+  text = '';
+
+  constructor(
+    private readonly path: string,
+    private readonly shownAs = path,
+  ) {}
+
+  read(): T | null {
+    const size = statSync(this.path, { throwIfNoEntry: false })?.size;
+    if (size === undefined) return null;
+    if (size > MAX_BYTES) {
+      throw new InputError(`${this.shownAs} is larger than 100 MB.`, 'Keep long lists of URLs in files of their own.');
+    }
+    this.text = decodeSaved(readFileSync(this.path));
+    return parseJson(this.text, this.shownAs) as T;
+  }
+
+  write(data: T): void {
+    replaceFile(this.path, `${JSON.stringify(data, null, 2)}\n`);
+  }
+}
+
+export function topicNames(workspace: Workspace): string[] {
+  const folder = topicsFolder(workspace);
+  const files = existsSync(folder) ? readdirSync(folder) : [];
+  return files
+    .flatMap((file) => (file.endsWith('.json') ? file.slice(0, -5) : []))
+    .filter(isTopicName)
+    .sort();
+}
+
+function fileOf(workspace: Workspace, name: string): { db: LowSync<WrittenTopic>; file: DurableJson<WrittenTopic> } {
+  const file = new DurableJson<WrittenTopic>(topicFile(workspace, name), `topics/${name}.json`);
+  return { db: new LowSync(file, {}), file };
+}
+
+export function requireTopic(workspace: Workspace, name: string): void {
+  if (existsSync(topicFile(workspace, name))) return;
+  const names = topicNames(workspace);
+  const advice = names.length > 0 ? suggest(name, names) : `Define it with "topictrail new ${name}", or give --dir.`;
+  throw new InputError(`There is no topic "${name}" in ${topicsFolder(workspace)}.`, advice);
+}
+
+/** A topic's file as it is written, whether or not it is a valid topic. */
+export function readWrittenTopic(workspace: Workspace, name: string): { written: WrittenTopic; text: string } {
+  requireTopic(workspace, name);
+  const { db, file } = fileOf(workspace, name);
+  db.read();
+  return { written: db.data, text: file.text };
+}
+
+export function readTopic(workspace: Workspace, name: string): Topic {
+  const { written, text } = readWrittenTopic(workspace, name);
+  return { ...validated(topicSchema(workspace.engines), written, `topics/${name}.json`, text), name };
+}
+
+/** Every topic that can be read. Whoever needs to know of the others reads each by name. */
+export const validTopics = (workspace: Workspace): Topic[] =>
+  topicNames(workspace).flatMap((name) => {
+    try {
+      return readTopic(workspace, name);
+    } catch {
+      return [];
+    }
+  });
+
+/** Checks a topic and writes it, whole or not at all, over any that has its name. */
+export function writeTopic(workspace: Workspace, name: string, written: WrittenTopic): Topic {
+  const definition = validated(topicSchema(workspace.engines), written, `The topic "${name}"`);
+  const { db } = fileOf(workspace, name);
+  db.data = written;
+  db.write();
+  return { ...definition, name };
+}

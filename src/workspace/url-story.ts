@@ -1,0 +1,78 @@
+import type { Fate } from '../analysis/fates.js';
+import type { Status } from '../analysis/statuses.js';
+import type { Study } from '../analysis/study.js';
+import type { Attempt, DocumentFact, Observation, Round } from '../model/facts.js';
+import { createMatcher } from '../query/match.js';
+import { parseQuery } from '../query/parse.js';
+import type { Topic } from './topic.js';
+
+/** One URL in one round, with the evidence for its verdict. */
+export interface Episode {
+  readonly round: Round;
+  readonly observation: Observation;
+  /** The fate and the statuses are those of its page. */
+  readonly fate: Fate | undefined;
+  readonly statuses: Readonly<Record<string, Status>>;
+  readonly attempts: readonly Attempt[];
+  readonly document: DocumentFact | undefined;
+  /** Whether its text differs from the last one read. */
+  readonly changed: boolean;
+  /** The text around each of the query's terms that occurs. */
+  readonly passages: Readonly<Record<string, string>>;
+}
+
+export interface UrlStory {
+  readonly url: string;
+  /** The other URLs of its page. */
+  readonly aliases: readonly string[];
+  readonly episodes: readonly Episode[];
+}
+
+/** What came of an attempt, in a few words. */
+export const resultOf = ({ status, outcome, reason, detail, void: isVoid }: Attempt): string =>
+  [status && `HTTP ${status}`, reason ?? outcome, detail, isVoid && 'void: our network was in doubt']
+    .filter(Boolean)
+    .join(', ');
+
+/** A URL in every round that it was part of, if there was any. */
+export function storyOf(
+  study: Study,
+  { query, match }: Pick<Topic, 'query' | 'match'>,
+  url: string,
+): UrlStory | undefined {
+  const { facts, rounds, sources } = study;
+  const id = facts.idOf(url);
+  const page = id === undefined ? undefined : study.page(id);
+  const own = page?.urls.find((each) => each.id === id);
+  if (!page || !own) return undefined;
+
+  const attempts = facts.attempts(own.id);
+  const matcher = createMatcher(query === undefined ? undefined : parseQuery(query), match);
+  function passagesIn(text: string): Record<string, string> {
+    return Object.fromEntries(matcher.found(text).map((term) => [term, matcher.passage(text, term) ?? '']));
+  }
+
+  let last: { text: number; passages: Record<string, string> } | undefined;
+  const episodes = rounds.flatMap((round, t): Episode | [] => {
+    const observation = own.history[t];
+    if (!observation) return [];
+    const { document, text } = observation;
+    const changed = text !== undefined && last !== undefined && text !== last.text;
+    if (text !== undefined && text !== last?.text) last = { text, passages: passagesIn(facts.text(text)) };
+    const statuses = sources.flatMap(({ name }, s): [string, Status][] => {
+      const status = page.statuses[s]?.[t];
+      return status ? [[name, status]] : [];
+    });
+    return {
+      round,
+      observation,
+      fate: page.fates[t],
+      statuses: Object.fromEntries(statuses),
+      attempts: attempts.filter((attempt) => attempt.round === round.id),
+      document: document === undefined ? undefined : facts.document(document),
+      changed,
+      passages: text === undefined ? {} : (last?.passages ?? {}),
+    };
+  });
+  return { url, aliases: page.urls.filter((each) => each !== own).map((each) => each.url), episodes };
+}

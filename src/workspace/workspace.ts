@@ -1,0 +1,57 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Reader } from '../extract/reader.js';
+import { systemClock, type Clock } from '../system/clock.js';
+import { InputError } from '../system/errors.js';
+import type { Engine } from '../sources/engine.js';
+import { readDotEnv } from './dot-env.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface WorkspaceOptions {
+  /** Keys, proxies and the contact address. It overrides the workspace's `.env`. The default is `process.env`. */
+  readonly env?: Environment;
+  readonly clock?: Clock;
+  /** Adapters of your own, which topics can then name as a source's `type`. */
+  readonly engines?: readonly Engine[];
+  /** Readers of your own, tried before the built-in ones. */
+  readonly readers?: readonly Reader[];
+}
+
+/** A folder of topics and their archives, and all that work in it depends on. */
+export interface Workspace extends Required<WorkspaceOptions> {
+  readonly dir: string;
+}
+
+export function workspaceAt(folder: string, options: WorkspaceOptions = {}): Workspace {
+  const { env = process.env, clock = systemClock, engines = [], readers = [] } = options;
+  const dir = resolve(folder);
+  if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
+    throw new InputError(`${dir} is a file.`, 'Name the folder that holds topics/ and archive/.');
+  }
+  return { dir, env: { ...env, ...withoutOverridden(readDotEnv(dir), env) }, clock, engines, readers };
+}
+
+const withoutOverridden = (saved: Environment, env: Environment): Environment =>
+  Object.fromEntries(Object.entries(saved).filter(([name]) => !env[name]));
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}_-]{0,63}$/u;
+const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
+
+export const isTopicName = (name: string): boolean => NAME.test(name) && !RESERVED_ON_WINDOWS.test(name);
+
+/** The name, if it is safe as a file name on every system. */
+export function checkedName(name: string): string {
+  if (isTopicName(name)) return name;
+  throw new InputError(
+    `"${name}" cannot be a topic's name.`,
+    'Use up to 64 letters, digits, hyphens and underscores, with no folder and no ".json", such as "open-access".',
+  );
+}
+
+export const topicsFolder = ({ dir }: Workspace): string => join(dir, 'topics');
+
+export const topicFile = (workspace: Workspace, name: string): string =>
+  join(topicsFolder(workspace), `${checkedName(name)}.json`);
+
+export const archiveFolder = ({ dir }: Workspace, name: string): string => join(dir, 'archive', checkedName(name));

@@ -1,0 +1,69 @@
+import { hash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { TABLES } from '../../src/analysis/tables/catalog.js';
+import { bundle } from '../../src/publish/bundle/bundle.js';
+import { workspaceAt } from '../../src/workspace/workspace.js';
+import { desk } from '../support/exchange.js';
+import { response, warc } from '../support/warc.js';
+
+const [A, B] = ['http://www.a.example/?b=1&a=2', 'http://b.example/'];
+const text = (bytes: Uint8Array | undefined) => Buffer.from(bytes!).toString();
+
+async function studied(topic = {}) {
+  const space = desk(topic);
+  for (const year of [2019, 2020]) {
+    const date = { 'WARC-Date': `${year}-01-01` };
+    await space.import(warc(response(A, 'bees', date), response(B, `wasps ${year}`, date)), { label: `${year}` });
+  }
+  return space;
+}
+
+test('holds every table, described and summed, and no key', async () => {
+  const url = 'http://127.0.0.1:9/?q={searchTerms}&api_key=written-in-a-url';
+  const space = await studied({ sources: [{ type: 'opensearch', url }], alerts: { email: ['ada@example.org'] } });
+  await space.import('round,url,outcome,reason\n2018,a.example,unknown,bad key from-the-environment');
+  const out = join(space.dir, 'bees.zip');
+  await bundle(workspaceAt(space.dir, { env: { BRAVE_API_KEY: 'from-the-environment' } }), 'bees', out);
+  const files = unzipSync(readFileSync(out));
+
+  const sums = Object.entries(files).map(([path, bytes]) => `${hash('sha256', bytes)}  ${path}\n`);
+  expect(text(files.SHA256SUMS)).toBe(sums.slice(0, -1).join(''));
+  const { resources } = JSON.parse(text(files['datapackage.json']));
+  for (const { path, bytes, schema } of resources) {
+    expect(files[path]).toHaveLength(bytes);
+    if (schema) expect(text(files[path]).split('\n')[0]).toBe(schema.fields.map(({ name }: any) => name).join());
+  }
+  expect(resources.map(({ name }: any) => name)).toEqual([
+    ...TABLES.map(({ name }) => name),
+    'report.html',
+    'results.json',
+    'topic.json',
+    'readme.md',
+  ]);
+  expect(Object.values(files).map(text).join()).not.toMatch(/written-in-a-url|from-the-environment|ada@/);
+  await expect(bundle(space.workspace, 'bees', out)).rejects.toThrow('exists already');
+});
+
+test('its evidence is indexed, and has the originals of its revisits', async () => {
+  const space = await studied();
+  await space.ok('bundle', 'bees', '--evidence', '--from', '2020');
+  const wacz = readFileSync(join(space.dir, 'bees-bundle', 'evidence.wacz'));
+  const files = unzipSync(wacz);
+  const lines = text(files['indexes/index.cdx']).trim().split('\n');
+  expect(lines.map((line) => line.split(' {')[0])).toEqual([
+    'example,a)/?a=2&b=1 20190101000000',
+    'example,a)/?a=2&b=1 20200101000000',
+    'example,b)/ 20200101000000',
+  ]);
+  for (const { url, filename, offset, length } of lines.map((line) => JSON.parse(line.slice(line.indexOf('{'))))) {
+    const member = files[`archive/${filename}`]!.subarray(+offset, +offset + +length);
+    expect(text(gunzipSync(member))).toContain(`WARC-Target-URI: ${url}\r\n`);
+  }
+  const other = desk();
+  await other.import(wacz, {}, 'in.wacz');
+  expect(await other.lines('observations', 'url outcome')).toEqual([`${B} no-match`, `${A} match`]);
+});
