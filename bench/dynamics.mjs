@@ -2,7 +2,7 @@
 // STUDIES is a list of URLs x kilobytes of text x the percentage of pages that change in each of 7 rounds.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DYNAMICS } from '../dist/analysis/dynamics/catalog.js';
+import { DYNAMICS } from '../dist/analysis/measures/dynamics/catalog.js';
 import { Archive } from '../dist/archive/archive.js';
 import { seeded } from '../dist/demo/random.js';
 import { systemClock } from '../dist/system/clock.js';

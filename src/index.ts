@@ -12,8 +12,8 @@ export {
 export { BusyError, InputError, RunError, TopictrailError } from './system/errors.js';
 export { defineEngine, EngineError, type Engine, type PageRequest, type ResultPage } from './sources/engine.js';
 
-export type { Fate } from './analysis/fates.js';
-export type { Status } from './analysis/statuses.js';
+export type { Fate } from './analysis/classify/fates.js';
+export type { Status } from './analysis/classify/statuses.js';
 export type { View } from './analysis/study.js';
 export type { Row } from './analysis/tables/table.js';
 export type { Reader, Reading } from './extract/reader.js';

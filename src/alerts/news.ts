@@ -1,7 +1,7 @@
-import { countsTally } from '../analysis/drift/counts.js';
-import { capturesTally } from '../analysis/drift/captures.js';
-import { wordDistance } from '../analysis/dynamics/distances.js';
-import type { Page } from '../analysis/pages.js';
+import { countsTally } from '../analysis/measures/drift/counts.js';
+import { capturesTally } from '../analysis/measures/drift/captures.js';
+import { wordDistance } from '../analysis/measures/dynamics/distances.js';
+import type { Page } from '../analysis/classify/pages.js';
 import type { Study, Tally } from '../analysis/study.js';
 import { driftRows } from '../analysis/tables/drift.js';
 import type { Observation } from '../model/facts.js';

@@ -4,9 +4,9 @@ import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
 import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
-import { aliasesOf } from './aliases.js';
-import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './judged.js';
-import { pageOf, type Page, type SourceTrail } from './pages.js';
+import { aliasesOf } from './classify/aliases.js';
+import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './classify/judgements.js';
+import { pageOf, type Page, type SourceTrail } from './classify/pages.js';
 
 /** Which part of a study to count, and how. None of it alters the facts. */
 export interface View {

@@ -1,5 +1,5 @@
-import { FATES } from '../analysis/fates.js';
-import { STATUSES, isCovered } from '../analysis/statuses.js';
+import { FATES } from '../analysis/classify/fates.js';
+import { STATUSES, isCovered } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
 import { InputError } from '../system/errors.js';

@@ -1,6 +1,6 @@
-import { FATES, type Fate } from '../analysis/fates.js';
-import type { Page } from '../analysis/pages.js';
-import { STATUSES, type Status } from '../analysis/statuses.js';
+import { FATES, type Fate } from '../analysis/classify/fates.js';
+import type { Page } from '../analysis/classify/pages.js';
+import { STATUSES, type Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { DocumentType } from '../model/document.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';

@@ -1,5 +1,5 @@
-import { fatesOf, type Fate } from '../analysis/fates.js';
-import { statusesOf, type Status } from '../analysis/statuses.js';
+import { fatesOf, type Fate } from '../analysis/classify/fates.js';
+import { statusesOf, type Status } from '../analysis/classify/statuses.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';

@@ -1,4 +1,4 @@
-import type { Page } from '../analysis/pages.js';
+import type { Page } from '../analysis/classify/pages.js';
 import type { Study } from '../analysis/study.js';
 import { PAGE_URL, ROUND, column, type Row, type Table } from '../analysis/tables/table.js';
 import { digestOf } from '../system/digest.js';

@@ -1,6 +1,6 @@
-import { capturesTally } from '../analysis/drift/captures.js';
-import { countsTally } from '../analysis/drift/counts.js';
-import { rankingsOf } from '../analysis/drift/rankings.js';
+import { capturesTally } from '../analysis/measures/drift/captures.js';
+import { countsTally } from '../analysis/measures/drift/counts.js';
+import { rankingsOf } from '../analysis/measures/drift/rankings.js';
 import type { Study, Tally } from '../analysis/study.js';
 import { groupTally, type GroupRow } from '../analysis/tables/breakdowns.js';
 import { cohortsTally, type CohortRow } from '../analysis/tables/cohorts.js';

@@ -1,5 +1,5 @@
-import type { Fate } from '../analysis/fates.js';
-import type { Status } from '../analysis/statuses.js';
+import type { Fate } from '../analysis/classify/fates.js';
+import type { Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, DocumentFact, Observation, Round } from '../model/facts.js';
 import { createMatcher } from '../query/match.js';

@@ -1,8 +1,8 @@
 import { domainOf, siteOf } from '../../model/url.js';
-import { capturesTally } from '../drift/captures.js';
-import { countsTally } from '../drift/counts.js';
-import { changesOf } from '../drift/source-changes.js';
-import type { Page } from '../pages.js';
+import { capturesTally } from '../measures/drift/captures.js';
+import { countsTally } from '../measures/drift/counts.js';
+import { changesOf } from '../measures/drift/source-changes.js';
+import type { Page } from '../classify/pages.js';
 import type { Study, Tally } from '../study.js';
 import { DRIFT_COLUMNS, driftRows } from './drift.js';
 import { ROUND, column, type Column, type Table } from './table.js';

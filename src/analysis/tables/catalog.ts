@@ -1,6 +1,6 @@
 import { InputError } from '../../system/errors.js';
 import { suggest } from '../../system/nearest.js';
-import { DYNAMICS } from '../dynamics/catalog.js';
+import { DYNAMICS } from '../measures/dynamics/catalog.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';

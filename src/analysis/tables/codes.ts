@@ -1,4 +1,4 @@
-import { codesIn } from '../judged.js';
+import { codesIn } from '../classify/judgements.js';
 import type { Study, Tally } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 

@@ -1,4 +1,4 @@
-import { capturesTally, pagesIn, type Capture } from '../drift/captures.js';
+import { capturesTally, pagesIn, type Capture } from '../measures/drift/captures.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 

@@ -1,9 +1,9 @@
 import type { SourceProfile } from '../../model/search.js';
-import { capturesTally, pagesIn, type Capture } from '../drift/captures.js';
-import { countsTally, lastAsked, type SourceCounts } from '../drift/counts.js';
-import { rankOverlap, rankingsOf, type Ranking } from '../drift/rankings.js';
-import { changesOf, type SourceChange } from '../drift/source-changes.js';
-import type { Status } from '../statuses.js';
+import { capturesTally, pagesIn, type Capture } from '../measures/drift/captures.js';
+import { countsTally, lastAsked, type SourceCounts } from '../measures/drift/counts.js';
+import { rankOverlap, rankingsOf, type Ranking } from '../measures/drift/rankings.js';
+import { changesOf, type SourceChange } from '../measures/drift/source-changes.js';
+import type { Status } from '../classify/statuses.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
 

@@ -1,5 +1,5 @@
-import { fatesOf } from '../fates.js';
-import { cohortOf } from '../pages.js';
+import { fatesOf } from '../classify/fates.js';
+import { cohortOf } from '../classify/pages.js';
 import { ROUND, column, datetime, type Table } from './table.js';
 
 const listed = (names: readonly string[] | undefined): string | null => (names?.length ? names.join(' ') : null);

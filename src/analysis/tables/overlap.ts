@@ -1,5 +1,5 @@
-import { capturesTally, pagesIn, pairsOf, type Capture } from '../drift/captures.js';
-import { rankOverlap, rankingsOf, type Ranking } from '../drift/rankings.js';
+import { capturesTally, pagesIn, pairsOf, type Capture } from '../measures/drift/captures.js';
+import { rankOverlap, rankingsOf, type Ranking } from '../measures/drift/rankings.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, share, type Table } from './table.js';
 

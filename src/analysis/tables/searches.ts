@@ -1,4 +1,4 @@
-import { changesOf, type SourceChange } from '../drift/source-changes.js';
+import { changesOf, type SourceChange } from '../measures/drift/source-changes.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, type Table } from './table.js';
 

@@ -1,5 +1,5 @@
-import { capturesTally, pagesIn, pairsOf, type Capture } from '../drift/captures.js';
-import { chao2, chapman, type Estimate } from '../drift/estimators.js';
+import { capturesTally, pagesIn, pairsOf, type Capture } from '../measures/drift/captures.js';
+import { chao2, chapman, type Estimate } from '../measures/drift/estimators.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 

@@ -1,4 +1,4 @@
-import { isCovered } from '../statuses.js';
+import { isCovered } from '../classify/statuses.js';
 import type { Study, Tally } from '../study.js';
 import { ROUND, SOURCE, column, type Table } from './table.js';
 

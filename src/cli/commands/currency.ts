@@ -6,8 +6,8 @@ import {
   type CurrencyPlan,
   type CurrencyTarget,
   type RoundLoad,
-} from '../../analysis/dynamics/currency.js';
-import { Unsupported, type Measured } from '../../analysis/dynamics/measure.js';
+} from '../../analysis/measures/dynamics/currency.js';
+import { Unsupported, type Measured } from '../../analysis/measures/dynamics/measure.js';
 import { InputError } from '../../system/errors.js';
 import { describePlan } from '../../report/dynamics/plan.js';
 import { withStudy } from '../../workspace/open-study.js';

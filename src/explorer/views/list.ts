@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
-import { FATES } from '../../analysis/fates.js';
-import { STATUSES } from '../../analysis/statuses.js';
+import { FATES } from '../../analysis/classify/fates.js';
+import { STATUSES } from '../../analysis/classify/statuses.js';
 import { DOCUMENT_TYPES } from '../../model/document.js';
 import { errorMessage, type InputError } from '../../system/errors.js';
 import { OUTCOMES } from '../../model/outcome.js';

@@ -1,14 +1,14 @@
-import type { ChangeRates } from '../../analysis/dynamics/change-rates.js';
-import { currencyOf, type CurrencyPlan } from '../../analysis/dynamics/currency.js';
-import { quantile } from '../../analysis/dynamics/measure.js';
+import type { ChangeRates } from '../../analysis/measures/dynamics/change-rates.js';
+import { currencyOf, type CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
+import { quantile } from '../../analysis/measures/dynamics/measure.js';
 import {
   frequencyOf,
   predictabilityOf,
   type FrequencyRow,
   type PageChange,
-} from '../../analysis/dynamics/page-changes.js';
-import { correctionOf, updatesPerPageOf, type Happenings } from '../../analysis/dynamics/updates.js';
-import { weibullCdf, weibullQuantile } from '../../analysis/dynamics/weibull.js';
+} from '../../analysis/measures/dynamics/page-changes.js';
+import { correctionOf, updatesPerPageOf, type Happenings } from '../../analysis/measures/dynamics/updates.js';
+import { weibullCdf, weibullQuantile } from '../../analysis/measures/dynamics/weibull.js';
 import type { Study } from '../../analysis/study.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';

@@ -1,5 +1,5 @@
-import { crawlsOf } from '../../analysis/dynamics/depths.js';
-import type { SiteCoverageRow } from '../../analysis/dynamics/site-coverage.js';
+import { crawlsOf } from '../../analysis/measures/dynamics/depths.js';
+import type { SiteCoverageRow } from '../../analysis/measures/dynamics/site-coverage.js';
 import { share } from '../../analysis/tables/table.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';

@@ -1,5 +1,5 @@
-import type { Curve } from '../../analysis/dynamics/survival.js';
-import { roundOverlapOf, shapesOf } from '../../analysis/dynamics/traces.js';
+import type { Curve } from '../../analysis/measures/dynamics/survival.js';
+import { roundOverlapOf, shapesOf } from '../../analysis/measures/dynamics/traces.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block, type Figure } from '../model.js';

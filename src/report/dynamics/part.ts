@@ -1,4 +1,4 @@
-import { shapesOf } from '../../analysis/dynamics/traces.js';
+import { shapesOf } from '../../analysis/measures/dynamics/traces.js';
 import type { Study } from '../../analysis/study.js';
 import type { Row } from '../../analysis/tables/table.js';
 import type { PartTally } from '../compose.js';

@@ -1,4 +1,4 @@
-import type { CurrencyPlan } from '../../analysis/dynamics/currency.js';
+import type { CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
 import { metric, period, rounded } from './amounts.js';
 
 /** A plan in a few lines of text. */

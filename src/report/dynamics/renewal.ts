@@ -1,5 +1,5 @@
-import { mean } from '../../analysis/dynamics/measure.js';
-import type { TurnoverRow } from '../../analysis/dynamics/turnover.js';
+import { mean } from '../../analysis/measures/dynamics/measure.js';
+import type { TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
 import { share } from '../../analysis/tables/table.js';
 import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';

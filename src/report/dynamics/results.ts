@@ -1,25 +1,25 @@
-import { activityOf, lackOf, type ActivityRow } from '../../analysis/dynamics/activity.js';
-import { datedPagesOf, type Dated } from '../../analysis/dynamics/ages.js';
-import { birthsTally, type BirthRow } from '../../analysis/dynamics/births.js';
-import { changeRatesTally, type ChangeRates } from '../../analysis/dynamics/change-rates.js';
-import { lastLoadOf, planFor, type CurrencyPlan } from '../../analysis/dynamics/currency.js';
-import type { Day, KindOfDay } from '../../analysis/dynamics/days.js';
-import { crawlDepthIn, depthsTally, type DepthRow } from '../../analysis/dynamics/depths.js';
-import { duplicatesTally } from '../../analysis/dynamics/duplicates.js';
-import { Unsupported, sum, type Measured } from '../../analysis/dynamics/measure.js';
-import { pageChangesOf, type PageChange } from '../../analysis/dynamics/page-changes.js';
-import type { FTest } from '../../analysis/dynamics/rate-model.js';
+import { activityOf, lackOf, type ActivityRow } from '../../analysis/measures/dynamics/activity.js';
+import { datedPagesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
+import { birthsTally, type BirthRow } from '../../analysis/measures/dynamics/births.js';
+import { changeRatesTally, type ChangeRates } from '../../analysis/measures/dynamics/change-rates.js';
+import { lastLoadOf, planFor, type CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
+import type { Day, KindOfDay } from '../../analysis/measures/dynamics/days.js';
+import { crawlDepthIn, depthsTally, type DepthRow } from '../../analysis/measures/dynamics/depths.js';
+import { duplicatesTally } from '../../analysis/measures/dynamics/duplicates.js';
+import { Unsupported, sum, type Measured } from '../../analysis/measures/dynamics/measure.js';
+import { pageChangesOf, type PageChange } from '../../analysis/measures/dynamics/page-changes.js';
+import type { FTest } from '../../analysis/measures/dynamics/rate-model.js';
 import {
   goneIsGoneOf,
   resurrectionsTally,
   type GoneRow,
   type ResurrectionRow,
-} from '../../analysis/dynamics/reliability.js';
-import { siteCoverageTally, type SiteCoverageRow } from '../../analysis/dynamics/site-coverage.js';
-import { halfLivesOf, survivalOf, type Curve, type HalfLifeRow } from '../../analysis/dynamics/survival.js';
-import { tracesTally, type TraceCounts } from '../../analysis/dynamics/traces.js';
-import { turnoverOf, type TurnoverRow } from '../../analysis/dynamics/turnover.js';
-import { happeningsOf, type Happenings } from '../../analysis/dynamics/updates.js';
+} from '../../analysis/measures/dynamics/reliability.js';
+import { siteCoverageTally, type SiteCoverageRow } from '../../analysis/measures/dynamics/site-coverage.js';
+import { halfLivesOf, survivalOf, type Curve, type HalfLifeRow } from '../../analysis/measures/dynamics/survival.js';
+import { tracesTally, type TraceCounts } from '../../analysis/measures/dynamics/traces.js';
+import { turnoverOf, type TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
+import { happeningsOf, type Happenings } from '../../analysis/measures/dynamics/updates.js';
 import type { Study, Tally } from '../../analysis/study.js';
 
 /** Within these, reading the texts adds a second or two to a report, and so does parsing the changed pages again. */
@@ -94,8 +94,8 @@ async function rhythmOf(study: Study): Promise<Rhythm> {
   const happenings = supported(await happeningsOf(study));
   const activity = happenings && activityOf(study, happenings);
   if (!happenings || lackOf(study, 'hour')) return { happenings, activity };
-  const { daysOf, fTestsOf, kindsOf } = await import('../../analysis/dynamics/days.js');
-  const { curveOf } = await import('../../analysis/dynamics/rate-model.js');
+  const { daysOf, fTestsOf, kindsOf } = await import('../../analysis/measures/dynamics/days.js');
+  const { curveOf } = await import('../../analysis/measures/dynamics/rate-model.js');
   const days = supported(daysOf(study, happenings));
   if (!days) return { happenings, activity };
   const day = days.reduce((most, next) => (sum(next.rates) > sum(most.rates) ? next : most));

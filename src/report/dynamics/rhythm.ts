@@ -1,6 +1,6 @@
-import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/dynamics/ages.js';
-import { WEEKDAYS } from '../../analysis/dynamics/calendar.js';
-import { quantile } from '../../analysis/dynamics/measure.js';
+import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
+import { WEEKDAYS } from '../../analysis/measures/dynamics/calendar.js';
+import { quantile } from '../../analysis/measures/dynamics/measure.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';

@@ -1,4 +1,4 @@
-import type { JudgementCounts } from '../../analysis/judged.js';
+import type { JudgementCounts } from '../../analysis/classify/judgements.js';
 import type { View } from '../../analysis/study.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
 import { isoDay } from '../../system/clock.js';

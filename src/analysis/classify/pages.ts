@@ -1,0 +1,76 @@
+import type { DocumentType } from '../../model/document.js';
+import type { History, Observation, UrlHistory } from '../../model/facts.js';
+import type { Outcome } from '../../model/outcome.js';
+import type { Search, SourceProfile } from '../../model/search.js';
+import { fatesOf, type Fate } from './fates.js';
+import { statusesOf, type Status } from './statuses.js';
+
+/** One source through a study's rounds. */
+export interface SourceTrail {
+  readonly name: string;
+  /** As it was when last asked. */
+  readonly profile: SourceProfile;
+  /** For each round, its search, if it was asked. */
+  readonly searches: readonly (Search | undefined)[];
+}
+
+/** One page, or one URL when counting by URL, classified. Its `id` and `url` are those of its earliest URL. */
+export interface Page extends UrlHistory {
+  /** Each of its URLs, with its own history. */
+  readonly urls: readonly UrlHistory[];
+  /** The researcher's own codes for it. */
+  readonly codes: readonly string[];
+  /** The place of the first round in which it matched, or -1. */
+  readonly cohort: number;
+  /** Its type when it first matched; failing that, the first that is known. */
+  readonly type: DocumentType | undefined;
+  readonly fates: readonly (Fate | undefined)[];
+  /** For each of the study's sources, its status in each round. */
+  readonly statuses: readonly (readonly (Status | undefined)[])[];
+}
+
+export const cohortOf = (history: History): number => history.findIndex((seen) => seen?.outcome === 'match');
+
+// One URL that matches is enough, and one that is unknown may be that one.
+const PRECEDENCE: readonly Outcome[] = ['match', 'unknown', 'no-match', 'inaccessible'];
+
+function merge(observations: readonly Observation[]): Observation | undefined {
+  const [decisive] = observations.toSorted((a, b) => PRECEDENCE.indexOf(a.outcome) - PRECEDENCE.indexOf(b.outcome));
+  if (!decisive || observations.length === 1) return decisive;
+  return {
+    ...decisive,
+    sources: [...new Set(observations.flatMap(({ sources }) => sources))],
+    settled: observations.flatMap(({ settled }) => settled ?? []),
+  };
+}
+
+const firstSeen = ({ history }: UrlHistory): number => history.findIndex((seen) => seen !== undefined);
+
+// Ids depend on which download ended first, so they must not settle a tie.
+const byAge = (a: UrlHistory, b: UrlHistory): number =>
+  firstSeen(a) - firstSeen(b) || a.url.length - b.url.length || (a.url < b.url ? -1 : 1);
+
+function asOne(urls: readonly UrlHistory[]): UrlHistory {
+  const inOrder = urls.toSorted(byAge);
+  const earliest = inOrder[0] as UrlHistory;
+  if (urls.length === 1) return earliest;
+  const history = earliest.history.map((_, round) => merge(inOrder.flatMap((url) => url.history[round] ?? [])));
+  return { ...earliest, history };
+}
+
+/** Classifies the page that these URLs, one or more, make up. */
+export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrail[], codes: readonly string[]): Page {
+  const { id, url, history } = asOne(urls);
+  const cohort = cohortOf(history);
+  return {
+    id,
+    url,
+    history,
+    urls,
+    codes,
+    cohort,
+    type: history[cohort]?.type ?? history.find((seen) => seen?.type)?.type,
+    fates: fatesOf(history),
+    statuses: sources.map(({ name, searches }) => statusesOf(history, name, searches)),
+  };
+}

@@ -1,0 +1,60 @@
+import { isCovered } from '../../classify/statuses.js';
+import type { Study, Tally } from '../../study.js';
+
+/** The matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
+export interface Capture {
+  readonly sources: readonly number[];
+  /** The other sources that might have returned them, had their searches been finished. */
+  readonly inDoubt: readonly number[];
+  readonly pages: number;
+}
+
+/** Captures form a tree, so that counting a page allocates nothing. */
+class Branch implements Capture {
+  pages = 0;
+  private readonly next: Branch[] = [];
+
+  constructor(
+    readonly sources: readonly number[] = [],
+    readonly inDoubt: readonly number[] = [],
+  ) {}
+
+  returnedBy(source: number): Branch {
+    return (this.next[2 * source] ??= new Branch([...this.sources, source], this.inDoubt));
+  }
+
+  inDoubtAt(source: number): Branch {
+    return (this.next[2 * source + 1] ??= new Branch(this.sources, [...this.inDoubt, source]));
+  }
+
+  captures(): Capture[] {
+    return [...(this.pages > 0 ? [this] : []), ...this.next.flatMap((branch) => branch.captures())];
+  }
+}
+
+/** For each round, its captures. Overlap, unique contribution and topic size all follow from them. */
+export function capturesTally({ rounds }: Study): Tally<Capture[][]> {
+  const roots = rounds.map(() => new Branch());
+  return {
+    add({ history, statuses }) {
+      for (let t = 0; t < roots.length; t += 1) {
+        if (history[t]?.outcome !== 'match') continue;
+        let branch = roots[t] as Branch;
+        for (let s = 0; s < statuses.length; s += 1) {
+          const status = statuses[s]?.[t];
+          if (isCovered(status)) branch = branch.returnedBy(s);
+          else if (status === 'unknown') branch = branch.inDoubtAt(s);
+        }
+        branch.pages += 1;
+      }
+    },
+    result: () => roots.map((root) => root.captures()),
+  };
+}
+
+export const pagesIn = (captures: readonly Capture[], keep: (capture: Capture) => boolean = () => true): number =>
+  captures.reduce((sum, capture) => (keep(capture) ? sum + capture.pages : sum), 0);
+
+/** Each unordered pair, in order. */
+export const pairsOf = <T>(items: readonly T[]): [T, T][] =>
+  items.flatMap((a, place) => items.slice(place + 1).map((b): [T, T] => [a, b]));

@@ -1,0 +1,121 @@
+import type { Page } from '../../classify/pages.js';
+import { isCovered, type Status } from '../../classify/statuses.js';
+import type { Study, Tally } from '../../study.js';
+
+/** Pages that match in two rounds running, and how many of them a source returned, or may have, in each. */
+export class Panel {
+  size = 0;
+  private before = 0;
+  private beforeInDoubt = 0;
+  private now = 0;
+  private nowInDoubt = 0;
+
+  add(before: Status, now: Status): void {
+    this.size += 1;
+    if (before === 'unknown') this.beforeInDoubt += 1;
+    else if (isCovered(before)) this.before += 1;
+    if (now === 'unknown') this.nowInDoubt += 1;
+    else if (isCovered(now)) this.now += 1;
+  }
+
+  /** The change in coverage: exact where no absence is in doubt, and always with its bounds. */
+  drift(): { exact: number | null; low: number | null; high: number | null } {
+    if (this.size === 0) return { exact: null, low: null, high: null };
+    const low = (this.now - this.before - this.beforeInDoubt) / this.size;
+    const high = (this.now + this.nowInDoubt - this.before) / this.size;
+    return { exact: low === high ? low : null, low, high };
+  }
+}
+
+/** Pages that could have crossed from returned to absent, or back, and how many did. */
+class Crossing {
+  could = 0;
+  did = 0;
+  inDoubt = 0;
+
+  add(status: Status, crossed: boolean): void {
+    this.could += 1;
+    if (status === 'unknown') this.inDoubt += 1;
+    else if (crossed) this.did += 1;
+  }
+}
+
+/** All that is counted for one source in one round. */
+export class SourceCounts {
+  // prettier-ignore
+  readonly statuses: Record<Status, number> = {
+    retrieved: 0, recovered: 0, missed: 0, forgotten: 0, uncovered: 0, unknown: 0, stale: 0, unchecked: 0,
+  };
+  readonly forgetting = new Crossing();
+  readonly recovery = new Crossing();
+  readonly panel = new Panel();
+  /** The panel as it would be had no source joined the study after this one. */
+  readonly steadyPanel = new Panel();
+  /** Matching pages that it returned both now and when it was last asked, and either time. */
+  returnedBoth = 0;
+  returnedEither = 0;
+}
+
+/** The place of the last earlier round in which the source was asked, or -1. */
+export function lastAsked(searches: readonly unknown[], round: number): number {
+  let last = round - 1;
+  while (last >= 0 && !searches[last]) last -= 1;
+  return last;
+}
+
+/** Counts for each source, then each round. */
+export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
+  const trails = sources.map(({ searches }) => ({
+    joined: searches.findIndex(Boolean),
+    previous: searches.map((_, round) => lastAsked(searches, round)),
+    counts: searches.map(() => new SourceCounts()),
+  }));
+  const staggered = new Set(trails.map(({ joined }) => joined)).size > 1;
+
+  /** The first round in which the page would have matched, had no source joined after round `joined`. */
+  function steadyCohort({ cohort, history, statuses }: Page, joined: number): number {
+    if (!staggered || history[cohort]?.sources.length === 0) return cohort;
+    let first = Infinity;
+    trails.forEach((trail, s) => {
+      const round = trail.joined <= joined ? (statuses[s]?.findIndex(isCovered) ?? -1) : -1;
+      if (round >= 0 && round < first) first = round;
+    });
+    return first;
+  }
+
+  function addTrail(page: Page, { joined, previous, counts }: (typeof trails)[number], s: number): void {
+    const { history } = page;
+    const statuses = page.statuses[s] ?? [];
+    const steadySince = steadyCohort(page, joined);
+    let standing: 'new' | 'held' | 'lost' = 'new';
+    for (let t = joined; t < counts.length; t += 1) {
+      const cell = counts[t] as SourceCounts;
+      const status = statuses[t];
+      const covered = isCovered(status);
+      const last = previous[t] ?? -1;
+
+      if (last >= 0 && history[t]?.outcome !== 'unknown' && history[last]?.outcome !== 'unknown') {
+        const coveredLast = isCovered(statuses[last]);
+        if (covered || coveredLast) cell.returnedEither += 1;
+        if (covered && coveredLast) cell.returnedBoth += 1;
+      }
+      if (!status) continue;
+      cell.statuses[status] += 1;
+      if (history[t]?.outcome !== 'match') continue;
+
+      const before = t > 0 && history[t - 1]?.outcome === 'match' ? statuses[t - 1] : undefined;
+      if (before) cell.panel.add(before, status);
+      if (before && steadySince < t) cell.steadyPanel.add(before, status);
+
+      if (standing === 'held') cell.forgetting.add(status, !covered);
+      if (standing === 'lost') cell.recovery.add(status, covered);
+      if (covered) standing = 'held';
+      else if (status === 'forgotten') standing = 'lost';
+    }
+  }
+
+  return {
+    add: (page) => trails.forEach((trail, s) => addTrail(page, trail, s)),
+    result: () => trails.map(({ counts }) => counts),
+  };
+}

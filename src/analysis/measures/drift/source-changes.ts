@@ -1,0 +1,35 @@
+import type { SourceProfile } from '../../../model/search.js';
+import type { SourceTrail } from '../../classify/pages.js';
+
+export interface SourceChange {
+  readonly change: 'joined' | 'left' | 'reconfigured';
+  /** What was reconfigured, such as `cap: 100 to 200`. */
+  readonly detail?: string;
+}
+
+type Settings = Readonly<Record<string, string | number | boolean | undefined>>;
+
+const flat = ({ settings, ...profile }: SourceProfile): Settings => ({ ...settings, ...profile });
+
+function differences(before: SourceProfile, now: SourceProfile): string[] {
+  // An imported round does not say how its sources were set.
+  if (before.vendor === 'imported' || now.vendor === 'imported') return [];
+  const [old, current] = [flat(before), flat(now)];
+  return Object.keys({ ...old, ...current })
+    .filter((key) => old[key] !== current[key])
+    .map((key) => `${key}: ${old[key] ?? 'unset'} to ${current[key] ?? 'unset'}`);
+}
+
+function changeIn(searches: SourceTrail['searches'], round: number): SourceChange | undefined {
+  if (round === 0) return undefined;
+  const now = searches[round];
+  if (!now) return searches[round - 1] && { change: 'left' };
+  const last = searches.slice(0, round).findLast(Boolean);
+  const detail = (last && differences(last.profile, now.profile).join('; ')) || undefined;
+  if (!searches[round - 1]) return { change: 'joined', detail };
+  return detail === undefined ? undefined : { change: 'reconfigured', detail };
+}
+
+/** For each source and round, how the source's part in the study changed, if it did. */
+export const changesOf = (sources: readonly SourceTrail[]): (SourceChange | undefined)[][] =>
+  sources.map(({ searches }) => searches.map((_, round) => changeIn(searches, round)));

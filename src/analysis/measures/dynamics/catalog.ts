@@ -1,0 +1,30 @@
+import type { Table } from '../../tables/table.js';
+import { activity } from './activity.js';
+import { ages, lifetimes, modificationTimes } from './ages.js';
+import { weibull } from './change-rates.js';
+import { changes } from './changes.js';
+import { currency } from './currency.js';
+import { dayClusters, dayModels, fTests } from './day-tables.js';
+import { depths } from './depths.js';
+import { duplicates } from './duplicates.js';
+import { links } from './link-graph.js';
+import { frequency, pageChanges, predictability } from './page-changes.js';
+import { goneIsGone, resurrections } from './reliability.js';
+import { siteCoverage } from './site-coverage.js';
+import { halfLife, survival } from './survival.js';
+import { roundOverlap, shapes, traces } from './traces.js';
+import { turnover } from './turnover.js';
+import { minorUpdates, updates } from './updates.js';
+
+// prettier-ignore
+export const DYNAMICS: readonly Table[] = [
+  siteCoverage, survival, halfLife,
+  // Ntoulas, Cho and Olston
+  turnover, changes, pageChanges, frequency, predictability,
+  // Bordino and others
+  traces, shapes, resurrections, goneIsGone, roundOverlap, duplicates, depths, links,
+  // Calzarossa and Tessera
+  updates, minorUpdates, activity, dayModels, fTests, dayClusters,
+  // Brewington and Cybenko
+  ages, lifetimes, modificationTimes, weibull, currency,
+];

@@ -1,0 +1,58 @@
+import { MAYBE_BREAK } from '../../../model/document.js';
+import { LETTER, UNSPACED, spelledWordsOf } from '../../../query/words.js';
+
+const BEYOND_ASCII = /[^\0-\x7f]/;
+const IS_LETTER = new RegExp(`[${LETTER}]`, 'u');
+const IS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
+
+const KIND = { unseen: 0, gap: 1, letter: 2, special: 3 } as const;
+/** The kind of each UTF-16 unit, filled in as units are met. */
+const kinds = new Uint8Array(2 ** 16);
+
+function learn(code: number): number {
+  const unit = String.fromCharCode(code);
+  const isSpecial = (code >= 0xd800 && code <= 0xdfff) || IS_UNSPACED.test(unit);
+  return (kinds[code] = isSpecial ? KIND.special : IS_LETTER.test(unit) ? KIND.letter : KIND.gap);
+}
+
+/** Spreads each bit's effect over all 32. */
+export function scramble(bits: number): number {
+  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+  return bits ^ (bits >>> 16);
+}
+
+/** Unless `isSplit`, it gives up at a character that cannot be judged alone. */
+function scan(text: string, isSplit: boolean): Int32Array | undefined {
+  const { length } = text;
+  const halves = new Int32Array(length + 1);
+  let count = 0;
+  for (let i = 0; i < length; i++) {
+    const start = i;
+    let low = 1;
+    let high = 1;
+    for (; i < length; i++) {
+      const code = text.charCodeAt(i);
+      const kind = kinds[code] || learn(code);
+      if (kind === KIND.gap) break;
+      if (kind === KIND.special && !isSplit) return undefined;
+      low = Math.imul(low ^ code, 0x01000193);
+      high = Math.imul(high + code, 0x5bd1e995);
+    }
+    if (i === start) continue;
+    halves[count++] = scramble(low);
+    halves[count++] = high ^ (high >>> 15);
+  }
+  return halves.subarray(0, count);
+}
+
+/**
+ * A 64-bit hash of each lower-cased word in turn, as its low and high halves. Making no string for a word is what lets
+ * gigabytes be compared.
+ */
+export function wordHashes(text: string): Int32Array {
+  const plain = BEYOND_ASCII.test(text)
+    ? text.replaceAll(MAYBE_BREAK, '').replaceAll('\u00ad', '').normalize('NFKC')
+    : text;
+  return scan(plain.toLowerCase(), false) ?? scan(spelledWordsOf(plain).join(' '), true) ?? new Int32Array();
+}

@@ -1,0 +1,52 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Study } from '../../../../src/analysis/study.js';
+import { Archive } from '../../../../src/archive/archive.js';
+import { ArchivedSearchLog } from '../../../../src/archive/search-log.js';
+import { Snapshot } from '../../../../src/archive/snapshot.js';
+import { systemClock } from '../../../../src/system/clock.js';
+import { rowsOf, writeRounds } from '../../../support/archive.js';
+import { scratch } from '../../../support/cli.js';
+import { drawn } from '../../../support/rounds.js';
+
+const MOVED = 'https://p.example/';
+const urlOf = (letter: string) => (letter === 'P' ? MOVED : `http://${letter}.example/`);
+
+/** Each chunk is its round, source, purpose, query, and results as letters. */
+function studyWith(chunks: [number, string, string, string, string][]) {
+  const dir = scratch();
+  const rounds = drawn('ab ab', { p: 'ab ab', q: 'ab ab', r: 'ab ab', [MOVED]: '_ a' });
+  Object.assign(rounds[1]!.urls[urlOf('p')]!, { finalUrl: MOVED, text: MOVED });
+  writeRounds(dir, rounds);
+  const archive = Archive.open(dir, systemClock);
+  for (const [round, source, purpose, query, letters] of chunks) {
+    const log = new ArchivedSearchLog(archive, round, archive.rounds.source(source), systemClock, {
+      found() {},
+      requested() {},
+    });
+    const retrievals = letters.split('').map((letter, place) => ({ rank: place + 1, url: urlOf(letter) }));
+    log.record(log.open({ purpose, query }), { retrievals });
+  }
+  archive.close();
+  const snapshot = new Snapshot(dir);
+  onTestFinished(() => snapshot.close());
+  return new Study(snapshot);
+}
+
+test('rankings of the unsplit query are compared by page, and only where the query was the same', async () => {
+  const study = studyWith([
+    [1, 'a', 'control', 'bees', 'r'],
+    [1, 'a', 'search', '"bees"', 'pqr'],
+    [1, 'a', 'search', '"bees" -honey', 'rq'],
+    [1, 'b', 'search', '+bees', 'qpr'],
+    [2, 'a', 'search', '"bees"', 'Pqr'],
+    [2, 'b', 'search', 'bees OR wasps', 'qpr'],
+  ]);
+  expect(await rowsOf(study, 'overlap')).toMatchObject([
+    { rankOverlap: expect.closeTo(0.9, 9) },
+    { rankOverlap: null },
+  ]);
+  expect((await rowsOf(study, 'drift')).slice(2)).toMatchObject([
+    { selfRankOverlap: expect.closeTo(1, 9) },
+    { selfRankOverlap: null },
+  ]);
+});
