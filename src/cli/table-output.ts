@@ -4,7 +4,7 @@ import type { Study } from '../analysis/study.js';
 import type { Table } from '../analysis/tables/table.js';
 import { exportTable } from '../publish/export.js';
 import { FORMATS, FORMAT_NAMES, formatOf, type Format } from '../sheets/writers/catalog.js';
-import { save } from '../publish/save.js';
+import { saveFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
 import { interruptibly } from './interrupt.js';
 import { print, say } from './output.js';
@@ -27,7 +27,7 @@ export async function writeTable(study: Study, table: Table, flags: OutputFlags)
   const { out = '-', format = formatFor(out) } = flags;
   const pieces = exportTable(study, table, format);
   if (out !== '-') {
-    await interruptibly(`${out} was not written.`, (signal) => save(out, pieces, signal));
+    await interruptibly(`${out} was not written.`, (signal) => saveFile(out, pieces, signal));
     return say(`Wrote ${out}.`);
   }
   const { stdout } = process;

@@ -7,7 +7,7 @@ import { InputError, RunError } from '../system/errors.js';
 import { judgementsFiles } from '../workspace/judgements-file.js';
 import { readTopic } from '../workspace/topic-file.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { save } from './save.js';
+import { saveFile } from '../system/atomic-file.js';
 import { filesOf, filesUnder } from './topic-files.js';
 
 export interface Backup {
@@ -27,7 +27,7 @@ async function copyPlain(from: string, to: string): Promise<void> {
   const content = readFileSync(from);
   if (existsSync(to) && readFileSync(to).equals(content)) return;
   mkdirSync(dirname(to), { recursive: true });
-  await save(to, [content]);
+  await saveFile(to, [content]);
   if (!readFileSync(to).equals(content)) throw new RunError(`${to} differs from what was written.`, 'Check the disk.');
   // A list of saved results is dated by its file.
   const { atime, mtime } = statSync(from);

@@ -5,3 +5,12 @@ export const printable = (text: string): string =>
 /** `1 round`, `1,200 rounds`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+
+// JSON permits these as they are, but terminals obey some, line readers split at others, and the rest reverse text.
+const UNSAFE_IN_JSON = /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+const asJsonEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** JSON that is safe to print in a terminal, and parses to the same value. */
+export const printableJson = (value: unknown, indent?: number): string =>
+  JSON.stringify(value, null, indent).replace(UNSAFE_IN_JSON, asJsonEscape);

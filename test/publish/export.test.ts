@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { tableNamed } from '../../src/analysis/tables/catalog.js';
 import { exportTable } from '../../src/publish/export.js';
 import { FORMAT_NAMES } from '../../src/sheets/writers/catalog.js';
-import { save } from '../../src/publish/save.js';
+import { saveFile } from '../../src/system/atomic-file.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { writeRounds } from '../support/archive.js';
 import { cli, jsonLines } from '../support/cli.js';
@@ -48,7 +48,7 @@ test('a failure leaves the old file as it was, and no half file', async () => {
     yield 'new';
     throw new Error('no more');
   }
-  await expect(save(file, failing())).rejects.toThrow('no more');
+  await expect(saveFile(file, failing())).rejects.toThrow('no more');
   expect(readdirSync(dir)).toEqual(['table.csv']);
   expect(readFileSync(file, 'utf8')).toBe('old');
 });
@@ -67,7 +67,7 @@ test.each(FORMAT_NAMES)('an interrupted export as %s says why, and lets go of th
       }
     }
     const pieces = exportTable(open.study(), { ...table, rows: interrupted }, format);
-    return save(join(space.dir, 'out'), pieces, stop.signal);
+    return saveFile(join(space.dir, 'out'), pieces, stop.signal);
   });
   await expect(exporting).rejects.toThrow('Interrupted.');
   expect(readdirSync(space.dir).filter((name) => name.startsWith('out'))).toEqual([]);

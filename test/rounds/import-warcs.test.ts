@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { verifyArchive } from '../../src/archive/verify.js';
 import { importFiles } from '../../src/rounds/import/import.js';
-import { zipped } from '../../src/publish/zip.js';
+import { zipped } from '../../src/system/zip.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { desk } from '../support/exchange.js';
 import { record, reply, response, warc } from '../support/warc.js';

@@ -3,7 +3,7 @@ import { exportTable } from '../../src/publish/export.js';
 import type { Format } from '../../src/sheets/writers/catalog.js';
 import { importFiles } from '../../src/rounds/import/import.js';
 import type { ImportOptions } from '../../src/rounds/import/imported.js';
-import { save } from '../../src/publish/save.js';
+import { saveFile } from '../../src/system/atomic-file.js';
 import type { View } from '../../src/analysis/study.js';
 import { tableNamed } from '../../src/analysis/tables/catalog.js';
 import { withStudy } from '../../src/workspace/open-study.js';
@@ -37,7 +37,9 @@ export function desk(topic: object = {}) {
       importFiles(workspace, 'bees', [space.write(file, content)], options),
     async exported(table: string, format: Format) {
       const file = space.write(`out.${format}`, '');
-      await withStudy(workspace, 'bees', (open) => save(file, exportTable(open.study(), tableNamed(table), format)));
+      await withStudy(workspace, 'bees', (open) =>
+        saveFile(file, exportTable(open.study(), tableNamed(table), format)),
+      );
       return readFileSync(file);
     },
   };

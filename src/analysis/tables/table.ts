@@ -1,14 +1,7 @@
+import type { Column, Row } from '../../model/table.js';
 import type { Study } from '../study.js';
 
-export type Cell = string | number | boolean | null;
-export type Row = Readonly<Record<string, Cell>>;
-
-export interface Column {
-  readonly name: string;
-  /** A `datetime` is a string in ISO 8601, in UTC. */
-  readonly type: 'string' | 'integer' | 'number' | 'boolean' | 'datetime';
-  readonly description: string;
-}
+export type { Cell, Column, Row } from '../../model/table.js';
 
 /** Something that `export` can write. Each row has a cell for each column, `null` where a value is absent. */
 export interface Table {

@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import type { Command } from 'commander';
-import { save } from '../../publish/save.js';
+import { saveFile } from '../../system/atomic-file.js';
 import { InputError } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import { reportFormatOf, type ReportFormat } from '../../report/formats.js';
@@ -25,7 +25,7 @@ const textWidth = (): number => Math.min(WIDEST, process.stdout.columns || WIDES
 async function saveFigures(report: StudyReport, folder: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   const files = [...(await report.figures())];
-  for (const { name, content } of files) await save(join(folder, name), [content]);
+  for (const { name, content } of files) await saveFile(join(folder, name), [content]);
   say(`Wrote ${counted(files.length / 2, 'figure')} to ${folder}, as SVG and CSV.`);
 }
 
@@ -50,7 +50,7 @@ export async function writeReport(workspace: Workspace, name: string, flags: Rep
   });
   if (figures !== undefined) await saveFigures(report, figures);
   if (out === undefined) return void process.stdout.write(content);
-  await save(out, [content]);
+  await saveFile(out, [content]);
   say(`Wrote ${out}.`);
 }
 

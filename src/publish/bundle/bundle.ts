@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { View } from '../../analysis/study.js';
 import { TABLES } from '../../analysis/tables/catalog.js';
 import { InputError } from '../../system/errors.js';
@@ -10,8 +9,8 @@ import { reportStudy } from '../../report/report-study.js';
 import { readWrittenTopic } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { exportTable } from '../export.js';
-import { save, type Content } from '../save.js';
-import { zipped, type ZipEntry } from '../zip.js';
+import { saveFile, saveFolder, type Content } from '../../system/atomic-file.js';
+import { zipped, type ZipEntry } from '../../system/zip.js';
 import { keyRemover } from './keys.js';
 import { Manifest, asJson } from './manifest.js';
 import { readmeOf } from './readme.js';
@@ -85,20 +84,6 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   };
 }
 
-/** Writes a folder whole or not at all. */
-async function saveFolder(folder: string, entries: AsyncIterable<ZipEntry>, signal?: AbortSignal): Promise<void> {
-  const draft = `${resolve(folder)}.${process.pid}.part`;
-  try {
-    for await (const { name, content } of entries) {
-      mkdirSync(dirname(join(draft, name)), { recursive: true });
-      await save(join(draft, name), content, signal);
-    }
-    renameSync(draft, folder);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
-}
-
 /** Writes a deposit for a data repository: a ZIP file if `out` ends in `.zip`, and otherwise a folder. */
 export async function bundle(
   workspace: Workspace,
@@ -112,6 +97,8 @@ export async function bundle(
     // It may be the only copy of what was deposited.
     if (existsSync(out)) throw new InputError(`${out} exists already.`, 'Remove it, or give --out another name.');
     const entries = entriesOf(workspace, open, options);
-    return /\.zip$/i.test(out) ? save(out, zipped(entries), options.signal) : saveFolder(out, entries, options.signal);
+    return /\.zip$/i.test(out)
+      ? saveFile(out, zipped(entries), options.signal)
+      : saveFolder(out, entries, options.signal);
   });
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Content } from '../save.js';
-import type { ZipEntry } from '../zip.js';
+import type { Content } from '../../system/atomic-file.js';
+import type { ZipEntry } from '../../system/zip.js';
 
 /** A file as a Frictionless data package lists it. */
 export interface Resource {

@@ -7,7 +7,7 @@ import { splitMessage } from '../../http/warc/record.js';
 import { headerOf } from '../../http/headers.js';
 import { digestOf } from '../../system/digest.js';
 import { VERSION } from '../../system/version.js';
-import { zipped, type ZipEntry } from '../zip.js';
+import { zipped, type ZipEntry } from '../../system/zip.js';
 import { Manifest, asJson } from './manifest.js';
 
 /** The form of a URL by which replay tools sort and find it: `org,example)/page?a=1`. */

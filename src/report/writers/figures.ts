@@ -1,5 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
-import { escapeFormula } from '../../sheets/formulas.js';
+import { csvOf } from '../../sheets/writers/csv.js';
 import { figureSvg } from '../charts/svg.js';
 import type { Report } from '../model.js';
 import { figuresOf } from './outline.js';
@@ -8,11 +7,6 @@ import { figuresOf } from './outline.js';
 export function* figureFiles(report: Report): Iterable<{ name: string; content: string }> {
   for (const figure of figuresOf(report)) {
     yield { name: `${figure.id}.svg`, content: figureSvg(figure) };
-    const content = stringify([...figure.data], {
-      header: true,
-      cast: { string: escapeFormula, boolean: String },
-      quoted_match: /\r/,
-    });
-    yield { name: `${figure.id}.csv`, content };
+    yield { name: `${figure.id}.csv`, content: csvOf(figure.data) };
   }
 }

@@ -1,4 +1,4 @@
-import type { Column, Row } from '../../analysis/tables/table.js';
+import type { Column, Row } from '../../model/table.js';
 
 /** A table on its way out. */
 export interface Sheet {

@@ -1,5 +1,5 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
-import type { Cell, Column, Row } from '../../analysis/tables/table.js';
+import type { Cell, Column, Row } from '../../model/table.js';
 import type { Sheet } from './format.js';
 
 const ROW_GROUP = 50_000;

@@ -1,4 +1,4 @@
-import type { ZipEntry } from '../../publish/zip.js';
+import type { ZipEntry } from '../../system/zip.js';
 
 const SCHEMAS = 'http://schemas.openxmlformats.org';
 const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;

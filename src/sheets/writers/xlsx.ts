@@ -1,8 +1,8 @@
-import type { Cell, Column, Row } from '../../analysis/tables/table.js';
+import type { Cell, Column, Row } from '../../model/table.js';
 import { InputError } from '../../system/errors.js';
 import { serialOfDate } from '../dates.js';
 import { escapeFormula } from '../formulas.js';
-import { zipped, type ZipEntry } from '../../publish/zip.js';
+import { zipped, type ZipEntry } from '../../system/zip.js';
 import type { Sheet } from './format.js';
 import { DECLARATION, NAMESPACE, STYLE, partsAround, sheetPath } from './xlsx-parts.js';
 

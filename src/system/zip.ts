@@ -1,11 +1,9 @@
 import { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
-import type { Content } from './save.js';
+import type { NamedContent } from './atomic-file.js';
 
-export interface ZipEntry {
-  readonly name: string;
-  readonly content: Content;
+export interface ZipEntry extends NamedContent {
   /** Leaves it uncompressed, so that a reader can seek in it. */
   readonly stored?: boolean;
 }
