@@ -4,7 +4,7 @@ import type { CollectOptions } from '../rounds/collect/collect.js';
 import type { RoundSummary } from '../rounds/progress.js';
 import { REMEDIES } from '../rounds/collect/remedies.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { attend } from '../schedule/attend.js';
+import { runByHand } from '../schedule/supervised-run.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
 import { say, warn } from './output.js';
@@ -57,7 +57,9 @@ export async function watched(
 ): Promise<RoundSummary> {
   const display = progressDisplay(topic);
   try {
-    return await interruptibly(KEPT, (signal) => attend(workspace, topic, { signal, onProgress: display.show }, work));
+    return await interruptibly(KEPT, (signal) =>
+      runByHand(workspace, topic, { signal, onProgress: display.show }, work),
+    );
   } finally {
     display.stop();
   }

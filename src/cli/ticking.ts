@@ -1,7 +1,7 @@
 import { localTime } from '../workspace/due.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runDue, type DueOptions } from '../schedule/run-due.js';
-import type { Tended } from '../schedule/tend.js';
+import type { DueResult } from '../schedule/due-topic.js';
 import { KEPT, announce } from './collecting.js';
 import { EXIT } from './exit.js';
 import { interruptibly } from './interrupt.js';
@@ -9,7 +9,7 @@ import { complain, say, warn } from './output.js';
 import { progressDisplay, type ProgressDisplay } from './progress.js';
 import { hasTerminal } from './prompt/terminal.js';
 
-function describeIdle(topic: string, { due, timeZone, open }: Tended & { kind: 'idle' }): string {
+function describeIdle(topic: string, { due, timeZone, open }: DueResult & { kind: 'idle' }): string {
   if (due !== undefined) return `${topic} is next due ${localTime(due, timeZone)}.`;
   return `${topic} has no schedule${open ? `, so its open round ${open} waits for "topictrail run ${topic}"` : ''}.`;
 }
@@ -31,25 +31,25 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
     lastSaid.set(topic, text);
   }
 
-  function onTended(topic: string, tended: Tended): void {
+  function onResult(topic: string, result: DueResult): void {
     stop();
-    if (tended.kind === 'idle') return once(topic, describeIdle(topic, tended), say);
-    if (tended.kind === 'busy') return once(topic, `${topic} is in the hands of another topictrail process.`, say);
-    if (tended.kind !== 'failed') {
+    if (result.kind === 'idle') return once(topic, describeIdle(topic, result), say);
+    if (result.kind === 'busy') return once(topic, `${topic} is in the hands of another topictrail process.`, say);
+    if (result.kind !== 'failed') {
       lastSaid.delete(topic);
-      return void statuses.add(announce(topic, tended.summary));
+      return void statuses.add(announce(topic, result.summary));
     }
     statuses.add(EXIT.failed);
-    const pause = tended.nextTry
-      ? `\nAfter so many failures, the next try waits until ${localTime(tended.nextTry, 'UTC')}.`
+    const pause = result.nextTry
+      ? `\nAfter so many failures, the next try waits until ${localTime(result.nextTry, 'UTC')}.`
       : '';
-    once(topic, `${topic}: ${tended.problem}${pause}`, complain);
+    once(topic, `${topic}: ${result.problem}${pause}`, complain);
   }
 
   return {
     options: {
       onProgress: (topic, event) => (display ??= progressDisplay(topic)).show(event),
-      onTended,
+      onResult,
       onWarning: warn,
     },
     stop,

@@ -5,7 +5,7 @@ import { InputError } from '../system/errors.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { parseAddress, type Address } from './address.js';
-import { coordinatorCard, workerCard } from './card.js';
+import { coordinatorInfo, workerInfo } from './member-info.js';
 
 const TAKEOVER = 15 * SECOND;
 const HOSTS_AT_ONCE = 512;
@@ -15,7 +15,7 @@ export interface ClusterOptions {
   /** `redis://[user:password@]host[:port][/database]`, or `rediss://` for TLS. */
   readonly redis: string;
   readonly signal?: AbortSignal;
-  /** The milliseconds of silence after which a process is taken for dead. Give the whole fleet the same. */
+  /** The milliseconds of silence after which a process is taken for dead. Give the whole pool the same. */
   readonly takeover?: number;
 }
 
@@ -49,12 +49,12 @@ export async function redisDispatcher(
 ): Promise<NonNullable<CollectOptions['dispatcher']>> {
   const address = await usableAddress(workspace, redis, signal);
   const { Coordinator } = await import('./coordinator/coordinator.js');
-  const { timingFor } = await import('./term.js');
+  const { timingFor } = await import('./membership.js');
   return async (context) => {
-    const card = await coordinatorCard(context.workspace, context.settings);
+    const info = await coordinatorInfo(context.workspace, context.settings);
     const warn = (message: string): void => context.report({ kind: 'warning', message });
     const timing = timingFor(takeover);
-    return new Coordinator({ role: 'coordinators', address, card, timing, signal: context.signal, warn }, context);
+    return new Coordinator({ role: 'coordinators', address, info, timing, signal: context.signal, warn }, context);
   };
 }
 
@@ -71,11 +71,11 @@ export async function runWorker(workspace: Workspace, options: WorkerOptions): P
   createHttpClient(workspace).close();
   const address = await usableAddress(workspace, redis, signal);
   const { takeJobs } = await import('./worker/worker.js');
-  const { serveTerms, timingFor } = await import('./term.js');
-  const card = await workerCard(workspace, hosts);
+  const { stayJoined, timingFor } = await import('./membership.js');
+  const info = await workerInfo(workspace, hosts);
   const warn = (message: string): void => options.onMessage?.({ kind: 'warning', message });
   const tell = (message: string): void => options.onMessage?.({ kind: 'notice', message });
-  await serveTerms({ role: 'workers', address, card, timing: timingFor(takeover), signal, warn }, (term) =>
-    takeJobs(term, workspace, tell),
+  await stayJoined({ role: 'workers', address, info, timing: timingFor(takeover), signal, warn }, (membership) =>
+    takeJobs(membership, workspace, tell),
   );
 }

@@ -4,7 +4,7 @@ import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 
 /** A batch of one host's URLs, with all that a worker needs in order to visit them. */
 export interface Job {
-  /** The id of the coordinator's term. */
+  /** The id of the coordinator's membership. */
   readonly coordinator: string;
   /** How far the coordinator's clock is ahead of Redis's. Every time in a job or a visit is by that clock. */
   readonly skew: number;

@@ -12,7 +12,7 @@ export const KEYS = {
 } as const;
 
 /** Removes the queues of workers that are gone. Every other key expires by itself. */
-export async function sweepQueues(redis: Redis): Promise<void> {
+export async function removeStaleQueues(redis: Redis): Promise<void> {
   for await (const keys of redis.scanStream({ match: `${KEYS.queues}:*`, count: 5000 }) as AsyncIterable<string[]>) {
     if (keys.length === 0) continue;
     // A worker joins the roster before it has a queue, so the roster is read last.

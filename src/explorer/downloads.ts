@@ -3,7 +3,7 @@ import { decodeBody } from '../http/decode.js';
 import type { DocumentType } from '../model/document.js';
 import { escapeFormula } from '../sheets/formulas.js';
 import type { Hit } from './filter.js';
-import type { Volume } from './shelf.js';
+import type { IndexedStudy } from './study-cache.js';
 
 /** The most that a topic lets one body decode to. */
 const MAX_BYTES = 500e6;
@@ -29,12 +29,12 @@ const EXTENSIONS: Partial<Record<DocumentType, string>> = {
 export const extensionOf = (type: DocumentType | undefined): string => (type ? (EXTENSIONS[type] ?? type) : 'bin');
 
 /** A kept reply's body, as its author wrote it. */
-export async function bodyOf({ open }: Volume, record: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function bodyOf({ open }: IndexedStudy, record: number): Promise<Uint8Array<ArrayBuffer>> {
   const { bytes } = await decodeBody(open.snapshot.replay.exchange(record), MAX_BYTES);
   return new Uint8Array(bytes);
 }
 
-export function hitsAsCsv({ study, index }: Volume, hits: readonly Hit[]): string {
+export function hitsAsCsv({ study, index }: IndexedStudy, hits: readonly Hit[]): string {
   const { rounds, sources } = study;
   const head = [
     'url',

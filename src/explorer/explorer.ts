@@ -8,7 +8,7 @@ import { topicNames } from '../workspace/topic-file.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { explorerApp } from './app.js';
 import { reportPath } from './paths.js';
-import { Shelf } from './shelf.js';
+import { StudyCache } from './study-cache.js';
 
 export interface ExplorerOptions {
   /** The topic to open at. The default is the only one, or else the list of all. */
@@ -43,19 +43,19 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
 export async function startExplorer(workspace: Workspace, options: ExplorerOptions = {}): Promise<Explorer> {
   const names = topicNames(workspace);
   const { topic = names.length === 1 ? names[0] : undefined, port, view = {} } = options;
-  const shelf = new Shelf(workspace, view);
-  const answer = getRequestListener(explorerApp(workspace, shelf).fetch, { overrideGlobalObjects: false });
+  const cache = new StudyCache(workspace, view);
+  const answer = getRequestListener(explorerApp(workspace, cache).fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
 
   async function close(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
     server.closeAllConnections();
-    await Promise.all([closed, shelf.close()]);
+    await Promise.all([closed, cache.close()]);
   }
 
   try {
     await listen(server, port);
-    if (topic !== undefined) await shelf.take(topic);
+    if (topic !== undefined) await cache.take(topic);
   } catch (error) {
     await close();
     throw error;

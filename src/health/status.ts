@@ -10,8 +10,8 @@ import { nextDue } from '../workspace/due.js';
 import { readTopic } from '../workspace/topic-file.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { openMemory, type Memory } from '../schedule/memory.js';
-import { nextTryAt, secondAttemptAt } from '../schedule/plan.js';
+import { openMemory, type Memory } from '../schedule/topic-state.js';
+import { nextTryAt, retryAt } from '../schedule/due-work.js';
 import { explain } from '../schedule/secrets.js';
 
 export type Health =
@@ -63,7 +63,7 @@ function healthOf(topic: Topic, snapshot: Snapshot, { failure }: Memory, now: nu
   const [due = Infinity, last, run] = [nextDue(topic, rounds, now), rounds.at(-1), `"topictrail run ${topic.name}"`];
   if (openRound && isBeingWritten(snapshot.dir)) return ['running'];
   // A failure with no work left to do has been mended since.
-  if (failure && (openRound || due <= now || (failure.tries > 0 && secondAttemptAt(last, now) !== undefined))) {
+  if (failure && (openRound || due <= now || (failure.tries > 0 && retryAt(last, now) !== undefined))) {
     const pause = nextTryAt(failure) > now ? [`The scheduler waits longer after each failure; ${run} tries now.`] : [];
     return ['failing', failure.message, ...pause];
   }
@@ -105,7 +105,7 @@ function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound
   }
   const [health, ...notes] = verdict;
   const due = nextDue(topic, rounds, now);
-  const retry = openRound ? undefined : secondAttemptAt(rounds.at(-1), now);
+  const retry = openRound ? undefined : retryAt(rounds.at(-1), now);
   return {
     topic: topic.name,
     health,

@@ -1,7 +1,7 @@
 import { HOUR, SECOND } from '../system/duration.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runDue, type DueOptions } from './run-due.js';
-import { longestPause } from './schedulers/job.js';
+import { longestCheckInterval } from './schedulers/task.js';
 import { explain } from './secrets.js';
 
 export interface WatchOptions extends DueOptions {
@@ -17,10 +17,10 @@ export async function watchSchedules(open: () => Workspace, { pause, ...options 
     let wait = HOUR;
     try {
       const workspace = open();
-      const dues = [...(await runDue(workspace, { caller: 'watch', ...options })).values()].map((tended) =>
-        tended.kind === 'idle' ? (tended.due ?? Infinity) - clock.now() : Infinity,
+      const dues = [...(await runDue(workspace, { caller: 'watch', ...options })).values()].map((result) =>
+        result.kind === 'idle' ? (result.due ?? Infinity) - clock.now() : Infinity,
       );
-      wait = Math.min(HOUR, longestPause(workspace), ...dues);
+      wait = Math.min(HOUR, longestCheckInterval(workspace), ...dues);
     } catch (error) {
       options.signal.throwIfAborted();
       // A network drive may be away for a while.

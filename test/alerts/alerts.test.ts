@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/system/duration.js';
 import { alertsSchema } from '../../src/workspace/alerts.js';
 import { chatPayload } from '../../src/alerts/chat.js';
-import { newsOf } from '../../src/alerts/news.js';
+import { changesOf } from '../../src/alerts/changes.js';
 import { runDue } from '../../src/schedule/run-due.js';
 import { statusOf } from '../../src/health/status.js';
 import { studyOf, type Seen } from '../support/archive.js';
@@ -17,7 +17,7 @@ function news(rounds: Record<string, Seen>[], settings = {}, searches = {}) {
   const named = (urls: Record<string, Seen>) =>
     Object.fromEntries(Object.entries(urls).map(([name, seen]) => [`http://${name}`, seen]));
   const study = studyOf(rounds.map((urls, i) => ({ label: `${2020 + i}`, urls: named(urls), searches })));
-  const { pages, ...rest } = newsOf(study, alertsSchema.parse(settings));
+  const { pages, ...rest } = changesOf(study, alertsSchema.parse(settings));
   const lists = Object.entries(pages).map(([kind, { listed }]) => [kind, listed.map(({ url }) => new URL(url).host)]);
   return { ...rest, ...Object.fromEntries(lists), newCount: pages.new.count };
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { objection, readCard } from '../../src/cluster/card.js';
+import { incompatibility, readMemberInfo } from '../../src/cluster/member-info.js';
 import { Placement } from '../../src/cluster/coordinator/placement.js';
 
-const workerWith = (id: string, jobCount: number, slots = 100) => ({ id, jobCount, card: { slots } });
+const workerWith = (id: string, jobCount: number, slots = 100) => ({ id, jobCount, info: { slots } });
 
 test('a host stays with its worker until that is gone or far busier than another', () => {
   const placement = new Placement();
@@ -17,11 +17,11 @@ test('a host stays with its worker until that is gone or far busier than another
 });
 
 test('a worker is fit only if it would judge as the coordinator does', () => {
-  const card = (fields: object) => readCard(JSON.stringify({ version: '1.0.0', ...fields }));
-  expect(objection(card({ ocr: ['deu', 'eng'], render: true }), card({ ocr: ['eng'] }))).toBeUndefined();
-  expect(objection(card({ ocr: ['eng'] }), card({ ocr: ['eng', 'deu'] }))).toContain('OCR in "deu"');
-  expect(objection(card({}), card({ render: true }))).toContain('no Chromium');
-  expect(objection(card({ readers: ['hives'] }), card({}))).toContain('readers (hives)');
-  expect(objection(card({ version: '2.0.0', slots: { newer: 'form' } }), card({}))).toContain('topictrail 2.0.0');
-  expect(objection(readCard('not JSON'), card({}))).toContain('topictrail unknown');
+  const info = (fields: object) => readMemberInfo(JSON.stringify({ version: '1.0.0', ...fields }));
+  expect(incompatibility(info({ ocr: ['deu', 'eng'], render: true }), info({ ocr: ['eng'] }))).toBeUndefined();
+  expect(incompatibility(info({ ocr: ['eng'] }), info({ ocr: ['eng', 'deu'] }))).toContain('OCR in "deu"');
+  expect(incompatibility(info({}), info({ render: true }))).toContain('no Chromium');
+  expect(incompatibility(info({ readers: ['hives'] }), info({}))).toContain('readers (hives)');
+  expect(incompatibility(info({ version: '2.0.0', slots: { newer: 'form' } }), info({}))).toContain('topictrail 2.0.0');
+  expect(incompatibility(readMemberInfo('not JSON'), info({}))).toContain('topictrail unknown');
 });

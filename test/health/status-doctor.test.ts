@@ -34,7 +34,7 @@ test('status lists a broken topic beside the others, as text and as JSON', async
   expect((await t.run('status', 'tt')).code).toBe(2);
 });
 
-async function findings(space: ReturnType<typeof inProcess>, ...flags: string[]) {
+async function diagnoses(space: ReturnType<typeof inProcess>, ...flags: string[]) {
   const { code, stdout } = await space.run('doctor', '--json', ...flags);
   const all = jsonLines(stdout);
   return { code, stdout, problems: all.filter(({ level }) => level === 'problem').map(({ text }) => text) };
@@ -44,14 +44,14 @@ test('doctor passes a sound workspace, and sends a test only when asked', async 
   const [engine, smtp, hook] = [await engineOf([]), await mailServer(), await webhook()];
   const space = inProcess(cli(), { ...standIns().env, ...smtp.env, ...hook.env });
   space.topic('t', { query: 'bees', sources: [engine.source], alerts: { email: ['ada@example.org'], webhook: true } });
-  expect(await findings(space, '--offline')).toMatchObject({ code: 0 });
+  expect(await diagnoses(space, '--offline')).toMatchObject({ code: 0 });
   expect(engine.asked).toEqual([]);
-  expect(await findings(space)).toMatchObject({
+  expect(await diagnoses(space)).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/searxng answers[^]*accepts the login/),
   });
   expect([smtp.mails.length, hook.posts.length]).toEqual([0, 0]);
-  await findings(space, '--send-test');
+  await diagnoses(space, '--send-test');
   expect([smtp.mails.length, hook.posts.length]).toEqual([1, 1]);
 });
 
@@ -67,7 +67,7 @@ test('doctor names a missing key, a failing engine, a wrong password and a sched
   const sources = [{ type: 'brave', url: engine.origin }, engine.source];
   space.topic('t', { query: 'bees', sources, schedule: 'yearly', alerts: { email: ['ada@example.org'] } });
   space.write('topics/my topic.json', '{}');
-  const { code, stdout, problems } = await findings(space);
+  const { code, stdout, problems } = await diagnoses(space);
   expect(code).toBe(1);
   expect(problems).toEqual(
     [/BRAVE_API_KEY/, /^searxng/, /SMTP_PASSWORD/, /No scheduler/].map((text) => expect.stringMatching(text)),

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../src/system/duration.js';
 import { runRound } from '../../src/rounds/collect/round.js';
-import { roundsOf } from '../../src/schedule/plan.js';
+import { roundsOf } from '../../src/schedule/due-work.js';
 import { runDue } from '../../src/schedule/run-due.js';
 import { statusOf } from '../../src/health/status.js';
 import { LOOPBACK, cli } from '../support/cli.js';

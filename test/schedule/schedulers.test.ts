@@ -6,7 +6,7 @@ import { load } from 'cheerio';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/system/duration.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
-import { lastCalls } from '../../src/schedule/calls.js';
+import { lastChecks } from '../../src/schedule/scheduler-state.js';
 import { testScheduler } from '../../src/health/doctor/scheduler.js';
 import { installSchedule, removeSchedule, scheduleEntries } from '../../src/schedule/schedulers/install.js';
 import { windows } from '../../src/schedule/schedulers/windows.js';
@@ -38,7 +38,7 @@ describe.skipIf(process.platform === 'win32')('with stand-ins for the schedulers
     });
 
     await promisify(execFile)('/bin/sh', ['-c', commandIn(system.read('crontab'))], { env: {}, cwd: system.home });
-    expect([web.times('/a'), Object.keys(lastCalls(t.workspace))]).toEqual([1, ['cron']]);
+    expect([web.times('/a'), Object.keys(lastChecks(t.workspace))]).toEqual([1, ['cron']]);
     expect(existsSync(join(t.dir, 'scheduler.log'))).toBe(true);
     expect((await testScheduler(t.workspace))[0]?.level).toBe('ok');
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../system/printable.js';
 import { requireTopic } from '../../workspace/topic-file.js';
-import { examine } from '../../health/doctor/doctor.js';
+import { diagnose } from '../../health/doctor/doctor.js';
 import { EXIT } from '../exit.js';
 import { hanging } from '../layout.js';
 import { print, printJson } from '../output.js';
@@ -23,9 +23,9 @@ export async function doctorCommand(
   const workspace = workspaceOf(command);
   if (name !== undefined) requireTopic(workspace, name);
   const count = { ok: 0, note: 0, warning: 0, problem: 0 };
-  for await (const { subject, topic = null, findings } of examine(workspace, name, options)) {
+  for await (const { subject, topic = null, diagnoses } of diagnose(workspace, name, options)) {
     if (!json) print(`${HEADINGS[subject]} ${topic ?? ''}`.trim());
-    for (const { level, text } of findings) {
+    for (const { level, text } of diagnoses) {
       count[level] += 1;
       if (json) printJson({ subject, topic, level, text });
       else print(hanging(`  ${(level === 'problem' ? 'PROBLEM' : level).padEnd(7)}  `, text));

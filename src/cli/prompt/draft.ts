@@ -9,7 +9,7 @@ import { topicSchema } from '../../workspace/schema.js';
 import { writeTopic, type WrittenTopic } from '../../workspace/topic-file.js';
 import { requireSameQuery, type Topic } from '../../workspace/topic.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { roundsOf } from '../../schedule/plan.js';
+import { roundsOf } from '../../schedule/due-work.js';
 
 /** One of `sources` as it is written. In a topic that needs mending, any key may hold anything. */
 export type WrittenSource = Record<string, unknown>;

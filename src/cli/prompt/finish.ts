@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { MINUTE } from '../../system/duration.js';
 import type { Topic } from '../../workspace/topic.js';
-import { installedJob } from '../../schedule/calls.js';
-import { longestPause } from '../../schedule/schedulers/job.js';
+import { installedTask } from '../../schedule/scheduler-state.js';
+import { longestCheckInterval } from '../../schedule/schedulers/task.js';
 import { reportFailure } from '../exit.js';
 import { say, warn } from '../output.js';
 import type { Draft } from './draft.js';
@@ -11,8 +11,10 @@ import { cautionsOf, summaryOf } from './summary.js';
 
 /** Whether the topic has a schedule that no installed job serves often enough. */
 function needsScheduler({ schedule }: Topic, { workspace }: Draft): boolean {
-  const job = installedJob(workspace);
-  return schedule !== undefined && (!job || (job.minutes > 1 && job.minutes * MINUTE > longestPause(workspace)));
+  const job = installedTask(workspace);
+  return (
+    schedule !== undefined && (!job || (job.minutes > 1 && job.minutes * MINUTE > longestCheckInterval(workspace)))
+  );
 }
 
 /** What the prompt would have shown on the way. */

@@ -5,7 +5,7 @@ import type { Topic } from '../../workspace/topic.js';
 import { recipientsOf } from '../../alerts/outbox.js';
 import { MAIL } from '../../alerts/mail.js';
 import { HEARTBEAT } from '../../alerts/webhook.js';
-import { isOpen } from '../../schedule/plan.js';
+import { isOpen } from '../../schedule/due-work.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { labelled } from '../layout.js';
 import { queryInWords } from './answers.js';

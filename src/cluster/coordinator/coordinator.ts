@@ -5,9 +5,9 @@ import type { Visit, VisitRequest } from '../../model/visit.js';
 import type { DispatchContext } from '../../rounds/collect/collect.js';
 import type { Batch, Dispatcher } from '../../rounds/collect/dispatcher.js';
 import { isDoubtful } from '../job.js';
-import { serveTerms, type Member, type Term } from '../term.js';
-import { Claims } from './claims.js';
-import { Fleet } from './fleet.js';
+import { stayJoined, type Member, type Membership } from '../membership.js';
+import { HostLeases } from './host-leases.js';
+import { WorkerPool } from './worker-pool.js';
 import { Placement } from './placement.js';
 import type { RemoteWorker } from './remote-worker.js';
 
@@ -38,24 +38,24 @@ type Deliver = (visit: Visit) => void;
 export class Coordinator implements Dispatcher {
   private readonly placement = new Placement();
   private readonly notes = new Cache<HostNotes>(REMEMBERED_HOSTS);
-  private readonly claims: Claims;
+  private readonly leases: HostLeases;
   private readonly serving: Promise<void>;
   /** Batches that wait for Redis, a worker, a slot or their host. Every beat wakes them, and every job's end wakes one. */
   private readonly waiting: (() => void)[] = [];
-  private fleet: Fleet | undefined;
+  private pool: WorkerPool | undefined;
   private idleBeats = 0;
 
   constructor(
     private readonly member: Member,
     private readonly context: DispatchContext,
   ) {
-    this.claims = new Claims(context.settings.fetch.hostDelay);
+    this.leases = new HostLeases(context.settings.fetch.hostDelay);
     member.signal.addEventListener('abort', () => this.wakeAll());
-    this.serving = serveTerms(member, (term) => this.serve(term));
+    this.serving = stayJoined(member, (membership) => this.serve(membership));
   }
 
   get capacity(): number {
-    const slots = (this.fleet?.available ?? []).reduce((sum, { card }) => sum + card.slots, 0);
+    const slots = (this.pool?.available ?? []).reduce((sum, { info }) => sum + info.slots, 0);
     return Math.max(LEAST_CAPACITY, Math.ceil(OVERBOOKING * slots));
   }
 
@@ -64,16 +64,16 @@ export class Coordinator implements Dispatcher {
     const notes = this.notes.get(host) ?? { pause: this.context.settings.fetch.hostDelay };
     this.notes.set(host, notes);
     for (let isClaimed = false; ; await new Promise<void>((wake) => this.waiting.push(wake))) {
-      const { fleet } = this;
-      if (fleet && (notes.staysHere || fleet.available.length > 0))
-        isClaimed ||= await this.claims.take(fleet.term, host);
+      const { pool } = this;
+      if (pool && (notes.staysHere || pool.available.length > 0))
+        isClaimed ||= await this.leases.take(pool.membership, host);
       this.member.signal.throwIfAborted();
-      const visitor = fleet && isClaimed && this.visitorOf(host, notes, fleet);
+      const visitor = pool && isClaimed && this.visitorOf(host, notes, pool);
       if (!visitor) continue;
       notes.avoid = undefined;
       if (visitor === 'here') await this.visitHere(batch, notes, deliver);
-      else await this.visitThere(fleet.term, visitor, batch, notes, deliver);
-      return this.claims.release(this.fleet?.term ?? fleet.term, host, notes.pause);
+      else await this.visitThere(pool.membership, visitor, batch, notes, deliver);
+      return this.leases.release(this.pool?.membership ?? pool.membership, host, notes.pause);
     }
   }
 
@@ -81,17 +81,17 @@ export class Coordinator implements Dispatcher {
     return this.serving;
   }
 
-  private async serve(term: Term): Promise<void> {
-    const fleet = (this.fleet = new Fleet(term));
-    const running = fleet.run();
-    this.claims.keepUp(term);
-    term.watch(() => this.sayIfWaiting(fleet));
-    term.watch(() => this.wakeAll());
+  private async serve(membership: Membership): Promise<void> {
+    const pool = (this.pool = new WorkerPool(membership));
+    const running = pool.run();
+    this.leases.keepUp(membership);
+    membership.watch(() => this.sayIfWaiting(pool));
+    membership.watch(() => this.wakeAll());
     try {
       await running;
     } finally {
-      this.fleet = undefined;
-      if (this.member.signal.aborted) this.claims.releaseAll(term);
+      this.pool = undefined;
+      if (this.member.signal.aborted) this.leases.releaseAll(membership);
     }
   }
 
@@ -99,22 +99,26 @@ export class Coordinator implements Dispatcher {
     for (const wake of this.waiting.splice(0)) wake();
   }
 
-  private sayIfWaiting({ available }: Fleet): void {
+  private sayIfWaiting({ available }: WorkerPool): void {
     const { address, warn } = this.member;
     this.idleBeats = this.waiting.length > 0 && available.length === 0 ? this.idleBeats + 1 : 0;
     if (this.idleBeats !== 2) return;
     warn(`No worker is available: waiting for one. Start it with "topictrail worker --redis ${address.label}".`);
   }
 
-  private visitorOf(host: string, { staysHere, avoid }: HostNotes, fleet: Fleet): RemoteWorker | 'here' | undefined {
+  private visitorOf(
+    host: string,
+    { staysHere, avoid }: HostNotes,
+    pool: WorkerPool,
+  ): RemoteWorker | 'here' | undefined {
     if (staysHere) return 'here';
-    const { available } = fleet;
+    const { available } = pool;
     const candidates = available.filter(({ id }) => id !== avoid);
     return available.length > 0 && candidates.length === 0 ? 'here' : this.placement.choose(host, candidates);
   }
 
   private async visitThere(
-    term: Term,
+    membership: Membership,
     worker: RemoteWorker,
     batch: Batch,
     notes: HostNotes,
@@ -123,7 +127,7 @@ export class Coordinator implements Dispatcher {
     const { settings, workspace, signal } = this.context;
     const { clock } = workspace;
     const doubted = new Set<string>();
-    const job = { ...batch, coordinator: term.id, skew: clock.now() - term.now(), settings };
+    const job = { ...batch, coordinator: membership.id, skew: clock.now() - membership.now(), settings };
     const ending = await worker.run(job, (visit) => {
       notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
       if (isDoubtful(visit)) return void doubted.add(visit.url);
@@ -158,11 +162,11 @@ export class Coordinator implements Dispatcher {
     });
   }
 
-  /** Our next term strikes the last from the roster. A lease later, every worker has seen that, or has stopped. */
+  /** Our next membership strikes the last from the roster. A lease later, every worker has seen that, or has stopped. */
   private async outwaitWorkers(): Promise<void> {
     const { signal, timing } = this.member;
     do await systemClock.sleep(timing.beat, signal);
-    while (!this.fleet);
+    while (!this.pool);
     await systemClock.sleep(timing.lease, signal);
   }
 }

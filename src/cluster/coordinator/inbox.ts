@@ -1,7 +1,7 @@
 import { connect, unlessAborted } from '../connection.js';
 import { KEYS } from '../keys.js';
-import { FRAME_HEAD, frameLength } from '../report.js';
-import type { Term } from '../term.js';
+import { FRAME_HEAD, frameLength } from '../messages.js';
+import type { Membership } from '../membership.js';
 
 /** Puts one worker's frames together again from the pieces in which they came. */
 export class Frames {
@@ -30,7 +30,7 @@ export class Frames {
 }
 
 /** Puts an empty piece behind all that a worker has sent, to say that no more will come. */
-export async function markEnd({ id, redis, member }: Term, worker: string): Promise<void> {
+export async function markEnd({ id, redis, member }: Membership, worker: string): Promise<void> {
   const inbox = KEYS.inbox(id);
   await redis
     .multi()
@@ -39,14 +39,17 @@ export async function markEnd({ id, redis, member }: Term, worker: string): Prom
     .exec();
 }
 
-/** Takes pieces from the inbox, no faster than `onPiece` deals with them. Rejects when the term ends. */
-export async function readInbox(term: Term, onPiece: (worker: string, piece: Buffer) => void): Promise<never> {
-  const { id, member, signal } = term;
+/** Takes pieces from the inbox, no faster than `onPiece` deals with them. Rejects when the membership ends. */
+export async function readInbox(
+  membership: Membership,
+  onPiece: (worker: string, piece: Buffer) => void,
+): Promise<never> {
+  const { id, member, signal } = membership;
   const reader = await connect(member.address, signal);
   try {
     for (;;) {
       // The limit finds out a connection that has gone dead without being closed.
-      const timer = setTimeout(() => term.end(new Error('it does not answer')), member.timing.lease);
+      const timer = setTimeout(() => membership.end(new Error('it does not answer')), member.timing.lease);
       const popping = reader.blpopBuffer(KEYS.inbox(id), member.timing.beat / 1000);
       const popped = await unlessAborted(popping, signal).finally(() => clearTimeout(timer));
       // Every id has the same length.

@@ -1,19 +1,19 @@
 import { Queue } from 'bullmq';
 import type { Visit } from '../../model/visit.js';
-import type { Card } from '../card.js';
+import type { MemberInfo } from '../member-info.js';
 import type { Job } from '../job.js';
 import { KEYS } from '../keys.js';
-import { checkVisit, decodeReport, type Report, type Unchecked } from '../report.js';
-import type { Term } from '../term.js';
+import { checkVisit, decodeMessage, type WorkerMessage, type Unchecked } from '../messages.js';
+import type { Membership } from '../membership.js';
 import { Frames } from './inbox.js';
 
-/** A job is `lost` with its worker's term, and `abandoned` with ours, in which case it may still be running. */
-export type Ending = 'done' | 'botched' | 'lost' | 'abandoned';
+/** A job is `lost` with its worker's membership, and `abandoned` with ours, in which case it may still be running. */
+export type JobEnd = 'done' | 'botched' | 'lost' | 'abandoned';
 
 interface Handed {
   readonly job: Job;
   readonly onVisit: (visit: Visit) => void;
-  readonly resolve: (ending: Ending) => void;
+  readonly resolve: (ending: JobEnd) => void;
   readonly reject: (error: unknown) => void;
   isBotched?: boolean;
 }
@@ -34,18 +34,18 @@ export class RemoteWorker {
   private restsUntil = 0;
 
   constructor(
-    private readonly term: Term,
+    private readonly membership: Membership,
     readonly id: string,
-    readonly card: Card,
+    readonly info: MemberInfo,
   ) {
     this.queue = new Queue<Job>(id, {
-      connection: term.redis,
+      connection: membership.redis,
       prefix: KEYS.queues,
       skipVersionCheck: true,
       streams: { events: { maxLen: 100 } },
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     });
-    this.queue.on('error', term.end);
+    this.queue.on('error', membership.end);
   }
 
   get isAvailable(): boolean {
@@ -57,11 +57,11 @@ export class RemoteWorker {
   }
 
   /** Rejects only if `onVisit` throws. */
-  run(job: Job, onVisit: (visit: Visit) => void): Promise<Ending> {
-    const jobId = `${this.term.id}-${++this.handed}`;
+  run(job: Job, onVisit: (visit: Visit) => void): Promise<JobEnd> {
+    const jobId = `${this.membership.id}-${++this.handed}`;
     return new Promise((resolve, reject) => {
       this.jobs.set(jobId, { job, onVisit, resolve, reject });
-      this.queue.add(job.host, job, { jobId }).catch(this.term.end);
+      this.queue.add(job.host, job, { jobId }).catch(this.membership.end);
     });
   }
 
@@ -76,22 +76,22 @@ export class RemoteWorker {
     if (this.strikes >= STRIKES) this.rest('cannot reach hosts that this machine can: check its network and proxy');
   }
 
-  close(ending: Ending): void {
+  close(ending: JobEnd): void {
     this.isGone = true;
     for (const { resolve } of this.jobs.values()) resolve(ending);
     this.jobs.clear();
-    this.queue.close().catch(this.term.end);
+    this.queue.close().catch(this.membership.end);
   }
 
-  private decode(frame: Buffer): Report<Unchecked> {
+  private decode(frame: Buffer): WorkerMessage<Unchecked> {
     try {
-      return decodeReport(frame);
+      return decodeMessage(frame);
     } catch {
-      throw new Error(`the worker ${this.card.name} sent something that is no report`);
+      throw new Error(`the worker ${this.info.name} sent something that is no report`);
     }
   }
 
-  private handle({ job: id, visit: unchecked, problem }: Report<Unchecked>): void {
+  private handle({ job: id, visit: unchecked, problem }: WorkerMessage<Unchecked>): void {
     const handed = this.jobs.get(id);
     if (!handed) return;
     if (!unchecked) {
@@ -115,8 +115,8 @@ export class RemoteWorker {
   }
 
   private rest(why: string): void {
-    const { timing, warn } = this.term.member;
-    if (this.isAvailable) warn(`The worker ${this.card.name} ${why}. It gets no jobs for a while.`);
+    const { timing, warn } = this.membership.member;
+    if (this.isAvailable) warn(`The worker ${this.info.name} ${why}. It gets no jobs for a while.`);
     this.restsUntil = performance.now() + REST * timing.takeover;
     this.strikes = 0;
   }

@@ -5,7 +5,7 @@ import type { Episode } from '../../workspace/url-story.js';
 import { diffPath, urlPath } from '../paths.js';
 import { wordDiff, type Stretch } from '../word-diff.js';
 import { choice, framed, trouble } from './frame.js';
-import { titleOf, wasRead, type Subject } from './url.js';
+import { titleOf, wasRead, type UrlDetails } from './url.js';
 
 /** Characters shown at each end of a long stretch, of one that is the same and of one that is not. */
 const ENDS = { same: 220, removed: 20_000, added: 20_000 };
@@ -21,7 +21,7 @@ function shown({ kind, text }: Stretch): Html {
   return html`${marked(head)}<span class="skipped">⋯ ${left} ⋯</span>${marked(tail)}`;
 }
 
-function comparison({ volume }: Subject, from: Episode, to: Episode): Html {
+function comparison({ indexed }: UrlDetails, from: Episode, to: Episode): Html {
   const [before, after] = [from.observation.text, to.observation.text];
   if (before === undefined || after === undefined) {
     const { round, observation } = before === undefined ? from : to;
@@ -31,7 +31,7 @@ function comparison({ volume }: Subject, from: Episode, to: Episode): Html {
     );
   }
   if (before === after) return html`<p class="notice">The text is the same in both rounds.</p>`;
-  const { facts } = volume.study;
+  const { facts } = indexed.study;
   const { stretches, coarse } = wordDiff(facts.text(before), facts.text(after));
   const notes = [
     stretches.every(({ kind }) => kind === 'same') && 'Only the spacing differs.',
@@ -44,20 +44,20 @@ function comparison({ volume }: Subject, from: Episode, to: Episode): Html {
     ${notes.length > 0 && html`<p class="note">${notes.join(' ')}</p>`}${text}`;
 }
 
-export function diffPage(subject: Subject, from: Episode, to: Episode): Promise<string> {
-  const { volume, id, url, episodes } = subject;
+export function diffPage(details: UrlDetails, from: Episode, to: Episode): Promise<string> {
+  const { indexed, id, url, episodes } = details;
   const rounds = episodes.filter(wasRead).map(({ round }) => round.label);
   return framed(
-    { title: `Changes to ${titleOf(subject)}`, topic: volume.name },
+    { title: `Changes to ${titleOf(details)}`, topic: indexed.name },
     html`<main>
       <p class="kicker">What changed</p>
-      <h1 class="modest"><bdi>${titleOf(subject)}</bdi></h1>
-      <p class="address"><a href="${urlPath(volume.name, id)}">${url}</a></p>
-      <form action="${diffPath(volume.name, id)}">
+      <h1 class="modest"><bdi>${titleOf(details)}</bdi></h1>
+      <p class="address"><a href="${urlPath(indexed.name, id)}">${url}</a></p>
+      <form action="${diffPath(indexed.name, id)}">
         ${choice('From', 'from', rounds, from.round.label)}${choice('To', 'to', rounds, to.round.label)}
         <button>Compare</button>
       </form>
-      ${comparison(subject, from, to)}
+      ${comparison(details, from, to)}
     </main>`,
   );
 }

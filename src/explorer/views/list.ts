@@ -11,7 +11,7 @@ import type { Html } from '../../report/writers/markup.js';
 import { FOUND, type Hit } from '../filter.js';
 import type { Entry } from '../page-index.js';
 import { csvPath, pagesPath, urlPath } from '../paths.js';
-import type { Volume } from '../shelf.js';
+import type { IndexedStudy } from '../study-cache.js';
 import { choice, framed, tag, trouble } from './frame.js';
 
 const PAGE_SIZE = 50;
@@ -28,7 +28,7 @@ const EXTRAS: Readonly<Record<string, (value: string) => string>> = {
   domain: (domain) => `domain: ${domain}`,
 };
 
-function form({ name, study }: Volume, selection: Selection): Html {
+function form({ name, study }: IndexedStudy, selection: Selection): Html {
   const extras = Object.entries(selection).filter(([key]) => Object.hasOwn(EXTRAS, key));
   const chips = extras.map(
     ([key, value]) =>
@@ -63,16 +63,16 @@ function form({ name, study }: Volume, selection: Selection): Html {
     ${chips.length > 0 && html`<p class="row">${chips}</p>`}`;
 }
 
-function colourOf({ index }: Volume, entry: Entry, round: number): Parameters<typeof tag>[0] | undefined {
+function colourOf({ index }: IndexedStudy, entry: Entry, round: number): Parameters<typeof tag>[0] | undefined {
   return index.fate(entry, round) === 'intermittent' ? 'intermittent' : index.outcome(entry, round);
 }
 
 /** A page's rounds at a glance, with the one that it is listed for standing taller. */
-function strip(volume: Volume, { entry, round }: Hit): Html {
-  const { rounds } = volume.study;
+function strip(indexed: IndexedStudy, { entry, round }: Hit): Html {
+  const { rounds } = indexed.study;
   const start = Math.max(0, Math.min(rounds.length - STRIP_ROUNDS, round - STRIP_ROUNDS / 2));
   const cells = rounds.slice(start, start + STRIP_ROUNDS).map(({ label }, place) => {
-    const colour = colourOf(volume, entry, start + place) ?? 'not seen';
+    const colour = colourOf(indexed, entry, start + place) ?? 'not seen';
     return html`<i
       class="is-${colour.replace(' ', '-')} ${start + place === round ? 'now' : ''}"
       title="${label}: ${colour}"
@@ -81,8 +81,8 @@ function strip(volume: Volume, { entry, round }: Hit): Html {
   return html`<div class="strip" aria-hidden="true">${cells}</div>`;
 }
 
-function item(volume: Volume, hit: Hit, { source }: Selection): Html {
-  const { name, study, index } = volume;
+function item(indexed: IndexedStudy, hit: Hit, { source }: Selection): Html {
+  const { name, study, index } = indexed;
   const { entry, round } = hit;
   const { document } = study.facts.history(entry.id).history.findLast((seen) => seen?.document !== undefined) ?? {};
   const title = document === undefined ? undefined : study.facts.document(document).title;
@@ -102,13 +102,13 @@ function item(volume: Volume, hit: Hit, { source }: Selection): Html {
       <p class="address cut">${about.filter(Boolean).join(' · ')}</p>
     </div>
     <div>
-      ${strip(volume, hit)}
+      ${strip(indexed, hit)}
       <p class="aside cut">${study.rounds[round]?.label}: ${state.filter(Boolean).join(', ')}</p>
     </div>
   </li>`;
 }
 
-function indexing({ texts }: Volume): Html | undefined {
+function indexing({ texts }: IndexedStudy): Html | undefined {
   if (texts.failure)
     return trouble(`The texts could not all be indexed: ${errorMessage(texts.failure)}.`, 'This list may lack pages.');
   if (texts.progress === 1) return undefined;
@@ -118,20 +118,20 @@ function indexing({ texts }: Volume): Html | undefined {
   );
 }
 
-function results(volume: Volume, selection: Selection, hits: readonly Hit[], wanted: number): Html {
-  const { name, study } = volume;
+function results(indexed: IndexedStudy, selection: Selection, hits: readonly Hit[], wanted: number): Html {
+  const { name, study } = indexed;
   const pages = Math.max(1, Math.ceil(hits.length / PAGE_SIZE));
   const page = Math.min(pages, Math.max(1, wanted));
   const shown = hits.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const key = [tag('trel'), tag('intermittent'), tag('no-match'), tag('inaccessible'), tag('unknown')];
-  return html`${selection.text !== undefined && indexing(volume)}
+  return html`${selection.text !== undefined && indexing(indexed)}
     <p class="row">
       <b id="count">${counted(hits.length, study.view.by === 'url' ? 'URL' : 'page')}</b>
       ${Object.keys(selection).length > 0 && html`<a href="${pagesPath(name)}">Clear filters</a>`}
       ${hits.length > 0 && html`<a href="${csvPath(name, selection)}">Download CSV</a><span class="apart"></span>${key}`}
     </p>
     <ul class="items">
-      ${shown.map((hit) => item(volume, hit, selection))}
+      ${shown.map((hit) => item(indexed, hit, selection))}
     </ul>
     ${
       pages > 1 &&
@@ -149,18 +149,18 @@ function results(volume: Volume, selection: Selection, hits: readonly Hit[], wan
 
 /** The form, and under it the pages that it selects or what is wrong with it. */
 export function listPage(
-  volume: Volume,
+  indexed: IndexedStudy,
   selection: Selection,
   found: readonly Hit[] | InputError,
   page: number,
 ): Promise<string> {
-  const { name } = volume;
+  const { name } = indexed;
   return framed(
     { title: `Pages of ${name}`, topic: name, tab: 'Pages' },
     html`<main>
       <h1 class="modest">Pages of ${name}</h1>
-      ${form(volume, selection)}
-      ${found instanceof Error ? trouble(found.message, found.advice) : results(volume, selection, found, page)}
+      ${form(indexed, selection)}
+      ${found instanceof Error ? trouble(found.message, found.advice) : results(indexed, selection, found, page)}
     </main>`,
   );
 }

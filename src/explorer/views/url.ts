@@ -6,12 +6,12 @@ import { printable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
 import { resultOf, type Episode, type UrlStory } from '../../workspace/url-story.js';
 import { copyPath, diffPath, urlPath } from '../paths.js';
-import type { Volume } from '../shelf.js';
+import type { IndexedStudy } from '../study-cache.js';
 import { framed, tag } from './frame.js';
 
 /** One URL of a study. */
-export interface Subject extends UrlStory {
-  readonly volume: Volume;
+export interface UrlDetails extends UrlStory {
+  readonly indexed: IndexedStudy;
   readonly id: number;
 }
 
@@ -27,15 +27,15 @@ export const titleOf = ({ episodes, url }: UrlStory): string =>
 const joined = (...parts: unknown[]): string =>
   printable([...new Set(parts)].filter((part) => typeof part === 'string' && part).join(', '));
 
-function changeLink({ volume, id, episodes }: Subject, episode: Episode, label: string): Html | undefined {
+function changeLink({ indexed, id, episodes }: UrlDetails, episode: Episode, label: string): Html | undefined {
   const earlier = episodes.slice(0, episodes.indexOf(episode)).findLast(wasRead);
-  const href = diffPath(volume.name, id, earlier?.round.label, episode.round.label);
+  const href = diffPath(indexed.name, id, earlier?.round.label, episode.round.label);
   return episode.changed ? html`<a href="${href}">${label}</a>` : undefined;
 }
 
-function timeline(subject: Subject): Html {
-  const { episodes, volume } = subject;
-  const sources = volume.study.sources
+function timeline(details: UrlDetails): Html {
+  const { episodes, indexed } = details;
+  const sources = indexed.study.sources
     .map(({ name }) => name)
     .filter((name) => episodes.some(({ statuses }) => Object.hasOwn(statuses, name)));
   const hasTexts = episodes.some(wasRead);
@@ -43,7 +43,7 @@ function timeline(subject: Subject): Html {
     const { round, observation, fate, statuses } = episode;
     const text =
       wasRead(episode) &&
-      (changeLink(subject, episode, 'changed') ?? (episode === episodes.find(wasRead) ? 'first read' : 'same'));
+      (changeLink(details, episode, 'changed') ?? (episode === episodes.find(wasRead) ? 'first read' : 'same'));
     const cells = [
       html`<a href="#round-${round.id}">${round.label}</a>`,
       tag(observation.outcome),
@@ -80,8 +80,8 @@ function attemptFacts(attempt: Attempt): [string, string][] {
   ];
 }
 
-function evidence(subject: Subject, episode: Episode): Html {
-  const { volume, id } = subject;
+function evidence(details: UrlDetails, episode: Episode): Html {
+  const { indexed, id } = details;
   const { round, observation, document, passages, attempts } = episode;
   const { outcome, reason } = observation;
   const facts: [string, string | undefined][] = [
@@ -97,9 +97,9 @@ function evidence(subject: Subject, episode: Episode): Html {
     ['Evidence', round.origin === 'table' ? 'None: this round was imported from a table.' : undefined],
   ];
   const links = [
-    changeLink(subject, episode, 'What changed'),
-    wasRead(episode) && html`<a href="${copyPath(volume.name, id, 'text', round.label)}">Read the text</a>`,
-    keptIn(episode) && html`<a href="${copyPath(volume.name, id, 'original', round.label)}">Download the reply</a>`,
+    changeLink(details, episode, 'What changed'),
+    wasRead(episode) && html`<a href="${copyPath(indexed.name, id, 'text', round.label)}">Read the text</a>`,
+    keptIn(episode) && html`<a href="${copyPath(indexed.name, id, 'original', round.label)}">Download the reply</a>`,
   ].filter(Boolean);
   const day = isoDay(round.date);
   return html`<section class="episode" id="round-${round.id}">
@@ -116,9 +116,9 @@ function evidence(subject: Subject, episode: Episode): Html {
   </section>`;
 }
 
-export function urlPage(subject: Subject): Promise<string> {
-  const { volume, id, url, aliases, episodes } = subject;
-  const { name, study } = volume;
+export function urlPage(details: UrlDetails): Promise<string> {
+  const { indexed, id, url, aliases, episodes } = details;
+  const { name, study } = indexed;
   const others = aliases.map(
     (alias) =>
       html`<p class="address">
@@ -126,18 +126,18 @@ export function urlPage(subject: Subject): Promise<string> {
       </p>`,
   );
   return framed(
-    { title: titleOf(subject), topic: name },
+    { title: titleOf(details), topic: name },
     html`<main>
-      <h1 class="modest"><bdi>${titleOf(subject)}</bdi></h1>
-      ${titleOf(subject) !== url && html`<p class="address">${url}</p>`} ${others}
+      <h1 class="modest"><bdi>${titleOf(details)}</bdi></h1>
+      ${titleOf(details) !== url && html`<p class="address">${url}</p>`} ${others}
       <p class="row">
         ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
         <a href="${url}" rel="noreferrer noopener" target="_blank">Open the live page ↗</a>
       </p>
-      ${timeline(subject)}
+      ${timeline(details)}
       ${aliases.length > 0 && html`<p class="note">Outcomes are this URL's own. Fates and statuses are those of the whole page.</p>`}
       <h2>The evidence</h2>
-      ${episodes.toReversed().map((episode) => evidence(subject, episode))}
+      ${episodes.toReversed().map((episode) => evidence(details, episode))}
     </main>`,
   );
 }

@@ -5,7 +5,7 @@ import { testAlert } from '../../alerts/notices.js';
 import { deliver, recipientsOf, type Recipient } from '../../alerts/outbox.js';
 import { secretAddress } from '../../alerts/webhook.js';
 import { explain } from '../../schedule/secrets.js';
-import { note, ok, problem, warning, type Finding } from './finding.js';
+import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
 
 export interface AlertTestOptions {
   readonly offline?: boolean;
@@ -18,7 +18,7 @@ async function test(
   topic: string,
   recipient: Recipient,
   options: AlertTestOptions,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const [{ env }, { by, to }] = [workspace, recipient];
   if (options.sendTest) {
     await deliver(testAlert(topic), recipient, workspace);
@@ -38,7 +38,7 @@ export async function testAlerts(
   workspace: Workspace,
   topic: Pick<Topic, 'name' | 'schedule' | 'alerts'>,
   options: AlertTestOptions,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const recipients = recipientsOf(topic.alerts);
   if (recipients.length === 0 && topic.schedule !== undefined) {
     return [warning(`Nobody is told if a round fails. Add an address with "topictrail edit ${topic.name}".`)];

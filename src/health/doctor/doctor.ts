@@ -2,20 +2,20 @@ import { readTopic, topicNames } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { explain } from '../../schedule/secrets.js';
 import { testAlerts, type AlertTestOptions } from './alerts.js';
-import { problem, type Finding } from './finding.js';
+import { problem, type Diagnosis } from '../../schedule/diagnosis.js';
 import { testScheduler } from './scheduler.js';
-import { testTopic, type TestOptions } from './topic.js';
+import { testTopic, type TestOptions } from '../../schedule/readiness.js';
 import { testPrograms, testWorkspace } from './workspace.js';
 
-export interface Examination {
+export interface SubjectDiagnoses {
   readonly subject: 'workspace' | 'programs' | 'topic' | 'scheduler';
   readonly topic?: string;
-  readonly findings: readonly Finding[];
+  readonly diagnoses: readonly Diagnosis[];
 }
 
 export type DoctorOptions = TestOptions & AlertTestOptions;
 
-async function examineTopic(workspace: Workspace, name: string, options: DoctorOptions): Promise<Finding[]> {
+async function diagnoseTopic(workspace: Workspace, name: string, options: DoctorOptions): Promise<Diagnosis[]> {
   try {
     const topic = readTopic(workspace, name);
     return [...(await testTopic(workspace, topic, options)), ...(await testAlerts(workspace, topic, options))];
@@ -25,15 +25,15 @@ async function examineTopic(workspace: Workspace, name: string, options: DoctorO
 }
 
 /** Tests all that a round with no one at the terminal depends on, for one topic or for all. */
-export async function* examine(
+export async function* diagnose(
   workspace: Workspace,
   name: string | undefined,
   options: DoctorOptions,
-): AsyncIterable<Examination> {
-  yield { subject: 'workspace', findings: await testWorkspace(workspace) };
-  yield { subject: 'programs', findings: await testPrograms(workspace) };
+): AsyncIterable<SubjectDiagnoses> {
+  yield { subject: 'workspace', diagnoses: await testWorkspace(workspace) };
+  yield { subject: 'programs', diagnoses: await testPrograms(workspace) };
   for (const topic of name === undefined ? topicNames(workspace) : [name]) {
-    yield { subject: 'topic', topic, findings: await examineTopic(workspace, topic, options) };
+    yield { subject: 'topic', topic, diagnoses: await diagnoseTopic(workspace, topic, options) };
   }
-  yield { subject: 'scheduler', findings: await testScheduler(workspace) };
+  yield { subject: 'scheduler', diagnoses: await testScheduler(workspace) };
 }

@@ -4,29 +4,29 @@ import { describeSchedule } from '../../workspace/schedule.js';
 import { validTopics } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { HEARTBEAT, secretAddress } from '../../alerts/webhook.js';
-import { installedJob, lastCalls, type Installed } from '../../schedule/calls.js';
+import { installedTask, lastChecks, type InstalledTask } from '../../schedule/scheduler-state.js';
 import { schedulersHolding } from '../../schedule/schedulers/install.js';
-import { jobIdOf, longestPause } from '../../schedule/schedulers/job.js';
+import { taskIdOf, longestCheckInterval } from '../../schedule/schedulers/task.js';
 import { SCHEDULER_LOG } from '../../schedule/schedulers/scheduler.js';
 import { explain } from '../../schedule/secrets.js';
 import { unsavedVariables } from '../../schedule/variables.js';
-import { note, ok, problem, warning, type Finding } from './finding.js';
+import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
 
 const AGAIN = 'Type: topictrail schedule install';
 
-async function testInstalled(workspace: Workspace, job: Installed): Promise<Finding[]> {
-  const { scheduler, id, command, minutes, at } = job;
-  if (id !== jobIdOf(workspace))
+async function testInstalled(workspace: Workspace, task: InstalledTask): Promise<Diagnosis[]> {
+  const { scheduler, id, command, minutes, at } = task;
+  if (id !== taskIdOf(workspace))
     return [problem(`The workspace has moved since ${scheduler} was told of it.\n${AGAIN}`)];
   if (!(await schedulersHolding(workspace)).includes(scheduler)) {
-    return [problem(`${scheduler} no longer has this workspace's job, or it belongs to another user.\n${AGAIN}`)];
+    return [problem(`${scheduler} no longer has this workspace's task, or it belongs to another user.\n${AGAIN}`)];
   }
   const gone = command.slice(0, 2).find((path) => !existsSync(path));
   if (gone) return [problem(`${scheduler} calls ${gone}, which is gone.\n${AGAIN}`)];
 
-  const [now, pause, called = 0] = [workspace.clock.now(), minutes * MINUTE, lastCalls(workspace)[scheduler]];
+  const [now, pause, called = 0] = [workspace.clock.now(), minutes * MINUTE, lastChecks(workspace)[scheduler]];
   const every = describeSchedule({ kind: 'interval', ms: pause });
-  const tooSlow = pause > 3 * longestPause(workspace) && minutes > 1;
+  const tooSlow = pause > 3 * longestCheckInterval(workspace) && minutes > 1;
   const pace = tooSlow ? [warning(`A call ${every} is too seldom for one of the topics.\n${AGAIN}`)] : [];
   if (now - Math.max(called, at) <= 2 * pause + 5 * MINUTE) {
     const last = `It last did so ${formatDuration(now - called)} ago.`;
@@ -48,8 +48,8 @@ async function testInstalled(workspace: Workspace, job: Installed): Promise<Find
 }
 
 /** `schedule watch`, GitHub and entries made by hand are known only by their calls. */
-function testOthers(workspace: Workspace): Finding {
-  const [latest] = Object.entries(lastCalls(workspace))
+function testOthers(workspace: Workspace): Diagnosis {
+  const [latest] = Object.entries(lastChecks(workspace))
     .filter(([caller]) => caller !== 'hand')
     .sort(([, a], [, b]) => b - a);
   if (!latest) return problem(`No scheduler calls "topictrail run --due", so no round will start by itself.\n${AGAIN}`);
@@ -58,7 +58,7 @@ function testOthers(workspace: Workspace): Finding {
   return silence <= (latest[0] === 'watch' ? 3 : 26) * HOUR ? ok(text) : problem(`${text}\n${AGAIN}`);
 }
 
-function testHeartbeat({ env }: Workspace): Finding {
+function testHeartbeat({ env }: Workspace): Diagnosis {
   if (!env[HEARTBEAT]) return note(`With no ${HEARTBEAT} in .env, nobody notices if this computer stops.`);
   try {
     return ok(`Each call pings ${secretAddress(HEARTBEAT, env).host}.`);
@@ -68,14 +68,14 @@ function testHeartbeat({ env }: Workspace): Finding {
 }
 
 /** Whether something really calls `run --due`, with the settings that it needs. */
-export async function testScheduler(workspace: Workspace): Promise<Finding[]> {
-  const job = installedJob(workspace);
-  if (!job && validTopics(workspace).every(({ schedule }) => schedule === undefined)) {
+export async function testScheduler(workspace: Workspace): Promise<Diagnosis[]> {
+  const task = installedTask(workspace);
+  if (!task && validTopics(workspace).every(({ schedule }) => schedule === undefined)) {
     return [note('No topic has a schedule.')];
   }
-  const unsaved = job ? unsavedVariables(workspace) : [];
+  const unsaved = task ? unsavedVariables(workspace) : [];
   return [
-    ...(job ? await testInstalled(workspace, job) : [testOthers(workspace)]),
+    ...(task ? await testInstalled(workspace, task) : [testOthers(workspace)]),
     ...unsaved.map((name) => warning(`${name} is set in this terminal, where no scheduler sees it. Add it to .env.`)),
     testHeartbeat(workspace),
   ];

@@ -9,9 +9,9 @@ import { topicsFolder, type Workspace } from '../../workspace/workspace.js';
 import { findChromium } from '../../visit/render/chromium.js';
 import { ask } from '../../schedule/schedulers/scheduler.js';
 import { CONTACT } from '../../schedule/variables.js';
-import { note, ok, problem, warning, type Finding } from './finding.js';
+import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
 
-function testWriting({ dir }: Workspace): Finding {
+function testWriting({ dir }: Workspace): Diagnosis {
   const folder = [join(dir, 'archive'), dir].find(existsSync);
   try {
     accessSync(folder ?? dir, constants.W_OK);
@@ -22,7 +22,7 @@ function testWriting({ dir }: Workspace): Finding {
 }
 
 /** Notepad adds `.txt` to a name, and a file that is not taken for a topic is never run. */
-function testNames(workspace: Workspace): Finding[] {
+function testNames(workspace: Workspace): Diagnosis[] {
   const known = new Set([...topicNames(workspace).map((name) => `./${name}.json`), EDITOR_SCHEMA]);
   const files = existsSync(topicsFolder(workspace)) ? readdirSync(topicsFolder(workspace)) : [];
   const strays = files.filter((file) => /^[^.].*\.json(\.txt)?$/i.test(file) && !known.has(`./${file}`));
@@ -32,23 +32,23 @@ function testNames(workspace: Workspace): Finding[] {
   ];
 }
 
-async function testDotEnv({ dir, env }: Workspace): Promise<Finding[]> {
+async function testDotEnv({ dir, env }: Workspace): Promise<Diagnosis[]> {
   const file = statSync(dotEnvFile(dir), { throwIfNoEntry: false });
   if (!file?.isFile()) return [];
-  const findings: Finding[] = [];
+  const diagnoses: Diagnosis[] = [];
   if (process.platform !== 'win32' && (file.mode & 0o077) !== 0) {
-    findings.push(warning('Other users can read the keys in .env. Type: chmod 600 .env'));
+    diagnoses.push(warning('Other users can read the keys in .env. Type: chmod 600 .env'));
   }
   const { stdout } = await ask(
     ['git', '-C', dir, 'ls-files', '--cached', '--others', '--exclude-standard', '.env'],
     env,
   );
   if (stdout.length > 0)
-    findings.push(warning('git would publish the keys in .env. Add it to .gitignore, and commit no copy.'));
-  return findings;
+    diagnoses.push(warning('git would publish the keys in .env. Add it to .gitignore, and commit no copy.'));
+  return diagnoses;
 }
 
-export async function testWorkspace(workspace: Workspace): Promise<Finding[]> {
+export async function testWorkspace(workspace: Workspace): Promise<Diagnosis[]> {
   const contact = workspace.env[CONTACT];
   return [
     testWriting(workspace),
@@ -60,7 +60,7 @@ export async function testWorkspace(workspace: Workspace): Promise<Finding[]> {
   ];
 }
 
-export async function testPrograms({ env }: Workspace): Promise<Finding[]> {
+export async function testPrograms({ env }: Workspace): Promise<Diagnosis[]> {
   const { ghostscript, tesseract } = await findPrograms();
   const chromium = findChromium(env);
   return [

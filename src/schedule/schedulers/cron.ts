@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Environment } from '../../workspace/workspace.js';
-import { SCHEDULER_LOG, ask, cronTimes, order, refusal, type Job, type Scheduler } from './scheduler.js';
+import { SCHEDULER_LOG, ask, cronTimes, order, refusal, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 // cron ends a command at a bare %, even inside quotes. Some crons also halve \\, so a backslash is never left before another.
 const ESCAPES: Readonly<Record<string, string>> = { "'": `'"'"'`, '%': '\\%', '\\': "\\''" };
@@ -8,11 +8,11 @@ const ESCAPES: Readonly<Record<string, string>> = { "'": `'"'"'`, '%': '\\%', '\
 const quoted = (word: string): string =>
   /^[\w./:-]+$/.test(word) ? word : `'${word.replace(/['%\\]/g, (mark) => ESCAPES[mark] ?? mark)}'`;
 
-function lineOf(job: Job): string {
-  const settings = Object.entries(job.env).map(([name, value]) => `${name}=${quoted(value)}`);
+function lineOf(task: ScheduledTask): string {
+  const settings = Object.entries(task.env).map(([name, value]) => `${name}=${quoted(value)}`);
   // Left alone, cron would mail a lasting fault at every call.
-  const output = `>${quoted(posix.join(job.dir, SCHEDULER_LOG))} 2>&1`;
-  return `${[cronTimes(job), ...settings, ...job.command.map(quoted), output].join(' ')} # ${job.id}\n`;
+  const output = `>${quoted(posix.join(task.dir, SCHEDULER_LOG))} 2>&1`;
+  return `${[cronTimes(task), ...settings, ...task.command.map(quoted), output].join(' ')} # ${task.id}\n`;
 }
 
 /** The user's crontab, a line at a time. Latin-1 carries every byte of their own lines through unchanged. */
@@ -32,9 +32,9 @@ async function replace(id: string, line: string, env: Environment): Promise<void
 }
 
 export const cron: Scheduler = {
-  entries: (job) => [{ name: 'crontab', text: lineOf(job) }],
-  async install(job, env) {
-    await replace(job.id, lineOf(job), env);
+  entries: (task) => [{ name: 'crontab', text: lineOf(task) }],
+  async install(task, env) {
+    await replace(task.id, lineOf(task), env);
     return [];
   },
   remove: (id, env) => replace(id, '', env),

@@ -1,13 +1,13 @@
-import { cronTimes, type Job } from './scheduler.js';
+import { cronTimes, type ScheduledTask } from './scheduler.js';
 
 /** A workflow for a repository that is the workspace. `secrets` are the names of the variables that it needs. */
-export const githubWorkflow = (job: Pick<Job, 'id' | 'minutes'>, secrets: readonly string[]): string =>
+export const githubWorkflow = (task: Pick<ScheduledTask, 'id' | 'minutes'>, secrets: readonly string[]): string =>
   `# Save this as .github/workflows/topictrail.yml in a private repository that holds
 # topics/ and a package.json that depends on topictrail. The archive is committed to it.
 name: topictrail
 on:
   schedule:
-    - cron: '${cronTimes({ id: job.id, minutes: Math.max(5, job.minutes) })}'
+    - cron: '${cronTimes({ id: task.id, minutes: Math.max(5, task.minutes) })}'
   workflow_dispatch:
 concurrency: topictrail
 permissions:

@@ -2,13 +2,20 @@ import { InputError } from '../../system/errors.js';
 import { ignoreInGit } from '../../workspace/dot-env.js';
 import { validTopics } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { installedJob, noteInstalled } from '../calls.js';
+import { installedTask, recordInstalled } from '../scheduler-state.js';
 import { unsavedVariables, variablesOf } from '../variables.js';
 import { cron } from './cron.js';
 import { githubWorkflow } from './github.js';
-import { jobFor, jobIdOf } from './job.js';
+import { taskFor, taskIdOf } from './task.js';
 import { launchd } from './launchd.js';
-import { SCHEDULER_LOG, SCHEDULER_NAMES, ask, type Entry, type Scheduler, type SchedulerName } from './scheduler.js';
+import {
+  SCHEDULER_LOG,
+  SCHEDULER_NAMES,
+  ask,
+  type SchedulerFile,
+  type Scheduler,
+  type SchedulerName,
+} from './scheduler.js';
 import { systemd } from './systemd.js';
 import { windows } from './windows.js';
 
@@ -23,25 +30,28 @@ export interface ScheduleOptions {
 
 /** cron comes first where there is a choice: unlike a user's systemd timers, it runs while they are logged out. */
 async function usualScheduler(workspace: Workspace): Promise<SchedulerName> {
-  const before = installedJob(workspace);
-  if (before?.id === jobIdOf(workspace)) return before.scheduler;
+  const before = installedTask(workspace);
+  if (before?.id === taskIdOf(workspace)) return before.scheduler;
   if (process.platform === 'win32') return 'windows';
   if (process.platform === 'darwin') return 'launchd';
   return (await ask(['crontab', '-l'], workspace.env)).missing ? 'systemd' : 'cron';
 }
 
-/** The schedulers that say that they have this workspace's job. */
+/** The schedulers that say that they have this workspace's task. */
 export async function schedulersHolding(workspace: Workspace): Promise<SchedulerName[]> {
-  const id = jobIdOf(workspace);
+  const id = taskIdOf(workspace);
   const held = await Promise.all(SCHEDULER_NAMES.map((name) => SCHEDULERS[name].has(id, workspace.env)));
   return SCHEDULER_NAMES.filter((_, place) => held[place]);
 }
 
-export async function scheduleEntries(workspace: Workspace, { scheduler, every }: ScheduleOptions): Promise<Entry[]> {
+export async function scheduleEntries(
+  workspace: Workspace,
+  { scheduler, every }: ScheduleOptions,
+): Promise<SchedulerFile[]> {
   const name = scheduler ?? (await usualScheduler(workspace));
-  const job = jobFor(workspace, name, every);
-  if (name !== 'github') return SCHEDULERS[name].entries(job);
-  return [{ name: 'topictrail.yml', text: githubWorkflow(job, variablesOf(workspace)) }];
+  const task = taskFor(workspace, name, every);
+  if (name !== 'github') return SCHEDULERS[name].entries(task);
+  return [{ name: 'topictrail.yml', text: githubWorkflow(task, variablesOf(workspace)) }];
 }
 
 function cautionsFor(workspace: Workspace, script: string): string[] {
@@ -67,21 +77,21 @@ export async function installSchedule(
     );
   }
   const name = scheduler ?? (await usualScheduler(workspace));
-  const job = jobFor(workspace, name, every);
-  const { id, command, minutes } = job;
-  const notes = await SCHEDULERS[name].install(job, workspace.env);
+  const task = taskFor(workspace, name, every);
+  const { id, command, minutes } = task;
+  const notes = await SCHEDULERS[name].install(task, workspace.env);
   for (const other of await schedulersHolding(workspace)) {
     if (other !== name) await SCHEDULERS[other].remove(id, workspace.env);
   }
-  noteInstalled(workspace, { scheduler: name, id, command: [...command], minutes, at: workspace.clock.now() });
+  recordInstalled(workspace, { scheduler: name, id, command: [...command], minutes, at: workspace.clock.now() });
   ignoreInGit(workspace.dir, SCHEDULER_LOG);
   return { scheduler: name, minutes, cautions: [...notes, ...cautionsFor(workspace, command[1])] };
 }
 
-/** Returns the schedulers from which the job was taken. */
+/** Returns the schedulers from which the task was taken. */
 export async function removeSchedule(workspace: Workspace): Promise<SchedulerName[]> {
   const holders = await schedulersHolding(workspace);
-  for (const name of holders) await SCHEDULERS[name].remove(jobIdOf(workspace), workspace.env);
-  if (installedJob(workspace)) noteInstalled(workspace, undefined);
+  for (const name of holders) await SCHEDULERS[name].remove(taskIdOf(workspace), workspace.env);
+  if (installedTask(workspace)) recordInstalled(workspace, undefined);
   return holders;
 }

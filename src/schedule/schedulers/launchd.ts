@@ -3,11 +3,17 @@ import { homedir, userInfo } from 'node:os';
 import { join, posix } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
 import type { Environment } from '../../workspace/workspace.js';
-import { SCHEDULER_LOG, ask, order, xmlText, type Job, type Scheduler } from './scheduler.js';
+import { SCHEDULER_LOG, ask, order, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const string = (text: string): string => `<string>${xmlText(text)}</string>`;
 
-const propertyList = ({ id, dir, command, env, minutes }: Job): string => `<?xml version="1.0" encoding="UTF-8"?>
+const propertyList = ({
+  id,
+  dir,
+  command,
+  env,
+  minutes,
+}: ScheduledTask): string => `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
@@ -35,16 +41,16 @@ const agentFile = (id: string, env: Environment): string =>
 const session = (): string => `gui/${userInfo().uid}`;
 
 export const launchd: Scheduler = {
-  entries: (job) => [{ name: `${job.id}.plist`, text: propertyList(job) }],
+  entries: (task) => [{ name: `${task.id}.plist`, text: propertyList(task) }],
 
-  async install(job, env) {
+  async install(task, env) {
     await order(['launchctl', 'print', session()], env);
-    await ask(['launchctl', 'bootout', `${session()}/${job.id}`], env);
-    replaceFile(agentFile(job.id, env), propertyList(job), 0o644);
-    await order(['launchctl', 'bootstrap', session(), agentFile(job.id, env)], env);
+    await ask(['launchctl', 'bootout', `${session()}/${task.id}`], env);
+    replaceFile(agentFile(task.id, env), propertyList(task), 0o644);
+    await order(['launchctl', 'bootstrap', session(), agentFile(task.id, env)], env);
     const notes = ['launchd calls only while you are logged in. What falls due meanwhile is collected when you are.'];
-    if (/\/(Desktop|Documents|Downloads|Volumes)\//.test(`${job.dir}/`)) {
-      notes.push(`macOS may bar scheduled programs from this folder. If so, give ${job.command[0]} Full Disk Access.`);
+    if (/\/(Desktop|Documents|Downloads|Volumes)\//.test(`${task.dir}/`)) {
+      notes.push(`macOS may bar scheduled programs from this folder. If so, give ${task.command[0]} Full Disk Access.`);
     }
     return notes;
   },

@@ -6,7 +6,7 @@ export const SCHEDULER_NAMES = ['cron', 'systemd', 'launchd', 'windows'] as cons
 export type SchedulerName = (typeof SCHEDULER_NAMES)[number];
 
 /** What a scheduler is asked to do for one workspace. Every path in it is absolute. */
-export interface Job {
+export interface ScheduledTask {
   /** Different for each workspace, and safe in any file name. */
   readonly id: string;
   readonly dir: string;
@@ -19,18 +19,18 @@ export interface Job {
 }
 
 /** A file of a scheduler's, or a part of one. */
-export interface Entry {
+export interface SchedulerFile {
   readonly name: string;
   readonly text: string;
 }
 
 /** One of the system's schedulers. `env` is the user's own, and says where its programs and files are. */
 export interface Scheduler {
-  entries(job: Job): Entry[];
-  /** Replaces any earlier entry of the job's, and returns what the user should know. */
-  install(job: Job, env: Environment): Promise<string[]>;
+  entries(task: ScheduledTask): SchedulerFile[];
+  /** Replaces any earlier entry of the task's, and returns what the user should know. */
+  install(task: ScheduledTask, env: Environment): Promise<string[]>;
   remove(id: string, env: Environment): Promise<void>;
-  /** Whether the scheduler itself says that it has the job. */
+  /** Whether the scheduler itself says that it has the task. */
   has(id: string, env: Environment): Promise<boolean>;
 }
 
@@ -71,8 +71,8 @@ export async function order(command: Command, env: Environment, input?: Uint8Arr
   if (!reply.ok) throw refusal(command, reply);
 }
 
-/** The job's times as cron writes them. Each workspace has its own minute, so that ours do not all start on the hour. */
-export function cronTimes({ id, minutes }: Pick<Job, 'id' | 'minutes'>): string {
+/** The task's times as cron writes them. Each workspace has its own minute, so that ours do not all start on the hour. */
+export function cronTimes({ id, minutes }: Pick<ScheduledTask, 'id' | 'minutes'>): string {
   if (minutes < 60) return `${minutes === 1 ? '*' : `*/${minutes}`} * * * *`;
   const hours = minutes / 60;
   return `${Number.parseInt(id.slice(-4), 16) % 60} ${hours === 1 ? '*' : hours === 24 ? '3' : `*/${hours}`} * * *`;

@@ -3,7 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
 import type { Environment } from '../../workspace/workspace.js';
-import { ask, order, type Entry, type Job, type Scheduler } from './scheduler.js';
+import { ask, order, type SchedulerFile, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const quoted = (word: string): string => `"${word.replace(/["\\]/g, '\\$&').replaceAll('%', '%%')}"`;
 
@@ -12,7 +12,7 @@ function calendar(minutes: number): string {
   return minutes === 24 * 60 ? 'daily' : `0/${minutes / 60}:00`;
 }
 
-function entries({ id, command, env, minutes }: Job): Entry[] {
+function entries({ id, command, env, minutes }: ScheduledTask): SchedulerFile[] {
   const service = [
     '[Unit]',
     'Description=topictrail: collect the rounds that are due',
@@ -52,12 +52,12 @@ function removeUnits(id: string, env: Environment): void {
 export const systemd: Scheduler = {
   entries,
 
-  async install(job, env) {
+  async install(task, env) {
     // Fails where there is no user manager, before any file is written.
     await order(['systemctl', '--user', 'show-environment'], env);
-    for (const { name, text } of entries(job)) replaceFile(join(unitFolder(env), name), text);
+    for (const { name, text } of entries(task)) replaceFile(join(unitFolder(env), name), text);
     await order(['systemctl', '--user', 'daemon-reload'], env);
-    await order(['systemctl', '--user', 'enable', '--now', `${job.id}.timer`], env);
+    await order(['systemctl', '--user', 'enable', '--now', `${task.id}.timer`], env);
     const { stdout } = await ask(['loginctl', 'show-user', String(userInfo().uid), '--property=Linger'], env);
     if (stdout.includes('Linger=yes')) return [];
     return ['The timer runs only while you are logged in. To keep it running, type: loginctl enable-linger'];

@@ -2,13 +2,13 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../system/errors.js';
-import { ask, order, xmlText, type Job, type Scheduler } from './scheduler.js';
+import { ask, order, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 /** As a Windows program splits its command line: backslashes are doubled only before a quote. */
 const quoted = (word: string): string =>
   `"${word.replace(/(\\*)("|$)/g, (_, run, end) => run + run + (end && '\\"'))}"`;
 
-function task({ dir, command, minutes }: Job): string {
+function taskXml({ dir, command, minutes }: ScheduledTask): string {
   const [program, ...args] = command;
   const variable = /%\w+%/.exec(command.join(' '))?.[0];
   if (variable) {
@@ -49,14 +49,14 @@ function task({ dir, command, minutes }: Job): string {
 }
 
 export const windows: Scheduler = {
-  entries: (job) => [{ name: `${job.id}.xml`, text: task(job) }],
+  entries: (task) => [{ name: `${task.id}.xml`, text: taskXml(task) }],
 
-  async install(job, env) {
-    const text = `\ufeff<?xml version="1.0" encoding="UTF-16"?>\n${task(job)}`;
+  async install(task, env) {
+    const text = `\ufeff<?xml version="1.0" encoding="UTF-16"?>\n${taskXml(task)}`;
     const folder = mkdtempSync(join(tmpdir(), 'topictrail-'));
     try {
       writeFileSync(join(folder, 'task.xml'), text, 'utf16le');
-      await order(['schtasks', '/Create', '/F', '/TN', job.id, '/XML', join(folder, 'task.xml')], env);
+      await order(['schtasks', '/Create', '/F', '/TN', task.id, '/XML', join(folder, 'task.xml')], env);
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

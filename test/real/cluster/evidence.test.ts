@@ -3,10 +3,10 @@ import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseAddress } from '../../../src/cluster/address.js';
-import { workerCard } from '../../../src/cluster/card.js';
+import { workerInfo } from '../../../src/cluster/member-info.js';
 import type { Job } from '../../../src/cluster/job.js';
-import { Term, timingFor } from '../../../src/cluster/term.js';
-import { Outbox } from '../../../src/cluster/worker/outbox.js';
+import { Membership, timingFor } from '../../../src/cluster/membership.js';
+import { MessageSender } from '../../../src/cluster/worker/message-sender.js';
 import { LOOPBACK } from '../../support/cli.js';
 import {
   TAKEOVER,
@@ -64,23 +64,26 @@ test('a visit without evidence is not stored, and the coordinator makes it again
   const space = watching(web.urls);
   const stopping = new AbortController();
   const connection = new Redis(redis.port, '127.0.0.1', { maxRetriesPerRequest: null });
-  const card = await workerCard(space.workspace, 1);
-  const member = { address: parseAddress(redis.url, {}), card, timing: timingFor(TAKEOVER), warn() {} };
-  const faulty = new Term(connection, { ...member, role: 'workers', signal: stopping.signal }).run(async (term) => {
-    async function misreport({ id, data }: { id?: string; data: Job }) {
-      const outbox = new Outbox(term, data.coordinator, term.signal);
-      const [url, at] = [data.requests[0]!.url, Date.now()];
-      const verdict = { outcome: 'no-match' } as const;
-      await outbox.send({
-        job: id!,
-        visit: { url, finalUrl: url, at, verdict, hops: [], others: [], hostReadyAt: at },
-      });
-      await outbox.send({ job: id! });
-    }
-    const jobs = new Worker<Job>(term.id, misreport, { connection, prefix: 'topictrail:jobs' });
-    await until(() => term.signal.aborted);
-    await jobs.close(true);
-  }, undefined);
+  const info = await workerInfo(space.workspace, 1);
+  const member = { address: parseAddress(redis.url, {}), info, timing: timingFor(TAKEOVER), warn() {} };
+  const faulty = new Membership(connection, { ...member, role: 'workers', signal: stopping.signal }).run(
+    async (membership) => {
+      async function misreport({ id, data }: { id?: string; data: Job }) {
+        const sender = new MessageSender(membership, data.coordinator, membership.signal);
+        const [url, at] = [data.requests[0]!.url, Date.now()];
+        const verdict = { outcome: 'no-match' } as const;
+        await sender.send({
+          job: id!,
+          visit: { url, finalUrl: url, at, verdict, hops: [], others: [], hostReadyAt: at },
+        });
+        await sender.send({ job: id! });
+      }
+      const jobs = new Worker<Job>(membership.id, misreport, { connection, prefix: 'topictrail:jobs' });
+      await until(() => membership.signal.aborted);
+      await jobs.close(true);
+    },
+    undefined,
+  );
   onTestFinished(() => (stopping.abort(), faulty));
 
   const round = coordinate(redis.url, space);

@@ -14,7 +14,7 @@ import { pagesPath } from './paths.js';
 import { TextIndex } from './text-index.js';
 
 /** A study with all that the explorer derives from it. */
-export interface Volume extends Searchable {
+export interface IndexedStudy extends Searchable {
   readonly name: string;
   readonly open: OpenStudy;
   readonly study: Study;
@@ -23,23 +23,23 @@ export interface Volume extends Searchable {
 }
 
 /** The studies being explored. Each is derived once, and again when a round lands or its files are edited. */
-export class Shelf {
-  private readonly held = new Map<string, { readonly edition: string; readonly volume: Promise<Volume> }>();
+export class StudyCache {
+  private readonly held = new Map<string, { readonly edition: string; readonly indexed: Promise<IndexedStudy> }>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly view: View,
   ) {}
 
-  async take(name: string): Promise<Volume> {
+  async take(name: string): Promise<IndexedStudy> {
     const edition = this.editionOf(name);
     const known = this.held.get(name);
-    if (known?.edition === edition) return known.volume;
-    const volume = this.discard(name).then(() => this.derive(name));
-    this.held.set(name, { edition, volume });
+    if (known?.edition === edition) return known.indexed;
+    const indexed = this.discard(name).then(() => this.derive(name));
+    this.held.set(name, { edition, indexed });
     // A failure may pass, so it is not kept.
-    volume.catch(() => this.held.get(name)?.volume === volume && this.held.delete(name));
-    return volume;
+    indexed.catch(() => this.held.get(name)?.indexed === indexed && this.held.delete(name));
+    return indexed;
   }
 
   async close(): Promise<void> {
@@ -47,9 +47,9 @@ export class Shelf {
   }
 
   private async discard(name: string): Promise<void> {
-    const volume = await this.held.get(name)?.volume.catch(() => undefined);
-    volume?.texts.close();
-    volume?.open.close();
+    const indexed = await this.held.get(name)?.indexed.catch(() => undefined);
+    indexed?.texts.close();
+    indexed?.open.close();
   }
 
   /** Changes whenever anything that the explorer shows would. */
@@ -65,7 +65,7 @@ export class Shelf {
     return JSON.stringify([files, rounds, snapshot.rejudgings, snapshot.openRound?.label, snapshot.rejudgings.length]);
   }
 
-  private async derive(name: string): Promise<Volume> {
+  private async derive(name: string): Promise<IndexedStudy> {
     const open = openStudy(this.workspace, name);
     try {
       const { content } = await reportStudy(open, this.view);

@@ -4,7 +4,7 @@ import type { AlertSettings } from '../workspace/alerts.js';
 import { localTime, nextDue } from '../workspace/due.js';
 import type { Topic } from '../workspace/topic.js';
 import { paragraph, type Alert, type Section } from './alert.js';
-import { HAPPENINGS, newsOf, type Happening, type News } from './news.js';
+import { HAPPENINGS, changesOf, type Happening, type News } from './changes.js';
 
 const HEADINGS: Readonly<Record<Happening, string>> = {
   new: 'New',
@@ -37,7 +37,7 @@ function warningsOf({ rounds }: Study, { drifts, floods }: News): Section[] {
 /** The one message about a study's last round, unless there is no news and only news is wanted. */
 export function digestOf(topic: Topic, study: Study, settings: AlertSettings, now: number): Alert | undefined {
   const round = study.rounds.at(-1)?.label;
-  const news = newsOf(study, settings);
+  const news = changesOf(study, settings);
   const warnings = warningsOf(study, news);
   const happenings = HAPPENINGS.filter((kind) => news.pages[kind].count > 0);
   if (settings.onlyNews && happenings.length + warnings.length === 0) return undefined;

@@ -1,7 +1,7 @@
 import { systemClock } from '../../system/clock.js';
 import { KEYS } from '../keys.js';
-import { encodeReport, type Report } from '../report.js';
-import type { Term } from '../term.js';
+import { encodeMessage, type WorkerMessage } from '../messages.js';
+import type { Membership } from '../membership.js';
 
 /** A coordinator's inbox holds no more than so many pieces of this size: 32 MiB. */
 const [MAX_PIECES, PIECE_BYTES] = [64, 512 * 1024];
@@ -16,30 +16,30 @@ const PUSH = `
   return pieces`;
 
 /** Sends reports to one coordinator as a stream of pieces: many small reports to a piece, or many pieces to a body. */
-export class Outbox {
+export class MessageSender {
   private readonly waiting: { bytes: Uint8Array; readonly onSent?: () => void }[] = [];
   private isSending = false;
   /** In the inbox, when we last looked. */
   private pieces = 0;
 
   constructor(
-    private readonly term: Term,
+    private readonly membership: Membership,
     private readonly coordinator: string,
     private readonly signal: AbortSignal,
   ) {}
 
   /** Settles when the report is in Redis, and never if the signal aborts first. */
-  send(report: Report): Promise<void> {
+  send(report: WorkerMessage): Promise<void> {
     return new Promise((onSent) => {
-      this.waiting.push(...encodeReport(report).map((bytes) => ({ bytes })), { bytes: new Uint8Array(), onSent });
-      if (!this.isSending) this.drain().catch((error) => this.signal.aborted || this.term.end(error));
+      this.waiting.push(...encodeMessage(report).map((bytes) => ({ bytes })), { bytes: new Uint8Array(), onSent });
+      if (!this.isSending) this.drain().catch((error) => this.signal.aborted || this.membership.end(error));
     });
   }
 
   private async drain(): Promise<void> {
     this.isSending = true;
     while (this.waiting.length > 0) {
-      const parts: Uint8Array[] = [Buffer.from(this.term.id)];
+      const parts: Uint8Array[] = [Buffer.from(this.membership.id)];
       const sent = [];
       for (let room = PIECE_BYTES, next = this.waiting[0]; next && room > 0; next = this.waiting[0]) {
         const part = next.bytes.subarray(0, room);
@@ -50,24 +50,24 @@ export class Outbox {
       }
       const piece = Buffer.concat(parts);
       // A piece with nothing after the id says that its worker is gone.
-      if (piece.length > this.term.id.length) await this.push(piece);
+      if (piece.length > this.membership.id.length) await this.push(piece);
       for (const onSent of sent) onSent?.();
     }
     this.isSending = false;
   }
 
   private async push(piece: Buffer): Promise<void> {
-    const { term, coordinator, signal } = this;
+    const { membership, coordinator, signal } = this;
     const keys = [KEYS.inbox(coordinator), KEYS.roster('coordinators')];
     // The inbox outlasts its coordinator's entry, so a coordinator that finds itself alive has lost nothing.
-    const lifetime = 2 * term.member.timing.takeover;
+    const lifetime = 2 * membership.member.timing.takeover;
     do {
       // Asking for room is cheaper than sending a piece in vain.
       for (let wait = FIRST_WAIT; this.pieces >= CROWDED; wait = Math.min(2 * wait, LONGEST_WAIT)) {
         await systemClock.sleep(wait, signal);
-        this.pieces = await term.redis.llen(KEYS.inbox(coordinator));
+        this.pieces = await membership.redis.llen(KEYS.inbox(coordinator));
       }
-      this.pieces = Number((await term.redis.eval(PUSH, 2, ...keys, coordinator, piece, lifetime)) ?? Infinity);
+      this.pieces = Number((await membership.redis.eval(PUSH, 2, ...keys, coordinator, piece, lifetime)) ?? Infinity);
     } while (this.pieces === Infinity);
   }
 }

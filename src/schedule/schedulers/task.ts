@@ -8,7 +8,7 @@ import { shortestGap } from '../../workspace/due.js';
 import { parseSchedule } from '../../workspace/schedule.js';
 import { validTopics } from '../../workspace/topic-file.js';
 import type { Environment, Workspace } from '../../workspace/workspace.js';
-import type { Job } from './scheduler.js';
+import type { ScheduledTask } from './scheduler.js';
 
 const SCRIPT = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 
@@ -37,7 +37,7 @@ function pathFor(env: Environment): string {
 }
 
 /** The longest pause between calls that misses no round of any topic, and starts none very late. */
-export function longestPause(workspace: Workspace): number {
+export function longestCheckInterval(workspace: Workspace): number {
   const pauses = validTopics(workspace).map((topic) => {
     const atSetTimes = topic.schedule !== undefined && parseSchedule(topic.schedule).kind === 'cron';
     return Math.min(shortestGap(topic, workspace.clock.now()) / 3, atSetTimes ? 15 * MINUTE : Infinity);
@@ -47,7 +47,7 @@ export function longestPause(workspace: Workspace): number {
 
 function minutesFor(workspace: Workspace, every: string | undefined, atMost: number): number {
   if (every === undefined) {
-    const pause = Math.min(longestPause(workspace), atMost);
+    const pause = Math.min(longestCheckInterval(workspace), atMost);
     return PACES.findLast((minutes) => minutes * MINUTE <= pause) ?? 1;
   }
   const minutes = parseDuration(every) / MINUTE;
@@ -56,24 +56,24 @@ function minutesFor(workspace: Workspace, every: string | undefined, atMost: num
   throw new InputError(`A scheduler cannot call every ${every}.`, `Choose one of: ${choices.join(', ')}.`);
 }
 
-export const jobIdOf = ({ dir }: Workspace): string => `topictrail-${digestOf(realpathSync(dir)).slice(-8)}`;
+export const taskIdOf = ({ dir }: Workspace): string => `topictrail-${digestOf(realpathSync(dir)).slice(-8)}`;
 
-/** The job that hands this workspace's `run --due` to a scheduler. */
-export function jobFor(workspace: Workspace, caller: string, every?: string): Job {
+/** The task that hands this workspace's `run --due` to a scheduler. */
+export function taskFor(workspace: Workspace, caller: string, every?: string): ScheduledTask {
   const { dir, env } = workspace;
   const early = Object.entries(env).flatMap(([name, value]) =>
     value && EARLY_SETTINGS.test(name) ? [[name, value]] : [],
   );
-  const job: Job = {
-    id: jobIdOf(workspace),
+  const task: ScheduledTask = {
+    id: taskIdOf(workspace),
     dir,
     command: [lastingNode(env), SCRIPT, '--dir', dir, '--quiet', 'run', '--due', '--caller', caller],
     env: { PATH: pathFor(env), ...(Object.fromEntries(early) as Record<string, string>) },
     // GitHub bills each call by the minute.
     minutes: minutesFor(workspace, every, caller === 'github' ? 6 * HOUR : HOUR),
   };
-  if ([...job.command, ...Object.values(job.env)].some((word) => /\p{Cc}/u.test(word))) {
+  if ([...task.command, ...Object.values(task.env)].some((word) => /\p{Cc}/u.test(word))) {
     throw new InputError('A scheduler cannot be given a path with a line break or a tab in it.', 'Rename the folder.');
   }
-  return job;
+  return task;
 }

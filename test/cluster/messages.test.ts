@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Frames } from '../../src/cluster/coordinator/inbox.js';
-import { checkVisit, decodeReport, encodeReport } from '../../src/cluster/report.js';
+import { checkVisit, decodeMessage, encodeMessage } from '../../src/cluster/messages.js';
 import { digestOf } from '../../src/system/digest.js';
 import type { Visit, VisitRequest } from '../../src/model/visit.js';
 
@@ -27,8 +27,8 @@ const visitOf = (body: Uint8Array = Buffer.from('bees'), text = 'bees \ud800'): 
   document: { type: 'text', reader: 'text', text },
   hostReadyAt: 3000,
 });
-const frameOf = (visit: Visit) => Buffer.concat(encodeReport({ job: 'j', visit }));
-const received = (frame: Buffer, request: VisitRequest = { url }) => checkVisit(decodeReport(frame).visit!, [request]);
+const frameOf = (visit: Visit) => Buffer.concat(encodeMessage({ job: 'j', visit }));
+const received = (frame: Buffer, request: VisitRequest = { url }) => checkVisit(decodeMessage(frame).visit!, [request]);
 
 test('visits arrive whole wherever their stream is cut into pieces', () => {
   const visits = fc.array(fc.tuple(fc.uint8Array(), fc.string({ unit: 'binary' })), { maxLength: 4 });

@@ -9,7 +9,7 @@ import type { Alert } from '../alerts/alert.js';
 import { failureAlert } from '../alerts/notices.js';
 import { recipientsOf, stillWanted, tryEach } from '../alerts/outbox.js';
 import type { Log } from './log.js';
-import { MEMORY_FILE, openMemory, type Memory } from './memory.js';
+import { MEMORY_FILE, openMemory, type Memory } from './topic-state.js';
 import { explain } from './secrets.js';
 
 const REMIND_AFTER = 7 * DAY;
@@ -84,7 +84,7 @@ export class Desk {
       const [last, now] = [open.snapshot.rounds.at(-1), this.workspace.clock.now()];
       if (last?.origin !== 'collected' || last.id === this.memory.digested) return;
       if (now - (last.closedAt ?? 0) > NEWS_FOR) return;
-      const { digestOf } = await import('../alerts/digest.js');
+      const { digestOf } = await import('../alerts/summary.js');
       const alert = digestOf(open.topic, open.study(), settings, now);
       if (alert) this.post(alert);
       this.memory.digested = last.id;

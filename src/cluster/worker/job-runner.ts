@@ -7,18 +7,18 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
 import { unlessAborted } from '../connection.js';
 import { isDoubtful, jobSchema, type Job } from '../job.js';
-import type { Report } from '../report.js';
-import type { Term } from '../term.js';
-import { Outbox } from './outbox.js';
+import type { WorkerMessage } from '../messages.js';
+import type { Membership } from '../membership.js';
+import { MessageSender } from './message-sender.js';
 
 const REMEMBERED_JOBS = 10_000;
 
 /** The coordinator's time. No wait ends in a request once the lease has run out. */
-function clockFor(term: Term, skew: number): Clock {
-  const offset = term.now() + skew - performance.now();
+function clockFor(membership: Membership, skew: number): Clock {
+  const offset = membership.now() + skew - performance.now();
   return {
     now: () => Math.round(performance.now() + offset),
-    sleep: (ms, signal) => systemClock.sleep(ms, signal).then(() => term.check()),
+    sleep: (ms, signal) => systemClock.sleep(ms, signal).then(() => membership.check()),
   };
 }
 
@@ -26,26 +26,26 @@ function clockFor(term: Term, skew: number): Clock {
  * A worker's service to one coordinator. It has one visitor throughout, so robots.txt and probes are fetched once, and
  * nothing that it remembers reaches another round.
  */
-export class Engagement {
+export class JobRunner {
   visits = 0;
   private readonly ending = new AbortController();
-  private readonly outbox: Outbox;
+  private readonly sender: MessageSender;
   private readonly started = new Cache<true>(REMEMBERED_JOBS);
   private visitor: Visitor | undefined;
   private dispatcher: LocalDispatcher | undefined;
 
   constructor(
-    private readonly term: Term,
+    private readonly membership: Membership,
     private readonly workspace: Workspace,
     coordinator: string,
   ) {
     const { signal } = this.ending;
     setMaxListeners(0, signal);
-    term.signal.addEventListener('abort', () => this.ending.abort(term.signal.reason), { signal });
-    this.outbox = new Outbox(term, coordinator, signal);
+    membership.signal.addEventListener('abort', () => this.ending.abort(membership.signal.reason), { signal });
+    this.sender = new MessageSender(membership, coordinator, signal);
   }
 
-  /** Does a job, unless it has been given before. Rejects only when the engagement is over. */
+  /** Does a job, unless it has been given before. Rejects only when the runner is over. */
   async work(id: string, data: unknown): Promise<void> {
     if (this.started.get(id)) return;
     this.started.set(id, true);
@@ -59,25 +59,25 @@ export class Engagement {
   }
 
   private async visitAll(id: string, data: unknown): Promise<void> {
-    this.term.check();
+    this.membership.check();
     const job = jobSchema.parse(data);
     await (this.dispatcher ??= this.dispatcherFor(job)).dispatch(job, async (visit) => {
       await this.send({ job: id, visit });
       this.visits += 1;
-      this.term.check();
+      this.membership.check();
       return isDoubtful(visit) ? 'enough' : undefined;
     });
   }
 
   private dispatcherFor({ settings, skew }: Job): LocalDispatcher {
     const { env, readers } = this.workspace;
-    const clock = clockFor(this.term, skew);
+    const clock = clockFor(this.membership, skew);
     this.visitor = createVisitor(settings, { env, clock, readers, signal: this.ending.signal });
     return localDispatcher(this.visitor, settings, clock);
   }
 
-  private async send(report: Report): Promise<void> {
+  private async send(report: WorkerMessage): Promise<void> {
     this.ending.signal.throwIfAborted();
-    await unlessAborted(this.outbox.send(report), this.ending.signal);
+    await unlessAborted(this.sender.send(report), this.ending.signal);
   }
 }

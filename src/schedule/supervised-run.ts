@@ -3,12 +3,12 @@ import type { CollectOptions } from '../rounds/collect/collect.js';
 import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { readTopic } from '../workspace/topic-file.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { Desk } from './desk.js';
+import { Desk } from './notifier.js';
 import { Log } from './log.js';
 import { explain } from './secrets.js';
 
 /** Gives a round that is run by hand what a scheduled one has: its log, and its digest or the news of its failure. */
-export async function attend(
+export async function runByHand(
   workspace: Workspace,
   name: string,
   options: CollectOptions,

@@ -6,8 +6,8 @@ import type { VisitSettings } from '../model/visit.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { requireChromium } from '../visit/render/chromium.js';
 
-/** Every version can read this much of another's card. */
-const card = z.object({
+/** Every version can read this much of another's info. */
+const info = z.object({
   name: z.string().max(300).catch('without a name'),
   version: z.string().max(100).catch('unknown'),
   /** How many hosts a worker serves at once. */
@@ -20,13 +20,13 @@ const card = z.object({
 });
 
 /** What a worker or a coordinator says of itself. */
-export type Card = z.infer<typeof card>;
+export type MemberInfo = z.infer<typeof info>;
 
-export function readCard(json: string): Card {
+export function readMemberInfo(json: string): MemberInfo {
   try {
-    return card.parse(JSON.parse(json));
+    return info.parse(JSON.parse(json));
   } catch {
-    return card.parse({});
+    return info.parse({});
   }
 }
 
@@ -38,7 +38,7 @@ function canRender({ env }: Workspace): boolean {
   }
 }
 
-export async function workerCard(workspace: Workspace, slots: number): Promise<Card> {
+export async function workerInfo(workspace: Workspace, slots: number): Promise<MemberInfo> {
   const { ghostscript, tesseract } = await findPrograms();
   return {
     name: `${hostname()}:${process.pid}`,
@@ -51,12 +51,12 @@ export async function workerCard(workspace: Workspace, slots: number): Promise<C
   };
 }
 
-export async function coordinatorCard(workspace: Workspace, { ocr, render }: VisitSettings): Promise<Card> {
-  return { ...(await workerCard(workspace, 1)), ocr: ocr?.split('+') ?? [], render };
+export async function coordinatorInfo(workspace: Workspace, { ocr, render }: VisitSettings): Promise<MemberInfo> {
+  return { ...(await workerInfo(workspace, 1)), ocr: ocr?.split('+') ?? [], render };
 }
 
 /** Why a worker might judge a coordinator's documents differently, if it might. Both ends say it in these words. */
-export function objection(worker: Card, coordinator: Card): string | undefined {
+export function incompatibility(worker: MemberInfo, coordinator: MemberInfo): string | undefined {
   if (worker.version !== coordinator.version) {
     return `the worker runs topictrail ${worker.version}, and the coordinator ${coordinator.version}`;
   }

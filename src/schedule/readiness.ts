@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, statSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireOcr } from '../../extract/programs.js';
-import { parseQuery } from '../../query/parse.js';
-import { createSource, describeSources, type SourceDefinition } from '../../sources/catalog.js';
-import { requireSameQuery, type Topic } from '../../workspace/topic.js';
-import { archiveFolder, type Workspace } from '../../workspace/workspace.js';
-import { requireChromium } from '../../visit/render/chromium.js';
-import { roundsOf } from '../../schedule/plan.js';
-import { explain, withoutSecrets } from '../../schedule/secrets.js';
-import { note, ok, problem, warning, type Finding } from './finding.js';
+import { requireOcr } from '../extract/programs.js';
+import { parseQuery } from '../query/parse.js';
+import { createSource, describeSources, type SourceDefinition } from '../sources/catalog.js';
+import { requireSameQuery, type Topic } from '../workspace/topic.js';
+import { archiveFolder, type Workspace } from '../workspace/workspace.js';
+import { requireChromium } from '../visit/render/chromium.js';
+import { roundsOf } from './due-work.js';
+import { explain, withoutSecrets } from './secrets.js';
+import { note, ok, problem, warning, type Diagnosis } from './diagnosis.js';
 
 export interface TestOptions {
   /** Contact no server. */
@@ -26,7 +26,7 @@ function bytesIn(folder: string): number {
   return names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0);
 }
 
-function roomFor(workspace: Workspace, name: string, collected: number): Finding {
+function roomFor(workspace: Workspace, name: string, collected: number): Diagnosis {
   const folder = archiveFolder(workspace, name);
   const { bavail, bsize } = statfsSync(existsSync(folder) ? folder : workspace.dir);
   const [free, usual] = [bavail * bsize, collected > 0 ? bytesIn(folder) / collected : 0];
@@ -40,7 +40,7 @@ async function testSource(
   { query }: Topic,
   definition: SourceDefinition,
   { offline, signal = new AbortController().signal }: TestOptions,
-): Promise<Finding> {
+): Promise<Diagnosis> {
   const { env, clock, engines } = workspace;
   const { name, type } = definition;
   const { key, kind } = describeSources(engines).find((each) => each.type === type) ?? {};
@@ -61,16 +61,16 @@ async function testSource(
 }
 
 /** Whether the topic's next round could be collected. An engine is asked as little as can be. */
-export async function testTopic(workspace: Workspace, topic: Topic, options: TestOptions): Promise<Finding[]> {
-  const findings = await Promise.all(topic.sources.map((source) => testSource(workspace, topic, source, options)));
+export async function testTopic(workspace: Workspace, topic: Topic, options: TestOptions): Promise<Diagnosis[]> {
+  const diagnoses = await Promise.all(topic.sources.map((source) => testSource(workspace, topic, source, options)));
   try {
     const rounds = roundsOf(workspace, topic.name);
-    findings.push(roomFor(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
+    diagnoses.push(roomFor(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
     requireSameQuery(topic, rounds);
     if (topic.ocr) await requireOcr(topic.ocr);
     if (topic.render) requireChromium(workspace.env);
   } catch (error) {
-    findings.push(problem(explain(error, workspace.env)));
+    diagnoses.push(problem(explain(error, workspace.env)));
   }
-  return findings;
+  return diagnoses;
 }

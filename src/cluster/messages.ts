@@ -9,7 +9,7 @@ import type { Visit, VisitRequest } from '../model/visit.js';
 import { validatorsShape, type Shape } from './job.js';
 
 /** What a worker says of a job: a visit, or else that the job is over, perhaps for a `problem`. */
-export interface Report<Content = Visit> {
+export interface WorkerMessage<Content = Visit> {
   readonly job: string;
   readonly visit?: Content;
   readonly problem?: string;
@@ -26,7 +26,7 @@ export const FRAME_HEAD = 8;
 export const frameLength = (head: Buffer): number => FRAME_HEAD + head.readUInt32BE(0) + head.readUInt32BE(4);
 
 /** A report's frame, in parts, so that no body is copied. */
-export function encodeReport({ visit, ...rest }: Report): Uint8Array[] {
+export function encodeMessage({ visit, ...rest }: WorkerMessage): Uint8Array[] {
   const parts: Uint8Array[] = [];
   let size = 0;
   function span(bytes: Uint8Array): [number, number] {
@@ -50,7 +50,7 @@ export function encodeReport({ visit, ...rest }: Report): Uint8Array[] {
 const envelope = z.object({ job: z.string(), visit: z.unknown().optional(), problem: z.string().optional() });
 
 /** Throws if the frame is no report. */
-export function decodeReport(frame: Buffer): Report<Unchecked> {
+export function decodeMessage(frame: Buffer): WorkerMessage<Unchecked> {
   const end = FRAME_HEAD + frame.readUInt32BE(0);
   const { visit: json, ...rest } = envelope.parse(JSON.parse(frame.toString('utf8', FRAME_HEAD, end)));
   return json === undefined ? rest : { ...rest, visit: { json, bytes: frame.subarray(end) } };

@@ -10,14 +10,14 @@ import { readTopic, readWrittenTopic } from '../workspace/topic-file.js';
 import type { Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { readinessAlert } from '../alerts/notices.js';
-import { Desk } from './desk.js';
-import { testTopic } from '../health/doctor/topic.js';
+import { Desk } from './notifier.js';
+import { testTopic } from './readiness.js';
 import { Log } from './log.js';
-import { isOpen, needsTest, nextTryAt, roundsOf, taskFor, type Task } from './plan.js';
+import { isOpen, needsTest, nextTryAt, roundsOf, dueWork, type DueWork } from './due-work.js';
 import { explain } from './secrets.js';
 
 /** What one call of `run --due` did for one topic. */
-export type Tended =
+export type DueResult =
   | { readonly kind: 'collected' | 'retried'; readonly summary: RoundSummary }
   /** `due` is absent where there is no schedule. `open` labels a round that is therefore left as it is. */
   | { readonly kind: 'idle'; readonly due?: number; readonly timeZone: string; readonly open?: string }
@@ -47,16 +47,16 @@ function salvagedAlerts(workspace: Workspace, name: string): AlertSettings | und
 }
 
 async function testAhead({ workspace, desk, log, options }: Sitting, topic: Topic, due: number): Promise<void> {
-  const findings = await testTopic(workspace, topic, options);
-  const problems = findings.flatMap(({ level, text }) => (level === 'problem' ? text : []));
+  const diagnoses = await testTopic(workspace, topic, options);
+  const problems = diagnoses.flatMap(({ level, text }) => (level === 'problem' ? text : []));
   desk.memory.tested = { at: workspace.clock.now(), due, problems };
   log.write(`Tested ahead of the next round. ${problems.join(' ') || 'All is well.'}`);
   for (const message of problems) options.onProgress?.({ kind: 'warning', message });
   if (problems.length > 0 || !topic.alerts?.onlyNews) desk.post(readinessAlert(topic, due, problems));
 }
 
-async function collect({ workspace, desk, log, options }: Sitting, topic: Topic, task: Task): Promise<Tended> {
-  const onlyIf = (rounds: readonly Round[]): boolean => taskFor(topic, rounds, workspace.clock.now()) === task;
+async function collect({ workspace, desk, log, options }: Sitting, topic: Topic, task: DueWork): Promise<DueResult> {
+  const onlyIf = (rounds: readonly Round[]): boolean => dueWork(topic, rounds, workspace.clock.now()) === task;
   const onProgress = (progress: Progress): void => {
     if (progress.kind === 'started') {
       desk.memory.working = progress.label;
@@ -78,11 +78,11 @@ async function collect({ workspace, desk, log, options }: Sitting, topic: Topic,
   }
 }
 
-async function work(sitting: Sitting, topic: Topic): Promise<Tended> {
+async function work(sitting: Sitting, topic: Topic): Promise<DueResult> {
   const { workspace, desk, log } = sitting;
   const { memory } = desk;
   const [rounds, now] = [roundsOf(workspace, topic.name), workspace.clock.now()];
-  const task = taskFor(topic, rounds, now);
+  const task = dueWork(topic, rounds, now);
   if (task && memory.working !== undefined) {
     log.label = memory.working;
     desk.failed(KILLED, { beganWork: true });
@@ -104,28 +104,28 @@ async function work(sitting: Sitting, topic: Topic): Promise<Tended> {
   return { kind: 'idle', due, timeZone: topic.timeZone, open };
 }
 
-async function workAndTell(sitting: Sitting, name: string): Promise<Tended> {
+async function workAndTell(sitting: Sitting, name: string): Promise<DueResult> {
   const { workspace, desk, log, options } = sitting;
   let topic: Topic | undefined;
-  let tended: Tended;
+  let result: DueResult;
   try {
     topic = readTopic(workspace, name);
     desk.memory.alerts = topic.alerts;
-    tended = await work(sitting, topic);
-    if (tended.kind === 'collected') await desk.digest(topic.alerts);
+    result = await work(sitting, topic);
+    if (result.kind === 'collected') await desk.digest(topic.alerts);
   } catch (error) {
     if (options.signal?.aborted && log.label !== undefined) log.write('Stopped.');
     if (options.signal?.aborted || error instanceof BusyError) throw error;
     if (!topic) desk.memory.alerts = salvagedAlerts(workspace, name) ?? desk.memory.alerts;
-    tended = { kind: 'failed', problem: explain(error, workspace.env) };
-    desk.failed(tended.problem, { beganWork: log.label !== undefined });
+    result = { kind: 'failed', problem: explain(error, workspace.env) };
+    desk.failed(result.problem, { beganWork: log.label !== undefined });
   }
   await desk.send();
-  return tended.kind === 'failed' ? { ...tended, told: desk.reachesSomeone } : tended;
+  return result.kind === 'failed' ? { ...result, told: desk.reachesSomeone } : result;
 }
 
 /** A topic with no schedule that was never run. It is given no archive just to remember that. */
-function untouched(workspace: Workspace, name: string): Tended | undefined {
+function untouched(workspace: Workspace, name: string): DueResult | undefined {
   if (existsSync(archiveFolder(workspace, name))) return undefined;
   try {
     const { schedule, timeZone } = readTopic(workspace, name);
@@ -136,7 +136,7 @@ function untouched(workspace: Workspace, name: string): Tended | undefined {
 }
 
 /** Does whatever is due for one topic, and tells whoever is to be told. It rejects only when the signal aborts. */
-export async function tend(workspace: Workspace, name: string, options: CollectOptions): Promise<Tended> {
+export async function runTopicIfDue(workspace: Workspace, name: string, options: CollectOptions): Promise<DueResult> {
   const log = new Log(workspace, name);
   let desk: Desk | undefined;
   try {

@@ -83,7 +83,7 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
   };
 }
 
-export function newsOf(study: Study, settings: AlertSettings): News {
+export function changesOf(study: Study, settings: AlertSettings): News {
   const { news, ...counts } = study.tally({
     news: pagesTally(study, settings),
     counts: countsTally(study),

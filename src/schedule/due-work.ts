@@ -4,7 +4,7 @@ import type { Round } from '../model/facts.js';
 import { PROVISIONAL_FOR } from '../rounds/collect/round.js';
 import { nextDue, shortestGap, type Timetable } from '../workspace/due.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import type { Failure, Memory } from './memory.js';
+import type { Failure, Memory } from './topic-state.js';
 
 const SECOND_ATTEMPT_AFTER = 2 * DAY;
 
@@ -18,20 +18,20 @@ export function roundsOf(workspace: Workspace, name: string): Round[] {
 export const isOpen = ({ closedAt }: Round): boolean => closedAt === undefined;
 
 /** When the last round's second attempt is to be made, if that is still to come. */
-export function secondAttemptAt(last: Round | undefined, now: number): number | undefined {
+export function retryAt(last: Round | undefined, now: number): number | undefined {
   if (last?.origin !== 'collected' || last.closedAt === undefined) return undefined;
   const at = last.closedAt + SECOND_ATTEMPT_AFTER;
   // A retry made by hand on the first day gave no server time to come back.
   return now - last.closedAt < PROVISIONAL_FOR && (last.retriedAt ?? -Infinity) < at ? at : undefined;
 }
 
-export type Task = 'round' | 'retry';
+export type DueWork = 'round' | 'retry';
 
 /** What `run --due` should do for a topic now. It never touches one with no schedule, even if a round is open. */
-export function taskFor(topic: Timetable, rounds: readonly Round[], now: number): Task | undefined {
+export function dueWork(topic: Timetable, rounds: readonly Round[], now: number): DueWork | undefined {
   if (topic.schedule === undefined) return undefined;
   if (rounds.some(isOpen) || (nextDue(topic, rounds, now) ?? Infinity) <= now) return 'round';
-  return (secondAttemptAt(rounds.at(-1), now) ?? Infinity) <= now ? 'retry' : undefined;
+  return (retryAt(rounds.at(-1), now) ?? Infinity) <= now ? 'retry' : undefined;
 }
 
 /** Each try may cost requests. So after three failures in a row the pause doubles from an hour, up to a day. */

@@ -3,9 +3,9 @@ import { setMaxListeners } from 'node:events';
 import type { Redis } from 'ioredis';
 import { systemClock } from '../system/clock.js';
 import { safeMessage, type Address } from './address.js';
-import { readCard, type Card } from './card.js';
+import { readMemberInfo, type MemberInfo } from './member-info.js';
 import { connect, unlessAborted } from './connection.js';
-import { KEYS, sweepQueues, type Role } from './keys.js';
+import { KEYS, removeStaleQueues, type Role } from './keys.js';
 
 /** In milliseconds. A member stops work when its `lease` runs out, before others take over. */
 export interface Timing {
@@ -24,24 +24,24 @@ export const timingFor = (takeover: number): Timing => ({
 export interface Member {
   readonly address: Address;
   readonly role: Role;
-  readonly card: Card;
+  readonly info: MemberInfo;
   readonly timing: Timing;
-  /** Ends its last term. */
+  /** Ends its last membership. */
   readonly signal: AbortSignal;
   readonly warn: (message: string) => void;
 }
 
 /**
  * Renews our entry in our roster, unless it has lapsed, and returns Redis's time and the other roster. An entry is the
- * time of its expiry, a space and a card. Only Redis's clock is used, since the members' clocks differ.
+ * time of its expiry, a space and a info. Only Redis's clock is used, since the members' clocks differ.
  */
 const BEAT = `
-  local id, card, lifetime, isFirst = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4] == 'true'
+  local id, info, lifetime, isFirst = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4] == 'true'
   local time = redis.call('TIME')
   local now = time[1] * 1000 + math.floor(time[2] / 1000)
   local function isLive(entry) return entry and (tonumber(string.match(entry, '^%d+')) or 0) > now end
   if not isFirst and not isLive(redis.call('HGET', KEYS[1], id)) then return false end
-  redis.call('HSET', KEYS[1], id, string.format('%.0f', now + lifetime) .. ' ' .. card)
+  redis.call('HSET', KEYS[1], id, string.format('%.0f', now + lifetime) .. ' ' .. info)
   if redis.call('PTTL', KEYS[1]) < lifetime then redis.call('PEXPIRE', KEYS[1], lifetime) end
   local others, entries = {}, redis.call('HGETALL', KEYS[2])
   for i = 1, #entries, 2 do
@@ -53,12 +53,12 @@ const BEAT = `
 /**
  * An unbroken stretch of membership, under an id of its own. Whatever might have lost a message ends it: a broken
  * connection, a restart of Redis, a lease that ran out. All work in hand is then dropped, so nothing needs mending, and
- * nothing from one term can be taken for part of another.
+ * nothing from one membership can be taken for part of another.
  */
-export class Term {
+export class Membership {
   readonly id: string = randomUUID();
   /** The live members of the other role, by id. */
-  others: ReadonlyMap<string, Card> = new Map();
+  others: ReadonlyMap<string, MemberInfo> = new Map();
   hasJoined = false;
   private readonly ending = new AbortController();
   readonly signal: AbortSignal = this.ending.signal;
@@ -85,7 +85,7 @@ export class Term {
     return performance.now() + this.sync.offset;
   }
 
-  /** Throws if the term is over. It needs no timer, so it also holds in a process that has just been thawed. */
+  /** Throws if the membership is over. It needs no timer, so it also holds in a process that has just been thawed. */
   check(): void {
     if (performance.now() > this.leaseUntil) this.end(new Error('Redis or this process stood still for too long'));
     this.signal.throwIfAborted();
@@ -98,7 +98,7 @@ export class Term {
   }
 
   async beat(): Promise<void> {
-    const { role, card, timing } = this.member;
+    const { role, info, timing } = this.member;
     const rosters = [KEYS.roster(role), KEYS.roster(role === 'workers' ? 'coordinators' : 'workers')];
     const sent = performance.now();
     const asked = this.redis.eval(
@@ -106,7 +106,7 @@ export class Term {
       2,
       ...rosters,
       this.id,
-      JSON.stringify(card),
+      JSON.stringify(info),
       timing.takeover,
       `${!this.hasJoined}`,
     );
@@ -119,13 +119,13 @@ export class Term {
     this.hasJoined = true;
     this.leaseUntil = sent + timing.lease;
     this.others = new Map(
-      entries.map(([id, entry]) => [id, this.others.get(id) ?? readCard(entry.slice(entry.indexOf(' ') + 1))]),
+      entries.map(([id, entry]) => [id, this.others.get(id) ?? readMemberInfo(entry.slice(entry.indexOf(' ') + 1))]),
     );
     for (const listener of this.listeners) listener();
   }
 
-  /** Joins the roster, and keeps beating until `work` has wound up after the term's end. */
-  async run(work: (term: Term) => Promise<void>, predecessor: string | undefined): Promise<void> {
+  /** Joins the roster, and keeps beating until `work` has wound up after the membership's end. */
+  async run(work: (membership: Membership) => Promise<void>, predecessor: string | undefined): Promise<void> {
     const { redis, member, signal } = this;
     const roster = KEYS.roster(member.role);
     const pulse = async (): Promise<void> => {
@@ -136,32 +136,32 @@ export class Term {
     try {
       if (predecessor) await unlessAborted(redis.hdel(roster, predecessor), signal);
       await this.beat();
-      sweepQueues(redis).catch(this.end);
+      removeStaleQueues(redis).catch(this.end);
       await work(this);
     } catch (error) {
       this.end(error);
     }
     clearInterval(timer);
-    const left = redis.hdel(roster, this.id).then(() => sweepQueues(redis));
+    const left = redis.hdel(roster, this.id).then(() => removeStaleQueues(redis));
     // If Redis does not hear of it, the entry expires.
     await unlessAborted(left, AbortSignal.timeout(2 * member.timing.beat)).catch(() => {});
     redis.disconnect();
   }
 }
 
-/** Does `work` in one term after another, until the member's signal aborts. `work` must last as long as its term. */
-export async function serveTerms(member: Member, work: (term: Term) => Promise<void>): Promise<void> {
+/** Does `work` in one membership after another, until the member's signal aborts. `work` must last as long as its membership. */
+export async function stayJoined(member: Member, work: (membership: Membership) => Promise<void>): Promise<void> {
   const { address, timing, signal } = member;
-  let last: Term | undefined;
+  let last: Membership | undefined;
   let hasWarned = false;
   while (!signal.aborted) {
     let reason: unknown;
     try {
-      const term = new Term(await connect(address, signal), member);
-      await term.run(work, last?.id);
-      hasWarned &&= !term.hasJoined;
-      if (term.hasJoined) last = term;
-      reason = term.signal.reason;
+      const membership = new Membership(await connect(address, signal), member);
+      await membership.run(work, last?.id);
+      hasWarned &&= !membership.hasJoined;
+      if (membership.hasJoined) last = membership;
+      reason = membership.signal.reason;
     } catch (error) {
       reason = error;
     }
