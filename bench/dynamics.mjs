@@ -3,7 +3,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DYNAMICS } from '../dist/analysis/measures/dynamics/catalog.js';
-import { Archive } from '../dist/archive/archive.js';
+import { ArchiveWriter } from '../dist/archive/writer.js';
 import { seeded } from '../dist/demo/random.js';
 import { systemClock } from '../dist/system/clock.js';
 import { digestOf } from '../dist/system/digest.js';
@@ -40,7 +40,7 @@ function versionOf(url, sentences, links, at) {
 
 /** Every URL is in every round. Three in a hundred are gone in each. */
 function writeStudy(dir, urlCount, kilobytes, changing) {
-  const archive = Archive.open(join(dir, 'archive', 't'), systemClock);
+  const archive = ArchiveWriter.open(join(dir, 'archive', 't'), systemClock);
   const rounds = archive.commit(() =>
     Array.from({ length: ROUNDS }, (_, n) => {
       const date = Date.UTC(2024, 0, 1) + n * INTERVAL;

@@ -1,7 +1,7 @@
 // The tables and the drift report of a large study: three engines, and one URL in twenty redirecting to another.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Archive } from '../dist/archive/archive.js';
+import { ArchiveWriter } from '../dist/archive/writer.js';
 import { TableImports } from '../dist/archive/table-imports.js';
 import { seeded } from '../dist/demo/random.js';
 import { systemClock } from '../dist/system/clock.js';
@@ -14,7 +14,7 @@ const REASONS = { inaccessible: 'not-found', unknown: 'bot-wall' };
 /** Every URL is in every round, which is the worst case. */
 function writeStudy(dir, urlCount, roundCount) {
   const random = seeded(1);
-  const archive = Archive.open(join(dir, 'archive', 't'), systemClock);
+  const archive = ArchiveWriter.open(join(dir, 'archive', 't'), systemClock);
   const imports = new TableImports(archive.db);
   archive.commit(() => {
     const rounds = Array.from({ length: roundCount }, (_, n) => {

@@ -1,10 +1,10 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { Snapshot } from './snapshot.js';
+import { ArchiveReader } from './reader.js';
 
 const { dir, roundCount } = workerData as { dir: string; roundCount: number };
-const snapshot = new Snapshot(dir);
+const snapshot = new ArchiveReader(dir);
 try {
-  parentPort?.postMessage({ stamp: snapshot.stamp(), digest: snapshot.digest(roundCount) });
+  parentPort?.postMessage({ stamp: snapshot.revision(), digest: snapshot.digest(roundCount) });
 } finally {
   snapshot.close();
 }

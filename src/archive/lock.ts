@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { BusyError, errorCode } from '../system/errors.js';
@@ -21,4 +22,19 @@ export function lock(dir: string, file = 'lock'): () => void {
     );
   }
   return () => void holder.close();
+}
+
+/** Whether a writer holds the lock. It only reads the lock's file, so it neither takes the lock nor needs to write. */
+export function isBeingWritten(dir: string): boolean {
+  if (!existsSync(join(dir, 'lock'))) return false;
+  let file: Sqlite.Database | undefined;
+  try {
+    file = new Sqlite(join(dir, 'lock'), { readonly: true, timeout: 0 });
+    file.pragma('user_version');
+    return false;
+  } catch (error) {
+    return errorCode(error) === 'SQLITE_BUSY';
+  } finally {
+    file?.close();
+  }
 }

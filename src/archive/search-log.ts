@@ -1,6 +1,6 @@
 import type { Clock } from '../system/clock.js';
 import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../model/search-log.js';
-import type { Archive } from './archive.js';
+import type { ArchiveWriter } from './writer.js';
 import { withoutNulls } from './database.js';
 
 type ChunkRow = Omit<LoggedChunk, 'finished' | 'plan' | 'retrievals'> & { finished: number; plan?: string };
@@ -21,7 +21,7 @@ export class ArchivedSearchLog implements SearchLog {
   private readonly deleteRanks;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ArchiveWriter,
     private readonly round: number,
     private readonly source: number,
     private readonly clock: Clock,

@@ -2,13 +2,16 @@ import type { DocumentType } from './document.js';
 import type { Outcome } from './outcome.js';
 import type { ChunkFact, RetrievalFact, Search } from './search.js';
 
+/** Collected by us, or imported from a table of observations or from another tool's WARC files. */
+export type Origin = 'collected' | 'table' | 'warc';
+
 export interface Round {
   readonly id: number;
   readonly label: string;
   /** When it began. */
   readonly date: number;
-  /** Collected by us, or imported from a table of observations or from another tool's web archive. */
-  readonly origin: 'collected' | 'table' | 'warc';
+  /** It is for display. Code asks `isLive` and `hasEvidence` instead. */
+  readonly origin: Origin;
   /** Absent while the round is open. */
   readonly closedAt?: number;
   /** When `retry` last ran to its end. */
@@ -20,6 +23,21 @@ export interface Round {
   /** The sources that were asked. */
   readonly searches: readonly Search[];
 }
+
+const CAPABILITIES: Readonly<Record<Origin, { readonly isLive: boolean; readonly hasEvidence: boolean }>> = {
+  collected: { isLive: true, hasEvidence: true },
+  table: { isLive: false, hasEvidence: false },
+  warc: { isLive: false, hasEvidence: true },
+};
+
+/** Whether we ourselves asked the sources and visited the live Web, starting at the round's date. */
+export const isLive = ({ origin }: Pick<Round, 'origin'>): boolean => CAPABILITIES[origin].isLive;
+
+/** Whether the replies behind its outcomes are in our WARC files. Without them, even its date is only as typed. */
+export const hasEvidence = ({ origin }: Pick<Round, 'origin'>): boolean => CAPABILITIES[origin].hasEvidence;
+
+/** Whether the round is being collected, or was interrupted. */
+export const isOpen = ({ closedAt }: Pick<Round, 'closedAt'>): boolean => closedAt === undefined;
 
 /** One URL in one round. */
 export interface Observation {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { WARCParser } from 'warcio';
-import { Snapshot } from '../../src/archive/snapshot.js';
+import { ArchiveReader } from '../../src/archive/reader.js';
 import { runRound } from '../../src/rounds/collect/round.js';
 import { send } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
@@ -50,7 +50,7 @@ test('another reader finds each version once, and revisits for the rest', async 
 
 test('a reply is read back with its header bytes, and a revisit with its body', async () => {
   const { t, web } = await twoRounds();
-  const snapshot = new Snapshot(t.archive);
+  const snapshot = new ArchiveReader(t.archive);
   const [, tagged, raw] = web.urls.map((url) => snapshot.replay.last(url, snapshot.rounds[1]!.id)!);
   expect(Buffer.from(raw!.head).toString()).toContain('200 Fine\r\nX-Twice: 1\r\nX-Name: メタ\r\nx-twice: 2\r\n');
   expect([raw, tagged].map((reply) => [reply!.status, Buffer.from(reply!.body).toString()])).toEqual([

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as xlsx from '@e965/xlsx';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { Archive } from '../../src/archive/archive.js';
+import { ArchiveWriter } from '../../src/archive/writer.js';
 import { systemClock } from '../../src/system/clock.js';
 import { writeRounds } from '../support/archive.js';
 import { desk } from '../support/exchange.js';
@@ -144,7 +144,7 @@ test('refuses a topic whose query has changed', async () => {
 
 test('imports only what comes before an open round', async () => {
   const space = desk();
-  const archive = Archive.open(space.archive, systemClock);
+  const archive = ArchiveWriter.open(space.archive, systemClock);
   archive.commit(() => archive.rounds.start({ label: 'now', date: Date.UTC(2025, 0), origin: 'collected', topic: {} }));
   archive.close();
   await expect(space.import(CLEAN)).rejects.toThrow(/"now" is unfinished, and "2025"/);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Archive } from '../../src/archive/archive.js';
+import { ArchiveWriter } from '../../src/archive/writer.js';
 import type { Format } from '../../src/sheets/writers/catalog.js';
 import { systemClock } from '../../src/system/clock.js';
 import { OUTCOMES } from '../../src/model/outcome.js';
@@ -48,7 +48,7 @@ test.each<Format>(['csv', 'jsonl', 'xlsx'])('observations exported as %s and imp
         first.archive,
         sketches.map((sketch, t) => ({ ...sketch, label: LABELS[t]! })),
       );
-      const archive = Archive.open(first.archive, systemClock);
+      const archive = ArchiveWriter.open(first.archive, systemClock);
       archive.commit(() => {
         for (const [t, { urls, searches }] of sketches.entries()) {
           for (const [url, { probed }] of Object.entries(urls)) {

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { Study, type View } from '../../src/analysis/study.js';
 import { tableNamed } from '../../src/analysis/tables/catalog.js';
-import { Archive } from '../../src/archive/archive.js';
-import { Snapshot } from '../../src/archive/snapshot.js';
+import { ArchiveWriter } from '../../src/archive/writer.js';
+import { ArchiveReader } from '../../src/archive/reader.js';
 import { systemClock } from '../../src/system/clock.js';
 import type { DocumentType } from '../../src/model/document.js';
 import type { Outcome } from '../../src/model/outcome.js';
@@ -34,7 +34,7 @@ export interface RoundSketch {
 
 /** Writes rounds straight into an archive, as if they had been collected. An outcome is `match` unless given. */
 export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
-  const archive = Archive.open(dir, systemClock);
+  const archive = ArchiveWriter.open(dir, systemClock);
   archive.commit(() => {
     for (const { label, searches = {}, urls, ...sketch } of rounds) {
       const date = Date.parse(sketch.date ?? label);
@@ -76,7 +76,7 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
 export function studyOf(rounds: RoundSketch[], view: View = {}) {
   const dir = scratch();
   writeRounds(dir, rounds);
-  const snapshot = new Snapshot(dir);
+  const snapshot = new ArchiveReader(dir);
   onTestFinished(() => snapshot.close());
   return new Study(snapshot, view);
 }

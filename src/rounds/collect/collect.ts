@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import type { Queue } from '../../archive/queue.js';
 import type { VisitSettings } from '../../model/visit.js';
 import { parseQuery } from '../../query/parse.js';
@@ -38,7 +38,7 @@ export interface CollectOptions {
 
 export interface Work {
   readonly workspace: Workspace;
-  readonly archive: Archive;
+  readonly archive: ArchiveWriter;
   readonly queue: Queue;
   readonly round: number;
   readonly settings: VisitSettings;

@@ -1,4 +1,4 @@
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import type { Reading } from '../../archive/attempts.js';
 import { Replay } from '../../archive/replay.js';
 import type { Documents } from '../../sources/source.js';
@@ -6,7 +6,7 @@ import type { Visitor } from '../../visit/visitor.js';
 import type { Downloads } from './downloads.js';
 
 interface Parts {
-  readonly archive: Archive;
+  readonly archive: ArchiveWriter;
   readonly round: number;
   readonly downloads: Downloads;
   readonly visitor: Visitor;

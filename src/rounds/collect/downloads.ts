@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import type { Pass, Queue, Queued } from '../../archive/queue.js';
 import type { Clock } from '../../system/clock.js';
 import { DAY, MINUTE } from '../../system/duration.js';
@@ -15,7 +15,7 @@ const LONGEST_PAUSE = 10 * MINUTE;
 const ROBOTS_PATIENCE = 30 * DAY;
 
 interface Parts {
-  readonly archive: Archive;
+  readonly archive: ArchiveWriter;
   readonly queue: Queue;
   readonly recorder: Recorder;
   readonly dispatcher: Dispatcher;

@@ -1,4 +1,4 @@
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import type { Pass, Queue, Tried } from '../../archive/queue.js';
 import { SECOND } from '../../system/duration.js';
 import { RunError } from '../../system/errors.js';
@@ -23,7 +23,7 @@ export class Recorder {
   private checking: Promise<void> | undefined;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ArchiveWriter,
     private readonly queue: Queue,
     private readonly round: number,
     private readonly secondAttempt: number,

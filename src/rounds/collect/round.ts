@@ -1,4 +1,4 @@
-import { Archive } from '../../archive/archive.js';
+import { ArchiveWriter } from '../../archive/writer.js';
 import { Queue } from '../../archive/queue.js';
 import { requireOcr } from '../../extract/programs.js';
 import { DAY } from '../../system/duration.js';
@@ -48,7 +48,7 @@ async function withSession<T>(
   const judgements = readJudgements(workspace, name, {
     onFault: ({ message }) => faults.push(`Passed over: ${message}`),
   });
-  const archive = Archive.open(archiveFolder(workspace, name), workspace.clock);
+  const archive = ArchiveWriter.open(archiveFolder(workspace, name), workspace.clock);
   try {
     const queue = new Queue(archive.db, (url) => judgements.stops(url));
     // Left uncommitted, so a refusal changes nothing.

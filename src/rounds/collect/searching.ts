@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import { ArchivedSearchLog } from '../../archive/search-log.js';
 import { errorMessage } from '../../system/errors.js';
 import { costAt, type Search, type SearchResult } from '../../model/search.js';
@@ -15,7 +15,7 @@ const INTERRUPTED: SearchResult = { finished: false, problem: 'The search was in
 
 interface Parts {
   readonly workspace: Workspace;
-  readonly archive: Archive;
+  readonly archive: ArchiveWriter;
   readonly round: number;
   readonly query: Query | undefined;
   readonly downloads: Downloads;

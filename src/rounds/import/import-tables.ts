@@ -1,5 +1,5 @@
-import { Archive } from '../../archive/archive.js';
-import { Snapshot } from '../../archive/snapshot.js';
+import { ArchiveWriter } from '../../archive/writer.js';
+import { ArchiveReader } from '../../archive/reader.js';
 import { InputError } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import { addressOf } from '../../sheets/address.js';
@@ -60,7 +60,7 @@ export function importTables(
   options: ImportOptions,
 ): ImportResult {
   const dir = archiveFolder(workspace, topic.name);
-  const snapshot = new Snapshot(dir);
+  const snapshot = new ArchiveReader(dir);
   const before = snapshot.rounds;
   snapshot.close();
   requireSameQuery(topic, before);
@@ -76,7 +76,7 @@ export function importTables(
   if (rounds.length === 0) throw new InputError(`There is no row under the header of ${files.join(', ')}.`);
   notices.push(...doubtsOn(rounds, workspace.clock.now()));
 
-  const archive = Archive.open(dir, workspace.clock);
+  const archive = ArchiveWriter.open(dir, workspace.clock);
   try {
     return archive.commit(() => {
       const targets = targetsFor(workspace, topic, archive, rounds);

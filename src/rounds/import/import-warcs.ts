@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { Archive } from '../../archive/archive.js';
+import { ArchiveWriter } from '../../archive/writer.js';
 import { WarcImports } from '../../archive/warc-imports.js';
 import { KEPT_OF_OVERSIZED } from '../../http/decode.js';
 import { isoDay } from '../../system/clock.js';
@@ -20,7 +20,7 @@ import { LONGEST_ROUND } from './round-dates.js';
 interface Job extends ImportOptions {
   readonly workspace: Workspace;
   readonly topic: Topic;
-  readonly archive: Archive;
+  readonly archive: ArchiveWriter;
   readonly imports: WarcImports;
   readonly notices: string[];
 }
@@ -129,7 +129,7 @@ export async function importWarcs(
   files: readonly WarcFile[],
   options: ImportOptions,
 ): Promise<ImportResult> {
-  const archive = Archive.open(archiveFolder(workspace, topic.name), workspace.clock);
+  const archive = ArchiveWriter.open(archiveFolder(workspace, topic.name), workspace.clock);
   try {
     return await store(
       { ...options, workspace, topic, archive, imports: new WarcImports(archive.db), notices: [] },

@@ -1,4 +1,4 @@
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import { TableImports, type ImportedObservation } from '../../archive/table-imports.js';
 import { factsIn, type RowFacts, type SavedRow } from './observation-row.js';
 import type { SourceNames } from './source-names.js';
@@ -21,7 +21,7 @@ export class RowWriter {
   private last = { url: '', id: 0 };
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ArchiveWriter,
     private readonly sources: SourceNames,
   ) {
     this.imports = new TableImports(archive.db);

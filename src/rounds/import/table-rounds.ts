@@ -1,4 +1,4 @@
-import type { Archive } from '../../archive/archive.js';
+import type { ArchiveWriter } from '../../archive/writer.js';
 import { isoDay } from '../../system/clock.js';
 import type { Round } from '../../model/facts.js';
 import type { SourceProfile } from '../../model/search.js';
@@ -45,7 +45,7 @@ function requireAgreement(round: DatedRound, stored: Round): void {
 export function targetsFor(
   workspace: Workspace,
   topic: Topic,
-  archive: Archive,
+  archive: ArchiveWriter,
   rounds: readonly DatedRound[],
 ): Map<string, Target> {
   const asked = new Set(rounds.flatMap((round) => [...round.asked]));

@@ -1,8 +1,8 @@
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { Archive } from '../../archive/archive.js';
+import { ArchiveWriter } from '../../archive/writer.js';
 import { copyArchive } from '../../archive/copy.js';
 import { Rejudgings, adoptQuery } from '../../archive/rejudgings.js';
-import { Snapshot } from '../../archive/snapshot.js';
+import { ArchiveReader } from '../../archive/reader.js';
 import { requireOcr } from '../../extract/programs.js';
 import { InputError } from '../../system/errors.js';
 import type { Round } from '../../model/facts.js';
@@ -83,7 +83,7 @@ async function readAgain(
 /** Stores every change in one transaction. A new topic has no published past, so its changes are not logged. */
 async function rewrite(job: Job, dir: string): Promise<RejudgeResult> {
   const { workspace, topic, into } = job;
-  const archive = Archive.open(dir, workspace.clock);
+  const archive = ArchiveWriter.open(dir, workspace.clock);
   try {
     const { db, replay } = archive;
     const rejudgings = new Rejudgings(db);
@@ -110,7 +110,7 @@ async function rewrite(job: Job, dir: string): Promise<RejudgeResult> {
   }
 }
 
-async function derive(job: Job, snapshot: Snapshot, into: string): Promise<RejudgeResult> {
+async function derive(job: Job, snapshot: ArchiveReader, into: string): Promise<RejudgeResult> {
   const { workspace, topic } = job;
   const dir = archiveFolder(workspace, into);
   if (existsSync(dir) || existsSync(topicFile(workspace, into))) {
@@ -146,7 +146,7 @@ export async function rejudge(
   if (topic.ocr) await requireOcr(topic.ocr);
 
   const job = { ...options, workspace, topic };
-  const snapshot = new Snapshot(archiveFolder(workspace, name));
+  const snapshot = new ArchiveReader(archiveFolder(workspace, name));
   try {
     const { db, replay, rounds, dir } = snapshot;
     if (rounds.length === 0) throw new InputError(`"${name}" has no finished round.`, `Run "topictrail run ${name}".`);

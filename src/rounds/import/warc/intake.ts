@@ -1,4 +1,4 @@
-import type { Archive } from '../../../archive/archive.js';
+import type { ArchiveWriter } from '../../../archive/writer.js';
 import type { Replay } from '../../../archive/replay.js';
 import type { WarcImports } from '../../../archive/warc-imports.js';
 import { bufferOf, headerOf } from '../../../http/headers.js';
@@ -19,7 +19,7 @@ export class Intake {
   orphans = 0;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly archive: ArchiveWriter,
     private readonly imports: WarcImports,
     private readonly round: number,
     private readonly readsImages: boolean,

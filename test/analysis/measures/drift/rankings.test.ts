@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Study } from '../../../../src/analysis/study.js';
-import { Archive } from '../../../../src/archive/archive.js';
+import { ArchiveWriter } from '../../../../src/archive/writer.js';
 import { ArchivedSearchLog } from '../../../../src/archive/search-log.js';
-import { Snapshot } from '../../../../src/archive/snapshot.js';
+import { ArchiveReader } from '../../../../src/archive/reader.js';
 import { systemClock } from '../../../../src/system/clock.js';
 import { rowsOf, writeRounds } from '../../../support/archive.js';
 import { scratch } from '../../../support/cli.js';
@@ -17,7 +17,7 @@ function studyWith(chunks: [number, string, string, string, string][]) {
   const rounds = drawn('ab ab', { p: 'ab ab', q: 'ab ab', r: 'ab ab', [MOVED]: '_ a' });
   Object.assign(rounds[1]!.urls[urlOf('p')]!, { finalUrl: MOVED, text: MOVED });
   writeRounds(dir, rounds);
-  const archive = Archive.open(dir, systemClock);
+  const archive = ArchiveWriter.open(dir, systemClock);
   for (const [round, source, purpose, query, letters] of chunks) {
     const log = new ArchivedSearchLog(archive, round, archive.rounds.source(source), systemClock, {
       found() {},
@@ -27,7 +27,7 @@ function studyWith(chunks: [number, string, string, string, string][]) {
     log.record(log.open({ purpose, query }), { retrievals });
   }
   archive.close();
-  const snapshot = new Snapshot(dir);
+  const snapshot = new ArchiveReader(dir);
   onTestFinished(() => snapshot.close());
   return new Study(snapshot);
 }

@@ -15,7 +15,7 @@ import { WarcWriter } from './warc-writer.js';
  * A topic's archive, open for its one writer. Changes are made inside `write` and pile up until `commit`, so that many
  * visits share one sync. Whatever is not committed, WARC records included, is dropped on `close` or after a crash.
  */
-export class Archive {
+export class ArchiveWriter {
   readonly urls: Urls;
   readonly rounds: Rounds;
   readonly observations: Observations;
@@ -28,12 +28,12 @@ export class Archive {
   private failure: { readonly error: unknown } | undefined;
 
   /** Makes the archive if there is none. Throws `BusyError` if it has another writer. */
-  static open(dir: string, clock: Clock): Archive {
+  static open(dir: string, clock: Clock): ArchiveWriter {
     mkdirSync(dir, { recursive: true });
     const unlock = lock(dir);
     try {
       if (!hasDatabase(dir)) createDatabase(dir);
-      return new Archive(dir, openDatabase(dir), clock, unlock);
+      return new ArchiveWriter(dir, openDatabase(dir), clock, unlock);
     } catch (error) {
       unlock();
       throw error;
