@@ -4,7 +4,7 @@ import { SECOND } from '../system/duration.js';
 import { InputError, RunError, errorCode, errorMessage } from '../system/errors.js';
 import { printable } from '../system/printable.js';
 import { isMailAddress } from '../workspace/alerts.js';
-import type { Environment } from '../workspace/workspace.js';
+import type { Environment } from '../system/secrets.js';
 import { linesOf, type Alert, type ListedPage } from './alert.js';
 
 export const MAIL = {

@@ -1,7 +1,7 @@
 import { DAY } from '../system/duration.js';
 import { DEFAULT_WEBHOOK, type AlertSettings } from '../workspace/alerts.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { explain } from '../schedule/secrets.js';
+import { explain } from '../system/secrets.js';
 import type { Alert } from './alert.js';
 import { sendMail } from './mail.js';
 import { postAlert } from './webhook.js';

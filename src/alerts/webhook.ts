@@ -3,7 +3,8 @@ import { SECOND } from '../system/duration.js';
 import { InputError, RunError } from '../system/errors.js';
 import { FAILURES } from '../model/failures.js';
 import { identify } from '../model/url.js';
-import type { Environment, Workspace } from '../workspace/workspace.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { Environment } from '../system/secrets.js';
 import type { Alert } from './alert.js';
 import { chatPayload } from './chat.js';
 

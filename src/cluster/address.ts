@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InputError, errorMessage } from '../system/errors.js';
-import type { Environment } from '../workspace/workspace.js';
+import type { Environment } from '../system/secrets.js';
 
 /** Where Redis is, and how to sign in. */
 export interface Address {

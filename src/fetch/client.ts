@@ -8,7 +8,8 @@ import { createConnections, type Route } from './connections.js';
 import { bareHost, isPrivateAddress, isPrivateHost } from '../http/private-address.js';
 import { headerOf } from '../http/headers.js';
 import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
-import { proxyChooser, proxyRefusal, type Environment } from './proxy.js';
+import { proxyChooser, proxyRefusal } from './proxy.js';
+import type { Environment } from '../system/secrets.js';
 import { cachedLookup, unblockedLookup, type Lookup } from './resolver.js';
 import { transfer, type HttpRequest } from './transfer.js';
 

@@ -3,11 +3,10 @@ import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
 import ipaddr from 'ipaddr.js';
+import type { Environment } from '../system/secrets.js';
 import { errorCode, InputError } from '../system/errors.js';
 import { bareHost } from '../http/private-address.js';
 import { NoReplyError } from './no-reply.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 const setting = (env: Environment, name: string): string => (env[name.toLowerCase()] || env[name] || '').trim();
 

@@ -12,7 +12,7 @@ import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { openMemory, type Memory } from '../schedule/topic-state.js';
 import { nextTryAt, retryAt } from '../schedule/due-work.js';
-import { explain } from '../schedule/secrets.js';
+import { explain } from '../system/secrets.js';
 
 export type Health =
   'ok' | 'new' | 'due' | 'running' | 'interrupted' | 'overdue' | 'unfinished' | 'failing' | 'invalid';

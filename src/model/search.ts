@@ -1,6 +1,9 @@
 /** What a source searches. Topic size is estimated only from sources of one scope. */
 export interface SourceProfile {
+  /** For showing to people. To decide anything, ask `capabilitiesOf`. */
   readonly kind: 'engine' | 'list' | 'crawl';
+  /** Set for a sampled source: the top of an engine's ranking, or what an answer engine consults and cites. */
+  readonly sample?: 'top' | 'answers';
   /** The type in the topic file, such as `serpapi`; `imported` where nothing more is known. */
   readonly vendor: string;
   /** Whose index answers, such as `google`. Two vendors of one index are one list. */
@@ -13,6 +16,33 @@ export interface SourceProfile {
   readonly yields?: string;
   /** The other settings that shape its answers. A change between rounds is flagged. */
   readonly settings?: Readonly<Record<string, string | number | boolean>>;
+}
+
+/** What can be learnt from a source. */
+export interface Capabilities {
+  /** It answers from an index of its own, so it has a scope and can find pages that nobody named. */
+  readonly hasIndex: boolean;
+  /** It is asked for all that its index has, so its coverage, its forgetting and the topic's size can be measured. */
+  readonly showsCoverage: boolean;
+  /** The order of its results is a ranking for the topic's query. */
+  readonly ranks: boolean;
+  /** It is never read to its end, and a page that it does not give has no status there. */
+  readonly isSampled: boolean;
+  /** It finds pages by following links, so they have depths, and it must be run again when they are retried. */
+  readonly followsLinks: boolean;
+}
+
+/** A row of a table that has a source's `kind` will do for a profile, unless the source may be sampled. */
+export function capabilitiesOf({ kind, sample }: Pick<SourceProfile, 'kind' | 'sample'>): Capabilities {
+  const hasIndex = kind === 'engine';
+  const isSampled = sample !== undefined;
+  return {
+    hasIndex,
+    showsCoverage: hasIndex && !isSampled,
+    ranks: hasIndex && sample !== 'answers',
+    isSampled,
+    followsLinks: kind === 'crawl',
+  };
 }
 
 export interface Cost {
@@ -28,9 +58,11 @@ export const costAt = ({ amount, currency }: Cost, requests: number): Cost => ({
 
 /** How one source's search ended in one round. */
 export interface SearchResult {
-  /** Whether it was searched to its end by a source shown to be working. Only then is an absence evidence. */
+  /** Whether it worked: the source did all that it was meant to do. It says nothing of absences. */
   readonly finished: boolean;
-  /** Why not, in a sentence for people. */
+  /** Whether it was shown to have found all that the source has. Read it through `absenceIsEvidence`. */
+  readonly exhaustive?: boolean;
+  /** Why it did not finish, in a sentence for people. */
   readonly problem?: string;
   /** Whether the source's server answered at all. Absent where it has none, or was not asked. */
   readonly answered?: boolean;
@@ -45,6 +77,13 @@ export interface Search extends SearchResult {
   readonly source: string;
   readonly profile: SourceProfile;
 }
+
+/**
+ * Whether a page that a search did not return is thereby known to be absent from the source. Where `exhaustive` is not
+ * given, as in rounds stored by release 1.0.0, a search that finished was one that was read to its end.
+ */
+export const absenceIsEvidence = ({ finished, exhaustive, profile }: Search): boolean =>
+  !capabilitiesOf(profile).isSampled && (exhaustive ?? finished);
 
 /** One query sent to one source. */
 export interface ChunkFact {

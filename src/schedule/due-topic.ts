@@ -14,7 +14,7 @@ import { Desk } from './notifier.js';
 import { testTopic } from './readiness.js';
 import { Log } from './log.js';
 import { isOpen, needsTest, nextTryAt, roundsOf, dueWork, type DueWork } from './due-work.js';
-import { explain } from './secrets.js';
+import { explain } from '../system/secrets.js';
 
 /** What one call of `run --due` did for one topic. */
 export type DueResult =

@@ -4,7 +4,7 @@ import { MINUTE } from '../system/duration.js';
 import { counted, printable } from '../system/printable.js';
 import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { withoutSecrets } from './secrets.js';
+import { withoutSecrets } from '../system/secrets.js';
 
 /** A label may hold any character. The prefix keeps clear of the names that Windows reserves. */
 export const logFile = (workspace: Workspace, name: string, label: string | undefined): string =>

@@ -10,7 +10,7 @@ import { failureAlert } from '../alerts/notices.js';
 import { recipientsOf, stillWanted, tryEach } from '../alerts/outbox.js';
 import type { Log } from './log.js';
 import { MEMORY_FILE, openMemory, type Memory } from './topic-state.js';
-import { explain } from './secrets.js';
+import { explain } from '../system/secrets.js';
 
 const REMIND_AFTER = 7 * DAY;
 /** A round older than this is no news: its digest was lost with the memory, or nobody was to be told. */

@@ -7,7 +7,7 @@ import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { requireChromium } from '../visit/render/chromium.js';
 import { roundsOf } from './due-work.js';
-import { explain, withoutSecrets } from './secrets.js';
+import { explain, withoutSecrets } from '../system/secrets.js';
 import { note, ok, problem, warning, type Diagnosis } from './diagnosis.js';
 
 export interface TestOptions {

@@ -6,7 +6,7 @@ import { topicNames } from '../workspace/topic-file.js';
 import { topicsFolder, type Workspace } from '../workspace/workspace.js';
 import { HEARTBEAT, pingHeartbeat } from '../alerts/webhook.js';
 import { recordCheck } from './scheduler-state.js';
-import { explain } from './secrets.js';
+import { explain } from '../system/secrets.js';
 import { runTopicIfDue, type DueResult } from './due-topic.js';
 
 export interface DueOptions extends Omit<CollectOptions, 'onProgress'> {

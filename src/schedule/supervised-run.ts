@@ -5,7 +5,7 @@ import { readTopic } from '../workspace/topic-file.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { Desk } from './notifier.js';
 import { Log } from './log.js';
-import { explain } from './secrets.js';
+import { explain } from '../system/secrets.js';
 
 /** Gives a round that is run by hand what a scheduled one has: its log, and its digest or the news of its failure. */
 export async function runByHand(

@@ -2,7 +2,7 @@ import { HOUR, SECOND } from '../system/duration.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runDue, type DueOptions } from './run-due.js';
 import { longestCheckInterval } from './schedulers/task.js';
-import { explain } from './secrets.js';
+import { explain } from '../system/secrets.js';
 
 export interface WatchOptions extends DueOptions {
   readonly signal: AbortSignal;

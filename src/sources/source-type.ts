@@ -14,7 +14,13 @@ export interface SourceDescription {
   /** Whether a topic must give a `url`. */
   readonly needsUrl: boolean;
   /** The environment variable that holds its key, and where a key is to be had. */
-  readonly key?: { readonly variable: string; readonly required: boolean; readonly from?: string };
+  readonly key?: {
+    readonly variable: string;
+    readonly required: boolean;
+    readonly from?: string;
+    /** A key that the vendor publishes for everyone. It is no secret, so it is never masked. */
+    readonly shared?: string;
+  };
   /** The most results that one query gives. */
   readonly cap?: number;
   /** The list price of 1,000 requests. */

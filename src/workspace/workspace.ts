@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Environment } from '../system/secrets.js';
 import type { Reader } from '../extract/reader.js';
 import { systemClock, type Clock } from '../system/clock.js';
 import { InputError } from '../system/errors.js';
 import type { Engine } from '../sources/engine.js';
 import { readDotEnv } from './dot-env.js';
-
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface WorkspaceOptions {
   /** Keys, proxies and the contact address. It overrides the workspace's `.env`. The default is `process.env`. */

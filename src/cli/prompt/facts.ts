@@ -1,6 +1,6 @@
 import type { Cost } from '../../model/search.js';
 import type { SourceDescription } from '../../sources/catalog.js';
-import type { Environment } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 
 /** Whether it can be searched with nothing set up. These are the default sources. */
 export const isKeyless = ({ kind, key, needsUrl }: SourceDescription): boolean =>

@@ -3,7 +3,7 @@ import { parseQuery } from '../../query/parse.js';
 import { createSource, type SourceDefinition } from '../../sources/catalog.js';
 import type { Trial } from '../../sources/source.js';
 import { clipped } from '../../alerts/alert.js';
-import { withoutSecrets } from '../../schedule/secrets.js';
+import { withoutSecrets } from '../../system/secrets.js';
 import { hanging, screenWidth } from '../layout.js';
 import { say } from '../output.js';
 import type { Draft } from './draft.js';

@@ -4,7 +4,7 @@ import { MAIL, mailServerOf, testMailServer } from '../../alerts/mail.js';
 import { testAlert } from '../../alerts/notices.js';
 import { deliver, recipientsOf, type Recipient } from '../../alerts/outbox.js';
 import { secretAddress } from '../../alerts/webhook.js';
-import { explain } from '../../schedule/secrets.js';
+import { explain } from '../../system/secrets.js';
 import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
 
 export interface AlertTestOptions {

@@ -1,6 +1,6 @@
 import { readTopic, topicNames } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { explain } from '../../schedule/secrets.js';
+import { explain } from '../../system/secrets.js';
 import { testAlerts, type AlertTestOptions } from './alerts.js';
 import { problem, type Diagnosis } from '../../schedule/diagnosis.js';
 import { testScheduler } from './scheduler.js';

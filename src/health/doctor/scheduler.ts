@@ -8,7 +8,7 @@ import { installedTask, lastChecks, type InstalledTask } from '../../schedule/sc
 import { schedulersHolding } from '../../schedule/schedulers/install.js';
 import { taskIdOf, longestCheckInterval } from '../../schedule/schedulers/task.js';
 import { SCHEDULER_LOG } from '../../schedule/schedulers/scheduler.js';
-import { explain } from '../../schedule/secrets.js';
+import { explain } from '../../system/secrets.js';
 import { unsavedVariables } from '../../schedule/variables.js';
 import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Environment } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 import { SCHEDULER_LOG, ask, cronTimes, order, refusal, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 // cron ends a command at a bare %, even inside quotes. Some crons also halve \\, so a backslash is never left before another.

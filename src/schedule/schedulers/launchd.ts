@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join, posix } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
-import type { Environment } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 import { SCHEDULER_LOG, ask, order, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const string = (text: string): string => `<string>${xmlText(text)}</string>`;

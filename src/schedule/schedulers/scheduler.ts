@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { RunError, errorCode } from '../../system/errors.js';
-import type { Environment } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 
 export const SCHEDULER_NAMES = ['cron', 'systemd', 'launchd', 'windows'] as const;
 export type SchedulerName = (typeof SCHEDULER_NAMES)[number];

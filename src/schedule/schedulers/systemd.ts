@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
-import type { Environment } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 import { ask, order, type SchedulerFile, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const quoted = (word: string): string => `"${word.replace(/["\\]/g, '\\$&').replaceAll('%', '%%')}"`;

@@ -7,7 +7,8 @@ import { InputError } from '../../system/errors.js';
 import { shortestGap } from '../../workspace/due.js';
 import { parseSchedule } from '../../workspace/schedule.js';
 import { validTopics } from '../../workspace/topic-file.js';
-import type { Environment, Workspace } from '../../workspace/workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import type { Environment } from '../../system/secrets.js';
 import type { ScheduledTask } from './scheduler.js';
 
 const SCRIPT = fileURLToPath(new URL('../../cli/main.js', import.meta.url));

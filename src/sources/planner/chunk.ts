@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { Clock } from '../../system/clock.js';
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import { isOnSite } from '../../model/url.js';
-import type { Answer, Asker } from '../client/asker.js';
+import type { CheckedResultPage, PreparedEngine } from '../client/prepared-engine.js';
 import { understands } from '../client/spelling.js';
 import type { Library } from './library.js';
 import { conditionsOf, type Region } from './region.js';
@@ -47,7 +47,7 @@ export const planOf = ({ plan }: LoggedChunk): ChunkPlan | undefined =>
   plan instanceof Object && 'region' in plan ? (plan as ChunkPlan) : undefined;
 
 export interface ChunkTools {
-  readonly asker: Asker;
+  readonly asker: PreparedEngine;
   readonly log: SearchLog;
   readonly library: Library;
   readonly clock: Clock;
@@ -160,7 +160,7 @@ export class Chunk {
     }
   }
 
-  private noteOf({ results, count, more, cursor }: Answer): PageNote {
+  private noteOf({ results, count, more, cursor }: CheckedResultPage): PageNote {
     const listing = results.map(({ url, date }) => `${url} ${date}`).sort();
     const digest = hash('sha1', listing.join('\n'), 'base64url').slice(0, 8);
     if (!this.tools.asker.limits.cursors) return { count, more, digest };

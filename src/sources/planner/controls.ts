@@ -1,6 +1,6 @@
 import { DAY } from '../../system/duration.js';
 import { Halt } from '../client/halt.js';
-import { BACKOFF } from '../client/line.js';
+import { BACKOFF } from '../client/engine-client.js';
 import { understands } from '../client/spelling.js';
 import type { Condition } from '../engine.js';
 import type { Chunk } from './chunk.js';

@@ -1,5 +1,5 @@
 import type { EngineLimits } from '../engine.js';
-import type { Line } from '../client/line.js';
+import type { EngineClient } from '../client/engine-client.js';
 import type { SearchContext } from '../source.js';
 import type { Journal } from './journal.js';
 import type { Library } from './library.js';
@@ -23,7 +23,7 @@ export interface Habits {
 export interface Desk {
   readonly context: SearchContext;
   readonly limits: EngineLimits;
-  readonly line: Line;
+  readonly line: EngineClient;
   readonly journal: Journal;
   readonly library: Library;
   readonly habits: Habits;

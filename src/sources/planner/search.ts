@@ -1,8 +1,8 @@
 import { counted, printable } from '../../system/printable.js';
 import type { SearchResult } from '../../model/search.js';
-import { createAsker } from '../client/asker.js';
+import { prepareEngine } from '../client/prepared-engine.js';
 import { Halt } from '../client/halt.js';
-import { Line } from '../client/line.js';
+import { EngineClient } from '../client/engine-client.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { SearchContext } from '../source.js';
 import { audit, collapseOf } from './audit.js';
@@ -22,13 +22,12 @@ const RESTARTS = 4;
 /** A misbehaving engine may cost this many times the earlier round, for as many results. */
 const OVERSPEND = 1.8;
 
-async function openDesk(setup: EngineSetup, context: SearchContext, line: Line): Promise<[Desk, Region[]]> {
+async function openDesk(setup: EngineSetup, context: SearchContext, line: EngineClient): Promise<[Desk, Region[]]> {
   const { log, clock } = context;
   const logged = log.chunks();
-  line.requests = total(logged, ({ requests }) => requests);
   askableRoots(context.query, { ...setup.engine.limits, ...setup.limits });
   let preparation: number | undefined;
-  const asker = await createAsker(setup, line, (spent) =>
+  const asker = await prepareEngine(setup, line, (spent) =>
     log.record((preparation ??= log.open({ purpose: 'setup', query: '' })), spent),
   );
   const { limits } = asker;
@@ -101,16 +100,17 @@ async function searchAll(
 
 /** Asks an engine for every result of a topic, going on from what the log holds. */
 export async function searchEngine(setup: EngineSetup, context: SearchContext): Promise<SearchResult> {
-  const line = new Line(setup, context);
+  const line = new EngineClient(setup, context, { spent: total(context.log.chunks(), ({ requests }) => requests) });
   let problem: string | undefined;
   let noiseFloor: number | undefined;
   let isSwept = false;
   try {
     const [desk, roots] = await openDesk(setup, context, line);
     const controls = new Controls(desk);
-    line.brake = brakeOf(desk);
-    problem = roots.length > 0 ? await searchAll(roots, controls, setup, desk) : undefined;
-    line.brake = () => undefined;
+    problem =
+      roots.length > 0
+        ? await line.stoppingWhen(brakeOf(desk), () => searchAll(roots, controls, setup, desk))
+        : undefined;
     const prober = setup.probes ? await createProber(roots, controls, desk) : undefined;
     await prober?.formerResults();
     isSwept = true;

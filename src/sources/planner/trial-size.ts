@@ -1,4 +1,4 @@
-import type { Answer, Asker } from '../client/asker.js';
+import type { CheckedResultPage, PreparedEngine } from '../client/prepared-engine.js';
 import { fits, understands } from '../client/spelling.js';
 import type { Condition, EngineResult } from '../engine.js';
 import type { Trial, TrialContext } from '../source.js';
@@ -23,7 +23,12 @@ interface Count {
 }
 
 /** Finds a query's last page by bisection. */
-async function count(asker: Asker, conditions: readonly Condition[], first: Answer, step: number): Promise<Count> {
+async function count(
+  asker: PreparedEngine,
+  conditions: readonly Condition[],
+  first: CheckedResultPage,
+  step: number,
+): Promise<Count> {
   const { cap = Infinity } = asker.limits;
   const last = Math.min(lastPageOf({ step, cap }), LAST_PAGE);
   const seen = [...first.results];
@@ -47,7 +52,7 @@ async function count(asker: Asker, conditions: readonly Condition[], first: Answ
 
 /** One word to include and one to exclude, so that what is left favours neither long documents nor short ones. */
 function narrowing(
-  asker: Asker,
+  asker: PreparedEngine,
   conditions: readonly Condition[],
   texts: ReadonlyMap<string, string>,
 ): { by: Condition[]; share: number } {
@@ -75,9 +80,9 @@ function narrowing(
  * share of its documents is known, until what is left can be counted.
  */
 export async function sizeOf(
-  asker: Asker,
+  asker: PreparedEngine,
   clause: readonly Condition[],
-  first: Answer,
+  first: CheckedResultPage,
   read: TrialContext['read'],
 ): Promise<Size> {
   const { pageSize: step = first.count || 1, cap = Infinity, cursors } = asker.limits;

@@ -1,6 +1,6 @@
-import { createAsker, type Answer, type Asker } from '../client/asker.js';
+import { prepareEngine, type CheckedResultPage, type PreparedEngine } from '../client/prepared-engine.js';
 import { Halt } from '../client/halt.js';
-import { Line } from '../client/line.js';
+import { EngineClient } from '../client/engine-client.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 
 import type { Trial, TrialContext } from '../source.js';
@@ -15,7 +15,12 @@ const MOST_CLAUSES = 4;
 const OVERHEAD = 5;
 
 /** What a first round is likely to take. The factors are those that docs/engines.md measures. */
-function requestsFor(results: number, step: number, { limits: { cap = Infinity } }: Asker, flagsEnd: boolean): number {
+function requestsFor(
+  results: number,
+  step: number,
+  { limits: { cap = Infinity } }: PreparedEngine,
+  flagsEnd: boolean,
+): number {
   const pages = Math.ceil(results / step);
   if (results < cap) return pages + OVERHEAD;
   return Math.ceil(pages + (results / cap) * (flagsEnd ? 2 : 3.5)) + 2 * OVERHEAD;
@@ -24,15 +29,15 @@ function requestsFor(results: number, step: number, { limits: { cap = Infinity }
 async function look(
   setup: EngineSetup,
   { query, brief, read }: TrialContext,
-  line: Line,
+  line: EngineClient,
 ): Promise<Omit<Trial, 'requests'>> {
-  const asker = await createAsker(setup, line, () => {});
+  const asker = await prepareEngine(setup, line, () => {});
   const roots = askableRoots(query ?? (brief ? { kind: 'term', value: 'information' } : undefined), asker.limits);
-  const firstPage = async ({ clause }: Region): Promise<Answer> =>
+  const firstPage = async ({ clause }: Region): Promise<CheckedResultPage> =>
     (await asker.page(clause, { page: 0, offset: 0 }, () => {})).value;
   if (brief) return { results: roots[0] ? (await firstPage(roots[0])).results : [] };
 
-  const clauses: { first: Answer; size: NonNullable<Trial['size']> }[] = [];
+  const clauses: { first: CheckedResultPage; size: NonNullable<Trial['size']> }[] = [];
   for (const root of thinned(roots, MOST_CLAUSES)) {
     const first = await firstPage(root);
     clauses.push({ first, size: await sizeOf(asker, root.clause, first, read) });
@@ -57,8 +62,7 @@ async function look(
 
 /** A first look at an engine, which stores nothing. */
 export async function tryEngine(setup: EngineSetup, context: TrialContext): Promise<Trial> {
-  const line = new Line(setup, context);
-  line.patient = false;
+  const line = new EngineClient(setup, context, { retries: false });
   try {
     return { ...(await look(setup, context, line)), requests: line.requests };
   } catch (error) {

@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Extractor } from '../../extract/extractor.js';
 import type { Fetcher, Trip } from '../../fetch/fetcher.js';
-import type { Environment } from '../../fetch/proxy.js';
+import type { Environment } from '../../system/secrets.js';
 import { errorMessage } from '../../system/errors.js';
 import { userAgent } from '../../system/version.js';
 import type { FetchSettings } from '../../model/visit.js';

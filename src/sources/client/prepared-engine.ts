@@ -8,27 +8,27 @@ import {
   type Preparation,
   type ResultPage,
 } from '../engine.js';
-import type { Line, Spent } from './line.js';
+import type { EngineClient, Spent } from './engine-client.js';
 import { spell } from './spelling.js';
 
 /** A page whose results have been given their identities. */
-export interface Answer extends ResultPage {
+export interface CheckedResultPage extends ResultPage {
   /** The results that the page held, with or without a usable URL. */
   readonly count: number;
 }
 
 /** An engine that is ready to be asked. */
-export interface Asker {
+export interface PreparedEngine {
   readonly limits: EngineLimits;
-  readonly line: Line;
+  readonly line: EngineClient;
   page(
     conditions: readonly Condition[],
     position: Pick<PageRequest, 'page' | 'offset' | 'cursor'>,
     note: (spent: Spent) => void,
-  ): Promise<{ value: Answer; spent: Spent }>;
+  ): Promise<{ value: CheckedResultPage; spent: Spent }>;
 }
 
-function answerOf(page: ResultPage): Answer {
+function answerOf(page: ResultPage): CheckedResultPage {
   const count = page.results.length;
   const results = page.results.flatMap(({ url: given, title, snippet, date }) => {
     const url = identify(given);
@@ -40,7 +40,11 @@ function answerOf(page: ResultPage): Answer {
   return { ...page, results, count, total: (page.total ?? 0) < count ? undefined : page.total };
 }
 
-export async function createAsker(setup: EngineSetup, line: Line, note: (spent: Spent) => void): Promise<Asker> {
+export async function prepareEngine(
+  setup: EngineSetup,
+  line: EngineClient,
+  note: (spent: Spent) => void,
+): Promise<PreparedEngine> {
   const { engine } = setup;
   let learnt: Preparation<unknown> = {};
   const prepare = engine.prepare?.bind(engine);

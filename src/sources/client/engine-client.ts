@@ -8,7 +8,8 @@ import { EngineError, type EngineCall, type EngineReply, type EngineRequest } fr
 import type { TrialContext } from '../source.js';
 import { Halt, engineErrorOf, missingKey, problemOf } from './halt.js';
 import { askedWait } from './rate-limits.js';
-import { redact, redactExchange } from './redact.js';
+import { maskKeys } from '../../system/secrets.js';
+import { redactExchange } from './redact.js';
 import { replyOf } from './reply.js';
 
 const TIMEOUT = 20 * SECOND;
@@ -18,34 +19,59 @@ const MAX_REDIRECTS = 3;
 export const BACKOFF = [1, 2, 4, 8, 15].map((seconds) => seconds * SECOND);
 /** No new try begins so long after the first. It is a little over a minute, so that a limit per minute is waited out. */
 const PATIENCE = 65 * SECOND;
-/** A shorter key may also be a word of a result. */
-const SHORTEST_SECRET = 8;
 
 /** What one try cost, and its evidence. */
 export type Spent = Pick<ChunkEntry, 'requests' | 'exchange'>;
 
-/** The line to one engine. It keeps the pace and the budget, tries again, and keeps the key out of all that it hands on. */
-export class Line {
-  /** Whether the server has answered anything. Undefined until it is asked. */
-  answered: boolean | undefined;
-  /** The requests made in this round. */
-  requests = 0;
-  /** A limit below the budget, for an engine that has begun to misbehave. It gives the problem once it is reached. */
-  brake: () => string | undefined = () => undefined;
-  /** Whether a failing request is tried again. */
-  patient = true;
+export interface EngineClientOptions {
+  /** The requests that this round has already made, before it was interrupted. */
+  readonly spent?: number;
+  /** False where a person is waiting, so that a failing request is reported at once. */
+  readonly retries?: boolean;
+}
 
+/** Talks to one engine. It keeps the pace and the budget, tries again, and keeps the key out of all that it hands on. */
+export class EngineClient {
   private readonly setup: EngineSetup;
   private readonly context: TrialContext;
+  private readonly retries: boolean;
   private readonly key: string | undefined;
+  private readonly secrets: readonly string[];
   private readonly client: HttpClient;
   private readyAt = 0;
+  private made: number;
+  private hasAnswered: boolean | undefined;
+  private reasonToStop: (() => string | undefined) | undefined;
 
-  constructor(setup: EngineSetup, context: TrialContext) {
+  constructor(setup: EngineSetup, context: TrialContext, { spent = 0, retries = true }: EngineClientOptions = {}) {
     this.setup = setup;
     this.context = context;
+    this.retries = retries;
+    this.made = spent;
     this.key = (setup.engine.key && context.env[setup.engine.key.variable]?.trim()) || undefined;
+    this.secrets = this.key && this.key !== setup.engine.key?.shared ? [this.key] : [];
     this.client = createHttpClient(context);
+  }
+
+  /** The requests made in this round. */
+  get requests(): number {
+    return this.made;
+  }
+
+  /** Whether the server has answered anything. Undefined until it is asked. */
+  get answered(): boolean | undefined {
+    return this.hasAnswered;
+  }
+
+  /** Does some work under a further limit: before each request, a problem from `reasonToStop` is thrown as a `Halt`. */
+  async stoppingWhen<T>(reasonToStop: () => string | undefined, work: () => Promise<T>): Promise<T> {
+    const outer = this.reasonToStop;
+    this.reasonToStop = () => outer?.() ?? reasonToStop();
+    try {
+      return await work();
+    } finally {
+      this.reasonToStop = outer;
+    }
   }
 
   /**
@@ -73,7 +99,7 @@ export class Line {
       made.forEach((spent) => note(spent));
       const wait = last.exchange && askedWait(last.exchange);
       if (outcome.status === 'fulfilled') {
-        if (!free) this.answered = true;
+        if (!free) this.hasAnswered = true;
         if (wait !== undefined && wait <= MINUTE) this.holdFor(wait);
         return { value: outcome.value, spent: last };
       }
@@ -99,7 +125,7 @@ export class Line {
   }
 
   private pauseAfter({ fault }: EngineError, tries: number, asked: number | undefined): number | undefined {
-    if (!this.patient || !['throttled', 'unavailable', 'malformed'].includes(fault)) return undefined;
+    if (!this.retries || !['throttled', 'unavailable', 'malformed'].includes(fault)) return undefined;
     if (fault === 'throttled') return Math.max(asked ?? 0, 2 ** tries * (asked === undefined ? SECOND : SECOND / 4));
     // If nothing has ever answered, our own network may be down, and the round must soon find that out.
     const pause = this.answered || tries < 2 ? BACKOFF[tries] : undefined;
@@ -109,7 +135,7 @@ export class Line {
   private halt(error: EngineError, wait = 0): Halt {
     const spent = error.fault === 'throttled' && wait > PATIENCE;
     const cause = spent ? new EngineError('quota', `it asks us to wait ${formatDuration(wait)}`) : error;
-    return new Halt(printable(redact(problemOf(cause, this.setup.engine), this.key)), cause.fault);
+    return new Halt(printable(maskKeys(problemOf(cause, this.setup.engine), this.secrets)), cause.fault);
   }
 
   private holdFor(ms: number): void {
@@ -125,12 +151,12 @@ export class Line {
         `The budget of ${budget.toLocaleString('en')} requests is spent. Raise "budget" and retry to go on.`,
       );
     }
-    const problem = this.brake();
+    const problem = this.reasonToStop?.();
     if (problem) throw new Halt(problem);
     const wait = this.readyAt - clock.now();
     if (wait > 0) await clock.sleep(wait, signal);
     this.holdFor(SECOND / (limits.requestsPerSecond ?? engine.limits.requestsPerSecond));
-    this.requests += 1;
+    this.made += 1;
   }
 
   private async fetch(address: string, request: EngineRequest, made: Spent[], free: boolean): Promise<EngineReply> {
@@ -172,18 +198,14 @@ export class Line {
       allowPrivate: true,
       signal: this.context.signal,
     });
-    this.answered ||= !('reason' in exchange);
+    this.hasAnswered ||= !('reason' in exchange);
     if ('reason' in exchange)
       throw new EngineError('unavailable', `${url.host}: ${exchange.reason}, ${exchange.detail}`);
 
     const { bytes, cut } = await decodeBody(exchange, MAX_BYTES);
-    const secret = this.key === 'public' ? undefined : this.key;
-    made[index] = { requests: 1, exchange: redactExchange(exchange, bytes, secret) };
+    made[index] = { requests: 1, exchange: redactExchange(exchange, bytes, this.secrets) };
     if (cut) throw new EngineError('unavailable', `the reply was ${cut}`);
-    const text = redact(
-      new TextDecoder().decode(bytes),
-      secret && secret.length >= SHORTEST_SECRET ? secret : undefined,
-    );
+    const text = maskKeys(new TextDecoder().decode(bytes), this.secrets);
     return { exchange, reply: replyOf(exchange.status, text, this.setup.engine.key !== undefined) };
   }
 }
