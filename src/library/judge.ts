@@ -1,13 +1,8 @@
-import { createExtractor } from '../extract/extractor.js';
-import { requireOcr } from '../extract/programs.js';
 import type { Reader } from '../extract/reader.js';
 import type { Body, DocumentType } from '../model/document.js';
 import type { Outcome } from '../model/outcome.js';
-import { identify } from '../model/url.js';
 import type { MatchMode } from '../model/visit.js';
-import { createMatcher } from '../query/match.js';
-import { parseQuery } from '../query/parse.js';
-import { judge } from '../visit/judge.js';
+import { DocumentJudge } from '../visit/check.js';
 
 export interface JudgeOptions {
   /** Without a query, every readable document matches. */
@@ -30,16 +25,10 @@ export interface JudgedDocument {
 }
 
 /** Reads a document of any type and tests it, as a round does. `site:` is tested on its `name`, if that is a URL. */
-export async function judgeDocument(
-  body: Body,
-  { query, match, ocr, readers }: JudgeOptions = {},
-): Promise<JudgedDocument> {
-  const matcher = createMatcher(query === undefined ? undefined : parseQuery(query), match);
-  if (ocr !== undefined) await requireOcr(ocr);
-  const extractor = createExtractor({ ocr, readers });
-  const document = await extractor.extract(body).finally(() => extractor.close());
-  const url = identify(body.name ?? '');
-  const { outcome, reason = null } = judge(matcher, document, url ? [url] : []);
+export async function judgeDocument(body: Body, options: JudgeOptions = {}): Promise<JudgedDocument> {
+  const judge = await DocumentJudge.open(options);
+  const { verdict, document } = await judge.judge(body).finally(() => judge.close());
   const { type, reader, text } = document;
-  return { outcome, reason, type, reader, found: matcher.found(text), text };
+  const { outcome, reason = null } = verdict;
+  return { outcome, reason, type, reader, found: judge.matcher.found(text), text };
 }

@@ -1,3 +1,4 @@
+import { parseDuration } from '../system/duration.js';
 import type { Extraction } from './document.js';
 import type { HttpExchange } from './http.js';
 import type { Verdict } from './outcome.js';
@@ -14,6 +15,23 @@ export interface FetchSettings {
   /** The most bytes that one body may decode to. */
   readonly maxBytes: number;
 }
+
+/** How a topic downloads unless it says otherwise, written as in a topic file. */
+export const FETCH_DEFAULTS = {
+  hostDelay: '1s',
+  timeout: '30s',
+  secondAttempt: '5m',
+  allowPrivate: false,
+  maxMegabytes: 100,
+};
+
+export const fetchSettingsOf = (written: Readonly<typeof FETCH_DEFAULTS>): FetchSettings => ({
+  hostDelay: parseDuration(written.hostDelay),
+  timeout: parseDuration(written.timeout),
+  secondAttempt: parseDuration(written.secondAttempt),
+  allowPrivate: written.allowPrivate,
+  maxBytes: Math.round(written.maxMegabytes * 1e6),
+});
 
 /** All that a visit needs to know of a topic. It is plain data, so that it can travel to a worker. */
 export interface VisitSettings {

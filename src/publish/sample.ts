@@ -3,8 +3,7 @@ import type { Study } from '../analysis/study.js';
 import { PAGE_URL, ROUND, column, type Row, type Table } from '../analysis/tables/table.js';
 import { digestOf } from '../system/digest.js';
 import type { Outcome } from '../model/outcome.js';
-import { createMatcher } from '../query/match.js';
-import { parseQuery } from '../query/parse.js';
+import { matcherFor } from '../query/match.js';
 import type { Topic } from '../workspace/topic.js';
 
 export interface SampleOptions {
@@ -48,7 +47,7 @@ export function drawSample(study: Study, { query, match }: Topic, { size, seed, 
   }
   drawn = lowest();
 
-  const matcher = createMatcher(query === undefined ? undefined : parseQuery(query), match);
+  const matcher = matcherFor({ query, match });
   function rowFor({ url, history, type }: Page): Row {
     const seen = history.at(-1);
     const text = seen?.text === undefined ? '' : study.facts.text(seen.text);

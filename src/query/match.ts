@@ -2,6 +2,7 @@ import { typeNamed, type DocumentType } from '../model/document.js';
 import { isOnSite } from '../model/url.js';
 import type { MatchMode } from '../model/visit.js';
 import { fold } from './fold.js';
+import { parseQuery } from './parse.js';
 import { termsOf, type Atom, type Query } from './query.js';
 import { termFinder } from './term.js';
 
@@ -86,3 +87,7 @@ export function createMatcher(query: Query | undefined, mode: MatchMode = 'words
     },
   };
 }
+
+/** The matcher of a topic, or of anything else that has a query as typed. */
+export const matcherFor = ({ query, match }: { readonly query?: string; readonly match?: MatchMode }): Matcher =>
+  createMatcher(query?.trim() ? parseQuery(query) : undefined, match);

@@ -2,13 +2,8 @@ import type { Trip } from '../fetch/fetcher.js';
 import { headerOf } from '../http/headers.js';
 import { errorMessage } from '../system/errors.js';
 import { failed } from '../model/outcome.js';
-import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
-import { createMatcher, type Matcher } from '../query/match.js';
-import { parseQuery } from '../query/parse.js';
+import type { Visit, VisitRequest } from '../model/visit.js';
 import { examine, type Examiner, type Finding } from './examine.js';
-
-export const matcherFor = ({ query, match }: Pick<VisitSettings, 'query' | 'match'>): Matcher =>
-  createMatcher(query?.trim() ? parseQuery(query) : undefined, match);
 
 /** A visit but for its times. A fault of ours costs one URL, unless `isFatal` says that the work cannot go on. */
 export async function attempt(

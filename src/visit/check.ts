@@ -1,18 +1,19 @@
+// Judges single documents outside any round, for the command `check` and for the library.
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import { createExtractor } from '../extract/extractor.js';
-import { requireOcr } from '../extract/programs.js';
+import { createExtractor, type Extractor } from '../extract/extractor.js';
 import type { Reader } from '../extract/reader.js';
-import { systemClock } from '../system/clock.js';
-import type { Extraction } from '../model/document.js';
-import { SECOND } from '../system/duration.js';
-import { InputError, errorCode } from '../system/errors.js';
+import type { Body, Extraction } from '../model/document.js';
 import type { Verdict } from '../model/outcome.js';
 import { identify } from '../model/url.js';
-import type { MatchMode } from '../model/visit.js';
-import { createMatcher, type Matcher } from '../query/match.js';
+import { FETCH_DEFAULTS, fetchSettingsOf, type MatchMode } from '../model/visit.js';
+import { matcherFor, type Matcher } from '../query/match.js';
 import { parseQuery } from '../query/parse.js';
+import { systemClock } from '../system/clock.js';
+import { InputError, errorCode } from '../system/errors.js';
+import { mapInOrder } from '../system/ordered-map.js';
 import { judge } from './judge.js';
+import { requireTools } from './tools.js';
 import type { Visitor, VisitorOptions } from './visitor.js';
 
 export interface CheckOptions {
@@ -40,9 +41,34 @@ export interface Check {
 
 const IS_URL = /^[a-z][a-z\d+.-]+:\/\//i;
 const LARGEST_FILE = 500e6;
-/** A topic's defaults. */
-const FETCH = { hostDelay: SECOND, timeout: 30 * SECOND, secondAttempt: 0, maxBytes: 100e6 };
 const AT_ONCE = 4;
+
+/** Reads documents that are already at hand, and tests them as a round does. */
+export class DocumentJudge {
+  private constructor(
+    readonly matcher: Matcher,
+    private readonly extractor: Extractor,
+  ) {}
+
+  /** Throws an `InputError` if the query is bad, or if OCR is asked for and cannot be done. */
+  static async open({ query, match, ocr, readers }: CheckOptions): Promise<DocumentJudge> {
+    // A query that is given but blank is a mistake, and must not match everything.
+    if (query !== undefined) parseQuery(query);
+    await requireTools({ ocr });
+    return new DocumentJudge(matcherFor({ query, match }), createExtractor({ ocr, readers }));
+  }
+
+  /** `site:` is tested on the body's `name`, if that is a URL. */
+  async judge(body: Body, cut?: 'oversized'): Promise<{ verdict: Verdict; document: Extraction }> {
+    const document = await this.extractor.extract(body);
+    const url = identify(body.name ?? '');
+    return { verdict: judge(this.matcher, document, url ? [url] : [], cut), document };
+  }
+
+  close(): Promise<void> {
+    return this.extractor.close();
+  }
+}
 
 async function requireFile(path: string): Promise<void> {
   try {
@@ -55,21 +81,18 @@ async function requireFile(path: string): Promise<void> {
 
 function requireUrl(input: string): string {
   const url = identify(input);
-  if (!url)
-    throw new InputError(`${input} is not a valid http or https URL.`, 'Give a full address, or the path of a file.');
-  return url;
+  if (url) return url;
+  throw new InputError(`${input} is not a valid http or https URL.`, 'Give a full address, or the path of a file.');
 }
 
 async function visitorFor(options: CheckOptions): Promise<Visitor> {
   const { query, match = 'words', ocr, render = false, allowPrivate = false, readers, env = process.env } = options;
   const { createVisitor } = await import('./visitor.js');
-  return createVisitor(
-    { query, match, ocr, render, fetch: { ...FETCH, allowPrivate } },
-    { env, readers, clock: systemClock },
-  );
+  const fetch = fetchSettingsOf({ ...FETCH_DEFAULTS, secondAttempt: '0s', allowPrivate });
+  return createVisitor({ query, match, ocr, render, fetch }, { env, readers, clock: systemClock });
 }
 
-function explained(matcher: Matcher, check: Omit<Check, 'found'>): Check {
+function withPassages(matcher: Matcher, check: Omit<Check, 'found'>): Check {
   const text = check.document?.text ?? '';
   const found = matcher.found(text).map((term) => ({ term, passage: matcher.passage(text, term) ?? '' }));
   return { ...check, found };
@@ -77,40 +100,29 @@ function explained(matcher: Matcher, check: Omit<Check, 'found'>): Check {
 
 /** Judges files and URLs as a round would, but with no second attempt. The results come in the order given. */
 export async function* checkDocuments(inputs: readonly string[], options: CheckOptions = {}): AsyncGenerator<Check> {
-  const { query, match = 'words', ocr, readers } = options;
-  const matcher = createMatcher(query === undefined ? undefined : parseQuery(query), match);
-  const urls = new Map(inputs.filter((input) => IS_URL.test(input)).map((input) => [input, requireUrl(input)]));
-  for (const input of inputs) if (!urls.has(input)) await requireFile(input);
-  if (ocr !== undefined) await requireOcr(ocr);
-  const extractor = createExtractor({ ocr, readers });
-  const visitor = urls.size > 0 ? await visitorFor(options) : undefined;
+  const files = await DocumentJudge.open(options);
+  let visitor: Visitor | undefined;
 
   async function checkOne(input: string): Promise<Check> {
-    const url = urls.get(input);
-    if (!url || !visitor) return checkFile(input);
-    const { verdict, document, finalUrl } = await visitor.visit({ url });
-    return explained(matcher, { input, verdict, finalUrl, document: document === 'unchanged' ? undefined : document });
-  }
-
-  async function checkFile(input: string): Promise<Check> {
+    if (visitor && IS_URL.test(input)) {
+      const { verdict, document, finalUrl } = await visitor.visit({ url: requireUrl(input) });
+      const read = document === 'unchanged' ? undefined : document;
+      return withPassages(files.matcher, { input, verdict, finalUrl, document: read });
+    }
     const bytes = await buffer((await open(input)).createReadStream({ end: LARGEST_FILE, highWaterMark: 1 << 20 }));
-    const document = await extractor.extract({ bytes, name: input });
-    const verdict = judge(matcher, document, [], bytes.length > LARGEST_FILE ? 'oversized' : undefined);
-    return explained(matcher, { input, verdict, document });
+    const judged = await files.judge({ bytes, name: input }, bytes.length > LARGEST_FILE ? 'oversized' : undefined);
+    return withPassages(files.matcher, { input, ...judged });
   }
 
-  const ahead: Promise<Check>[] = [];
   try {
     for (const input of inputs) {
-      const check = checkOne(input);
-      // A failure is thrown when its turn comes.
-      check.catch(() => {});
-      if (ahead.push(check) > AT_ONCE) yield await (ahead.shift() as Promise<Check>);
+      if (IS_URL.test(input)) requireUrl(input);
+      else await requireFile(input);
     }
-    for (const check of ahead) yield await check;
+    if (inputs.some((input) => IS_URL.test(input))) visitor = await visitorFor(options);
+    yield* mapInOrder(inputs, AT_ONCE, checkOne);
   } finally {
     await visitor?.close();
-    await Promise.allSettled(ahead);
-    await extractor.close();
+    await files.close();
   }
 }

@@ -7,7 +7,8 @@ import { TopictrailError } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import { failed } from '../model/outcome.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
-import { attempt, matcherFor } from './attempt.js';
+import { matcherFor } from '../query/match.js';
+import { attempt } from './attempt.js';
 import { Probes } from './probes.js';
 
 export type { Recorded };

@@ -12,7 +12,8 @@ import { SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
 import { identify } from '../model/url.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
-import { attempt, matcherFor } from './attempt.js';
+import { matcherFor } from '../query/match.js';
+import { attempt } from './attempt.js';
 import { Probes } from './probes.js';
 import { Renderer } from './render/renderer.js';
 

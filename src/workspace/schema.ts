@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { DAY, DURATION, parseDuration } from '../system/duration.js';
 import { InputError } from '../system/errors.js';
+import { FETCH_DEFAULTS } from '../model/visit.js';
 import { normalForm } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
 import { sourceSchema, type SourceDefinition } from '../sources/catalog.js';
@@ -34,13 +35,25 @@ function duration(fallback: string, { least = 0 } = {}): z.ZodDefault<z.ZodStrin
 }
 
 const fetch = z.strictObject({
-  hostDelay: duration('1s').describe('The pause between requests to one host. "0s" also allows several at once.'),
-  timeout: duration('30s', { least: 1 }).describe(
+  hostDelay: duration(FETCH_DEFAULTS.hostDelay).describe(
+    'The pause between requests to one host. "0s" also allows several at once.',
+  ),
+  timeout: duration(FETCH_DEFAULTS.timeout, { least: 1 }).describe(
     'How long a server may be silent. A whole download may take four times as long.',
   ),
-  secondAttempt: duration('5m').describe('The least time between a failure and its second attempt.'),
-  allowPrivate: z.boolean().default(false).describe('Permit documents on loopback and private addresses.'),
-  maxMegabytes: z.number().positive().max(500).default(100).describe('The most that one body may decode to.'),
+  secondAttempt: duration(FETCH_DEFAULTS.secondAttempt).describe(
+    'The least time between a failure and its second attempt.',
+  ),
+  allowPrivate: z
+    .boolean()
+    .default(FETCH_DEFAULTS.allowPrivate)
+    .describe('Permit documents on loopback and private addresses.'),
+  maxMegabytes: z
+    .number()
+    .positive()
+    .max(500)
+    .default(FETCH_DEFAULTS.maxMegabytes)
+    .describe('The most that one body may decode to.'),
 });
 
 function distinctNames(sources: readonly SourceDefinition[], context: z.RefinementCtx): void {

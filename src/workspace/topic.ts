@@ -1,7 +1,6 @@
-import { parseDuration } from '../system/duration.js';
 import { InputError } from '../system/errors.js';
 import type { Round } from '../model/facts.js';
-import type { VisitSettings } from '../model/visit.js';
+import { fetchSettingsOf, type VisitSettings } from '../model/visit.js';
 import { signatureOf } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
 import type { TopicDefinition } from './schema.js';
@@ -11,19 +10,7 @@ export interface Topic extends TopicDefinition {
 }
 
 export function visitSettingsOf({ query, match, fetch, ocr, render }: TopicDefinition): VisitSettings {
-  return {
-    query,
-    match,
-    ocr,
-    render,
-    fetch: {
-      hostDelay: parseDuration(fetch.hostDelay),
-      timeout: parseDuration(fetch.timeout),
-      secondAttempt: parseDuration(fetch.secondAttempt),
-      allowPrivate: fetch.allowPrivate,
-      maxBytes: Math.round(fetch.maxMegabytes * 1e6),
-    },
-  };
+  return { query, match, ocr, render, fetch: fetchSettingsOf(fetch) };
 }
 
 const LONG_LIST = 1000;

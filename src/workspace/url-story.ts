@@ -2,8 +2,7 @@ import type { Fate } from '../analysis/classify/fates.js';
 import type { Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, DocumentFact, Observation, Round } from '../model/facts.js';
-import { createMatcher } from '../query/match.js';
-import { parseQuery } from '../query/parse.js';
+import { matcherFor } from '../query/match.js';
 import type { Topic } from './topic.js';
 
 /** One URL in one round, with the evidence for its verdict. */
@@ -47,7 +46,7 @@ export function storyOf(
   if (!page || !own) return undefined;
 
   const attempts = facts.attempts(own.id);
-  const matcher = createMatcher(query === undefined ? undefined : parseQuery(query), match);
+  const matcher = matcherFor({ query, match });
   function passagesIn(text: string): Record<string, string> {
     return Object.fromEntries(matcher.found(text).map((term) => [term, matcher.passage(text, term) ?? '']));
   }

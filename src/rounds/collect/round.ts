@@ -1,6 +1,6 @@
 import { ArchiveWriter } from '../../archive/writer.js';
 import { Queue } from '../../archive/queue.js';
-import { requireOcr } from '../../extract/programs.js';
+import { requireTools } from '../../visit/tools.js';
 import { DAY } from '../../system/duration.js';
 import { InputError } from '../../system/errors.js';
 import type { Round } from '../../model/facts.js';
@@ -77,7 +77,7 @@ async function withSession<T>(
 async function requireFit({ topic, rounds, faults }: Session, { onProgress }: CollectOptions): Promise<void> {
   for (const message of faults.slice(0, 10)) onProgress?.({ kind: 'warning', message });
   requireSameQuery(topic, rounds);
-  if (topic.ocr) await requireOcr(topic.ocr);
+  await requireTools({ ocr: topic.ocr });
 }
 
 const openRoundOf = (rounds: readonly Round[]): Round | undefined =>

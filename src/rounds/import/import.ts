@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireOcr } from '../../extract/programs.js';
+import { requireTools } from '../../visit/tools.js';
 import { InputError } from '../../system/errors.js';
 import { readTopic } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -34,6 +34,6 @@ export async function importFiles(
   if (tables.length > 0) {
     throw new InputError(`${tables[0]} is no web archive, unlike ${warcs[0]?.name}.`, 'Import each kind by itself.');
   }
-  if (topic.ocr) await requireOcr(topic.ocr);
+  await requireTools({ ocr: topic.ocr });
   return (await import('./import-warcs.js')).importWarcs(workspace, topic, warcs, options);
 }

@@ -3,7 +3,7 @@ import { ArchiveWriter } from '../../archive/writer.js';
 import { copyArchive } from '../../archive/copy.js';
 import { Rejudgings, adoptQuery } from '../../archive/rejudgings.js';
 import { ArchiveReader } from '../../archive/reader.js';
-import { requireOcr } from '../../extract/programs.js';
+import { requireTools } from '../../visit/tools.js';
 import { InputError } from '../../system/errors.js';
 import type { Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
@@ -143,7 +143,7 @@ export async function rejudge(
   if (apply && isNewQuery && into === undefined) {
     throw new InputError('A topic keeps its query.', 'To make a new topic from its evidence, give --into NAME.');
   }
-  if (topic.ocr) await requireOcr(topic.ocr);
+  await requireTools({ ocr: topic.ocr });
 
   const job = { ...options, workspace, topic };
   const snapshot = new ArchiveReader(archiveFolder(workspace, name));

@@ -7,7 +7,7 @@ import { digestOf } from '../../system/digest.js';
 import type { Round } from '../../model/facts.js';
 import { isUnanswered, type Verdict } from '../../model/outcome.js';
 import type { Visit, VisitSettings } from '../../model/visit.js';
-import { matcherFor } from '../../visit/attempt.js';
+import { matcherFor } from '../../query/match.js';
 import { judge } from '../../visit/judge.js';
 import { createReplayer } from '../../visit/replayer.js';
 import { Recording } from '../replaying.js';
