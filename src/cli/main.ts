@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { errorCode } from '../system/errors.js';
 import { reportFailure } from './exit.js';
+import { hasTerminal } from './output.js';
 import { createProgram } from './program.js';
-import { hasTerminal } from './prompt/terminal.js';
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : reportFailure(error)));

@@ -6,10 +6,10 @@ import { exportTable } from '../publish/export.js';
 import { FORMATS, FORMAT_NAMES, formatOf, type Format } from '../sheets/writers/catalog.js';
 import { saveFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
-import { interruptibly } from './interrupt.js';
+import { interruptibly } from './exit.js';
 import { print, say } from './output.js';
 
-export interface OutputFlags {
+interface OutputFlags {
   readonly format?: Format;
   readonly out?: string;
 }

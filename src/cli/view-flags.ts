@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type CommandUnknownOpts, type OptionValues } from '@commander-js/extra-typings';
 import type { View } from '../analysis/study.js';
 import { DOCUMENT_TYPES, typeNamed, type DocumentType } from '../model/document.js';
 import { numberFlag } from './flags.js';
@@ -23,8 +23,8 @@ function typeOf(name: string): DocumentType {
 }
 
 /** The flags that say which part of a study to count, and how. */
-export function withViewFlags(command: Command): Command {
-  return command
+export function withViewFlags<C extends CommandUnknownOpts>(command: C): C {
+  command
     .addOption(new Option('--by <unit>', 'count pages (default), or URLs as the paper did').choices(['page', 'url']))
     .addOption(new Option('--unknown-as <outcome>', 'give the gloomiest count').choices(['inaccessible']))
     .option('--type <types>', 'keep pages of these types, such as html,pdf', (text, sofar?: DocumentType[]) => [
@@ -48,6 +48,7 @@ export function withViewFlags(command: Command): Command {
     )
     .option('--from <round>', 'start the study afresh at this round')
     .option('--as-of <round>', 'count as if this were the last round');
+  return command;
 }
 
 const wholeRounds = numberFlag('Write a number of rounds, or "all".', (value) => Number.isInteger(value) && value >= 0);
@@ -61,7 +62,7 @@ function timeZoneOf(timeZone: string): string {
 }
 
 /** The flags that tune the measures of dynamics. */
-export const withDynamicsFlags = (command: Command): Command =>
+export function withDynamicsFlags<C extends CommandUnknownOpts>(command: C): C {
   command
     .option(
       '--fill-gaps <rounds>',
@@ -75,8 +76,19 @@ export const withDynamicsFlags = (command: Command): Command =>
       numberFlag('Write a number from 0 to 1.', (value) => value >= 0 && value <= 1),
     )
     .option('--exact', 'sample and estimate nothing, however long that takes');
+  return command;
+}
 
-export function viewOf(flags: ViewFlags): View {
+/** All that a report can be told. */
+export function withReportFlags<C extends CommandUnknownOpts>(command: C): C {
+  withDynamicsFlags(withViewFlags(command)).option(
+    '--dynamics',
+    'include every measure of dynamics, however large the study',
+  );
+  return command;
+}
+
+export function viewOf(flags: ViewFlags & OptionValues): View {
   const { by, unknownAs, type, site, from, asOf, fillGaps, timeZone, minorEdit, exact, dynamics } = flags;
   const judged = {
     codes: flags.code,

@@ -1,17 +1,11 @@
-import type { Command } from 'commander';
+import { Option } from '@commander-js/extra-typings';
 import { MAYBE_BREAK } from '../../model/document.js';
-import { InputError } from '../../system/errors.js';
 import { meaningOf } from '../../model/outcome.js';
+import { InputError } from '../../system/errors.js';
 import { counted, printable } from '../../system/printable.js';
-import { queryHints } from '../../query/parse.js';
-import { checkDocuments, type Check, type CheckOptions } from '../../visit/check.js';
+import type { Check } from '../../visit/check.js';
+import { examples, workspaceOf, type Program } from '../command.js';
 import { print, printJson, warn } from '../output.js';
-import { workspaceOf } from '../workspace.js';
-
-export interface CheckFlags extends Omit<CheckOptions, 'readers' | 'env'> {
-  readonly json?: boolean;
-  readonly text?: boolean;
-}
 
 const shown = (text: string): string => text.replaceAll(MAYBE_BREAK, '');
 
@@ -52,24 +46,40 @@ function asLines({ input, verdict, document, finalUrl, found }: Check): string[]
   return [`${input}: ${verdict.outcome}`, ...rows].map(printable);
 }
 
-export async function checkCommand(
-  inputs: readonly string[],
-  { json, text = false, ...options }: CheckFlags,
-  command: Command,
-): Promise<void> {
-  const { env } = workspaceOf(command);
-  if (options.query === undefined && !text) {
-    throw new InputError('There is no query to test.', 'Give one with --query, or use --text to see what is read.');
-  }
-  for (const hint of queryHints(options.query ?? '')) warn(hint);
-  for await (const check of checkDocuments(inputs, { ...options, env })) {
-    if (json) printJson(asJson(check, text));
-    else
-      print(
-        [
-          ...asLines(check),
-          ...(text && check.document ? ['', shown(check.document.text).replace(/\r\n?|\f/g, '\n'), ''] : []),
-        ].join('\n'),
-      );
-  }
+function printCheck(check: Check, withText: boolean): void {
+  print(asLines(check).join('\n'));
+  if (withText && check.document) print(`\n${shown(check.document.text).replace(/\r\n?|\f/g, '\n')}\n`);
+}
+
+export function addCheck(program: Program): void {
+  program
+    .command('check')
+    .description('judge files or URLs against a query, and say why')
+    .argument('<file-or-url...>', 'the documents')
+    .option('--query <query>', 'the query to test')
+    .addOption(
+      new Option('--match <mode>', 'whole words, or any substring').choices(['words', 'substring']).default('words'),
+    )
+    .option('--json', 'print a line of JSON for each document')
+    .option('--text', 'also print the text that was read')
+    .option('--ocr <languages>', 'read scans and images with Tesseract: eng, or eng+deu')
+    .option('--render', 'render script-only pages at URLs with Chromium')
+    .option('--allow-private', 'allow URLs on loopback and private addresses')
+    .addHelpText(
+      'after',
+      examples('check --query informetrics paper.pdf https://example.org/', 'check --text slides.ppt'),
+    )
+    .action(async (inputs, { json, text = false, ...options }) => {
+      const { queryHints } = await import('../../query/parse.js');
+      const { checkDocuments } = await import('../../visit/check.js');
+      const { env } = await workspaceOf(program);
+      if (options.query === undefined && !text) {
+        throw new InputError('There is no query to test.', 'Give one with --query, or use --text to see what is read.');
+      }
+      for (const hint of queryHints(options.query ?? '')) warn(hint);
+      for await (const check of checkDocuments(inputs, { ...options, env })) {
+        if (json) printJson(asJson(check, text));
+        else printCheck(check, text);
+      }
+    });
 }

@@ -1,8 +1,14 @@
-import type { Command } from 'commander';
-import { closeRound } from '../../rounds/collect/round.js';
-import { announce } from '../collecting.js';
-import { workspaceOf } from '../workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
 
-export async function closeCommand(name: string, _flags: object, command: Command): Promise<void> {
-  process.exitCode = announce(name, await closeRound(workspaceOf(command), name));
+export function addClose(program: Program): void {
+  program
+    .command('close')
+    .description('end an open round as it stands: whatever is unsettled stays unknown')
+    .argument('<name>', 'the topic')
+    .addHelpText('after', examples('close bees'))
+    .action(async (name) => {
+      const { closeRound } = await import('../../rounds/collect/round.js');
+      const { showSummary } = await import('../rounds.js');
+      process.exitCode = showSummary(name, await closeRound(await workspaceOf(program), name));
+    });
 }

@@ -1,33 +1,25 @@
-import type { Command } from 'commander';
-import {
-  lastLoadOf,
-  planFor,
-  plansOf,
-  type CurrencyPlan,
-  type CurrencyTarget,
-  type RoundLoad,
-} from '../../analysis/measures/dynamics/currency.js';
-import { Unsupported, type Measured } from '../../analysis/measures/dynamics/measure.js';
+import type { CurrencyPlan, CurrencyTarget, RoundLoad } from '../../analysis/measures/dynamics/currency.js';
+import type { Measured } from '../../analysis/measures/dynamics/measure.js';
 import { InputError } from '../../system/errors.js';
-import { describePlan } from '../../report/dynamics/plan.js';
-import { withStudy } from '../../workspace/open-study.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { days, numberFlag } from '../flags.js';
 import { print, printJson } from '../output.js';
-import { viewOf, type ViewFlags } from '../view-flags.js';
-import { workspaceOf } from '../workspace.js';
+import { viewOf, withViewFlags } from '../view-flags.js';
 
-/** Durations are in days. */
-export interface CurrencyFlags extends ViewFlags {
-  readonly alpha: number;
-  readonly grace?: number;
+const positive = numberFlag('Write a number above 0.', (value) => value > 0);
+const weibullShape = numberFlag('Write a number from 0.1 to 100.', (value) => value >= 0.1 && value <= 100);
+const share = numberFlag('Write a share from 0.01 to 1, such as 0.95.', (value) => value >= 0.01 && value <= 1);
+
+type CurrencyFlags = {
   readonly shape?: number;
+  /** In days. */
   readonly scale?: number;
   readonly pages?: number;
   readonly pageBytes?: number;
-  readonly json?: boolean;
-}
+};
 
-function givenPlan({ shape, scale }: CurrencyFlags, target: CurrencyTarget, load?: RoundLoad): CurrencyPlan {
+function givenRates({ shape, scale }: CurrencyFlags): { shape: number; scale: number } {
   if (shape === undefined || scale === undefined) {
     throw new InputError(
       'Name a topic, or give both --shape and --scale.',
@@ -35,7 +27,7 @@ function givenPlan({ shape, scale }: CurrencyFlags, target: CurrencyTarget, load
     );
   }
   if (scale === 0) throw new InputError('--scale must be above 0.');
-  return planFor({ shape, scale }, target, load);
+  return { shape, scale };
 }
 
 function givenLoad({ pages, pageBytes }: CurrencyFlags): RoundLoad | undefined {
@@ -49,6 +41,8 @@ async function studyPlans(
   flags: CurrencyFlags,
   target: CurrencyTarget,
 ): Promise<Measured<CurrencyPlan[]>> {
+  const { lastLoadOf, planFor, plansOf } = await import('../../analysis/measures/dynamics/currency.js');
+  const { withStudy } = await import('../../workspace/open-study.js');
   const { shape, scale, pages, pageBytes } = flags;
   if ((pages ?? pageBytes) !== undefined) {
     throw new InputError('A topic has pages of its own.', 'Leave out its name, or --pages and --page-bytes.');
@@ -56,29 +50,52 @@ async function studyPlans(
   return withStudy(workspace, name, (open) => {
     const study = open.study(viewOf(flags));
     if ((shape ?? scale) === undefined) return plansOf(study, [target]);
-    return [givenPlan(flags, target, lastLoadOf(study))];
+    return [planFor(givenRates(flags), target, lastLoadOf(study))];
   });
 }
 
-export async function currencyCommand(name: string | undefined, flags: CurrencyFlags, command: Command): Promise<void> {
-  const workspace = workspaceOf(command);
-  const target = { alpha: flags.alpha, graceDays: flags.grace ?? 1 };
-  if (target.alpha === 1 && target.graceDays === 0) {
-    throw new InputError(
-      'No period keeps every page current at every moment.',
-      'Lower --alpha, or allow some --grace.',
-    );
-  }
-  const plans =
-    name === undefined
-      ? [givenPlan(flags, target, givenLoad(flags))]
-      : await studyPlans(workspace, name, flags, target);
-  if (plans instanceof Unsupported) {
-    if (flags.json) printJson({ periodDays: null, ...target, note: plans.note });
-    else
-      print(
-        `"${name}" cannot yet show how often to collect. ${plans.note}\nTo assume rates of change, add --shape and --scale.`,
-      );
-  } else if (flags.json) plans.forEach(printJson);
-  else plans.map(describePlan).forEach(print);
+export function addCurrency(program: Program): void {
+  const command = program
+    .command('currency')
+    .description('say how often to collect in order to stay current, and what that costs')
+    .argument('[name]', 'the topic whose rates of change to use')
+    .option('--alpha <share>', 'the share of pages whose copy is to be current', share, 0.95)
+    .option('--grace <duration>', 'forgive changes as recent as this (default: 1d)', days)
+    .option('--shape <number>', "without a topic: the Weibull shape of pages' mean times between changes", weibullShape)
+    .option('--scale <duration>', 'without a topic: the Weibull scale, such as 152.2d', days)
+    .option('--pages <count>', 'without a topic: the pages to keep current', positive)
+    .option('--page-bytes <count>', 'without a topic: their mean size', positive)
+    .option('--json', 'print JSON');
+  withViewFlags(command)
+    .addHelpText(
+      'after',
+      examples('currency bees --alpha 0.95 --grace 7d', 'currency --shape 1.4 --scale 152.2d --grace 1d --json'),
+    )
+    .action(async (name, flags) => {
+      const { planFor } = await import('../../analysis/measures/dynamics/currency.js');
+      const { Unsupported } = await import('../../analysis/measures/dynamics/measure.js');
+      const { describePlan } = await import('../../report/dynamics/plan.js');
+      const workspace = await workspaceOf(program);
+      const target = { alpha: flags.alpha, graceDays: flags.grace ?? 1 };
+      if (target.alpha === 1 && target.graceDays === 0) {
+        throw new InputError(
+          'No period keeps every page current at every moment.',
+          'Lower --alpha, or allow some --grace.',
+        );
+      }
+      const plans =
+        name === undefined
+          ? [planFor(givenRates(flags), target, givenLoad(flags))]
+          : await studyPlans(workspace, name, flags, target);
+
+      if (!(plans instanceof Unsupported)) {
+        if (flags.json) plans.forEach(printJson);
+        else plans.map(describePlan).forEach(print);
+      } else if (flags.json) {
+        printJson({ periodDays: null, ...target, note: plans.note });
+      } else {
+        print(`"${name}" cannot yet show how often to collect. ${plans.note}`);
+        print('To assume rates of change, add --shape and --scale.');
+      }
+    });
 }

@@ -1,28 +1,28 @@
-import type { Command } from 'commander';
-import { isoDay } from '../../system/clock.js';
-import { InputError } from '../../system/errors.js';
 import type { Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
+import { isoDay } from '../../system/clock.js';
+import { InputError } from '../../system/errors.js';
 import { printable } from '../../system/printable.js';
-import { identifyTyped } from '../../model/url.js';
-import { withStudy } from '../../workspace/open-study.js';
-import { resultOf, storyOf, type Episode } from '../../workspace/url-story.js';
+import type { Episode } from '../../workspace/url-story.js';
+import { examples, workspaceOf, type Program } from '../command.js';
 import { print, printJson } from '../output.js';
-import { workspaceOf } from '../workspace.js';
 
 const iso = (time: number): string => new Date(time).toISOString();
 const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string' && part).join(', ');
 
-function attemptLines(attempt: Attempt): string[][] {
+function attemptLines(attempt: Attempt, result: string): string[][] {
   const { at, hops, finalUrl, record } = attempt;
   return [
-    ['attempt', `${iso(at)}: ${resultOf(attempt)}`],
+    ['attempt', `${iso(at)}: ${result}`],
     hops.length > 0 ? ['', `redirected (${hops.map((hop) => hop.status).join(', ')}) to ${finalUrl}`] : [],
     record ? ['', `record: warc/${record.file} at byte ${record.offset}`] : [],
   ];
 }
 
-function printEpisode({ round, observation, fate, statuses, attempts, document, changed, passages }: Episode): void {
+function printEpisode(
+  { round, observation, fate, statuses, attempts, document, changed, passages }: Episode,
+  resultOf: (attempt: Attempt) => string,
+): void {
   const { outcome, reason } = observation;
   const day = isoDay(round.date);
   print(`\n${round.label}${round.label === day ? '' : ` (${day})`}: ${joined(outcome, fate && `fate ${fate}`)}`);
@@ -36,7 +36,7 @@ function printEpisode({ round, observation, fate, statuses, attempts, document, 
         joined(`${document.type} by the ${document.reader} reader`, document.charset, changed && 'text changed'),
     ],
     ...Object.values(passages).map((passage) => ['passage', passage]),
-    ...attempts.flatMap(attemptLines),
+    ...attempts.flatMap((attempt) => attemptLines(attempt, resultOf(attempt))),
     ['evidence', round.origin === 'table' ? 'none: imported from a table' : ''],
   ];
   for (const [label = '', text] of lines) if (text) print(`  ${label.padEnd(9)}${printable(text)}`);
@@ -69,28 +69,38 @@ function episodeAsJson({ round, observation, fate, statuses, attempts, document,
   };
 }
 
-export async function historyCommand(
-  name: string,
-  typed: string,
-  flags: { json?: boolean },
-  command: Command,
-): Promise<void> {
-  const url = identifyTyped(typed);
-  if (!url)
-    throw new InputError(`"${typed}" is not an http or https address.`, 'Give one such as https://example.org/page.');
-  const story = await withStudy(workspaceOf(command), name, (open) => {
-    const study = open.study();
-    const secure = /^https?:/i.test(typed.trim()) ? url : url.replace('http:', 'https:');
-    return storyOf(study, open.topic, url) ?? storyOf(study, open.topic, secure);
-  });
-  if (!story) {
-    throw new InputError(
-      `${url} is in no finished round of "${name}".`,
-      `The address must be exact. "topictrail export ${name} observations" lists them all.`,
-    );
-  }
-  if (flags.json) return story.episodes.map(episodeAsJson).forEach(printJson);
-  print(story.url);
-  for (const alias of story.aliases) print(`  the same page as ${alias}`);
-  story.episodes.forEach(printEpisode);
+export function addHistory(program: Program): void {
+  program
+    .command('history')
+    .description('show one URL in every round, with the evidence for each verdict')
+    .argument('<name>', 'the topic')
+    .argument('<url>', 'the address')
+    .option('--json', 'print a line of JSON for each round')
+    .addHelpText('after', examples('history bees https://example.org/hives'))
+    .action(async (name, typed, flags) => {
+      const { identifyTyped } = await import('../../model/url.js');
+      const { withStudy } = await import('../../workspace/open-study.js');
+      const { resultOf, storyOf } = await import('../../workspace/url-story.js');
+      const url = identifyTyped(typed);
+      if (!url)
+        throw new InputError(
+          `"${typed}" is not an http or https address.`,
+          'Give one such as https://example.org/page.',
+        );
+      const story = await withStudy(await workspaceOf(program), name, (open) => {
+        const study = open.study();
+        const secure = /^https?:/i.test(typed.trim()) ? url : url.replace('http:', 'https:');
+        return storyOf(study, open.topic, url) ?? storyOf(study, open.topic, secure);
+      });
+      if (!story) {
+        throw new InputError(
+          `${url} is in no finished round of "${name}".`,
+          `The address must be exact. "topictrail export ${name} observations" lists them all.`,
+        );
+      }
+      if (flags.json) return story.episodes.map(episodeAsJson).forEach(printJson);
+      print(story.url);
+      for (const alias of story.aliases) print(`  the same page as ${alias}`);
+      for (const episode of story.episodes) printEpisode(episode, resultOf);
+    });
 }

@@ -1,12 +1,11 @@
-import type { Command } from 'commander';
-import { rejudge, type RejudgeOptions, type RejudgeResult, type VerdictChange } from '../../rounds/rejudge/rejudge.js';
+import { Option } from '@commander-js/extra-typings';
+import type { RejudgeOptions, RejudgeResult, VerdictChange } from '../../rounds/rejudge/rejudge.js';
 import { counted } from '../../system/printable.js';
-import { print, printJson, say, warn } from '../output.js';
-import { everyFewSeconds } from '../pulse.js';
-import { interruptibly } from '../interrupt.js';
-import { workspaceOf } from '../workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { interruptibly } from '../exit.js';
+import { everyFewSeconds, print, printJson, say, warn } from '../output.js';
 
-type Flags = Pick<RejudgeOptions, 'apply' | 'into' | 'query' | 'match'> & { readonly json?: boolean };
+type Flags = Pick<RejudgeOptions, 'apply' | 'into' | 'query' | 'match'>;
 
 const verdict = (outcome: string, reason: string | null): string => (reason ? `${outcome} (${reason})` : outcome);
 
@@ -26,11 +25,7 @@ function whatNext(name: string, { into, query, match }: Flags, result: RejudgeRe
   return result.verdicts + result.readings > 0 ? 'Nothing was stored. Add --apply to store the changes.' : '';
 }
 
-export async function rejudgeCommand(name: string, flags: Flags, command: Command): Promise<void> {
-  const onChange = flags.json ? printJson : printChange;
-  const result = await interruptibly('Nothing was changed.', (signal) =>
-    rejudge(workspaceOf(command), name, { ...flags, signal, onChange, onProgress: everyFewSeconds() }),
-  );
+function showResult(name: string, flags: Flags, result: RejudgeResult): void {
   const { read, verdicts, readings, withoutEvidence } = result;
   const others =
     readings > 0 ? `, and ${readings.toLocaleString('en')} more are read otherwise under the same verdict` : '';
@@ -46,4 +41,29 @@ export async function rejudgeCommand(name: string, flags: Flags, command: Comman
   }
   const next = whatNext(name, flags, result);
   if (next) say(next);
+}
+
+export function addRejudge(program: Program): void {
+  program
+    .command('rejudge')
+    .description("read the stored evidence again with today's readers, and show which verdicts would change")
+    .argument('<name>', 'the topic')
+    .option('--apply', 'store the changes (the earlier verdicts are kept too)')
+    .option('--query <query>', 'test another query')
+    .addOption(new Option('--match <mode>', 'test the query in another way').choices(['words', 'substring']))
+    .option('--into <name>', 'make a new topic from the evidence, and leave this one as it is')
+    .option('--json', 'print a line of JSON for each change')
+    .addHelpText(
+      'after',
+      examples('rejudge bees', 'rejudge bees --apply', 'rejudge bees --query "bees varroa" --into varroa'),
+    )
+    .action(async (name, flags) => {
+      const { rejudge } = await import('../../rounds/rejudge/rejudge.js');
+      const workspace = await workspaceOf(program);
+      const onChange = flags.json ? printJson : printChange;
+      const result = await interruptibly('Nothing was changed.', (signal) =>
+        rejudge(workspace, name, { ...flags, signal, onChange, onProgress: everyFewSeconds() }),
+      );
+      showResult(name, flags, result);
+    });
 }

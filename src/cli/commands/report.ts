@@ -1,28 +1,28 @@
 import { mkdirSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import type { Command } from 'commander';
-import { saveFile } from '../../system/atomic-file.js';
+import { Option } from '@commander-js/extra-typings';
+import { REPORT_FORMATS, reportFormatOf, type ReportFormat } from '../../report/formats.js';
+import type { StudyReport } from '../../report/report-study.js';
 import { InputError } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
-import { reportFormatOf, type ReportFormat } from '../../report/formats.js';
-import { withStudy } from '../../workspace/open-study.js';
-import { reportStudy, type StudyReport } from '../../report/report-study.js';
 import type { Workspace } from '../../workspace/workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { outFlag } from '../flags.js';
 import { say } from '../output.js';
-import { viewOf, type ViewFlags } from '../view-flags.js';
-import { workspaceOf } from '../workspace.js';
+import { viewOf, withReportFlags } from '../view-flags.js';
 
-export interface ReportFlags extends ViewFlags {
+type ReportFlags = {
   readonly format?: ReportFormat;
   readonly out?: string;
   readonly figures?: string;
-}
+};
 
 const WIDEST = 100;
 
 const textWidth = (): number => Math.min(WIDEST, process.stdout.columns || WIDEST);
 
 async function saveFigures(report: StudyReport, folder: string): Promise<void> {
+  const { saveFile } = await import('../../system/atomic-file.js');
   mkdirSync(folder, { recursive: true });
   const files = [...(await report.figures())];
   for (const { name, content } of files) await saveFile(join(folder, name), [content]);
@@ -30,6 +30,9 @@ async function saveFigures(report: StudyReport, folder: string): Promise<void> {
 }
 
 export async function writeReport(workspace: Workspace, name: string, flags: ReportFlags): Promise<void> {
+  const { saveFile } = await import('../../system/atomic-file.js');
+  const { reportStudy } = await import('../../report/report-study.js');
+  const { withStudy } = await import('../../workspace/open-study.js');
   const { figures } = flags;
   const out = flags.out === '-' ? undefined : flags.out;
   const format = flags.format ?? reportFormatOf(out ?? '') ?? 'text';
@@ -54,5 +57,22 @@ export async function writeReport(workspace: Workspace, name: string, flags: Rep
   say(`Wrote ${out}.`);
 }
 
-export const reportCommand = (name: string, flags: ReportFlags, command: Command): Promise<void> =>
-  writeReport(workspaceOf(command), name, flags);
+export function addReport(program: Program): void {
+  const command = program
+    .command('report')
+    .description("write the study's results")
+    .argument('<name>', 'the topic')
+    .addOption(new Option('--format <format>', "the default is --out's extension, or text").choices(REPORT_FORMATS))
+    .addOption(outFlag())
+    .option('--figures <folder>', 'also write each chart there as SVG, with its numbers as CSV');
+  withReportFlags(command)
+    .addHelpText(
+      'after',
+      examples(
+        'report bees',
+        'report bees --out bees.html',
+        'report bees --type html --by url --figures paper/figures',
+      ),
+    )
+    .action(async (name, flags) => writeReport(await workspaceOf(program), name, flags));
+}

@@ -1,18 +1,21 @@
-import type { Command } from 'commander';
-import { retryRound } from '../../rounds/collect/round.js';
-import { announce, dispatcherAt, watched } from '../collecting.js';
-import { workspaceOf } from '../workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { assumeOnlineFlag, redisFlag } from '../flags.js';
 
-export interface RetryFlags {
-  readonly assumeOnline?: boolean;
-  readonly redis?: string;
-}
-
-export async function retryCommand(name: string, flags: RetryFlags, command: Command): Promise<void> {
-  const workspace = workspaceOf(command);
-  const dispatcher = await dispatcherAt(workspace, flags.redis);
-  const summary = await watched(workspace, name, (options) =>
-    retryRound(workspace, name, { ...flags, ...options, dispatcher }),
-  );
-  process.exitCode = announce(name, summary);
+export function addRetry(program: Program): void {
+  program
+    .command('retry')
+    .description("continue the last round's unfinished searches, and try its failures again")
+    .argument('<name>', 'the topic')
+    .addOption(assumeOnlineFlag())
+    .addOption(redisFlag())
+    .addHelpText('after', examples('retry bees'))
+    .action(async (name, flags) => {
+      const { retryRound } = await import('../../rounds/collect/round.js');
+      const { dispatcherAt, showRound } = await import('../rounds.js');
+      const workspace = await workspaceOf(program);
+      const dispatcher = await dispatcherAt(workspace, flags.redis);
+      process.exitCode = await showRound(workspace, name, (options) =>
+        retryRound(workspace, name, { ...flags, ...options, dispatcher }),
+      );
+    });
 }

@@ -1,36 +1,42 @@
-import type { Command } from 'commander';
+import { Option } from '@commander-js/extra-typings';
 import { InputError } from '../../system/errors.js';
-import type { CollectOptions } from '../../rounds/collect/collect.js';
-import { runRound } from '../../rounds/collect/round.js';
-import { announce, dispatcherAt, watched } from '../collecting.js';
-import { workspaceOf } from '../workspace.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { assumeOnlineFlag, redisFlag } from '../flags.js';
 
-export interface RunFlags {
+interface RoundFlags {
   readonly label?: string;
-  readonly due?: boolean;
-  readonly caller?: string;
   readonly assumeOnline?: boolean;
   readonly redis?: string;
 }
 
-export async function runCommand(
-  name: string | undefined,
-  { due, caller, ...flags }: RunFlags,
-  command: Command,
-): Promise<void> {
-  const workspace = workspaceOf(command);
-  if (due && name === undefined) {
-    // Redis matters only once a topic is due, and its failure is then that topic's, with the usual alert.
-    const dispatcher: CollectOptions['dispatcher'] = async (context) =>
-      (await dispatcherAt(workspace, flags.redis))?.(context) ?? context.local;
-    return (await import('../ticking.js')).tick(workspace, { ...flags, caller, dispatcher });
-  }
-  if (due || name === undefined) {
-    throw new InputError('Name one topic, or give --due for all that are due.', 'For example: topictrail run bees');
-  }
+export async function collectRound(workspace: Workspace, name: string, flags: RoundFlags): Promise<void> {
+  const { runRound } = await import('../../rounds/collect/round.js');
+  const { dispatcherAt, showRound } = await import('../rounds.js');
   const dispatcher = await dispatcherAt(workspace, flags.redis);
-  const summary = await watched(workspace, name, (options) =>
+  process.exitCode = await showRound(workspace, name, (options) =>
     runRound(workspace, name, { ...flags, ...options, dispatcher }),
   );
-  process.exitCode = announce(name, summary);
+}
+
+export function addRun(program: Program): void {
+  program
+    .command('run')
+    .description('collect a round, or resume the unfinished one')
+    .argument('[name]', 'the topic')
+    .option('--label <label>', "the round's name (default: its start date)")
+    .addOption(new Option('--due', 'do whatever is due for every topic that has a schedule').conflicts('label'))
+    .option('--caller <name>', 'with --due: the scheduler that calls, for "doctor" to know')
+    .addOption(assumeOnlineFlag())
+    .addOption(redisFlag())
+    .addHelpText('after', examples('run bees', 'run bees --label 2027', 'run --due'))
+    .action(async (name, { due, caller, ...flags }) => {
+      const workspace = await workspaceOf(program);
+      if (name !== undefined && !due) return collectRound(workspace, name, flags);
+      if (name !== undefined || !due) {
+        throw new InputError('Name one topic, or give --due for all that are due.', 'For example: topictrail run bees');
+      }
+      const { showDueRounds } = await import('../due-rounds.js');
+      await showDueRounds(workspace, { ...flags, caller });
+    });
 }

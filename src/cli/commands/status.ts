@@ -1,31 +1,30 @@
 import { existsSync } from 'node:fs';
-import type { Command } from 'commander';
-import { isoDay } from '../../system/clock.js';
+import type { RoundStatus, TopicStatus } from '../../health/status.js';
 import { OUTCOMES } from '../../model/outcome.js';
-import { localTime } from '../../workspace/due.js';
-import { describeSchedule, parseSchedule } from '../../workspace/schedule.js';
-import { requireTopic, topicNames } from '../../workspace/topic-file.js';
+import { isoDay } from '../../system/clock.js';
+import { MINUTE } from '../../system/duration.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { logFile } from '../../schedule/log.js';
-import { statusOf, type RoundStatus, type TopicStatus } from '../../health/status.js';
-import { aligned, hanging, labelled } from '../layout.js';
-import { print, printJson, say } from '../output.js';
-import { workspaceOf } from '../workspace.js';
+import { examples, workspaceOf, type Program } from '../command.js';
+import { aligned, hanging, labelled, print, printJson, say } from '../output.js';
 
 const number = (count: number): string => count.toLocaleString('en');
 
-function when(time: string | null, { timeZone }: TopicStatus): string | undefined {
+async function when(time: string | null, { timeZone }: TopicStatus): Promise<string | undefined> {
   if (time === null) return undefined;
-  return Math.abs(Date.parse(time) - Date.now()) < 60_000 ? 'now' : localTime(Date.parse(time), timeZone);
+  const { localTime } = await import('../../workspace/due.js');
+  return Math.abs(Date.parse(time) - Date.now()) < MINUTE ? 'now' : localTime(Date.parse(time), timeZone);
 }
 
-function printOverview(statuses: readonly TopicStatus[]): void {
-  const rows = statuses.map((status) => {
-    const { topic, health, roundCount, lastRound } = status;
-    if (status.schedule === null && health === 'invalid') return [topic, health];
-    const [last, matches] = lastRound ? [lastRound.label, number(lastRound.outcomes.match)] : ['-', '-'];
-    return [topic, health, number(roundCount), last, matches, when(status.nextDue, status) ?? 'by hand'];
-  });
+async function overviewRow(status: TopicStatus): Promise<string[]> {
+  const { topic, health, roundCount, lastRound } = status;
+  if (status.schedule === null && health === 'invalid') return [topic, health];
+  const matches = lastRound ? number(lastRound.outcomes.match) : '-';
+  const due = (await when(status.nextDue, status)) ?? 'by hand';
+  return [topic, health, number(roundCount), lastRound?.label ?? '-', matches, due];
+}
+
+async function printOverview(statuses: readonly TopicStatus[]): Promise<void> {
+  const rows = await Promise.all(statuses.map(overviewRow));
   print(aligned([['Topic', 'Health', 'Rounds', 'Last round', 'Matches', 'Next due'], ...rows]).join('\n'));
   const notes = statuses.flatMap(({ topic, notes: own }) => own.map((note) => hanging(`${topic}: `, note)));
   if (notes.length > 0) print(`\n${notes.join('\n')}`);
@@ -40,7 +39,9 @@ const roundRow = ({ label, date, outcomes, origin, unfinished }: RoundStatus): s
     .join(', '),
 ];
 
-function printTopic(workspace: Workspace, status: TopicStatus): void {
+async function printTopic(workspace: Workspace, status: TopicStatus): Promise<void> {
+  const { logFile } = await import('../../schedule/log.js');
+  const { describeSchedule, parseSchedule } = await import('../../workspace/schedule.js');
   const { topic, health, notes, query, schedule, timeZone, rounds } = status;
   const log = logFile(workspace, topic, status.openRound ?? status.lastRound?.label);
   print(topic);
@@ -49,21 +50,31 @@ function printTopic(workspace: Workspace, status: TopicStatus): void {
       ['Health', [health, ...notes].join('\n')],
       ['Query', query ?? undefined],
       ['Schedule', schedule ? `${describeSchedule(parseSchedule(schedule))} (${timeZone})` : rounds && 'none'],
-      ['Next due', when(status.nextDue, status)],
-      ['Second attempt', when(status.secondAttempt, status)],
+      ['Next due', await when(status.nextDue, status)],
+      ['Second attempt', await when(status.secondAttempt, status)],
       ['Log', existsSync(log) ? log : undefined],
     ]),
   );
   if (rounds?.length) print(`\n${aligned([['Round', 'Date', ...OUTCOMES, ''], ...rounds.map(roundRow)]).join('\n')}`);
 }
 
-export function statusCommand(name: string | undefined, { json }: { json?: boolean }, command: Command): void {
-  const workspace = workspaceOf(command);
-  if (name !== undefined) requireTopic(workspace, name);
-  const names = name === undefined ? topicNames(workspace) : [name];
-  const statuses = names.map((each) => statusOf(workspace, each, { everyRound: name !== undefined }));
-  if (!statuses[0]) say(`There is no topic in ${workspace.dir} yet. Define one with "topictrail new".`);
-  else if (json) statuses.forEach(printJson);
-  else if (name === undefined) printOverview(statuses);
-  else printTopic(workspace, statuses[0]);
+export function addStatus(program: Program): void {
+  program
+    .command('status')
+    .description("show each topic's last round, its health and its next due date")
+    .argument('[name]', 'one topic, with all its rounds')
+    .option('--json', 'print a line of JSON for each topic')
+    .addHelpText('after', examples('status', 'status bees --json'))
+    .action(async (name, { json }) => {
+      const { statusOf } = await import('../../health/status.js');
+      const { requireTopic, topicNames } = await import('../../workspace/topic-file.js');
+      const workspace = await workspaceOf(program);
+      if (name !== undefined) requireTopic(workspace, name);
+      const names = name === undefined ? topicNames(workspace) : [name];
+      const statuses = names.map((each) => statusOf(workspace, each, { everyRound: name !== undefined }));
+      if (!statuses[0]) say(`There is no topic in ${workspace.dir} yet. Define one with "topictrail new".`);
+      else if (json) statuses.forEach(printJson);
+      else if (name === undefined) await printOverview(statuses);
+      else await printTopic(workspace, statuses[0]);
+    });
 }

@@ -8,7 +8,7 @@ import { recipientsOf } from '../../alerts/outbox.js';
 import { HEARTBEAT } from '../../alerts/webhook.js';
 import { testAlerts } from '../../health/doctor/alerts.js';
 import { CONTACT } from '../../schedule/variables.js';
-import { hanging } from '../layout.js';
+import { hanging } from '../output.js';
 import { checkedAddresses } from './answers.js';
 import { confirm, introduce, secret, tell, text, tick } from './ask.js';
 import { stringsIn, type Draft } from './draft.js';

@@ -1,7 +1,7 @@
 import inquirer, { type DistinctQuestion } from 'inquirer';
 import { InputError, RunError } from '../../system/errors.js';
 import { printable } from '../../system/printable.js';
-import { hanging } from '../layout.js';
+import { hanging } from '../output.js';
 import { liveInput, type LiveQuestion } from './live-input.js';
 
 export interface Choice<T> {

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
 import { MINUTE } from '../../system/duration.js';
 import type { Topic } from '../../workspace/topic.js';
 import { installedTask } from '../../schedule/scheduler-state.js';
 import { longestCheckInterval } from '../../schedule/schedulers/task.js';
+import { collectRound } from '../commands/run.js';
+import { installInScheduler } from '../commands/schedule.js';
 import { reportFailure } from '../exit.js';
 import { say, warn } from '../output.js';
 import type { Draft } from './draft.js';
@@ -50,8 +51,8 @@ async function askWhatNext(
 }
 
 /** Saves the draft, and then installs the schedule and collects a round, if those are wanted. */
-export async function finish(draft: Draft, flags: TopicFlags, command: Command): Promise<void> {
-  const { name } = draft;
+export async function finish(draft: Draft, flags: TopicFlags): Promise<void> {
+  const { name, workspace } = draft;
   if (flags.yes && flags.trial) await (await import('./trial.js')).showTrial(draft);
   const topic = draft.save();
   if (flags.yes) recount(topic, draft);
@@ -60,14 +61,10 @@ export async function finish(draft: Draft, flags: TopicFlags, command: Command):
   const { install, run } = flags.yes ? flags : await askWhatNext(topic, draft, flags);
   if (install) {
     // A scheduler that refuses is no reason to go without the first round.
-    await (
-      await import('../commands/schedule.js')
-    )
-      .install({}, command)
-      .catch((error: unknown) => (process.exitCode = reportFailure(error)));
+    await installInScheduler(workspace, {}).catch((error: unknown) => (process.exitCode = reportFailure(error)));
   }
   if (needsScheduler(topic, draft)) say('No round starts by itself until you type: topictrail schedule install');
-  if (run) await (await import('../commands/run.js')).runCommand(name, {}, command);
+  if (run) await collectRound(workspace, name, {});
   if (run) say(`To see the results, type: topictrail report ${name}`);
   else if (draft.rounds.length === 0 && topic.sources.length > 0)
     say(`To collect the first round, type: topictrail run ${name}`);

@@ -5,7 +5,7 @@ import { checkedAddresses, checkedContact, checkedQuery, checkedUrl, sourceAt, u
 import { nameOf, type Draft, type WrittenSource } from './draft.js';
 
 /** The answers that were given on the command line. */
-export interface TopicFlags {
+export type TopicFlags = {
   readonly query?: string | false;
   readonly source?: readonly string[];
   readonly addSource?: readonly string[];
@@ -25,7 +25,7 @@ export interface TopicFlags {
   readonly run?: boolean;
   readonly yes?: boolean;
   readonly force?: boolean;
-}
+};
 
 function pair(text: string): [string, string | undefined] {
   const at = text.indexOf('=');

@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
 import { createPrompt, isEnterKey, makeTheme, useEffect, useKeypress, usePrefix, useState } from '@inquirer/core';
 import { InputError } from '../../system/errors.js';
-import { hanging } from '../layout.js';
+import { hanging } from '../output.js';
 
 export interface LiveQuestion {
   readonly message: string;

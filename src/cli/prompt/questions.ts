@@ -6,7 +6,7 @@ import { identifyTyped } from '../../model/url.js';
 import { checkTimeZone, describeSchedule, parseSchedule } from '../../workspace/schedule.js';
 import { requireSameQuery } from '../../workspace/topic.js';
 import { CONTACT } from '../../schedule/variables.js';
-import { hanging } from '../layout.js';
+import { hanging } from '../output.js';
 import { checkedContact, checkedUrl, draggedPath, queryInWords, urlsInFile } from './answers.js';
 import { choose, confirm, introduce, live, tell, text, tick } from './ask.js';
 import { stringsIn, type Draft } from './draft.js';

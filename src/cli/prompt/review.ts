@@ -3,7 +3,7 @@ import { nearest } from '../../system/nearest.js';
 import { parseJson } from '../../workspace/faults.js';
 import { topicSchema } from '../../workspace/schema.js';
 import type { WrittenTopic } from '../../workspace/topic-file.js';
-import { hanging } from '../layout.js';
+import { hanging } from '../output.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, inEditor, tell, text, type Choice } from './ask.js';
 import { isRecord, type Draft } from './draft.js';

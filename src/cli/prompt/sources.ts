@@ -1,7 +1,7 @@
 import type { Cost } from '../../model/search.js';
 import { describeSources, type SourceDescription } from '../../sources/catalog.js';
 import { dotEnvLine } from '../../workspace/dot-env.js';
-import { aligned, hanging } from '../layout.js';
+import { aligned, hanging } from '../output.js';
 import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';
 import { nameOf, type Draft } from './draft.js';

@@ -7,7 +7,7 @@ import { MAIL } from '../../alerts/mail.js';
 import { HEARTBEAT } from '../../alerts/webhook.js';
 import { isOpen } from '../../schedule/due-work.js';
 import { CONTACT } from '../../schedule/variables.js';
-import { labelled } from '../layout.js';
+import { labelled } from '../output.js';
 import { queryInWords } from './answers.js';
 import { stringsIn, type Draft } from './draft.js';
 

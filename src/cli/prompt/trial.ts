@@ -4,8 +4,7 @@ import { createSource, type SourceDefinition } from '../../sources/catalog.js';
 import type { Trial } from '../../sources/source.js';
 import { clipped } from '../../alerts/alert.js';
 import { withoutSecrets } from '../../system/secrets.js';
-import { hanging, screenWidth } from '../layout.js';
-import { say } from '../output.js';
+import { hanging, say, screenWidth } from '../output.js';
 import type { Draft } from './draft.js';
 import { canBill, money } from './facts.js';
 

@@ -5,26 +5,25 @@ import type { RoundSummary } from '../rounds/progress.js';
 import { REMEDIES } from '../rounds/collect/remedies.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runByHand } from '../schedule/supervised-run.js';
-import { EXIT } from './exit.js';
-import { interruptibly } from './interrupt.js';
+import { EXIT, interruptibly } from './exit.js';
 import { say, warn } from './output.js';
 import { progressDisplay } from './progress.js';
 
 export const KEPT = 'All that was collected is kept. Run the same command to go on.';
 
-/** One reason that leaves this share of a round unknown is more likely ours to mend than the Web's. */
+/** When one reason leaves this share of a round unknown, the cause is probably on this computer, and can be fixed. */
 const NOTABLE_SHARE = 0.2;
 
 function warnOfUnknown(topic: string, { unknownReasons }: RoundSummary, total: number): void {
   const [reason, count] = Object.entries(unknownReasons)[0] ?? [];
   if (!reason || !count || count < NOTABLE_SHARE * total) return;
   const advice = REMEDIES[reason]?.advice;
-  const mend = advice ? `\n${advice}. Then "topictrail retry ${topic}" judges them, for seven days.` : '';
-  warn(`${counted(count, 'URL')} could not be judged (${reason}). ${meaningOf(reason) ?? ''}${mend}`);
+  const fix = advice ? `\n${advice}. Then "topictrail retry ${topic}" judges them, for seven days.` : '';
+  warn(`${counted(count, 'URL')} could not be judged (${reason}). ${meaningOf(reason) ?? ''}${fix}`);
 }
 
 /** Says how a round ended, and returns the exit status. */
-export function announce(topic: string, summary: RoundSummary): number {
+export function showSummary(topic: string, summary: RoundSummary): number {
   const { label, outcomes, searches, finished } = summary;
   const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count.toLocaleString('en')} ${outcome}`);
@@ -49,18 +48,15 @@ export async function dispatcherAt(
   return redisDispatcher(workspace, { redis });
 }
 
-/** Runs or retries a round with its progress on show, its log and its alerts, and with Ctrl-C stopping it cleanly. */
-export async function watched(
+/** Runs or retries a round with its log and alerts, shows its progress and its summary, and returns the exit status. */
+export async function showRound(
   workspace: Workspace,
   topic: string,
   work: (options: CollectOptions) => Promise<RoundSummary>,
-): Promise<RoundSummary> {
+): Promise<number> {
   const display = progressDisplay(topic);
-  try {
-    return await interruptibly(KEPT, (signal) =>
-      runByHand(workspace, topic, { signal, onProgress: display.show }, work),
-    );
-  } finally {
-    display.stop();
-  }
+  const summary = await interruptibly(KEPT, (signal) =>
+    runByHand(workspace, topic, { signal, onProgress: display.show }, work),
+  ).finally(display.stop);
+  return showSummary(topic, summary);
 }

@@ -2,12 +2,10 @@ import { localTime } from '../workspace/due.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runDue, type DueOptions } from '../schedule/run-due.js';
 import type { DueResult } from '../schedule/due-topic.js';
-import { KEPT, announce } from './collecting.js';
-import { EXIT } from './exit.js';
-import { interruptibly } from './interrupt.js';
-import { complain, say, warn } from './output.js';
+import { KEPT, dispatcherAt, showSummary } from './rounds.js';
+import { EXIT, interruptibly } from './exit.js';
+import { complain, hasTerminal, say, warn } from './output.js';
 import { progressDisplay, type ProgressDisplay } from './progress.js';
-import { hasTerminal } from './prompt/terminal.js';
 
 function describeIdle(topic: string, { due, timeZone, open }: DueResult & { kind: 'idle' }): string {
   if (due !== undefined) return `${topic} is next due ${localTime(due, timeZone)}.`;
@@ -37,7 +35,7 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
     if (result.kind === 'busy') return once(topic, `${topic} is in the hands of another topictrail process.`, say);
     if (result.kind !== 'failed') {
       lastSaid.delete(topic);
-      return void statuses.add(announce(topic, result.summary));
+      return void statuses.add(showSummary(topic, result.summary));
     }
     statuses.add(EXIT.failed);
     const pause = result.nextTry
@@ -58,9 +56,17 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
 }
 
 /** `run --due`. */
-export async function tick(workspace: Workspace, flags: DueOptions): Promise<void> {
+export async function showDueRounds(
+  workspace: Workspace,
+  { redis, ...flags }: DueOptions & { readonly redis?: string },
+): Promise<void> {
   const { options, stop, status } = dueDisplay();
   const caller = flags.caller ?? (hasTerminal() ? undefined : 'a script');
-  await interruptibly(KEPT, (signal) => runDue(workspace, { ...flags, ...options, caller, signal })).finally(stop);
+  // Redis is contacted only when a topic is due. If it fails, that topic fails, with the usual alert.
+  const dispatcher: DueOptions['dispatcher'] = async (context) =>
+    (await dispatcherAt(workspace, redis))?.(context) ?? context.local;
+  await interruptibly(KEPT, (signal) =>
+    runDue(workspace, { ...flags, ...options, caller, dispatcher, signal }),
+  ).finally(stop);
   process.exitCode = status();
 }

@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { describeSources } from '../../sources/catalog.js';
+import { InputError } from '../../system/errors.js';
+import { decodeSaved } from '../../workspace/saved-text.js';
+import { readWrittenTopic, requireTopic, type WrittenTopic } from '../../workspace/topic-file.js';
+import { topicFile, type Workspace } from '../../workspace/workspace.js';
+import { complain, hasTerminal } from '../output.js';
+import { Draft, isRecord } from './draft.js';
+import { isKeyless } from './facts.js';
+import { finish } from './finish.js';
+import { applyFlags, type TopicFlags } from './flags.js';
+
+const EXAMPLE = 'new bees --query "bees OR beekeeping" --source mediawiki --schedule monthly --yes';
+
+const noTerminal = (missing: readonly string[], example: string): InputError =>
+  new InputError(
+    `There is no terminal to ask on, so give ${missing.join(' and ')}.`,
+    `For example: topictrail ${example}`,
+  );
+
+function requireFree(workspace: Workspace, name: string): void {
+  if (!existsSync(topicFile(workspace, name))) return;
+  throw new InputError(
+    `There is already a topic "${name}".`,
+    `Change it with "topictrail edit ${name}", or replace it with --force.`,
+  );
+}
+
+async function byFlags(workspace: Workspace, name: string | undefined, flags: TopicFlags): Promise<Draft> {
+  const draft = new Draft(workspace, name ?? 'unnamed');
+  if (name !== undefined && !flags.force) requireFree(workspace, name);
+  await applyFlags(draft, flags);
+  const kinds = draft.sources.map((source) => draft.describe(source)?.kind);
+  const needsQuery = flags.query === undefined && (kinds.length === 0 ? !flags.source : kinds.includes('engine'));
+  const missing = [name === undefined && 'a name', needsQuery && '--query', !flags.yes && '--yes'].filter(
+    (flag) => flag !== false,
+  );
+  if (missing.length > 0 && !flags.yes) throw noTerminal(missing, EXAMPLE);
+  if (missing.length > 0)
+    throw new InputError(
+      `With --yes nothing is asked, so give ${missing.join(' and ')}.`,
+      `For example: topictrail ${EXAMPLE}`,
+    );
+  if (flags.query && !flags.source && kinds.length === 0) {
+    for (const { type } of describeSources(workspace.engines).filter(isKeyless)) draft.addSource({ type });
+  }
+  return draft;
+}
+
+export async function newTopic(workspace: Workspace, given: string | undefined, flags: TopicFlags): Promise<void> {
+  if (flags.yes || !hasTerminal()) return finish(await byFlags(workspace, given, flags), flags);
+
+  const { askName, confirmReplacing, interview } = await import('./interview.js');
+  const draft = new Draft(workspace, given ?? (await askName(workspace, flags)));
+  await applyFlags(draft, flags);
+  const replaces = existsSync(topicFile(workspace, draft.name));
+  if (replaces && !flags.force) await confirmReplacing(draft.name);
+  await interview(draft, flags);
+  // Someone may have made one while the questions were being answered.
+  if (!replaces && existsSync(topicFile(workspace, draft.name))) await confirmReplacing(draft.name);
+  await finish(draft, flags);
+}
+
+/** A file that is not even JSON can only be fixed as text. */
+async function open(workspace: Workspace, name: string, canAsk: boolean): Promise<WrittenTopic> {
+  try {
+    const { written } = readWrittenTopic(workspace, name);
+    if (isRecord(written)) return written;
+    throw new InputError(`topics/${name}.json is not a topic.`, 'A topic is a set of keys in curly brackets.');
+  } catch (error) {
+    if (!canAsk || !(error instanceof InputError)) throw error;
+    complain(error.message, error.advice);
+    return (await import('./review.js')).editAsText(decodeSaved(readFileSync(topicFile(workspace, name))));
+  }
+}
+
+export async function editTopic(workspace: Workspace, name: string, flags: TopicFlags): Promise<void> {
+  requireTopic(workspace, name);
+  if (!flags.yes && !hasTerminal())
+    throw noTerminal(['the changes as flags', '--yes'], `edit ${name} --schedule yearly --yes`);
+  const draft = new Draft(workspace, name, await open(workspace, name, !flags.yes));
+  await applyFlags(draft, flags);
+  if (!flags.yes) {
+    const { mendKeys, review } = await import('./review.js');
+    await mendKeys(draft);
+    await review(draft);
+  }
+  await finish(draft, flags);
+}
