@@ -1,3 +1,7 @@
+// Messages for people who are not at the terminal. An `Alert` is plain data. summary.ts writes the one about a round,
+// from the changes that changes.ts finds, and notices.ts writes the others. outbox.ts delivers an alert through mail.ts
+// or webhook.ts (whose text is made in chat.ts). When to send one is decided in schedule/notifier.ts.
+
 /** A page that an alert lists. Its URL and title come from the Web. */
 export interface ListedPage {
   readonly url: string;

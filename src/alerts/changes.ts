@@ -11,36 +11,40 @@ import { siteOf } from '../model/url.js';
 import type { AlertSettings } from '../workspace/alerts.js';
 import { clipped, type ListedPage } from './alert.js';
 
-export const HAPPENINGS = ['new', 'changed', 'disappeared', 'returned'] as const;
-export type Happening = (typeof HAPPENINGS)[number];
+export const CHANGE_KINDS = ['new', 'changed', 'disappeared', 'returned'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 const MOST_LISTED = 50;
+const MOST_FLOODS = 5;
+const LONGEST_TITLE = 100;
 
-interface PageNews {
+interface PageChanges {
   readonly matches: number;
   /** Pages that have matched before, and gave no evidence either way. They are never listed as gone. */
   readonly unknown: number;
-  readonly pages: Readonly<Record<Happening, { readonly count: number; readonly listed: readonly ListedPage[] }>>;
+  readonly pages: Readonly<Record<ChangeKind, { readonly count: number; readonly listed: readonly ListedPage[] }>>;
+  /** Sites that gained many pages, and more than they had `before`. */
   readonly floods: readonly { readonly site: string; readonly count: number; readonly before: number }[];
 }
 
 /** What a study's last round changed. */
-export interface News extends PageNews {
+export interface RoundChanges extends PageChanges {
   readonly drifts: readonly { readonly source: string; readonly drift: number; readonly panel: number }[];
 }
 
-function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: AlertSettings): Tally<PageNews> {
+function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: AlertSettings): Tally<PageChanges> {
   const last = rounds.length - 1;
   const watchLists = new Set(sources.flatMap(({ name, profile }) => (profile.vendor === 'list' ? name : [])));
   const none = (): { count: number; listed: ListedPage[] } => ({ count: 0, listed: [] });
   const pages = { new: none(), changed: none(), disappeared: none(), returned: none() };
   const sites = new Map<string, { count: number; before: number }>();
-  let [matches, unknown] = [0, 0];
+  let matches = 0;
+  let unknown = 0;
 
-  function list(happening: Happening, { url }: Page, seen: Observation | undefined, note?: string): void {
-    if (++pages[happening].count > MOST_LISTED) return;
+  function list(kind: ChangeKind, { url }: Page, seen: Observation | undefined, note?: string): void {
+    if (++pages[kind].count > MOST_LISTED) return;
     const title = seen?.document === undefined ? undefined : facts.document(seen.document).title;
-    pages[happening].listed.push({ url, title: title ? clipped(printable(title), 100) : undefined, note });
+    pages[kind].listed.push({ url, title: title ? clipped(printable(title), LONGEST_TITLE) : undefined, note });
   }
 
   function listIfChanged(page: Page, now: Observation, earlier: Page['history']): void {
@@ -59,8 +63,9 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
 
   return {
     add(page) {
-      const [now, earlier] = [page.history[last], page.history.slice(0, last)];
+      const now = page.history[last];
       if (!now) return;
+      const earlier = page.history.slice(0, last);
       const before = earlier.findLast((seen) => seen && seen.outcome !== 'unknown');
       if (page.cohort >= 0) countForSite(page);
       if (page.fates[last] === 'unknown') unknown += 1;
@@ -78,14 +83,14 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
     result() {
       const all = last > 0 ? [...sites].map(([site, counts]) => ({ site, ...counts })) : [];
       const floods = all.filter(({ count, before }) => count >= flood && count > before);
-      return { matches, unknown, pages, floods: floods.sort((a, b) => b.count - a.count).slice(0, 5) };
+      return { matches, unknown, pages, floods: floods.sort((a, b) => b.count - a.count).slice(0, MOST_FLOODS) };
     },
   };
 }
 
-export function changesOf(study: Study, settings: AlertSettings): News {
-  const { news, ...counts } = study.tally({
-    news: pagesTally(study, settings),
+export function changesOf(study: Study, settings: AlertSettings): RoundChanges {
+  const { changes, ...counts } = study.tally({
+    changes: pagesTally(study, settings),
     counts: countsTally(study),
     captures: capturesTally(study),
   });
@@ -93,5 +98,5 @@ export function changesOf(study: Study, settings: AlertSettings): News {
     if (round !== study.rounds.at(-1)?.label || kind !== 'engine' || !drift || withinNoise) return [];
     return Math.abs(drift) >= settings.minDrift ? { source, drift, panel } : [];
   });
-  return { ...news, drifts };
+  return { ...changes, drifts };
 }

@@ -8,7 +8,7 @@ const LOOKALIKES: Readonly<Record<string, string>> = { '<': '‹', '>': '›', '
 
 /**
  * Text that neither Slack nor Mattermost takes for a mention, a link or a style. They escape in different ways, so
- * marks give way to lookalikes, and an invisible character breaks up whatever would be linked or decoded.
+ * marks are replaced by ones that look alike, and an invisible character breaks up whatever would be linked or decoded.
  */
 const inert = (text: string): string =>
   text
@@ -19,7 +19,9 @@ const inert = (text: string): string =>
 function link(address: string): string {
   const url = new URL(address);
   if (url.username || url.password || address.length > LONGEST_LINK) return inert(`${url.host}/…`);
-  return `<${address.replace(/[|@`[\]\\]/g, (mark, at: number) => (at < url.origin.length ? mark : encodeURIComponent(mark)))}>`;
+  // The brackets of an IPv6 host must stay as they are.
+  const escape = (mark: string, at: number): string => (at < url.origin.length ? mark : encodeURIComponent(mark));
+  return `<${address.replace(/[|@`[\]\\]/g, escape)}>`;
 }
 
 const pageLine = ({ url, title, note }: ListedPage): string =>

@@ -14,12 +14,15 @@ export const MAIL = {
   from: 'TOPICTRAIL_MAIL_FROM',
 } as const;
 
-const SUSPECTS: Readonly<Record<string, readonly string[]>> = {
+/** By nodemailer's error code. */
+const VARIABLES_TO_CHECK: Readonly<Record<string, readonly string[]>> = {
   EAUTH: [MAIL.user, MAIL.password],
   EENVELOPE: [MAIL.from, MAIL.user],
 };
 
-const PATIENCE = 20 * SECOND;
+const SMTPS_PORT = 465;
+const SUBMISSION_PORT = 587;
+const TIMEOUT = 20 * SECOND;
 
 /** Reads `host`, `host:port` or `smtps://host:port`. It never repeats the text, which might hold a password. */
 export function mailServerOf(env: Environment): { host: string; port: number; secure: boolean } {
@@ -32,34 +35,36 @@ export function mailServerOf(env: Environment): { host: string; port: number; se
       `Write a host and a port, as in smtp.example.org:587. The login goes in ${MAIL.user} and ${MAIL.password}.`,
     );
   }
-  const port = Number(url.port || (url.protocol === 'smtps:' ? 465 : 587));
-  return { host: url.hostname.replace(/^\[|\]$/g, ''), port, secure: url.protocol === 'smtps:' || port === 465 };
+  const isSmtps = url.protocol === 'smtps:';
+  const port = Number(url.port || (isSmtps ? SMTPS_PORT : SUBMISSION_PORT));
+  return { host: url.hostname.replace(/^\[|\]$/g, ''), port, secure: isSmtps || port === SMTPS_PORT };
 }
 
 const isThisMachine = (host: string): boolean =>
   host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
 
 async function withServer<T>(env: Environment, use: (transporter: Transporter) => Promise<T>): Promise<T> {
-  const [server, user, pass] = [mailServerOf(env), env[MAIL.user], env[MAIL.password]];
+  const server = mailServerOf(env);
+  const user = env[MAIL.user];
   const local = isThisMachine(server.host);
   const { createTransport } = await import('nodemailer');
   const transporter = createTransport({
     ...server,
-    auth: user ? { user, pass } : undefined,
-    // A password never crosses a network in the clear. A relay on this machine seldom has a certificate that verifies.
+    auth: user ? { user, pass: env[MAIL.password] } : undefined,
+    // A password is never sent over a network unencrypted. A relay on this machine seldom has a valid certificate.
     requireTLS: Boolean(user) && !local,
     tls: { rejectUnauthorized: !local },
-    connectionTimeout: PATIENCE,
-    greetingTimeout: PATIENCE,
-    socketTimeout: PATIENCE,
+    connectionTimeout: TIMEOUT,
+    greetingTimeout: TIMEOUT,
+    socketTimeout: TIMEOUT,
   });
   try {
     return await use(transporter);
   } catch (error) {
-    const suspects = SUSPECTS[errorCode(error) ?? ''] ?? [MAIL.server];
+    const variables = VARIABLES_TO_CHECK[errorCode(error) ?? ''] ?? [MAIL.server];
     throw new RunError(
       `The mail server ${server.host} failed: ${printable(errorMessage(error))}`,
-      `Check ${suspects.join(' and ')} in .env.`,
+      `Check ${variables.join(' and ')} in .env.`,
     );
   } finally {
     transporter.close();

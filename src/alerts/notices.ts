@@ -29,7 +29,7 @@ export const readinessAlert = ({ name, timeZone }: Topic, due: number, problems:
     ...problems.map(paragraph),
     paragraph(
       problems.length > 0
-        ? `Mend this before then, and test it by typing: topictrail doctor ${name}`
+        ? `Fix this before then, and test it by typing: topictrail doctor ${name}`
         : 'Its keys, its engines and the disk were tested, and no fault was found.',
     ),
   ],

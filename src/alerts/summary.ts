@@ -4,16 +4,16 @@ import type { AlertSettings } from '../workspace/alerts.js';
 import { localTime, nextDue } from '../workspace/due.js';
 import type { Topic } from '../workspace/topic.js';
 import { paragraph, type Alert, type Section } from './alert.js';
-import { HAPPENINGS, changesOf, type Happening, type News } from './changes.js';
+import { CHANGE_KINDS, changesOf, type ChangeKind, type RoundChanges } from './changes.js';
 
-const HEADINGS: Readonly<Record<Happening, string>> = {
+const HEADINGS: Readonly<Record<ChangeKind, string>> = {
   new: 'New',
   changed: 'Changed',
   disappeared: 'Disappeared',
   returned: 'Returned',
 };
 
-function warningsOf({ rounds }: Study, { drifts, floods }: News): Section[] {
+function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): Section[] {
   const unfinished = rounds.at(-1)?.searches.filter(({ finished }) => !finished) ?? [];
   return [
     ...unfinished.map(({ source, problem = '' }): Section => ({
@@ -34,35 +34,36 @@ function warningsOf({ rounds }: Study, { drifts, floods }: News): Section[] {
   ];
 }
 
-/** The one message about a study's last round, unless there is no news and only news is wanted. */
-export function digestOf(topic: Topic, study: Study, settings: AlertSettings, now: number): Alert | undefined {
+/** The one message about a study's last round, unless nothing happened and the topic sets `onlyNews`. */
+export function summaryAlert(topic: Topic, study: Study, settings: AlertSettings, now: number): Alert | undefined {
   const round = study.rounds.at(-1)?.label;
-  const news = changesOf(study, settings);
-  const warnings = warningsOf(study, news);
-  const happenings = HAPPENINGS.filter((kind) => news.pages[kind].count > 0);
-  if (settings.onlyNews && happenings.length + warnings.length === 0) return undefined;
+  const changes = changesOf(study, settings);
+  const warnings = warningsOf(study, changes);
+  const kinds = CHANGE_KINDS.filter((kind) => changes.pages[kind].count > 0);
+  if (settings.onlyNews && kinds.length + warnings.length === 0) return undefined;
 
-  const countOf = (kind: Happening): string => news.pages[kind].count.toLocaleString('en');
-  const gist = [
-    ...happenings.map((kind) => `${countOf(kind)} ${kind}`),
+  const countOf = (kind: ChangeKind): string => changes.pages[kind].count.toLocaleString('en');
+  const headlines = [
+    ...kinds.map((kind) => `${countOf(kind)} ${kind}`),
     ...new Set(warnings.map(({ kind }) => (kind === 'unfinished' ? 'search unfinished' : kind))),
   ];
-  const doubt = news.unknown > 0 ? ` Nothing could be learnt of ${counted(news.unknown, 'earlier page')}.` : '';
+  const unread =
+    changes.unknown > 0 ? ` Nothing could be learnt about ${counted(changes.unknown, 'earlier page')}.` : '';
   const due = nextDue(topic, study.rounds, now);
   const next = due === undefined ? '' : `The next round is due ${localTime(due, topic.timeZone)}.\n`;
   return {
     event: 'round',
     topic: topic.name,
     round,
-    subject: `${topic.name}, round ${round}: ${gist.join(', ') || 'no change'}`,
+    subject: `${topic.name}, round ${round}: ${headlines.join(', ') || 'no change'}`,
     sections: [
-      paragraph(`${counted(news.matches, 'page matches', 'pages match')}.${doubt}`),
+      paragraph(`${counted(changes.matches, 'page matches', 'pages match')}.${unread}`),
       ...warnings,
-      ...happenings.map((kind) => {
-        const { count, listed } = news.pages[kind];
+      ...kinds.map((kind) => {
+        const { count, listed } = changes.pages[kind];
         return { kind, text: `${HEADINGS[kind]} (${countOf(kind)}):`, count, pages: listed };
       }),
-      paragraph(`${next}For the whole picture, type: topictrail report ${topic.name}`),
+      paragraph(`${next}For the full report, type: topictrail report ${topic.name}`),
     ],
   };
 }

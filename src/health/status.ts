@@ -10,7 +10,7 @@ import { nextDue } from '../workspace/due.js';
 import { readTopic } from '../workspace/topic-file.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { openMemory, type Memory } from '../schedule/topic-state.js';
+import { openTopicState, type TopicState } from '../schedule/state-files.js';
 import { nextTryAt, retryAt } from '../schedule/due-work.js';
 import { explain } from '../system/secrets.js';
 
@@ -58,7 +58,7 @@ function isBeingWritten(folder: string): boolean {
 
 type Verdict = readonly [Health, ...string[]];
 
-function healthOf(topic: Topic, snapshot: Snapshot, { failure }: Memory, now: number): Verdict {
+function healthOf(topic: Topic, snapshot: Snapshot, { failure }: TopicState, now: number): Verdict {
   const { rounds, openRound } = snapshot;
   const [due = Infinity, last, run] = [nextDue(topic, rounds, now), rounds.at(-1), `"topictrail run ${topic.name}"`];
   if (openRound && isBeingWritten(snapshot.dir)) return ['running'];
@@ -77,7 +77,7 @@ function healthOf(topic: Topic, snapshot: Snapshot, { failure }: Memory, now: nu
   return ['unfinished', ...cut.map(({ source, problem = '' }) => `${source} was not searched to its end. ${problem}`)];
 }
 
-function remindersOf({ outbox, tested }: Memory, due: number | undefined): string[] {
+function remindersOf({ outbox, tested }: TopicState, due: number | undefined): string[] {
   const problems = new Set(outbox.flatMap(({ problem }) => problem ?? []));
   const waiting = [...problems].map(
     (problem) => `${counted(outbox.length, 'alert')} could not be sent yet. ${problem}`,
@@ -88,7 +88,7 @@ function remindersOf({ outbox, tested }: Memory, due: number | undefined): strin
 
 function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound: boolean): TopicStatus {
   const { rounds, openRound } = snapshot;
-  const [now, memory] = [workspace.clock.now(), openMemory(workspace, topic.name).db.data];
+  const [now, state] = [workspace.clock.now(), openTopicState(workspace, topic.name).db.data];
   const observations = new Observations(snapshot.db);
   const shown = (everyRound ? rounds : rounds.slice(-1)).map(({ id, label, date, origin, searches }) => ({
     label,
@@ -97,7 +97,7 @@ function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound
     outcomes: observations.count(id),
     unfinished: searches.flatMap(({ source, finished }) => (finished ? [] : source)),
   }));
-  let verdict = healthOf(topic, snapshot, memory, now);
+  let verdict = healthOf(topic, snapshot, state, now);
   try {
     requireSameQuery(topic, rounds);
   } catch (error) {
@@ -109,7 +109,7 @@ function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound
   return {
     topic: topic.name,
     health,
-    notes: [...notes, ...remindersOf(memory, due)],
+    notes: [...notes, ...remindersOf(state, due)],
     query: topic.query ?? null,
     schedule: topic.schedule ?? null,
     timeZone: topic.timeZone,
@@ -118,7 +118,7 @@ function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound
     openRound: openRound?.label ?? null,
     nextDue: iso(due),
     secondAttempt: due !== undefined && retry !== undefined && retry < due ? iso(retry) : null,
-    alertsWaiting: memory.outbox.length,
+    alertsWaiting: state.outbox.length,
     rounds: everyRound ? shown : undefined,
   };
 }

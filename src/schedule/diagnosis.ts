@@ -1,4 +1,4 @@
-/** A `problem` would stop or spoil a round, or keep it from being told. A `warning` might. */
+/** The result of one test. A `problem` would stop or spoil a round or its alerts. A `warning` might. */
 export interface Diagnosis {
   readonly level: 'ok' | 'note' | 'warning' | 'problem';
   readonly text: string;

@@ -6,7 +6,7 @@ import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { withoutSecrets } from '../system/secrets.js';
 
-/** A label may hold any character. The prefix keeps clear of the names that Windows reserves. */
+/** A label may hold any character. The prefix avoids the file names that Windows reserves, such as "con". */
 export const logFile = (workspace: Workspace, name: string, label: string | undefined): string =>
   join(
     archiveFolder(workspace, name),
@@ -14,10 +14,10 @@ export const logFile = (workspace: Workspace, name: string, label: string | unde
     label === undefined ? 'between-rounds.log' : `round-${label.replace(/[^\p{L}\p{N}._-]/gu, '_')}.log`,
   );
 
-/** A topic's logs: one for each round, to which every call adds, and one for what happens between rounds. */
+/** A topic's logs: one for each round, to which every run adds, and one for what happens between rounds. */
 export class Log {
   /** The round whose log is being written. */
-  label: string | undefined;
+  round: string | undefined;
   private countedAt = 0;
 
   constructor(
@@ -25,14 +25,19 @@ export class Log {
     private readonly name: string,
   ) {}
 
-  write(text: string, label = this.label): void {
+  /** Whether a round has begun. */
+  get hasRound(): boolean {
+    return this.round !== undefined;
+  }
+
+  write(text: string, label = this.round): void {
     const { clock, env } = this.workspace;
     const file = logFile(this.workspace, this.name, label);
     try {
       mkdirSync(dirname(file), { recursive: true });
       appendFileSync(file, `${new Date(clock.now()).toISOString()} ${printable(withoutSecrets(text, env))}\n`);
     } catch {
-      // A log is not worth a round. If the disk is at fault, the archive says so.
+      // A log that cannot be written must not stop the round. If the disk is at fault, the archive reports it.
     }
   }
 
@@ -40,7 +45,7 @@ export class Log {
     const now = this.workspace.clock.now();
     if (progress.kind === 'counts' && now - this.countedAt < MINUTE) return;
     if (progress.kind === 'counts' || progress.kind === 'started') this.countedAt = now;
-    if (progress.kind === 'started') this.label = progress.label;
+    if (progress.kind === 'started') this.round = progress.label;
     this.write(lineFor(progress));
   }
 

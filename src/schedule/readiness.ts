@@ -16,7 +16,9 @@ export interface TestOptions {
   readonly signal?: AbortSignal;
 }
 
-const LEAST_ROOM = 100e6;
+const LEAST_FREE_BYTES = 100e6;
+const AMPLE_FREE_BYTES = 1e9;
+const AMPLE_FREE_ROUNDS = 3;
 
 const size = (bytes: number): string =>
   bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
@@ -26,13 +28,14 @@ function bytesIn(folder: string): number {
   return names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0);
 }
 
-function roomFor(workspace: Workspace, name: string, collected: number): Diagnosis {
+function testDiskSpace(workspace: Workspace, name: string, collected: number): Diagnosis {
   const folder = archiveFolder(workspace, name);
   const { bavail, bsize } = statfsSync(existsSync(folder) ? folder : workspace.dir);
-  const [free, usual] = [bavail * bsize, collected > 0 ? bytesIn(folder) / collected : 0];
+  const free = bavail * bsize;
+  const usual = collected > 0 ? bytesIn(folder) / collected : 0;
   const text = `${size(free)} is free on the disk${usual > 0 ? `, and a round has taken about ${size(usual)}` : ''}.`;
-  if (free < Math.max(LEAST_ROOM, usual)) return problem(`Only ${text}\nFree some space, or move the workspace.`);
-  return free < Math.max(10 * LEAST_ROOM, 3 * usual) ? warning(`Only ${text}`) : ok(text);
+  if (free < Math.max(LEAST_FREE_BYTES, usual)) return problem(`Only ${text}\nFree some space, or move the workspace.`);
+  return free < Math.max(AMPLE_FREE_BYTES, AMPLE_FREE_ROUNDS * usual) ? warning(`Only ${text}`) : ok(text);
 }
 
 async function testSource(
@@ -60,12 +63,12 @@ async function testSource(
   }
 }
 
-/** Whether the topic's next round could be collected. An engine is asked as little as can be. */
-export async function testTopic(workspace: Workspace, topic: Topic, options: TestOptions): Promise<Diagnosis[]> {
+/** Whether the topic's next round could be collected. An engine is asked as little as possible. */
+export async function testReadiness(workspace: Workspace, topic: Topic, options: TestOptions): Promise<Diagnosis[]> {
   const diagnoses = await Promise.all(topic.sources.map((source) => testSource(workspace, topic, source, options)));
   try {
     const rounds = roundsOf(workspace, topic.name);
-    diagnoses.push(roomFor(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
+    diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
     requireSameQuery(topic, rounds);
     if (topic.ocr) await requireOcr(topic.ocr);
     if (topic.render) requireChromium(workspace.env);

@@ -1,3 +1,7 @@
+// Collecting with nobody at the terminal. One call of `run --due` is a "check". The system's scheduler (schedulers/)
+// or `schedule watch` (watch.ts) makes one every so often. For each topic, due-work.ts says what is due and
+// due-topic.ts does it. Every run, by hand too, goes through supervised-run.ts, which writes the log (log.ts) and gives
+// the result to notifier.ts for the alerts. state-files.ts holds what one check leaves for the next.
 import { existsSync } from 'node:fs';
 import { InputError } from '../system/errors.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
@@ -5,16 +9,16 @@ import type { Progress } from '../rounds/progress.js';
 import { topicNames } from '../workspace/topic-file.js';
 import { topicsFolder, type Workspace } from '../workspace/workspace.js';
 import { HEARTBEAT, pingHeartbeat } from '../alerts/webhook.js';
-import { recordCheck } from './scheduler-state.js';
+import { recordCheck } from './state-files.js';
 import { explain } from '../system/secrets.js';
 import { runTopicIfDue, type DueResult } from './due-topic.js';
 
 export interface DueOptions extends Omit<CollectOptions, 'onProgress'> {
-  /** Who calls, so that `doctor` can tell a scheduler from a person. */
+  /** Who makes the check, so that `doctor` can tell a scheduler from a person. */
   readonly caller?: string;
   readonly onProgress?: (topic: string, progress: Progress) => void;
   readonly onResult?: (topic: string, result: DueResult) => void;
-  /** Trouble that belongs to no topic, such as a heartbeat that was not heard. */
+  /** Trouble that belongs to no topic, such as a heartbeat that could not be sent. */
   readonly onWarning?: (message: string) => void;
 }
 
@@ -47,9 +51,9 @@ export async function runDue(workspace: Workspace, options: DueOptions = {}): Pr
     onResult?.(name, result);
   }
   if (!workspace.env[HEARTBEAT]) return results;
-  // Silence is the one way left to raise the alarm when no alert can.
+  // When no alert can be sent, a missing heartbeat still makes the monitoring service raise the alarm.
   const isUntold = [...results.values()].some((result) => result.kind === 'failed' && !result.told);
-  if (isUntold) onWarning?.('The heartbeat is withheld, since a topic has failed and nobody could be told.');
+  if (isUntold) onWarning?.('The heartbeat was not sent, because a topic has failed and nobody could be told.');
   else await pingHeartbeat(workspace).catch(warn);
   return results;
 }

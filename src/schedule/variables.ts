@@ -18,7 +18,7 @@ export function variablesOf(workspace: Workspace): string[] {
   return [...new Set([...own, CONTACT, HEARTBEAT])];
 }
 
-/** Those that are set in this process but not in `.env`, and that a scheduled round would therefore lack. */
+/** Those that are set in this process but not in `.env`, and that a scheduled round would therefore not have. */
 export function unsavedVariables(workspace: Workspace): string[] {
   const saved = readDotEnv(workspace.dir);
   const proxies = ['HTTP_PROXY', 'HTTPS_PROXY'].flatMap((name) => [name, name.toLowerCase()]);

@@ -96,7 +96,7 @@ test('text from the Web makes no mention and no link in a chat', () => {
   expect(text.replace(link, '')).not.toMatch(/[<>[\]`]|@\w|:\/\/|\.example|&#|bank\./);
 });
 
-test('a round run by hand mails its digest as plain text, and no secret is kept or shown', async () => {
+test('a round run by hand mails its summary as plain text, and no secret is kept or shown', async () => {
   const hostile = page('Bees &lt;b&gt; &#13;&#10;Bcc: x@example.org', 'bees '.repeat(80));
   const web = await site({ '/a': 'bees', '/b': 'bees', '/c': (_, response) => send(response, 200, hostile) });
   const [smtp, hook] = [await mailServer(), await webhook()];

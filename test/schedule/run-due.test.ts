@@ -60,7 +60,7 @@ test('a folder that is no workspace is refused, and left empty', async () => {
   expect(readdirSync(space.dir)).toEqual([]);
 });
 
-test('the second attempt comes two days after a round, once', async () => {
+test('the retry comes two days after a round, once', async () => {
   const web = await site({ '/a': 'bees', '/b': 503 });
   const t = await scheduled(web.urls);
   expect([await t.tick(), await t.tick(47 * HOUR)]).toEqual(['collected', 'idle']);
@@ -69,15 +69,15 @@ test('the second attempt comes two days after a round, once', async () => {
   expect(await t.seen('2027-01-31')).toEqual(['match', 'match']);
   expect([web.times('/a'), t.hook.posts.length]).toEqual([1, 1]);
   const log = readFileSync(join(t.archive, 'logs', 'round-2027-01-31.log'), 'utf8');
-  expect(log).toMatch(/begins[^]*Stored: 1 match[^]*was sent[^]*2027-02-02.*second attempt[^]*Stored: 2 match/);
+  expect(log).toMatch(/begins[^]*Stored: 1 match[^]*was sent[^]*2027-02-02.*retry[^]*Stored: 2 match/);
 });
 
-test('a sealed round gets no second attempt', async () => {
+test('a sealed round gets no retry', async () => {
   const t = await scheduled((await site({ '/b': 503 })).urls);
   expect([await t.tick(), await t.tick(8 * DAY)]).toEqual(['collected', 'idle']);
 });
 
-test('a source that fails is asked again at the second attempt, and not at every call', async () => {
+test('a source that fails is asked again at the retry, and not at every call', async () => {
   const [web, engine] = [await site({ '/a': 'bees' }), await engineOf([])];
   engine.state.status = 403;
   const t = await scheduled([], { sources: [engine.source, { type: 'list', urls: web.urls }] });
@@ -142,7 +142,7 @@ test('the open round of a topic with no schedule is left to its owner', async ()
 });
 
 test.each(['', '\0\0\0\0', '{ "outbox": [{ "by": "em', '[]'])(
-  'a memory damaged to %j costs no round',
+  'a state file damaged to %j costs no round',
   async (damaged) => {
     const t = await scheduled((await site({ '/a': 'bees' })).urls);
     await t.tick();

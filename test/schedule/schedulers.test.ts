@@ -6,7 +6,7 @@ import { load } from 'cheerio';
 import { describe, expect, test } from 'vitest';
 import { HOUR } from '../../src/system/duration.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
-import { lastChecks } from '../../src/schedule/scheduler-state.js';
+import { lastChecks } from '../../src/schedule/state-files.js';
 import { testScheduler } from '../../src/health/doctor/scheduler.js';
 import { installSchedule, removeSchedule, scheduleEntries } from '../../src/schedule/schedulers/install.js';
 import { windows } from '../../src/schedule/schedulers/windows.js';

@@ -51,7 +51,7 @@ async function printTopic(workspace: Workspace, status: TopicStatus): Promise<vo
       ['Query', query ?? undefined],
       ['Schedule', schedule ? `${describeSchedule(parseSchedule(schedule))} (${timeZone})` : rounds && 'none'],
       ['Next due', await when(status.nextDue, status)],
-      ['Second attempt', await when(status.secondAttempt, status)],
+      ['Retry', await when(status.secondAttempt, status)],
       ['Log', existsSync(log) ? log : undefined],
     ]),
   );

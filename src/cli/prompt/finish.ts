@@ -1,6 +1,6 @@
 import { MINUTE } from '../../system/duration.js';
 import type { Topic } from '../../workspace/topic.js';
-import { installedTask } from '../../schedule/scheduler-state.js';
+import { installedTask } from '../../schedule/state-files.js';
 import { longestCheckInterval } from '../../schedule/schedulers/task.js';
 import { collectRound } from '../commands/run.js';
 import { installInScheduler } from '../commands/schedule.js';

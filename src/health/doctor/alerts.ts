@@ -13,13 +13,14 @@ export interface AlertTestOptions {
   readonly sendTest?: boolean;
 }
 
-async function test(
+async function testRecipient(
   workspace: Workspace,
   topic: string,
   recipient: Recipient,
   options: AlertTestOptions,
 ): Promise<Diagnosis> {
-  const [{ env }, { by, to }] = [workspace, recipient];
+  const { env } = workspace;
+  const { by, to } = recipient;
   if (options.sendTest) {
     await deliver(testAlert(topic), recipient, workspace);
     return ok(`A test alert was sent to ${by === 'email' ? to : 'the webhook'}.`);
@@ -47,7 +48,9 @@ export async function testAlerts(
   const tested = recipients.filter((each) => options.sendTest || each.by === 'webhook' || each === firstMail);
   return Promise.all(
     tested.map((each) =>
-      test(workspace, topic.name, each, options).catch((error: unknown) => problem(explain(error, workspace.env))),
+      testRecipient(workspace, topic.name, each, options).catch((error: unknown) =>
+        problem(explain(error, workspace.env)),
+      ),
     ),
   );
 }

@@ -1,10 +1,13 @@
+// `doctor` tests what a round needs before it is needed, and gives a diagnosis for each test: of the workspace and the
+// optional programs (workspace.ts), each topic (schedule/readiness.ts) and its alerts (alerts.ts), and the scheduler
+// (scheduler.ts). `status` (../status.ts) tests nothing: it only reads how each topic stands.
 import { readTopic, topicNames } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { explain } from '../../system/secrets.js';
 import { testAlerts, type AlertTestOptions } from './alerts.js';
 import { problem, type Diagnosis } from '../../schedule/diagnosis.js';
 import { testScheduler } from './scheduler.js';
-import { testTopic, type TestOptions } from '../../schedule/readiness.js';
+import { testReadiness, type TestOptions } from '../../schedule/readiness.js';
 import { testPrograms, testWorkspace } from './workspace.js';
 
 export interface SubjectDiagnoses {
@@ -18,7 +21,7 @@ export type DoctorOptions = TestOptions & AlertTestOptions;
 async function diagnoseTopic(workspace: Workspace, name: string, options: DoctorOptions): Promise<Diagnosis[]> {
   try {
     const topic = readTopic(workspace, name);
-    return [...(await testTopic(workspace, topic, options)), ...(await testAlerts(workspace, topic, options))];
+    return [...(await testReadiness(workspace, topic, options)), ...(await testAlerts(workspace, topic, options))];
   } catch (error) {
     return [problem(explain(error, workspace.env))];
   }

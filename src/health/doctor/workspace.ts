@@ -7,9 +7,11 @@ import { EDITOR_SCHEMA } from '../../workspace/editor-schema.js';
 import { topicNames } from '../../workspace/topic-file.js';
 import { topicsFolder, type Workspace } from '../../workspace/workspace.js';
 import { findChromium } from '../../visit/render/chromium.js';
-import { ask } from '../../schedule/schedulers/scheduler.js';
+import { tryProgram } from '../../schedule/schedulers/scheduler.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { note, ok, problem, warning, type Diagnosis } from '../../schedule/diagnosis.js';
+
+const OPEN_TO_OTHERS = 0o077;
 
 function testWriting({ dir }: Workspace): Diagnosis {
   const folder = [join(dir, 'archive'), dir].find(existsSync);
@@ -36,10 +38,10 @@ async function testDotEnv({ dir, env }: Workspace): Promise<Diagnosis[]> {
   const file = statSync(dotEnvFile(dir), { throwIfNoEntry: false });
   if (!file?.isFile()) return [];
   const diagnoses: Diagnosis[] = [];
-  if (process.platform !== 'win32' && (file.mode & 0o077) !== 0) {
+  if (process.platform !== 'win32' && (file.mode & OPEN_TO_OTHERS) !== 0) {
     diagnoses.push(warning('Other users can read the keys in .env. Type: chmod 600 .env'));
   }
-  const { stdout } = await ask(
+  const { stdout } = await tryProgram(
     ['git', '-C', dir, 'ls-files', '--cached', '--others', '--exclude-standard', '.env'],
     env,
   );
@@ -67,12 +69,12 @@ export async function testPrograms({ env }: Workspace): Promise<Diagnosis[]> {
     ok(`topictrail ${VERSION} on Node ${process.versions.node}.`),
     ghostscript
       ? ok(`Ghostscript ${ghostscript.version}.`)
-      : note('Ghostscript is absent. It reads PostScript files more fully.'),
+      : note('Ghostscript is not installed. It reads PostScript files more fully.'),
     tesseract
       ? ok(`Tesseract ${tesseract.version}, for ${tesseract.languages.join(', ')}.`)
-      : note('Tesseract is absent. It reads scans, in topics that set "ocr".'),
+      : note('Tesseract is not installed. It reads scans, in topics that set "ocr".'),
     chromium
       ? ok(`Chromium at ${chromium}.`)
-      : note('Chromium is absent. It reads script-only pages, in topics that set "render".'),
+      : note('Chromium is not installed. It reads script-only pages, in topics that set "render".'),
   ];
 }

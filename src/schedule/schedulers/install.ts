@@ -2,7 +2,7 @@ import { InputError } from '../../system/errors.js';
 import { ignoreInGit } from '../../workspace/dot-env.js';
 import { validTopics } from '../../workspace/topic-file.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import { installedTask, recordInstalled } from '../scheduler-state.js';
+import { installedTask, recordInstalled } from '../state-files.js';
 import { unsavedVariables, variablesOf } from '../variables.js';
 import { cron } from './cron.js';
 import { githubWorkflow } from './github.js';
@@ -11,7 +11,7 @@ import { launchd } from './launchd.js';
 import {
   SCHEDULER_LOG,
   SCHEDULER_NAMES,
-  ask,
+  tryProgram,
   type SchedulerFile,
   type Scheduler,
   type SchedulerName,
@@ -24,7 +24,7 @@ const SCHEDULERS: Readonly<Record<SchedulerName, Scheduler>> = { cron, systemd, 
 export interface ScheduleOptions {
   /** The default is the one last installed here, or else the system's usual one. */
   readonly scheduler?: SchedulerName | 'github';
-  /** The pause between calls. The default suits the topics' schedules. */
+  /** The time between checks. The default suits the topics' schedules. */
   readonly every?: string;
 }
 
@@ -34,11 +34,11 @@ async function usualScheduler(workspace: Workspace): Promise<SchedulerName> {
   if (before?.id === taskIdOf(workspace)) return before.scheduler;
   if (process.platform === 'win32') return 'windows';
   if (process.platform === 'darwin') return 'launchd';
-  return (await ask(['crontab', '-l'], workspace.env)).missing ? 'systemd' : 'cron';
+  return (await tryProgram(['crontab', '-l'], workspace.env)).missing ? 'systemd' : 'cron';
 }
 
 /** The schedulers that say that they have this workspace's task. */
-export async function schedulersHolding(workspace: Workspace): Promise<SchedulerName[]> {
+export async function schedulersWithTask(workspace: Workspace): Promise<SchedulerName[]> {
   const id = taskIdOf(workspace);
   const held = await Promise.all(SCHEDULER_NAMES.map((name) => SCHEDULERS[name].has(id, workspace.env)));
   return SCHEDULER_NAMES.filter((_, place) => held[place]);
@@ -58,7 +58,7 @@ function cautionsFor(workspace: Workspace, script: string): string[] {
   const unsaved = unsavedVariables(workspace);
   const cautions = [
     unsaved.length > 0 && `A scheduler does not see this terminal's settings. Add to .env: ${unsaved.join(', ')}.`,
-    script.includes('_npx') && "topictrail is running from npx's cache, which may be emptied. Install it for good.",
+    script.includes('_npx') && "topictrail is running from npx's cache, which may be emptied. Install it with npm.",
     validTopics(workspace).every(({ schedule }) => schedule === undefined) &&
       'No topic has a schedule yet, so nothing will fall due. Give one with "topictrail edit".',
   ];
@@ -80,7 +80,7 @@ export async function installSchedule(
   const task = taskFor(workspace, name, every);
   const { id, command, minutes } = task;
   const notes = await SCHEDULERS[name].install(task, workspace.env);
-  for (const other of await schedulersHolding(workspace)) {
+  for (const other of await schedulersWithTask(workspace)) {
     if (other !== name) await SCHEDULERS[other].remove(id, workspace.env);
   }
   recordInstalled(workspace, { scheduler: name, id, command: [...command], minutes, at: workspace.clock.now() });
@@ -90,7 +90,7 @@ export async function installSchedule(
 
 /** Returns the schedulers from which the task was taken. */
 export async function removeSchedule(workspace: Workspace): Promise<SchedulerName[]> {
-  const holders = await schedulersHolding(workspace);
+  const holders = await schedulersWithTask(workspace);
   for (const name of holders) await SCHEDULERS[name].remove(taskIdOf(workspace), workspace.env);
   if (installedTask(workspace)) recordInstalled(workspace, undefined);
   return holders;

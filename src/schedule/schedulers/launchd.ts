@@ -3,7 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { join, posix } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
 import type { Environment } from '../../system/secrets.js';
-import { SCHEDULER_LOG, ask, order, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
+import { SCHEDULER_LOG, tryProgram, runProgram, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const string = (text: string): string => `<string>${xmlText(text)}</string>`;
 
@@ -44,21 +44,23 @@ export const launchd: Scheduler = {
   entries: (task) => [{ name: `${task.id}.plist`, text: propertyList(task) }],
 
   async install(task, env) {
-    await order(['launchctl', 'print', session()], env);
-    await ask(['launchctl', 'bootout', `${session()}/${task.id}`], env);
+    await runProgram(['launchctl', 'print', session()], env);
+    await tryProgram(['launchctl', 'bootout', `${session()}/${task.id}`], env);
     replaceFile(agentFile(task.id, env), propertyList(task), 0o644);
-    await order(['launchctl', 'bootstrap', session(), agentFile(task.id, env)], env);
+    await runProgram(['launchctl', 'bootstrap', session(), agentFile(task.id, env)], env);
     const notes = ['launchd calls only while you are logged in. What falls due meanwhile is collected when you are.'];
     if (/\/(Desktop|Documents|Downloads|Volumes)\//.test(`${task.dir}/`)) {
-      notes.push(`macOS may bar scheduled programs from this folder. If so, give ${task.command[0]} Full Disk Access.`);
+      notes.push(
+        `macOS may keep scheduled programs out of this folder. If so, give ${task.command[0]} Full Disk Access.`,
+      );
     }
     return notes;
   },
 
   async remove(id, env) {
-    await order(['launchctl', 'bootout', `${session()}/${id}`], env);
+    await runProgram(['launchctl', 'bootout', `${session()}/${id}`], env);
     rmSync(agentFile(id, env), { force: true });
   },
 
-  has: async (id, env) => (await ask(['launchctl', 'print', `${session()}/${id}`], env)).ok,
+  has: async (id, env) => (await tryProgram(['launchctl', 'print', `${session()}/${id}`], env)).ok,
 };

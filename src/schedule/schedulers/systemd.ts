@@ -3,7 +3,7 @@ import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { replaceFile } from '../../system/atomic-file.js';
 import type { Environment } from '../../system/secrets.js';
-import { ask, order, type SchedulerFile, type ScheduledTask, type Scheduler } from './scheduler.js';
+import { tryProgram, runProgram, type SchedulerFile, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 const quoted = (word: string): string => `"${word.replace(/["\\]/g, '\\$&').replaceAll('%', '%%')}"`;
 
@@ -54,20 +54,20 @@ export const systemd: Scheduler = {
 
   async install(task, env) {
     // Fails where there is no user manager, before any file is written.
-    await order(['systemctl', '--user', 'show-environment'], env);
+    await runProgram(['systemctl', '--user', 'show-environment'], env);
     for (const { name, text } of entries(task)) replaceFile(join(unitFolder(env), name), text);
-    await order(['systemctl', '--user', 'daemon-reload'], env);
-    await order(['systemctl', '--user', 'enable', '--now', `${task.id}.timer`], env);
-    const { stdout } = await ask(['loginctl', 'show-user', String(userInfo().uid), '--property=Linger'], env);
+    await runProgram(['systemctl', '--user', 'daemon-reload'], env);
+    await runProgram(['systemctl', '--user', 'enable', '--now', `${task.id}.timer`], env);
+    const { stdout } = await tryProgram(['loginctl', 'show-user', String(userInfo().uid), '--property=Linger'], env);
     if (stdout.includes('Linger=yes')) return [];
     return ['The timer runs only while you are logged in. To keep it running, type: loginctl enable-linger'];
   },
 
   async remove(id, env) {
-    await order(['systemctl', '--user', 'disable', '--now', `${id}.timer`], env);
+    await runProgram(['systemctl', '--user', 'disable', '--now', `${id}.timer`], env);
     removeUnits(id, env);
-    await order(['systemctl', '--user', 'daemon-reload'], env);
+    await runProgram(['systemctl', '--user', 'daemon-reload'], env);
   },
 
-  has: async (id, env) => (await ask(['systemctl', '--user', 'is-active', `${id}.timer`], env)).ok,
+  has: async (id, env) => (await tryProgram(['systemctl', '--user', 'is-active', `${id}.timer`], env)).ok,
 };

@@ -13,17 +13,20 @@ import type { ScheduledTask } from './scheduler.js';
 
 const SCRIPT = fileURLToPath(new URL('../../cli/main.js', import.meta.url));
 
-/** The minutes between calls that every scheduler can keep evenly. */
-const PACES = [1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440];
+/** The minutes between checks that every scheduler can keep evenly. */
+const CHECK_MINUTES = [1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 480, 720, 1440];
 
 const OPTIONAL_PROGRAMS = ['gs', 'tesseract'];
 
-/** These hold no secret, and some are read before `.env` is. */
+/** Variables that the task itself must set, because some are read before `.env` is. None holds a secret. */
 const EARLY_SETTINGS = /^(NODE_EXTRA_CA_CERTS|TESSDATA_PREFIX|TOPICTRAIL_(GHOSTSCRIPT|TESSERACT|CHROMIUM\w*))$/;
 
 const foldersOn = (env: Environment): string[] => (env.PATH ?? '').split(delimiter).filter(isAbsolute);
 
-/** A link on the PATH outlives an upgrade, where Node's real path often holds its version. fnm's links end with the shell. */
+/**
+ * A path to Node that still works after an upgrade. Node's real path often holds its version, so a link on the PATH is
+ * better, unless the link is temporary, as those of fnm and npm are.
+ */
 function lastingNode(env: Environment): string {
   const links = foldersOn(env).map((folder) => join(folder, basename(process.execPath)));
   const lasts = (link: string): boolean =>
@@ -31,13 +34,13 @@ function lastingNode(env: Environment): string {
   return links.find(lasts) ?? process.execPath;
 }
 
-/** A scheduler's PATH is bare. The user's whole one could overflow a crontab's line. */
+/** A scheduler's own PATH is nearly empty, and the user's whole PATH could be too long for a line of a crontab. */
 function pathFor(env: Environment): string {
   const found = OPTIONAL_PROGRAMS.flatMap((name) => foldersOn(env).find((dir) => existsSync(join(dir, name))) ?? []);
   return [...new Set([...found, '/usr/bin', '/bin'])].join(':');
 }
 
-/** The longest pause between calls that misses no round of any topic, and starts none very late. */
+/** The longest time between checks that misses no round of any topic, and starts none very late. */
 export function longestCheckInterval(workspace: Workspace): number {
   const pauses = validTopics(workspace).map((topic) => {
     const atSetTimes = topic.schedule !== undefined && parseSchedule(topic.schedule).kind === 'cron';
@@ -49,12 +52,12 @@ export function longestCheckInterval(workspace: Workspace): number {
 function minutesFor(workspace: Workspace, every: string | undefined, atMost: number): number {
   if (every === undefined) {
     const pause = Math.min(longestCheckInterval(workspace), atMost);
-    return PACES.findLast((minutes) => minutes * MINUTE <= pause) ?? 1;
+    return CHECK_MINUTES.findLast((minutes) => minutes * MINUTE <= pause) ?? 1;
   }
   const minutes = parseDuration(every) / MINUTE;
-  if (PACES.includes(minutes)) return minutes;
-  const choices = PACES.map((each) => (each < 60 ? `${each}m` : `${each / 60}h`));
-  throw new InputError(`A scheduler cannot call every ${every}.`, `Choose one of: ${choices.join(', ')}.`);
+  if (CHECK_MINUTES.includes(minutes)) return minutes;
+  const choices = CHECK_MINUTES.map((each) => (each < 60 ? `${each}m` : `${each / 60}h`));
+  throw new InputError(`A scheduler cannot check every ${every}.`, `Choose one of: ${choices.join(', ')}.`);
 }
 
 export const taskIdOf = ({ dir }: Workspace): string => `topictrail-${digestOf(realpathSync(dir)).slice(-8)}`;
@@ -70,7 +73,7 @@ export function taskFor(workspace: Workspace, caller: string, every?: string): S
     dir,
     command: [lastingNode(env), SCRIPT, '--dir', dir, '--quiet', 'run', '--due', '--caller', caller],
     env: { PATH: pathFor(env), ...(Object.fromEntries(early) as Record<string, string>) },
-    // GitHub bills each call by the minute.
+    // GitHub bills each check by the minute.
     minutes: minutesFor(workspace, every, caller === 'github' ? 6 * HOUR : HOUR),
   };
   if ([...task.command, ...Object.values(task.env)].some((word) => /\p{Cc}/u.test(word))) {

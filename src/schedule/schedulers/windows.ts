@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '../../system/errors.js';
-import { ask, order, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
+import { tryProgram, runProgram, xmlText, type ScheduledTask, type Scheduler } from './scheduler.js';
 
 /** As a Windows program splits its command line: backslashes are doubled only before a quote. */
 const quoted = (word: string): string =>
@@ -56,7 +56,7 @@ export const windows: Scheduler = {
     const folder = mkdtempSync(join(tmpdir(), 'topictrail-'));
     try {
       writeFileSync(join(folder, 'task.xml'), text, 'utf16le');
-      await order(['schtasks', '/Create', '/F', '/TN', task.id, '/XML', join(folder, 'task.xml')], env);
+      await runProgram(['schtasks', '/Create', '/F', '/TN', task.id, '/XML', join(folder, 'task.xml')], env);
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }
@@ -66,7 +66,7 @@ export const windows: Scheduler = {
     ];
   },
 
-  remove: (id, env) => order(['schtasks', '/Delete', '/F', '/TN', id], env),
+  remove: (id, env) => runProgram(['schtasks', '/Delete', '/F', '/TN', id], env),
 
-  has: async (id, env) => (await ask(['schtasks', '/Query', '/TN', id], env)).ok,
+  has: async (id, env) => (await tryProgram(['schtasks', '/Query', '/TN', id], env)).ok,
 };
