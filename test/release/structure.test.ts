@@ -10,23 +10,47 @@ const importsOf = (file: string) =>
   );
 const manifest = JSON.parse(read('package.json'));
 
-test('imports run one way, as docs/architecture.md says', () => {
-  const rows = [...read('docs/architecture.md').matchAll(/^\| `(\w+)` \|[^|]+\|([^|]+)\|$/gm)];
-  const order = rows.map(([, folder]) => folder!);
-  const actual = new Map(order.map((folder) => [folder, new Set<string>()]));
-  for (const file of SOURCES.filter((path) => path.includes(sep))) {
-    const [folder] = file.split(sep);
-    expect(order).toContain(folder);
-    for (const target of importsOf(file).filter((path) => path.startsWith('.'))) {
-      const [other] = join(dirname(file), target).split(sep);
-      if (other !== folder && other !== 'model') actual.get(folder!)!.add(other!);
-    }
-  }
-  for (const [place, [, folder, allowed]] of rows.entries()) {
-    const imported = order.filter((other) => actual.get(folder!)!.has(other));
-    expect(order.slice(0, place), folder).toEqual(expect.arrayContaining([...actual.get(folder!)!]));
-    if (allowed!.trim() !== 'any') expect(imported.join(', '), folder).toBe(allowed!.trim());
-  }
+/** The folders of src/, from the lowest layer to the highest. */
+const LAYERS = [
+  ['system'],
+  ['model'],
+  ['query', 'http', 'sheets'],
+  ['fetch', 'extract', 'archive', 'content'],
+  ['visit', 'sources', 'analysis'],
+  ['workspace', 'report'],
+  ['rounds', 'publish'],
+  ['alerts'],
+  ['schedule', 'explorer', 'cluster', 'demo'],
+  ['health', 'library'],
+  ['cli', 'index.ts'],
+];
+const folderOf = (file: string) => file.split(sep)[0]!;
+const layerOf = (file: string) => LAYERS.findIndex((folders) => folders.includes(folderOf(file)));
+
+/** Every import of one folder by another. */
+const CROSSINGS = SOURCES.flatMap((from) =>
+  importsOf(from)
+    .filter((target) => target.startsWith('.'))
+    .map((target) => ({ from, to: join(dirname(from), target) })),
+).filter(({ from, to }) => folderOf(from) !== folderOf(to));
+
+test('a folder imports only from lower layers', () => {
+  expect(SOURCES.filter((file) => layerOf(file) < 0)).toEqual([]);
+  expect(CROSSINGS.filter(({ from, to }) => layerOf(to) >= layerOf(from))).toEqual([]);
+});
+
+test.each([
+  ['visit', 'archive', 'so that it can run on another machine'],
+  ['sources', 'archive', 'since a source writes only to the log that it is given'],
+  ['analysis', 'archive', 'since it works on any facts'],
+  ['analysis', 'fetch', 'since counting makes no request'],
+  ['report', 'fetch', 'since reporting makes no request'],
+])('%s does not import %s, %s', (folder, banned) => {
+  expect(CROSSINGS.filter(({ from, to }) => folderOf(from) === folder && folderOf(to) === banned)).toEqual([]);
+});
+
+test("no folder but archive reaches the archive's database", () => {
+  expect(CROSSINGS.filter(({ to }) => /^archive.(database|schema)\.js$/.test(to))).toEqual([]);
 });
 
 test('the dependencies are exactly the packages that the source uses', () => {

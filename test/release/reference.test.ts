@@ -1,60 +1,11 @@
-// What users are promised. After adding to it, run `npx vitest run test/release -u`. No line may ever go from interface.txt.
+// The reference pages are made from the code. After a change, run `npx vitest run test/release/reference.test.ts -u`.
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
-import { createProgram } from '../../src/cli/program.js';
-import * as library from '../../src/index.js';
-import { cli } from '../support/cli.js';
+import { COMMANDS, operands, pathOf } from '../support/commands.js';
 
-const withDescendants = (command: Command): Command[] => [command, ...command.commands.flatMap(withDescendants)];
-const pathOf = (command: Command): string =>
-  command.parent ? `${pathOf(command.parent)} ${command.name()}` : 'topictrail';
-const COMMANDS = withDescendants(createProgram());
 const columnsOf = (table: (typeof TABLES)[number]) => table.columns({ sources: [] });
-
-const operands = (command: Command) =>
-  command.registeredArguments.map((operand) => {
-    const name = `${operand.name().toUpperCase()}${operand.variadic ? '...' : ''}`;
-    return operand.required ? name : `[${name}]`;
-  });
-
-test('the exports, commands, flags and columns are those promised', async () => {
-  const types = readFileSync('src/index.ts', 'utf8').matchAll(/type (\w+)|export type \{([^}]+)\}/g);
-  const lines = [
-    ...Object.keys(library).map((name) => `export ${name}`),
-    ...[...types].flatMap(([, one, list]) => (one ?? list!).match(/\w+/g)!.map((name) => `export type ${name}`)),
-    ...Object.keys(library.openWorkspace()).map((name) => `workspace.${name}`),
-    ...COMMANDS.flatMap((command) => [
-      [pathOf(command), ...operands(command)].join(' '),
-      ...command.options.flatMap(({ flags, argChoices = [''] }) =>
-        argChoices.map((choice) => `${pathOf(command)} ${flags} ${choice}`.trim()),
-      ),
-    ]),
-    ...TABLES.flatMap((table) => columnsOf(table).map(({ name, type }) => `table ${table.name} ${name} ${type}`)),
-  ];
-  await expect(`${lines.sort().join('\n')}\n`).toMatchFileSnapshot('interface.txt');
-});
-
-test.each(COMMANDS.map((command) => [pathOf(command), command] as const))(
-  '%s --help has an example',
-  (path, command) => {
-    let help = '';
-    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    expect(help.split(/^Examples?:$/m)[1]).toContain(`  ${path}`);
-  },
-);
-
-test('a bad flag exits 2 with the nearest one, and --quiet says nothing but results', async () => {
-  const space = cli();
-  expect(await space.run('run', '--lable', 'x')).toMatchObject({ code: 2, stderr: expect.stringContaining('--label') });
-  expect(
-    await space.ok('--quiet', 'new', 't', '--query', 'bees', '--url', 'a.example', '--source', 'none', '--yes'),
-  ).toMatchObject({
-    stderr: '',
-  });
-});
-
 const cell = (text: string) => text.replaceAll('|', '\\|');
 const grid = (head: string[], rows: string[][]) =>
   [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |\n`).join('');
@@ -64,7 +15,7 @@ const sentence = (text: string) =>
     .replace(/<(\w+)>/g, (_, name) => name.toUpperCase());
 
 /** A page is written by hand down to this line, and made from the code below it. */
-const MARK = '<!-- Made from the code by test/release/interface.test.ts -->';
+const MARK = '<!-- Made from the code by test/release/reference.test.ts -->';
 const expectPage = (page: string, parts: string[]) =>
   expect([`${readFileSync(`docs/${page}`, 'utf8').split(MARK)[0]}${MARK}\n`, ...parts].join('\n')).toMatchFileSnapshot(
     `../../docs/${page}`,
