@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isUnanswered } from '../model/outcome.js';
-import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
+import type { HostPause, Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 
 /** A batch of one host's URLs, with all that a worker needs in order to visit them. */
 export interface Job {
@@ -10,6 +10,8 @@ export interface Job {
   readonly skew: number;
   readonly settings: VisitSettings;
   readonly host: string;
+  /** What the host is owed for requests that other machines made. */
+  readonly pause: HostPause;
   readonly requests: readonly VisitRequest[];
 }
 
@@ -23,6 +25,8 @@ export const validatorsShape = {
 };
 
 const amount = z.number().nonnegative();
+
+export const pauseSchema = z.object({ wait: amount, hold: amount } satisfies Shape<HostPause>);
 
 export const jobSchema: z.ZodType<Job> = z.object({
   coordinator: z.string(),
@@ -41,6 +45,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
     render: z.boolean(),
   } satisfies Shape<VisitSettings>),
   host: z.string(),
+  pause: pauseSchema,
   requests: z.array(
     z.object({
       url: z.string(),
@@ -48,8 +53,6 @@ export const jobSchema: z.ZodType<Job> = z.object({
         .object({ ...validatorsShape, finalUrl: z.string(), outcome: z.enum(['match', 'no-match']) })
         .optional(),
       robotsLongUnavailable: z.boolean().optional(),
-      notBefore: z.number().optional(),
-      heldUntil: z.number().optional(),
     } satisfies Shape<VisitRequest>),
   ),
 });

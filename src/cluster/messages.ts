@@ -5,13 +5,15 @@ import { FAILURES, type Failure } from '../model/failures.js';
 import type { HttpExchange } from '../model/http.js';
 import { isRead, type Verdict } from '../model/outcome.js';
 import { SHORTFALLS, type Shortfall } from '../model/shortfalls.js';
-import type { Visit, VisitRequest } from '../model/visit.js';
-import { validatorsShape, type Shape } from './job.js';
+import type { HostPause, Visit, VisitRequest } from '../model/visit.js';
+import { pauseSchema, validatorsShape, type Shape } from './job.js';
 
 /** What a worker says of a job: a visit, or else that the job is over, perhaps for a `problem`. */
 export interface WorkerMessage<Content = Visit> {
   readonly job: string;
   readonly visit?: Content;
+  /** What the job's host is owed after the visit. */
+  readonly pause?: HostPause;
   readonly problem?: string;
 }
 
@@ -47,7 +49,12 @@ export function encodeMessage({ visit, ...rest }: WorkerMessage): Uint8Array[] {
   return [head, json, ...parts];
 }
 
-const envelope = z.object({ job: z.string(), visit: z.unknown().optional(), problem: z.string().optional() });
+const envelope = z.object({
+  job: z.string(),
+  visit: z.unknown().optional(),
+  pause: pauseSchema.optional(),
+  problem: z.string().optional(),
+});
 
 /** Throws if the frame is no report. */
 export function decodeMessage(frame: Buffer): WorkerMessage<Unchecked> {
@@ -113,8 +120,6 @@ const visitSchema = z.object({
   validators: z.object(validatorsShape).optional(),
   declaredType: text,
   document: z.union([extraction, z.literal('unchanged')]).optional(),
-  hostReadyAt: time,
-  hostHeldUntil: z.number().optional(),
 } satisfies Record<keyof Visit, z.ZodType>);
 
 function contradiction(visit: Visit, { previous }: VisitRequest): string | undefined {

@@ -1,16 +1,18 @@
 import type { Clock } from '../system/clock.js';
 import { formatDuration, MINUTE, SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
-import type { FetchSettings } from '../model/visit.js';
+import type { FetchSettings, HostPause } from '../model/visit.js';
 import { retryAfter } from '../http/headers.js';
 import { failureLifetime } from './memo.js';
 import type { NoReply } from './no-reply.js';
 
 const MAX_CRAWL_DELAY = MINUTE;
 /** The longest that a visit waits because a host asked it to. */
-const PATIENCE = 30 * SECOND;
-/** After so many refusals in a row, a refused request is not repeated; after so many more, the host is left alone. */
-const [RETRY_UNTIL, GIVE_UP_AT] = [3, 10];
+const LONGEST_WAIT = 30 * SECOND;
+/** After so many refusals in a row, a refused request is not repeated. */
+const RETRY_UNTIL = 3;
+/** After so many, the host is left alone for a while. */
+const GIVE_UP_AT = 10;
 
 /** Whether a reply asks us to slow down. */
 export const isRefusal = (reply: HttpExchange): boolean =>
@@ -22,7 +24,7 @@ export class Pace {
   private readonly clock: Clock;
   private delay: number;
   private lastEnd = -Infinity;
-  private earliest = -Infinity;
+  private adoptedEnd = -Infinity;
   /** Until when the host has asked us to stay away. */
   private holdEnd = -Infinity;
   private givenUpUntil = -Infinity;
@@ -35,16 +37,17 @@ export class Pace {
     this.delay = settings.hostDelay;
   }
 
-  /** When a visit would no longer have to wait. A hold too long to sit out is left out: visits then fail at once. */
+  /** When a visit would no longer have to wait. A hold too long to wait for does not count: visits then fail at once. */
   get readyAt(): number {
     const now = this.clock.now();
-    const worthWaiting = this.holdEnd - now <= Math.max(PATIENCE, this.settings.secondAttempt);
+    const worthWaiting = this.holdEnd - now <= Math.max(LONGEST_WAIT, this.settings.secondAttempt);
     if (!worthWaiting || this.givenUpUntil > now) return now;
     return Math.max(now, this.nextAt);
   }
 
-  get heldUntil(): number | undefined {
-    return this.holdEnd > this.clock.now() ? this.holdEnd : undefined;
+  get pause(): HostPause {
+    const now = this.clock.now();
+    return { wait: Math.max(0, this.pauseEnd - now), hold: Math.max(0, this.holdEnd - now) };
   }
 
   /** Whether a request that was just refused should be made again. */
@@ -52,23 +55,23 @@ export class Pace {
     return this.refusals < RETRY_UNTIL && !this.closed();
   }
 
+  private get pauseEnd(): number {
+    return Math.max(this.lastEnd + this.delay, this.adoptedEnd);
+  }
+
   private get nextAt(): number {
-    return Math.max(this.lastEnd + this.delay, this.earliest, this.holdEnd);
+    return Math.max(this.pauseEnd, this.holdEnd);
   }
 
   keepCrawlDelay(delay: number): void {
     this.delay = Math.max(this.delay, Math.min(delay, MAX_CRAWL_DELAY));
   }
 
-  notBefore(time: number): void {
-    // Longer than any pause, it is a Retry-After that another process met, and must not be sat out here either.
-    const isHold = time - this.clock.now() > Math.max(this.delay, MAX_CRAWL_DELAY);
-    if (isHold) this.holdEnd = Math.max(this.holdEnd, time);
-    else this.earliest = Math.max(this.earliest, time);
-  }
-
-  holdUntil(time: number): void {
-    this.holdEnd = Math.max(this.holdEnd, time);
+  /** Keeps a pause that another process owes the host. */
+  adopt({ wait, hold }: HostPause): void {
+    const now = this.clock.now();
+    this.adoptedEnd = Math.max(this.adoptedEnd, now + Math.min(wait, Math.max(this.delay, MAX_CRAWL_DELAY)));
+    if (hold > 0) this.holdEnd = Math.max(this.holdEnd, now + hold);
   }
 
   /** Runs `send` in its turn. A host with no pause, that has never refused us, takes several requests at once. */
@@ -81,11 +84,12 @@ export class Pace {
     return result;
   }
 
+  /** Why the host must not be asked now, and cannot be waited for. */
   private closed(): NoReply | undefined {
     const now = this.clock.now();
     if (this.givenUpUntil > now) return { reason: 'throttled', detail: 'not asked: the host refuses every request' };
     const hold = this.holdEnd - now;
-    if (hold <= PATIENCE) return undefined;
+    if (hold <= LONGEST_WAIT) return undefined;
     return { reason: 'throttled', detail: `not asked: the host wants a pause of ${formatDuration(hold)}` };
   }
 
@@ -108,7 +112,7 @@ export class Pace {
     if (!isRefusal(reply)) return void (this.refusals = 0);
     // Requests that were already under way when the hold began are one refusal between them.
     if (this.holdEnd <= now + 1) this.refusals += 1;
-    const backOff = Math.min(SECOND * 2 ** (this.refusals - 1), PATIENCE, this.settings.timeout);
+    const backOff = Math.min(SECOND * 2 ** (this.refusals - 1), LONGEST_WAIT, this.settings.timeout);
     this.holdEnd = Math.max(this.holdEnd, now + (retryAfter(reply) ?? backOff));
     if (this.refusals < GIVE_UP_AT) return;
     this.givenUpUntil = now + failureLifetime(this.settings);

@@ -59,10 +59,14 @@ export interface VisitRequest {
   readonly previous?: Validators & { readonly finalUrl: string; readonly outcome: 'match' | 'no-match' };
   /** The host's robots.txt also answered 5xx in a round 30 days or more ago (RFC 9309, 2.3.1.4). */
   readonly robotsLongUnavailable?: boolean;
-  /** The URL's host is not asked before this time: the `hostReadyAt` of a visit that another process made. */
-  readonly notBefore?: number;
-  /** Likewise, the `hostHeldUntil` of an earlier visit. */
-  readonly heldUntil?: number;
+}
+
+/** What a host is still owed before its next request, in milliseconds from now. */
+export interface HostPause {
+  /** The rest of the ordinary pause between two requests. */
+  readonly wait: number;
+  /** The rest of the time for which the host has asked us to stay away. */
+  readonly hold: number;
 }
 
 /** A redirect that was followed. */
@@ -71,10 +75,10 @@ export interface Hop {
   readonly status: number;
 }
 
-/** One attempt at one URL. */
+/** The result of fetching, reading and judging one URL once. */
 export interface Visit {
   readonly url: string;
-  /** When the attempt ended. */
+  /** When the visit ended. */
   readonly at: number;
   readonly verdict: Verdict;
   /** The end of the redirects. */
@@ -82,7 +86,7 @@ export interface Visit {
   readonly hops: readonly Hop[];
   /** The reply at `finalUrl`, if there was one. */
   readonly reply?: HttpExchange;
-  /** Every other exchange that the attempt made: redirects, robots.txt, probes. */
+  /** Every other exchange that the visit made: redirects, robots.txt, made-up addresses. */
   readonly others: readonly HttpExchange[];
   /** Present when the reply was a success with a whole body, or a 304 that confirmed `previous`; not if it was rendered. */
   readonly validators?: Validators;
@@ -90,8 +94,4 @@ export interface Visit {
   readonly declaredType?: string;
   /** What was read; `unchanged` where the version in `previous` stands, with its verdict. Absent for walls and error pages. */
   readonly document?: Extraction | 'unchanged';
-  /** Until when a visit to this host would have to wait. Under a long Retry-After it would not: it fails at once. */
-  readonly hostReadyAt: number;
-  /** Until when the host has asked us to stay away, if it has. */
-  readonly hostHeldUntil?: number;
 }

@@ -10,7 +10,7 @@ export async function attempt(
   examiner: Examiner,
   request: VisitRequest,
   isFatal: (error: unknown) => boolean,
-): Promise<Omit<Visit, 'at' | 'hostReadyAt'>> {
+): Promise<Omit<Visit, 'at'>> {
   const { url, robotsLongUnavailable } = request;
   const trip: Trip = { exchanges: [], robotsLongUnavailable };
   const finding = await examine(examiner, request, trip).catch((error: unknown): Finding => {

@@ -38,7 +38,7 @@ export function createReplayer(
       // A record keeps one reply for each URL, so it cannot show how a cookie would have ended the loop.
       const isUnsure = visit.verdict.reason === 'redirect-loop' && visit.others.some(setsCookie);
       const verdict = isUnsure ? failed('not-checked', 'the redirects depend on a cookie') : visit.verdict;
-      return { ...visit, verdict, at, hostReadyAt: at };
+      return { ...visit, verdict, at };
     },
     close: () => extractor.close(),
   };

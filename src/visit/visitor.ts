@@ -7,6 +7,7 @@ import { createHttpClient, type HttpClientOptions } from '../fetch/client.js';
 import { decodeBody } from '../http/decode.js';
 import type { Trip } from '../fetch/fetcher.js';
 import { failureLifetime } from '../fetch/memo.js';
+import type { Pace } from '../fetch/pace.js';
 import { PoliteFetcher } from '../fetch/polite.js';
 import { SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
@@ -22,6 +23,8 @@ export interface VisitorOptions extends HttpClientOptions {
   readonly signal?: AbortSignal;
 }
 
+export type HostPace = Pick<Pace, 'readyAt' | 'pause' | 'adopt'>;
+
 export interface Download {
   /** Present if the file came whole. A file that is itself compressed, such as `sitemap.xml.gz`, may still be so. */
   readonly bytes?: Uint8Array;
@@ -34,6 +37,8 @@ export interface Download {
 export interface Visitor {
   /** Rejects only on abort. */
   visit(request: VisitRequest): Promise<Visit>;
+  /** The one place where a host's pause is kept. */
+  paceOf(host: string): HostPace;
   /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
   reach(origin: string, options?: { readonly allowPrivate?: boolean }): Promise<boolean>;
   /** A file that is not to be judged, such as a sitemap, fetched with the same manners as a page unless it was `kept`. */
@@ -66,14 +71,13 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
 
   return {
     async visit(request) {
-      const pace = fetcher.paceOf(URL.parse(request.url)?.hostname ?? '');
-      if (request.notBefore !== undefined) pace.notBefore(request.notBefore);
-      if (request.heldUntil !== undefined) pace.holdUntil(request.heldUntil);
       const visit = await attempt(examiner, request, () => signal.aborted);
       // A reader that was stopped midway gives a shortfall, which is no fact about the page.
       signal.throwIfAborted();
-      return { ...visit, at: clock.now(), hostReadyAt: pace.readyAt, hostHeldUntil: pace.heldUntil };
+      return { ...visit, at: clock.now() };
     },
+
+    paceOf: (host) => fetcher.paceOf(host),
 
     async reach(origin, { allowPrivate = true } = {}) {
       const url = identify('/robots.txt', origin) ?? origin;

@@ -25,7 +25,6 @@ const visitOf = (body: Uint8Array = Buffer.from('bees'), text = 'bees \ud800'): 
   others: [exchange(body.toReversed())],
   validators: { payloadDigest: digestOf(body) },
   document: { type: 'text', reader: 'text', text },
-  hostReadyAt: 3000,
 });
 const frameOf = (visit: Visit) => Buffer.concat(encodeMessage({ job: 'j', visit }));
 const received = (frame: Buffer, request: VisitRequest = { url }) => checkVisit(decodeMessage(frame).visit!, [request]);

@@ -62,7 +62,6 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
           others: [],
           validators: read ? { payloadDigest: '', lastModified: seen.lastModified } : undefined,
           document: read ? { type, reader: type, text, title: seen.title, canonical, links } : undefined,
-          hostReadyAt: date,
         });
         archive.observations.decide(attempt);
         for (const source of sources) archive.observations.returnedBy(round, id, archive.rounds.source(source));

@@ -19,6 +19,8 @@ const numbered =
   (response, request) =>
     (/\d$/.test(request.url!) ? reply : answer(404))(response, request);
 
+const HOST = '127.0.0.1';
+
 async function inSeries(urls: string[], result: (url: string) => Promise<string>) {
   const results = [];
   for (const url of urls) results.push(await result(url));
@@ -26,12 +28,13 @@ async function inSeries(urls: string[], result: (url: string) => Promise<string>
 }
 
 describe('the pause', () => {
-  it('is kept before robots.txt, redirects and probes alike', async () => {
+  it('is kept before robots.txt, redirects and made-up addresses alike', async () => {
     const clock = steppedClock();
     const { origin } = await site({ '/a': redirect('/a/'), '/a/': article() });
-    const visit = await visitor({ hostDelay: 1000 }, { clock }).visit({ url: `${origin}/a` });
+    const made = visitor({ hostDelay: 1000 }, { clock });
+    const visit = await made.visit({ url: `${origin}/a` });
     const times = [...visit.others, visit.reply!].map(({ at }) => at - clock.start).sort((a, b) => a - b);
-    expect([times, visit.hostReadyAt - clock.start]).toEqual([[0, 1000, 2000, 3000], 4000]);
+    expect([times, made.paceOf(HOST).readyAt - clock.start]).toEqual([[0, 1000, 2000, 3000], 4000]);
   });
 
   it.each([
@@ -41,8 +44,9 @@ describe('the pause', () => {
   ])('under Crawl-delay %s is %i ms', async (delay, pause) => {
     const clock = steppedClock();
     const { origin } = await site({ '/robots.txt': `User-agent: *\nCrawl-delay: ${delay}` });
-    const visit = await visitor({ hostDelay: 1000 }, { clock }).visit({ url: origin + PATH });
-    expect([visit.reply!.at - clock.start, visit.hostReadyAt - visit.at]).toEqual([pause, pause]);
+    const made = visitor({ hostDelay: 1000 }, { clock });
+    const visit = await made.visit({ url: origin + PATH });
+    expect([visit.reply!.at - clock.start, made.paceOf(HOST).readyAt - visit.at]).toEqual([pause, pause]);
   });
 
   it('of one host does not delay another', async () => {
@@ -55,16 +59,20 @@ describe('the pause', () => {
 
   it('that another process owes is kept', async () => {
     const clock = steppedClock();
-    const visit = await visitor({}, { clock }).visit({ url: (await site({})).origin, notBefore: clock.start + 700 });
+    const made = visitor({}, { clock });
+    made.paceOf(HOST).adopt({ wait: 700, hold: 0 });
+    const visit = await made.visit({ url: (await site({})).origin });
     expect(visit.others[0]!.at).toBe(clock.start + 700);
   });
 });
 
 describe('throttling', () => {
-  it('that another process met is not sat out', async () => {
+  it('that another process met is not waited for', async () => {
     const clock = steppedClock();
     const { origin, asked } = await site({});
-    const visit = await visitor({}, { clock }).visit({ url: origin, notBefore: clock.start + 3_600_000 });
+    const made = visitor({}, { clock });
+    made.paceOf(HOST).adopt({ wait: 0, hold: 3_600_000 });
+    const visit = await made.visit({ url: origin });
     expect([resultOf(visit), visit.at, asked]).toEqual(['throttled', clock.start, []]);
   });
 
@@ -86,16 +94,21 @@ describe('throttling', () => {
     const clock = steppedClock();
     const dates = { date: 'Mon, 01 Jan 2001 00:00:00 GMT', 'retry-after': 'Mon, 01 Jan 2001 00:02:00 GMT' };
     const { origin } = await site({ [PATH]: answer(429, '', dates) });
-    const visit = await visitor({}, { clock }).visit({ url: origin + PATH });
-    expect([resultOf(visit), visit.at, visit.hostReadyAt]).toEqual(['throttled', clock.start, clock.start + 120_000]);
+    const made = visitor({}, { clock });
+    const visit = await made.visit({ url: origin + PATH });
+    expect([resultOf(visit), visit.at, made.paceOf(HOST).readyAt]).toEqual([
+      'throttled',
+      clock.start,
+      clock.start + 120_000,
+    ]);
   });
 
   it('for a day fails the host at once, and holds up nothing', async () => {
     const clock = steppedClock();
     const { origin, asked } = await site({ '/page/*': answer(429, '', { 'retry-after': '86400' }) });
-    const { visit, result } = visitor({}, { clock });
-    expect(await inSeries(pages(origin, 5), result)).toEqual(Array(5).fill('throttled'));
-    expect([(await visit({ url: origin })).hostReadyAt, asked.length]).toEqual([clock.start, 2]);
+    const made = visitor({}, { clock });
+    expect(await inSeries(pages(origin, 5), made.result)).toEqual(Array(5).fill('throttled'));
+    expect([made.paceOf(HOST).readyAt, asked.length]).toEqual([clock.start, 2]);
   });
 
   it('without end is not met with a request for every page', async () => {

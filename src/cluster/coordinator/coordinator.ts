@@ -1,7 +1,7 @@
-import { Cache } from '../../fetch/cache.js';
+import { LRUCache } from 'lru-cache';
 import { systemClock } from '../../system/clock.js';
 import { MINUTE } from '../../system/duration.js';
-import type { Visit, VisitRequest } from '../../model/visit.js';
+import type { Visit } from '../../model/visit.js';
 import type { DispatchContext } from '../../rounds/collect/collect.js';
 import type { Batch, Dispatcher } from '../../rounds/collect/dispatcher.js';
 import { isDoubtful } from '../job.js';
@@ -37,7 +37,7 @@ type Deliver = (visit: Visit) => void;
  */
 export class Coordinator implements Dispatcher {
   private readonly placement = new Placement();
-  private readonly notes = new Cache<HostNotes>(REMEMBERED_HOSTS);
+  private readonly notes = new LRUCache<string, HostNotes>({ max: REMEMBERED_HOSTS });
   private readonly leases: HostLeases;
   private readonly serving: Promise<void>;
   /** Batches that wait for Redis, a worker, a slot or their host. Every beat wakes them, and every job's end wakes one. */
@@ -75,6 +75,10 @@ export class Coordinator implements Dispatcher {
       else await this.visitThere(pool.membership, visitor, batch, notes, deliver);
       return this.leases.release(this.pool?.membership ?? pool.membership, host, notes.pause);
     }
+  }
+
+  readyAt(host: string): number {
+    return this.context.local.readyAt(host);
   }
 
   close(): Promise<void> {
@@ -127,13 +131,21 @@ export class Coordinator implements Dispatcher {
     const { settings, workspace, signal } = this.context;
     const { clock } = workspace;
     const doubted = new Set<string>();
-    const job = { ...batch, coordinator: membership.id, skew: clock.now() - membership.now(), settings };
-    const ending = await worker.run(job, (visit) => {
-      notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
+    const pace = this.context.local.paceOf(batch.host);
+    const job = {
+      ...batch,
+      pause: pace.pause,
+      coordinator: membership.id,
+      skew: clock.now() - membership.now(),
+      settings,
+    };
+    const ending = await worker.run(job, (visit, pause) => {
+      // A pause travels as a length of time, so it holds however well the two clocks agree.
+      if (pause) pace.adopt(pause);
+      notes.pause = this.waitFor(batch.host);
       if (isDoubtful(visit)) return void doubted.add(visit.url);
       if (visit.reply) worker.noteReach(true);
-      // Counted from now, a pause holds however well the two clocks agree.
-      deliver({ ...visit, hostReadyAt: clock.now() + notes.pause });
+      deliver(visit);
     });
     this.waiting.shift()?.();
     notes.staysHere = ending === 'botched';
@@ -143,20 +155,21 @@ export class Coordinator implements Dispatcher {
       return clock.sleep(Math.max(settings.fetch.hostDelay, Math.min(notes.pause, LONGEST_DELAY)), signal);
     if (doubted.size === 0) return;
 
-    const notBefore = clock.now() + notes.pause;
-    const requests = batch.requests.flatMap((each): VisitRequest[] =>
-      doubted.has(each.url) ? [{ ...each, notBefore }] : [],
-    );
+    const requests = batch.requests.filter(({ url }) => doubted.has(url));
     await this.visitHere({ ...batch, requests }, notes, deliver);
     if (notes.staysHere) return;
     notes.avoid = worker.id;
     worker.noteReach(false);
   }
 
+  private waitFor(host: string): number {
+    return Math.max(0, this.readyAt(host) - this.context.workspace.clock.now());
+  }
+
   private async visitHere(batch: Batch, notes: HostNotes, deliver: Deliver): Promise<void> {
     notes.staysHere = true;
     await this.context.local.dispatch(batch, (visit) => {
-      notes.pause = Math.max(0, visit.hostReadyAt - visit.at);
+      notes.pause = this.waitFor(batch.host);
       notes.staysHere &&= isDoubtful(visit);
       deliver(visit);
     });

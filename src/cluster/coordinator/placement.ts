@@ -1,4 +1,4 @@
-import { Cache } from '../../fetch/cache.js';
+import { LRUCache } from 'lru-cache';
 
 export interface Candidate {
   readonly id: string;
@@ -17,7 +17,7 @@ const familyOf = (host: string): string => host.replace(/^www\./, '');
 
 /** Keeps each host with one worker, which then has its robots.txt and probes, unless that unbalances the pool. */
 export class Placement {
-  private readonly homes = new Cache<string>(REMEMBERED_HOSTS);
+  private readonly homes = new LRUCache<string, string>({ max: REMEMBERED_HOSTS });
 
   /** Nobody, if the host has no reason to queue at one worker and none has a free slot. */
   choose<Worker extends Candidate>(host: string, workers: readonly Worker[]): Worker | undefined {

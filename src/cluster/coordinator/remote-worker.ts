@@ -1,5 +1,5 @@
 import { Queue } from 'bullmq';
-import type { Visit } from '../../model/visit.js';
+import type { HostPause, Visit } from '../../model/visit.js';
 import type { MemberInfo } from '../member-info.js';
 import type { Job } from '../job.js';
 import { KEYS } from '../keys.js';
@@ -12,7 +12,7 @@ export type JobEnd = 'done' | 'botched' | 'lost' | 'abandoned';
 
 interface Handed {
   readonly job: Job;
-  readonly onVisit: (visit: Visit) => void;
+  readonly onVisit: (visit: Visit, pause?: HostPause) => void;
   readonly resolve: (ending: JobEnd) => void;
   readonly reject: (error: unknown) => void;
   isBotched?: boolean;
@@ -57,7 +57,7 @@ export class RemoteWorker {
   }
 
   /** Rejects only if `onVisit` throws. */
-  run(job: Job, onVisit: (visit: Visit) => void): Promise<JobEnd> {
+  run(job: Job, onVisit: (visit: Visit, pause?: HostPause) => void): Promise<JobEnd> {
     const jobId = `${this.membership.id}-${++this.handed}`;
     return new Promise((resolve, reject) => {
       this.jobs.set(jobId, { job, onVisit, resolve, reject });
@@ -91,7 +91,7 @@ export class RemoteWorker {
     }
   }
 
-  private handle({ job: id, visit: unchecked, problem }: WorkerMessage<Unchecked>): void {
+  private handle({ job: id, visit: unchecked, pause, problem }: WorkerMessage<Unchecked>): void {
     const handed = this.jobs.get(id);
     if (!handed) return;
     if (!unchecked) {
@@ -102,7 +102,7 @@ export class RemoteWorker {
     const visit = checkVisit(unchecked, handed.job.requests);
     if (typeof visit === 'string') return this.botch(handed, `sent ${visit}, which was not stored`);
     try {
-      handed.onVisit(visit);
+      handed.onVisit(visit, pause);
     } catch (error) {
       this.jobs.delete(id);
       handed.reject(error);

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { Cache } from '../../fetch/cache.js';
+import { LRUCache } from 'lru-cache';
 import { systemClock, type Clock } from '../../system/clock.js';
 import { errorMessage } from '../../system/errors.js';
 import { localDispatcher, type LocalDispatcher } from '../../rounds/collect/dispatcher.js';
@@ -23,14 +23,14 @@ function clockFor(membership: Membership, skew: number): Clock {
 }
 
 /**
- * A worker's service to one coordinator. It has one visitor throughout, so robots.txt and probes are fetched once, and
+ * A worker's service to one coordinator. It has one visitor throughout, so robots.txt and made-up addresses are fetched once, and
  * nothing that it remembers reaches another round.
  */
 export class JobRunner {
   visits = 0;
   private readonly ending = new AbortController();
   private readonly sender: MessageSender;
-  private readonly started = new Cache<true>(REMEMBERED_JOBS);
+  private readonly started = new LRUCache<string, true>({ max: REMEMBERED_JOBS });
   private visitor: Visitor | undefined;
   private dispatcher: LocalDispatcher | undefined;
 
@@ -61,8 +61,11 @@ export class JobRunner {
   private async visitAll(id: string, data: unknown): Promise<void> {
     this.membership.check();
     const job = jobSchema.parse(data);
-    await (this.dispatcher ??= this.dispatcherFor(job)).dispatch(job, async (visit) => {
-      await this.send({ job: id, visit });
+    this.dispatcher ??= this.dispatcherFor(job);
+    const pace = this.dispatcher.paceOf(job.host);
+    pace.adopt(job.pause);
+    await this.dispatcher.dispatch(job, async (visit) => {
+      await this.send({ job: id, visit, pause: pace.pause });
       this.visits += 1;
       this.membership.check();
       return isDoubtful(visit) ? 'enough' : undefined;

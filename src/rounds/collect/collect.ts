@@ -6,7 +6,7 @@ import { parseQuery } from '../../query/parse.js';
 import type { Source } from '../../sources/source.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
-import { localDispatcher, type Dispatcher } from './dispatcher.js';
+import { localDispatcher, type Dispatcher, type LocalDispatcher } from './dispatcher.js';
 import { Downloads } from './downloads.js';
 import { Lookout } from './lookout.js';
 import type { Progress } from '../progress.js';
@@ -23,7 +23,7 @@ export interface DispatchContext {
   readonly signal: AbortSignal;
   readonly report: (progress: Progress) => void;
   /** Makes visits in this process, whose network the round watches for outages. */
-  readonly local: Dispatcher;
+  readonly local: LocalDispatcher;
 }
 
 export interface CollectOptions {
@@ -61,8 +61,8 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
   const report = options.onProgress ?? ((): void => {});
   const query = settings.query === undefined ? undefined : parseQuery(settings.query);
 
-  const local: Dispatcher = localDispatcher(visitor, settings, clock);
-  const dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
+  const local = localDispatcher(visitor, settings, clock);
+  const dispatcher: Dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
   const lookout = lookoutFor(work, visitor, options.assumeOnline);
   const recorder = new Recorder(archive, queue, round, settings.fetch.secondAttempt, lookout);
   const downloads = new Downloads({ archive, queue, recorder, dispatcher, clock, stop });

@@ -1,7 +1,7 @@
 import type { Clock } from '../../system/clock.js';
 import { SECOND } from '../../system/duration.js';
 import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.js';
-import type { Visitor } from '../../visit/visitor.js';
+import type { HostPace, Visitor } from '../../visit/visitor.js';
 
 /** Some of one host's URLs. A host has one batch out at a time, so that its pauses hold wherever it is visited. */
 export interface Batch {
@@ -13,6 +13,8 @@ export interface Batch {
 export interface Dispatcher {
   /** How many batches may be out at once. It may change as the round goes on. */
   readonly capacity: number;
+  /** When a batch for this host would no longer have to wait. */
+  readyAt(host: string): number;
   /**
    * Hands over each visit as it ends, and nothing after it settles. URLs that it leaves out come in a later batch.
    * It rejects once the round is stopped.
@@ -23,6 +25,7 @@ export interface Dispatcher {
 }
 
 export interface LocalDispatcher extends Dispatcher {
+  paceOf(host: string): HostPace;
   /** A lane waits for `deliver`, and no further visit starts once that has said `enough`. */
   dispatch(batch: Batch, deliver: (visit: Visit) => void | Promise<'enough' | undefined>): Promise<void>;
 }
@@ -33,18 +36,21 @@ const HOSTS_AT_ONCE = 768;
 const LANES_PER_HOST = 8;
 const SPARE_LANES = 48;
 /** A host that asks for a longer wait than this gives up its place. */
-const PATIENCE = 5 * SECOND;
+const LONGEST_WAIT = 5 * SECOND;
 
 export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, clock: Clock): LocalDispatcher {
   let spare = fetch.hostDelay === 0 ? SPARE_LANES : 0;
   return {
     capacity: HOSTS_AT_ONCE,
-    async dispatch({ requests }, deliver) {
+    paceOf: (host) => visitor.paceOf(host),
+    readyAt: (host) => visitor.paceOf(host).readyAt,
+    async dispatch({ host, requests }, deliver) {
       const waiting = requests.toReversed();
-      // Apart from the loop, whose variables would hold each page in memory through the pause before the next.
+      // A function of its own, so that a visit's bodies can be freed during the pause before the next visit.
       async function serve(request: VisitRequest): Promise<void> {
         const visit = await visitor.visit(request);
-        if ((await deliver(visit)) === 'enough' || visit.hostReadyAt - clock.now() > PATIENCE) waiting.length = 0;
+        const wait = visitor.paceOf(host).readyAt - clock.now();
+        if ((await deliver(visit)) === 'enough' || wait > LONGEST_WAIT) waiting.length = 0;
       }
       async function lane(): Promise<void> {
         for (let request = waiting.pop(); request; request = waiting.pop()) await serve(request);

@@ -34,8 +34,6 @@ export class Downloads {
   read = 0;
   private readonly limit: LimitFunction;
   private readonly serving = new Map<string, Promise<void>>();
-  private readonly readyAt = new Map<string, number>();
-  private readonly heldUntil = new Map<string, number>();
   private readonly watchers = new Map<number, (() => void)[]>();
   private readonly longWithoutRobots = new Set<string>();
 
@@ -89,13 +87,13 @@ export class Downloads {
   }
 
   private async serve(host: string): Promise<void> {
-    const { queue, clock, stop } = this.parts;
+    const { queue, dispatcher, clock, stop } = this.parts;
     try {
       // The caller's transaction may have more for this host.
       await Promise.resolve();
       for (let due = queue.next(this.pass, host); due !== undefined; due = queue.next(this.pass, host)) {
         const now = clock.now();
-        const ready = this.readyAt.get(host) ?? now;
+        const ready = dispatcher.readyAt(host);
         const wait = Math.max(due, ready - now > LONGEST_PAUSE ? now : ready) - now;
         if (wait > 0) await clock.sleep(wait, stop.signal);
         await this.limit(() => this.visitBatch(host));
@@ -119,8 +117,6 @@ export class Downloads {
       if (id === undefined) return;
       outstanding.delete(visit.url);
       recorder.record(id, this.pass, visit);
-      this.readyAt.set(host, Math.max(visit.hostReadyAt, this.readyAt.get(host) ?? 0));
-      if (visit.hostHeldUntil !== undefined) this.heldUntil.set(host, visit.hostHeldUntil);
       this.visited += 1;
       if (visit.verdict.outcome === 'match') this.matches += 1;
       if (visit.document) this.read += 1;
@@ -134,8 +130,6 @@ export class Downloads {
       url,
       previous: this.parts.archive.attempts.previous(id),
       robotsLongUnavailable: this.longWithoutRobots.has(host),
-      notBefore: this.readyAt.get(host),
-      heldUntil: this.heldUntil.get(host),
     };
   }
 }

@@ -74,7 +74,7 @@ test('a visit without evidence is not stored, and the coordinator makes it again
         const verdict = { outcome: 'no-match' } as const;
         await sender.send({
           job: id!,
-          visit: { url, finalUrl: url, at, verdict, hops: [], others: [], hostReadyAt: at },
+          visit: { url, finalUrl: url, at, verdict, hops: [], others: [] },
         });
         await sender.send({ job: id! });
       }
