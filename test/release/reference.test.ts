@@ -1,67 +1,62 @@
 // The reference pages are made from the code. After a change, run `npx vitest run test/release/reference.test.ts -u`.
 import { readFileSync } from 'node:fs';
-import type { Command } from 'commander';
+import type { Option } from 'commander';
 import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
+import type { Column } from '../../src/model/table.js';
 import { COMMANDS, operands, pathOf } from '../support/commands.js';
 
-const columnsOf = (table: (typeof TABLES)[number]) => table.columns({ sources: [] });
-const cell = (text: string) => text.replaceAll('|', '\\|');
-const grid = (head: string[], rows: string[][]) =>
-  [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |\n`).join('');
+/** A page is written by hand down to this line, and made from the code below it. */
+const MARK = '<!-- Made from the code by test/release/reference.test.ts -->';
+const expectPage = (page: string, parts: string[]) =>
+  expect(
+    [readFileSync(`docs/${page}`, 'utf8').split(MARK)[0] + MARK, ...parts].join('\n\n') + '\n',
+  ).toMatchFileSnapshot(`../../docs/${page}`);
+
 const sentence = (text: string) =>
   `${text[0]!.toUpperCase()}${text.slice(1)}.`
     .replace(/(?<![`\w])--[a-z-]+/g, '`$&`')
     .replace(/<(\w+)>/g, (_, name) => name.toUpperCase());
 
-/** A page is written by hand down to this line, and made from the code below it. */
-const MARK = '<!-- Made from the code by test/release/reference.test.ts -->';
-const expectPage = (page: string, parts: string[]) =>
-  expect([`${readFileSync(`docs/${page}`, 'utf8').split(MARK)[0]}${MARK}\n`, ...parts].join('\n')).toMatchFileSnapshot(
-    `../../docs/${page}`,
-  );
+function flagLine({ flags, description, argChoices }: Option) {
+  const usage = flags.replace(/<(.*)>/, (_, name) => argChoices?.join('|') ?? name.toUpperCase());
+  return `- \`${usage}\`: ${sentence(description)}`;
+}
+
+const flagLinesOf = (name: string) => COMMANDS.find((command) => command.name() === name)!.options.map(flagLine);
 
 test('docs/commands.md lists every command and flag', async () => {
-  const flagsOf = (name: string) => COMMANDS.find((command) => command.name() === name)!.options;
-  const shared = flagsOf('report').filter(
-    (option) => flagsOf('export').some((other) => other.description === option.description) && option.long !== '--out',
-  );
-  const isShared = ({ description }: { description: string }) =>
-    shared.some((option) => option.description === description);
-  const flags = (options: Command['options']) =>
-    grid(
-      ['Flag', 'Does'],
-      options.map(({ flags, description, argChoices }) => [
-        `\`${argChoices ? flags.replace(/<.*>/, argChoices.join('|')) : flags.replace(/<.*>/, (name) => name.slice(1, -1).toUpperCase())}\``,
-        sentence(description),
-      ]),
-    );
+  const isCounting = (line: string) => flagLinesOf('export').includes(line) && !line.includes('`--out');
+  const counting = flagLinesOf('report').filter(isCounting);
   const sections = COMMANDS.slice(1).flatMap((command) => {
-    const own = command.options.filter((option) => !isShared(option));
-    const counting =
-      own.length < command.options.length ? ' It takes the [flags for counting](#flags-for-counting).' : '';
+    const [shared, where] =
+      command.name() === 'edit'
+        ? [flagLinesOf('new'), '[flags of `new`](#new-name)']
+        : [counting, '[flags for counting](#flags-for-counting)'];
+    const all = command.options.map(flagLine);
+    const own = all.filter((line) => !shared.includes(line));
     const usage = [pathOf(command).replace('topictrail ', ''), ...operands(command)].join(' ');
-    return [
-      `## \`${usage}\`\n\n${sentence(command.description())}${counting}\n`,
-      ...(own.length > 0 ? [flags(own)] : []),
-    ];
+    const more = own.length < all.length ? ` It takes ${where}.` : '';
+    return [`## \`${usage}\``, sentence(command.description()) + more, own.join('\n')].filter(Boolean);
   });
-  const note =
-    '[The report](report.md#what-to-count) explains them. The last four tune [dynamics](dynamics.md), and `sample` and `currency` lack them.';
-  await expectPage('commands.md', [...sections, `## Flags for counting\n\n${note}\n`, flags(shared)]);
+  await expectPage('commands.md', [...sections, '## Flags for counting', counting.join('\n')]);
 });
 
 test('docs/tables.md lists every table and column', async () => {
-  const index = grid(
-    ['Table', 'A row for each'],
-    TABLES.map(({ name, rowFor }) => [`[\`${name}\`](#${name})`, rowFor]),
-  );
-  const drift = columnsOf(TABLES.find(({ name }) => name === 'drift')!);
-  const sections = TABLES.map((table) => {
-    const repeats = table.name.startsWith('drift-by-');
-    const columns = columnsOf(table).filter(({ name }) => !repeats || !drift.some((column) => column.name === name));
-    const rows = columns.map(({ name, type, description }) => [`\`${name}\``, type, description]);
-    return `## ${table.name}\n\n${repeats ? 'Columns of [`drift`](#drift), and:\n\n' : ''}${grid(['Column', 'Type', 'Meaning'], rows)}`;
+  const columnLine = ({ name, description }: Column) => `- \`${name}\`: ${description}`;
+  const linesOf = (table: (typeof TABLES)[number]) => table.columns({ sources: [] }).map(columnLine);
+  const everyLine = TABLES.flatMap(linesOf);
+  const common = [...new Set(everyLine)].filter((line) => everyLine.filter((other) => other === line).length >= 8);
+  const drift = linesOf(TABLES.find(({ name }) => name === 'drift')!);
+
+  const sections = TABLES.flatMap((table) => {
+    const extendsDrift = table.name.startsWith('drift-by-');
+    const lines = linesOf(table).filter((line) => !extendsDrift || !drift.includes(line));
+    const named = lines.filter((line) => common.includes(line)).map((line) => /`\w+`/.exec(line)![0]);
+    const inherited = extendsDrift ? ['the columns of [`drift`](#drift)'] : named;
+    const has = inherited.length > 0 ? ` It has ${inherited.join(', ')}, and:` : '';
+    const own = lines.filter((line) => !common.includes(line));
+    return [`## ${table.name}`, `A row for each ${table.rowFor}.${has}`, own.join('\n')];
   });
-  await expectPage('tables.md', [index, ...sections]);
+  await expectPage('tables.md', ['Many tables have these columns:', common.join('\n'), ...sections]);
 });
