@@ -6,6 +6,7 @@ import type { Study, Tally } from '../analysis/study.js';
 import { driftRows } from '../analysis/tables/drift.js';
 import type { Observation } from '../model/facts.js';
 import { isLapse, isRead } from '../model/outcome.js';
+import { capabilitiesOf } from '../model/search.js';
 import { printable } from '../system/printable.js';
 import { siteOf } from '../model/url.js';
 import type { AlertSettings } from '../workspace/alerts.js';
@@ -95,7 +96,8 @@ export function changesOf(study: Study, settings: AlertSettings): RoundChanges {
     captures: capturesTally(study),
   });
   const drifts = driftRows(study, counts).flatMap(({ round, source, kind, drift, withinNoise, panel }) => {
-    if (round !== study.rounds.at(-1)?.label || kind !== 'engine' || !drift || withinNoise) return [];
+    const isLast = round === study.rounds.at(-1)?.label;
+    if (!isLast || !capabilitiesOf({ kind }).showsCoverage || !drift || withinNoise) return [];
     return Math.abs(drift) >= settings.minDrift ? { source, drift, panel } : [];
   });
   return { ...changes, drifts };

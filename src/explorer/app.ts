@@ -1,37 +1,63 @@
 import { setTimeout } from 'node:timers/promises';
-import { Hono, type Context } from 'hono';
+import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { html } from 'hono/html';
 import { MAYBE_BREAK } from '../model/document.js';
 import { InputError, TopictrailError } from '../system/errors.js';
 import type { Selection } from '../report/model.js';
+import { securityPolicy } from '../report/writers/markup.js';
 import { storyOf, type Episode } from '../workspace/url-story.js';
 import { topicNames } from '../workspace/topic-file.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { asDownload, bodyOf, extensionOf, hitsAsCsv } from './downloads.js';
 import { select, type Hit } from './filter.js';
-import { guard } from './guard.js';
 import { selectionIn } from './paths.js';
 import type { StudyCache, IndexedStudy } from './study-cache.js';
 import { diffPage } from './views/diff.js';
-import { framed, trouble } from './views/frame.js';
+import { framed, notice } from './views/frame.js';
 import { homePage } from './views/home.js';
 import { listPage } from './views/list.js';
+import { EXPLORER_STYLE } from './views/style.js';
 import { keptIn, urlPage, wasRead, type UrlDetails } from './views/url.js';
 
 /** How long a search waits for the text index before it answers with what there is. */
-const PATIENCE_MS = 120;
+const INDEX_WAIT_MS = 120;
 
-class Missing extends TopictrailError {}
+// Any port will do, so that the explorer can be reached through an SSH tunnel.
+const LOOPBACK = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+const HEADERS = {
+  'Content-Security-Policy': `${securityPolicy(EXPLORER_STYLE)}; frame-ancestors 'none'`,
+  'X-Content-Type-Options': 'nosniff',
+  'Referrer-Policy': 'no-referrer',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'X-DNS-Prefetch-Control': 'off',
+  'Cache-Control': 'no-store',
+};
+
+/** A site can point its own name at 127.0.0.1 and then read what answers. The Host header then has that name. */
+const guard: MiddlewareHandler = async (context, next) => {
+  for (const [name, value] of Object.entries(HEADERS)) context.header(name, value);
+  if (!LOOPBACK.test(context.req.header('host') ?? '')) {
+    return context.text('The explorer answers only as 127.0.0.1 or localhost.\n', 403);
+  }
+  if (context.req.method !== 'GET' && context.req.method !== 'HEAD') {
+    return context.text('The explorer is read-only.\n', 405, { Allow: 'GET, HEAD' });
+  }
+  return next();
+};
+
+class NotFoundError extends TopictrailError {}
 
 function found<T>(value: T | undefined, message: string): T {
-  if (value === undefined) throw new Missing(message);
+  if (value === undefined) throw new NotFoundError(message);
   return value;
 }
 
 const episodeIn = ({ episodes }: UrlDetails, label: string | undefined): Episode =>
   found(
     episodes.find(({ round }) => round.label === label),
-    `This URL was no part of a round "${label ?? ''}".`,
+    `This URL was not part of a round "${label ?? ''}".`,
   );
 
 function hitsOrFault(indexed: IndexedStudy, selection: Selection): Hit[] | InputError {
@@ -43,8 +69,13 @@ function hitsOrFault(indexed: IndexedStudy, selection: Selection): Hit[] | Input
   }
 }
 
+function statusFor(error: Error): 400 | 404 | 500 {
+  if (error instanceof NotFoundError) return 404;
+  return error instanceof InputError ? 400 : 500;
+}
+
 function errorPage(context: Context, error: Error): Promise<Response> {
-  const status = error instanceof Missing ? 404 : error instanceof InputError ? 400 : 500;
+  const status = statusFor(error);
   const title = status === 404 ? 'Not found' : 'This cannot be shown';
   const advice = error instanceof TopictrailError ? error.advice : undefined;
   return context.html(
@@ -52,7 +83,7 @@ function errorPage(context: Context, error: Error): Promise<Response> {
       { title },
       html`<main>
         <h1 class="modest">${title}</h1>
-        ${trouble(error.message, advice)}
+        ${notice(error.message, advice)}
       </main>`,
     ),
     status,
@@ -62,12 +93,8 @@ function errorPage(context: Context, error: Error): Promise<Response> {
 export function explorerApp(workspace: Workspace, cache: StudyCache): Hono {
   function studyOf({ req }: Context): Promise<IndexedStudy> {
     const name = req.param('topic');
-    return cache.take(
-      found(
-        topicNames(workspace).find((each) => each === name),
-        `There is no topic "${name}".`,
-      ),
-    );
+    const known = topicNames(workspace).find((each) => each === name);
+    return cache.get(found(known, `There is no topic "${name}".`));
   }
 
   async function detailsOf(context: Context): Promise<UrlDetails> {
@@ -90,7 +117,7 @@ export function explorerApp(workspace: Workspace, cache: StudyCache): Hono {
       const selection = selectionIn(context.req.query());
       if (selection.text !== undefined) {
         const { texts } = await studyOf(context);
-        await Promise.race([texts.built, setTimeout(PATIENCE_MS)]);
+        await Promise.race([texts.built, setTimeout(INDEX_WAIT_MS)]);
       }
       const indexed = await studyOf(context);
       const hits = hitsOrFault(indexed, selection);
@@ -100,8 +127,9 @@ export function explorerApp(workspace: Workspace, cache: StudyCache): Hono {
       return context.html(listPage(indexed, selection, hits, page), hits instanceof Error ? 400 : 200);
     })
     .get('/topics/:topic/pages.csv', async (context) => {
-      const [indexed, selection] = [await studyOf(context), selectionIn(context.req.query())];
-      // A file cannot say that it is partial.
+      const indexed = await studyOf(context);
+      const selection = selectionIn(context.req.query());
+      // A CSV file has no way to say that it is incomplete, so it waits for the whole index.
       if (selection.text !== undefined) await indexed.texts.built;
       if (selection.text !== undefined && indexed.texts.failure) throw indexed.texts.failure;
       return context.body(
@@ -133,6 +161,6 @@ export function explorerApp(workspace: Workspace, cache: StudyCache): Hono {
       const name = `${details.id}-${episode.round.label}.${extensionOf(episode.observation.type)}`;
       return context.body(await bodyOf(details.indexed, record.id), 200, asDownload(name));
     })
-    .notFound((context) => errorPage(context, new Missing('There is no such page.')))
+    .notFound((context) => errorPage(context, new NotFoundError('There is no such page.')))
     .onError((error, context) => errorPage(context, error));
 }

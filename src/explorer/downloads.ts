@@ -1,7 +1,6 @@
-import { stringify } from 'csv-stringify/sync';
 import { decodeBody } from '../http/decode.js';
 import type { DocumentType } from '../model/document.js';
-import { escapeFormula } from '../sheets/formulas.js';
+import { csvLines } from '../sheets/writers/csv.js';
 import type { Hit } from './filter.js';
 import type { IndexedStudy } from './study-cache.js';
 
@@ -56,5 +55,5 @@ export function hitsAsCsv({ study, index }: IndexedStudy, hits: readonly Hit[]):
     rounds[entry.cohort]?.label,
     ...sources.map((_, source) => index.status(entry, round, source)),
   ]);
-  return stringify([head, ...rows], { cast: { string: escapeFormula }, quoted_match: /\r/ });
+  return csvLines([head, ...rows]);
 }

@@ -1,3 +1,6 @@
+// `serve`: a read-only web site on this machine, with each study's report and the pages behind its numbers. app.ts has
+// the routes, paths.ts their addresses and views/ their HTML. study-cache.ts keeps each study loaded, with an index of
+// its pages (page-index.ts) and of its texts (text-index.ts), from which filter.ts selects. No page runs a script.
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -33,7 +36,7 @@ async function listen(server: Server, port: number | undefined): Promise<void> {
     if (errorCode(error) !== 'EADDRINUSE' && errorCode(error) !== 'EACCES') throw error;
     if (port === undefined) return listen(server, 0);
     throw new InputError(
-      `Port ${port} is in use, or is not open to this user.`,
+      `Port ${port} is in use, or is not available to this user.`,
       'Choose another, or 0 for any free one.',
     );
   }
@@ -55,7 +58,7 @@ export async function startExplorer(workspace: Workspace, options: ExplorerOptio
 
   try {
     await listen(server, port);
-    if (topic !== undefined) await cache.take(topic);
+    if (topic !== undefined) await cache.get(topic);
   } catch (error) {
     await close();
     throw error;

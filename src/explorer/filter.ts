@@ -5,11 +5,12 @@ import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
 import { OUTCOMES } from '../model/outcome.js';
+import { capabilitiesOf } from '../model/search.js';
 import { isOnSite } from '../model/url.js';
 import { parseQuery } from '../query/parse.js';
 import type { Query } from '../query/query.js';
 import type { Selection } from '../report/model.js';
-import type { Entry, PageIndex } from './page-index.js';
+import type { IndexedPage, PageIndex } from './page-index.js';
 import type { TextIndex } from './text-index.js';
 
 /** What a list is drawn from. */
@@ -21,11 +22,11 @@ export interface Searchable {
 
 /** A page, and the last round in which it meets every filter. */
 export interface Hit {
-  readonly entry: Entry;
+  readonly entry: IndexedPage;
   readonly round: number;
 }
 
-type Test = (entry: Entry, round: number) => boolean;
+type Test = (entry: IndexedPage, round: number) => boolean;
 
 const ANY_RETURN = 'retrieved,recovered,missed,stale,unchecked';
 
@@ -56,7 +57,7 @@ function anyOf(known: readonly string[], noun: string, values: string): Set<stri
 function onSite({ sites }: PageIndex, site: string): Test {
   if (sites.has(site)) return (entry) => entry.site === site;
   const host = URL.parse(`http://${site.replace(/^https?:\/\//i, '').replace(/^\*?\./, '')}`)?.hostname ?? '';
-  // Parsing a URL is slow, so most are turned away before it.
+  // Parsing a URL is slow, so a plain search for the host rejects most of them first.
   return ({ urls }) => urls.some((url) => url.includes(host) && isOnSite(url, site));
 }
 
@@ -73,15 +74,20 @@ function satisfying(query: Query, from: Searchable): Test {
   const { kind, value } = query;
   if (kind === 'site') return perPage(onSite(from.index, value));
   if (kind === 'filetype') return ({ type }) => type === typeNamed(value);
-  const [texts, inUrl] = [from.texts.find(value), inAddress(value)];
+  const texts = from.texts.find(value);
+  const inUrl = inAddress(value);
   return (entry, round) => texts.has(entry.texts?.[round] ?? 0) || inUrl(entry, round);
 }
 
 /** Asks a test that ignores the round only once for each page. */
 function perPage(test: Test): Test {
-  let last: Entry | undefined;
+  let last: IndexedPage | undefined;
   let result = false;
-  return (entry, round) => (entry === last ? result : (result = test((last = entry), round)));
+  return (entry, round) => {
+    if (entry !== last) result = test(entry, round);
+    last = entry;
+    return result;
+  };
 }
 
 function inAddress(text: string): Test {
@@ -93,7 +99,7 @@ function bySource({ study, index }: Searchable, { source, status, also, found, f
   const names = study.sources.map(({ name }) => name);
   const all = names.map((_, place) => place);
   const chosen = source === undefined ? all : [placeIn(names, 'source', source)];
-  const covers = (entry: Entry, round: number, s: number): boolean => isCovered(index.status(entry, round, s));
+  const covers = (entry: IndexedPage, round: number, s: number): boolean => isCovered(index.status(entry, round, s));
   const tests: Test[] = [];
 
   if (status === 'undecided') {
@@ -118,8 +124,9 @@ function bySource({ study, index }: Searchable, { source, status, also, found, f
       if (index.outcome(entry, t) !== 'match') return false;
       const by = all.filter((s) => covers(entry, t, s));
       if (found === 'alone') return by.length === 1;
-      const byEngine = by.some((s) => study.sources[s]?.searches[t]?.profile.kind === 'engine');
-      return found === (byEngine ? 'engine' : by.length > 0 ? 'list' : 'revisit');
+      if (by.length === 0) return found === 'revisit';
+      const profiles = by.flatMap((s) => study.sources[s]?.searches[t]?.profile ?? []);
+      return found === (profiles.some((profile) => capabilitiesOf(profile).hasIndex) ? 'engine' : 'list');
     });
   }
   return tests;
@@ -142,7 +149,8 @@ function testsOf(from: Searchable, selection: Selection): Test[] {
     tests.push((entry) => types.has(entry.type ?? 'none'));
   }
   if (cohort !== undefined) {
-    const [first, last] = [roundIn(study, cohort), roundIn(study, selection.lastCohort ?? cohort)];
+    const first = roundIn(study, cohort);
+    const last = roundIn(study, selection.lastCohort ?? cohort);
     tests.push((entry) => first <= entry.cohort && entry.cohort <= last);
   }
   if (reason !== undefined) tests.push((entry, t) => (index.reason(entry, t) ?? 'none') === reason);

@@ -7,7 +7,7 @@ import { OUTCOMES, type Outcome } from '../model/outcome.js';
 import { domainOf, siteOf } from '../model/url.js';
 
 /** As little of a page as a list needs in order to filter it. */
-export interface Entry {
+export interface IndexedPage {
   readonly id: number;
   /** Its earliest URL, then any others. */
   readonly urls: readonly [string, ...string[]];
@@ -21,14 +21,18 @@ export interface Entry {
   readonly texts: readonly (number | undefined)[] | undefined;
 }
 
-const [OUTCOME, FATE, REASON, STATUS] = [0, 1, 2, 3];
+// The places of the marks within a round.
+const OUTCOME = 0;
+const FATE = 1;
+const REASON = 2;
+const STATUS = 3;
 
 /** 0 for nothing, and otherwise one more than the value's place. */
 const markOf = <T>(values: readonly T[], value: T | undefined): number => values.indexOf(value as T) + 1;
 
 /** Every page's classes in every round, held in memory so that a list is filtered without reading the archive. */
 export class PageIndex {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly IndexedPage[];
   readonly sites = new Set<string>();
   private readonly reasons: string[] = [];
   private readonly stride: number;
@@ -38,35 +42,36 @@ export class PageIndex {
     this.entries = Array.from(study.pages(), (page) => this.entryOf(page));
   }
 
-  outcome(entry: Entry, round: number): Outcome | undefined {
+  outcome(entry: IndexedPage, round: number): Outcome | undefined {
     return this.read(OUTCOMES, entry, round, OUTCOME);
   }
 
-  fate(entry: Entry, round: number): Fate | undefined {
+  fate(entry: IndexedPage, round: number): Fate | undefined {
     return this.read(FATES, entry, round, FATE);
   }
 
-  reason(entry: Entry, round: number): string | undefined {
+  reason(entry: IndexedPage, round: number): string | undefined {
     return this.read(this.reasons, entry, round, REASON);
   }
 
-  status(entry: Entry, round: number, source: number): Status | undefined {
+  status(entry: IndexedPage, round: number, source: number): Status | undefined {
     return this.read(STATUSES, entry, round, STATUS + source);
   }
 
-  private read<T>(values: readonly T[], { marks }: Entry, round: number, field: number): T | undefined {
+  private read<T>(values: readonly T[], { marks }: IndexedPage, round: number, field: number): T | undefined {
     const mark = marks.charCodeAt(round * this.stride + field);
     return mark > 0 ? values[mark - 1] : undefined;
   }
 
-  private entryOf({ id, url, urls, type, cohort, history, fates, statuses }: Page): Entry {
+  private entryOf({ id, url, urls, type, cohort, history, fates, statuses }: Page): IndexedPage {
     const marks: number[] = [];
     let text: number | undefined;
     const texts = history.map((seen, t) => {
       if (seen?.reason && !this.reasons.includes(seen.reason)) this.reasons.push(seen.reason);
       marks.push(markOf(OUTCOMES, seen?.outcome), markOf(FATES, fates[t]), markOf(this.reasons, seen?.reason));
       for (const trail of statuses) marks.push(markOf(STATUSES, trail[t]));
-      return (text = seen?.text ?? text);
+      text = seen?.text ?? text;
+      return text;
     });
     const site = siteOf(url);
     this.sites.add(site);

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Study, View } from '../analysis/study.js';
-import { Snapshot } from '../archive/snapshot.js';
+import { ArchiveReader, revisionOf } from '../archive/reader.js';
 import { reportBody } from '../report/writers/html.js';
 import type { Html } from '../report/writers/markup.js';
 import { openStudy, type OpenStudy } from '../workspace/open-study.js';
@@ -22,57 +22,61 @@ export interface IndexedStudy extends Searchable {
   readonly texts: TextIndex;
 }
 
-/** The studies being explored. Each is derived once, and again when a round lands or its files are edited. */
+interface Cached {
+  readonly revision: string;
+  readonly study: Promise<IndexedStudy>;
+}
+
+/** The studies being explored. Each is loaded once, and again when its archive, topic file or judgements change. */
 export class StudyCache {
-  private readonly held = new Map<string, { readonly edition: string; readonly indexed: Promise<IndexedStudy> }>();
+  private readonly cached = new Map<string, Cached>();
 
   constructor(
     private readonly workspace: Workspace,
     private readonly view: View,
   ) {}
 
-  async take(name: string): Promise<IndexedStudy> {
-    const edition = this.editionOf(name);
-    const known = this.held.get(name);
-    if (known?.edition === edition) return known.indexed;
-    const indexed = this.discard(name).then(() => this.derive(name));
-    this.held.set(name, { edition, indexed });
-    // A failure may pass, so it is not kept.
-    indexed.catch(() => this.held.get(name)?.indexed === indexed && this.held.delete(name));
-    return indexed;
+  async get(name: string): Promise<IndexedStudy> {
+    const revision = this.revisionOf(name);
+    const known = this.cached.get(name);
+    if (known?.revision === revision) return known.study;
+    const study = this.unload(name).then(() => this.load(name));
+    this.cached.set(name, { revision, study });
+    // A failure may be temporary, so the next request tries again.
+    study.catch(() => {
+      if (this.cached.get(name)?.study === study) this.cached.delete(name);
+    });
+    return study;
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.held.keys()].map((name) => this.discard(name)));
+    await Promise.all([...this.cached.keys()].map((name) => this.unload(name)));
   }
 
-  private async discard(name: string): Promise<void> {
-    const indexed = await this.held.get(name)?.indexed.catch(() => undefined);
-    indexed?.texts.close();
-    indexed?.open.close();
+  private async unload(name: string): Promise<void> {
+    const study = await this.cached.get(name)?.study.catch(() => undefined);
+    study?.texts.close();
+    study?.open.close();
   }
 
   /** Changes whenever anything that the explorer shows would. */
-  private editionOf(name: string): string {
+  private revisionOf(name: string): string {
     const { workspace } = this;
-    const snapshot = new Snapshot(archiveFolder(workspace, name));
-    snapshot.close();
     const files = [`${name}.json`, ...judgementsFiles(workspace, name)].map((file) => [
       file,
       statSync(join(topicsFolder(workspace), file), { throwIfNoEntry: false })?.mtimeMs,
     ]);
-    const rounds = snapshot.rounds.map(({ label, closedAt, retriedAt }) => [label, closedAt, retriedAt]);
-    return JSON.stringify([files, rounds, snapshot.rejudgings, snapshot.openRound?.label, snapshot.rejudgings.length]);
+    return JSON.stringify([files, revisionOf(archiveFolder(workspace, name))]);
   }
 
-  private async derive(name: string): Promise<IndexedStudy> {
+  private async load(name: string): Promise<IndexedStudy> {
     const open = openStudy(this.workspace, name);
     try {
       const { content } = await reportStudy(open, this.view);
       const report = await reportBody(content, (pages) => pages && pagesPath(name, pages));
       const study = open.study(this.view);
       const index = new PageIndex(study);
-      for (const facts of new Set([open.snapshot, study.facts])) if (facts instanceof Snapshot) facts.release();
+      for (const facts of new Set([open.snapshot, study.facts])) if (facts instanceof ArchiveReader) facts.release();
       const texts = new TextIndex(join(this.workspace.dir, '.cache', 'topictrail', `${name}.sqlite`), open.snapshot);
       return { name, open, study, report, index, texts };
     } catch (error) {

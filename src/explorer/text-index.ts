@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import type { Snapshot } from '../archive/snapshot.js';
+import type { ArchiveReader } from '../archive/reader.js';
 import { MAYBE_BREAK } from '../model/document.js';
 import { fold } from '../query/fold.js';
 import { UNSPACED } from '../query/words.js';
@@ -35,7 +35,7 @@ function openAt(file: string): Sqlite.Database {
   }
 }
 
-/** The cache, made anew if it is damaged; or a temporary file where the workspace cannot be written to. */
+/** The cache, made again if it is damaged; or a temporary file where the workspace cannot be written to. */
 function openCache(file: string): Sqlite.Database {
   try {
     mkdirSync(dirname(file), { recursive: true });
@@ -60,9 +60,9 @@ export class TextIndex {
   failure: unknown;
   private readonly db: Sqlite.Database;
 
-  constructor(file: string, snapshot: Snapshot) {
+  constructor(file: string, archive: ArchiveReader) {
     this.db = openCache(file);
-    this.built = this.catchUp(snapshot).catch((error: unknown) => void (this.failure = error));
+    this.built = this.catchUp(archive).catch((error: unknown) => void (this.failure = error));
   }
 
   /** The ids of the texts that hold a word or phrase. */
@@ -77,24 +77,37 @@ export class TextIndex {
     this.db.close();
   }
 
-  private async catchUp(snapshot: Snapshot): Promise<void> {
+  /** Removes the texts that the archive no longer has, and returns the id and digest of those still to be indexed. */
+  private compareWith(archive: ArchiveReader): { missing: Map<number, string>; total: number } {
     const { db } = this;
-    const missing = snapshot.textDigests();
+    const missing = archive.textDigests();
     const total = missing.size;
-    const forget = ['words WHERE rowid', 'indexed WHERE id'].map((where) => db.prepare(`DELETE FROM ${where} = ?`));
-    const indexed = db.prepare<[], [number, string]>('SELECT id, digest FROM indexed').raw().all();
-    // An archive that was restored or made again may give an id to another text.
-    const outdated = indexed.filter(([id, digest]) => missing.get(id) !== digest || !missing.delete(id));
-    if (outdated.length > 0) db.transaction(() => outdated.forEach(([id]) => forget.forEach((each) => each.run(id))))();
+    const outdated: number[] = [];
+    for (const [id, digest] of db.prepare<[], [number, string]>('SELECT id, digest FROM indexed').raw().all()) {
+      // An archive that was restored or made again may give an id to another text.
+      if (missing.get(id) === digest) missing.delete(id);
+      else outdated.push(id);
+    }
+    const remove = db.transaction(() => {
+      const ids = JSON.stringify(outdated);
+      db.prepare('DELETE FROM words WHERE rowid IN (SELECT value FROM json_each(?))').run(ids);
+      db.prepare('DELETE FROM indexed WHERE id IN (SELECT value FROM json_each(?))').run(ids);
+    });
+    if (outdated.length > 0) remove();
+    return { missing, total };
+  }
 
-    const claim = db.prepare('INSERT OR IGNORE INTO indexed VALUES (?, ?)');
+  private async catchUp(archive: ArchiveReader): Promise<void> {
+    const { db } = this;
+    const { missing, total } = this.compareWith(archive);
+    const mark = db.prepare('INSERT OR IGNORE INTO indexed VALUES (?, ?)');
     const insert = db.prepare('INSERT INTO words (rowid, text) VALUES (?, ?)');
     const indexSome = db.transaction(() => {
       const until = performance.now() + SLICE_MS;
       for (const [id, digest] of missing) {
         // Another explorer may be filling the same cache.
-        if (claim.run(id, digest).changes > 0)
-          insert.run(BigInt(id), prepared(snapshot.text(id).slice(0, MOST_CHARACTERS)));
+        if (mark.run(id, digest).changes > 0)
+          insert.run(BigInt(id), prepared(archive.text(id).slice(0, MOST_CHARACTERS)));
         missing.delete(id);
         if (performance.now() > until) break;
       }

@@ -1,18 +1,17 @@
-import { lock } from '../archive/lock.js';
-import { Observations } from '../archive/observations.js';
-import { Snapshot } from '../archive/snapshot.js';
-import { DAY } from '../system/duration.js';
-import { BusyError } from '../system/errors.js';
-import type { Round } from '../model/facts.js';
+// How each topic stands, read from its archive and its state file. Nothing is written, and no lock is taken.
+import { isBeingWritten } from '../archive/lock.js';
+import { ArchiveReader } from '../archive/reader.js';
+import { isLive, type Round } from '../model/facts.js';
 import type { Outcome } from '../model/outcome.js';
+import { nextTryAt, retryAt } from '../schedule/due-work.js';
+import { openTopicState, type TopicState } from '../schedule/state-files.js';
+import { DAY } from '../system/duration.js';
 import { counted } from '../system/printable.js';
+import { explain } from '../system/secrets.js';
 import { nextDue } from '../workspace/due.js';
 import { readTopic } from '../workspace/topic-file.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { openTopicState, type TopicState } from '../schedule/state-files.js';
-import { nextTryAt, retryAt } from '../schedule/due-work.js';
-import { explain } from '../system/secrets.js';
 
 export type Health =
   'ok' | 'new' | 'due' | 'running' | 'interrupted' | 'overdue' | 'unfinished' | 'failing' | 'invalid';
@@ -39,77 +38,114 @@ export interface TopicStatus {
   readonly lastRound: RoundStatus | null;
   readonly openRound: string | null;
   readonly nextDue: string | null;
+  /** When the last round is to be retried. The key was released under this name, and so keeps it. */
   readonly secondAttempt: string | null;
   readonly alertsWaiting: number;
-  /** Every closed round, where they were asked for. */
+  /** Every closed round, if they were asked for. */
   readonly rounds?: readonly RoundStatus[];
 }
 
-const iso = (time: number | undefined): string | null => (time === undefined ? null : new Date(time).toISOString());
+/** All that a topic's health depends on. */
+interface Situation {
+  readonly workspace: Workspace;
+  readonly topic: Topic;
+  readonly archive: ArchiveReader;
+  readonly state: TopicState;
+  readonly now: number;
+  /** Infinity if there is no schedule. */
+  readonly due: number;
+}
 
-function isBeingWritten(folder: string): boolean {
+type Condition = Pick<TopicStatus, 'health' | 'notes'>;
+
+const OVERDUE_AFTER = DAY;
+
+const condition = (health: Health, ...notes: string[]): Condition => ({ health, notes });
+const runCommand = ({ name }: Topic): string => `"topictrail run ${name}"`;
+const iso = (time: number): string | null => (Number.isFinite(time) ? new Date(time).toISOString() : null);
+
+function invalid({ workspace, topic, archive }: Situation): Condition | undefined {
   try {
-    lock(folder)();
-    return false;
+    requireSameQuery(topic, archive.rounds);
+    return undefined;
   } catch (error) {
-    return error instanceof BusyError;
+    return condition('invalid', explain(error, workspace.env));
   }
 }
 
-type Verdict = readonly [Health, ...string[]];
+const running = ({ archive }: Situation): Condition | undefined =>
+  archive.openRound && isBeingWritten(archive.dir) ? condition('running') : undefined;
 
-function healthOf(topic: Topic, snapshot: Snapshot, { failure }: TopicState, now: number): Verdict {
-  const { rounds, openRound } = snapshot;
-  const [due = Infinity, last, run] = [nextDue(topic, rounds, now), rounds.at(-1), `"topictrail run ${topic.name}"`];
-  if (openRound && isBeingWritten(snapshot.dir)) return ['running'];
-  // A failure with no work left to do has been mended since.
-  if (failure && (openRound || due <= now || (failure.tries > 0 && retryAt(last, now) !== undefined))) {
-    const pause = nextTryAt(failure) > now ? [`The scheduler waits longer after each failure; ${run} tries now.`] : [];
-    return ['failing', failure.message, ...pause];
-  }
-  if (openRound) {
-    const who = topic.schedule === undefined ? `With no schedule, only ${run}` : `"topictrail run --due" or ${run}`;
-    return ['interrupted', `Round ${openRound.label} is open. ${who} resumes it.`];
-  }
-  if (now - due > DAY) return ['overdue', 'A round is overdue. "topictrail doctor" tests whether a scheduler calls.'];
-  const cut = last?.origin === 'collected' ? last.searches.filter(({ finished }) => !finished) : [];
-  if (cut.length === 0) return [!last ? 'new' : due <= now ? 'due' : 'ok'];
-  return ['unfinished', ...cut.map(({ source, problem = '' }) => `${source} was not searched to its end. ${problem}`)];
+function failing({ topic, archive, state: { failure }, now, due }: Situation): Condition | undefined {
+  if (!failure) return undefined;
+  const hasRetryFailed = failure.tries > 0 && retryAt(archive.rounds.at(-1), now) !== undefined;
+  // If no work is left to do, the failure has been fixed since.
+  if (!archive.openRound && due > now && !hasRetryFailed) return undefined;
+  const wait = `The scheduler waits longer after each failure; ${runCommand(topic)} tries now.`;
+  return condition('failing', failure.message, ...(nextTryAt(failure) > now ? [wait] : []));
 }
 
-function remindersOf({ outbox, tested }: TopicState, due: number | undefined): string[] {
-  const problems = new Set(outbox.flatMap(({ problem }) => problem ?? []));
-  const waiting = [...problems].map(
-    (problem) => `${counted(outbox.length, 'alert')} could not be sent yet. ${problem}`,
-  );
-  const found = tested && tested.due === due ? tested.problems : [];
-  return [...waiting, ...found.map((problem) => `The test ahead of the next round found: ${problem}`)];
+function interrupted({ topic, archive: { openRound } }: Situation): Condition | undefined {
+  if (!openRound) return undefined;
+  const others = topic.schedule === undefined ? 'With no schedule, only' : '"topictrail run --due" or';
+  return condition('interrupted', `Round ${openRound.label} is open. ${others} ${runCommand(topic)} resumes it.`);
 }
 
-function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound: boolean): TopicStatus {
-  const { rounds, openRound } = snapshot;
-  const [now, state] = [workspace.clock.now(), openTopicState(workspace, topic.name).db.data];
-  const observations = new Observations(snapshot.db);
-  const shown = (everyRound ? rounds : rounds.slice(-1)).map(({ id, label, date, origin, searches }) => ({
-    label,
-    date: new Date(date).toISOString(),
-    origin,
-    outcomes: observations.count(id),
-    unfinished: searches.flatMap(({ source, finished }) => (finished ? [] : source)),
-  }));
-  let verdict = healthOf(topic, snapshot, state, now);
-  try {
-    requireSameQuery(topic, rounds);
-  } catch (error) {
-    verdict = ['invalid', explain(error, workspace.env)];
+function overdue({ now, due }: Situation): Condition | undefined {
+  if (now - due <= OVERDUE_AFTER) return undefined;
+  return condition('overdue', 'A round is overdue. "topictrail doctor" tests whether a scheduler calls.');
+}
+
+function unfinished({ archive }: Situation): Condition | undefined {
+  const last = archive.rounds.at(-1);
+  const searches = last && isLive(last) ? last.searches.filter(({ finished }) => !finished) : [];
+  const notes = searches.map(({ source, problem = '' }) => `${source} was not searched to its end. ${problem}`);
+  return notes.length > 0 ? condition('unfinished', ...notes) : undefined;
+}
+
+/** The first that applies gives the topic's health. */
+const CONDITIONS = [invalid, running, failing, interrupted, overdue, unfinished];
+
+function conditionOf(situation: Situation): Condition {
+  for (const test of CONDITIONS) {
+    const found = test(situation);
+    if (found) return found;
   }
-  const [health, ...notes] = verdict;
-  const due = nextDue(topic, rounds, now);
-  const retry = openRound ? undefined : retryAt(rounds.at(-1), now);
+  if (situation.archive.rounds.length === 0) return condition('new');
+  return condition(situation.due <= situation.now ? 'due' : 'ok');
+}
+
+function remindersOf({ state: { outbox, tested }, due }: Situation): string[] {
+  const unsent = [...new Set(outbox.flatMap(({ problem }) => problem ?? []))];
+  const found = tested?.due === due ? tested.problems : [];
+  return [
+    ...unsent.map((problem) => `${counted(outbox.length, 'alert')} could not be sent yet. ${problem}`),
+    ...found.map((problem) => `The test ahead of the next round found: ${problem}`),
+  ];
+}
+
+const roundStatus = (archive: ArchiveReader, { id, label, date, origin, searches }: Round): RoundStatus => ({
+  label,
+  date: new Date(date).toISOString(),
+  origin,
+  outcomes: archive.countOutcomes(id),
+  unfinished: searches.filter(({ finished }) => !finished).map(({ source }) => source),
+});
+
+function readStatus(workspace: Workspace, topic: Topic, archive: ArchiveReader, everyRound: boolean): TopicStatus {
+  const { rounds, openRound } = archive;
+  const now = workspace.clock.now();
+  const state = openTopicState(workspace, topic.name).db.data;
+  const due = nextDue(topic, rounds, now) ?? Infinity;
+  const situation = { workspace, topic, archive, state, now, due };
+
+  const { health, notes } = conditionOf(situation);
+  const shown = (everyRound ? rounds : rounds.slice(-1)).map((round) => roundStatus(archive, round));
+  const retry = openRound || topic.schedule === undefined ? undefined : retryAt(rounds.at(-1), now);
   return {
     topic: topic.name,
     health,
-    notes: [...notes, ...remindersOf(state, due)],
+    notes: [...notes, ...remindersOf(situation)],
     query: topic.query ?? null,
     schedule: topic.schedule ?? null,
     timeZone: topic.timeZone,
@@ -117,31 +153,37 @@ function read(workspace: Workspace, topic: Topic, snapshot: Snapshot, everyRound
     lastRound: shown.at(-1) ?? null,
     openRound: openRound?.label ?? null,
     nextDue: iso(due),
-    secondAttempt: due !== undefined && retry !== undefined && retry < due ? iso(retry) : null,
+    secondAttempt: retry !== undefined && retry < due ? iso(retry) : null,
     alertsWaiting: state.outbox.length,
     rounds: everyRound ? shown : undefined,
   };
 }
 
-/** How a topic stands. One that cannot be read is `invalid`, so that it hides no other. */
+const invalidStatus = (topic: string, note: string): TopicStatus => ({
+  topic,
+  health: 'invalid',
+  notes: [note],
+  query: null,
+  schedule: null,
+  timeZone: 'UTC',
+  roundCount: 0,
+  lastRound: null,
+  openRound: null,
+  nextDue: null,
+  secondAttempt: null,
+  alertsWaiting: 0,
+});
+
+/** A topic that cannot be read is `invalid`. It does not throw, so the other topics are still shown. */
 export function statusOf(workspace: Workspace, name: string, { everyRound = false } = {}): TopicStatus {
-  let snapshot: Snapshot | undefined;
+  let archive: ArchiveReader | undefined;
   try {
     const topic = readTopic(workspace, name);
-    snapshot = new Snapshot(archiveFolder(workspace, name));
-    return read(workspace, topic, snapshot, everyRound);
+    archive = new ArchiveReader(archiveFolder(workspace, name));
+    return readStatus(workspace, topic, archive, everyRound);
   } catch (error) {
-    const unknown = {
-      query: null,
-      schedule: null,
-      lastRound: null,
-      openRound: null,
-      nextDue: null,
-      secondAttempt: null,
-    };
-    const notes = [explain(error, workspace.env)];
-    return { topic: name, health: 'invalid', notes, ...unknown, timeZone: 'UTC', roundCount: 0, alertsWaiting: 0 };
+    return invalidStatus(name, explain(error, workspace.env));
   } finally {
-    snapshot?.close();
+    archive?.close();
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readinessAlert } from '../alerts/notices.js';
-import type { Round } from '../model/facts.js';
+import { isOpen, type Round } from '../model/facts.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
 import { retryRound, runRound } from '../rounds/collect/round.js';
 import type { Progress, RoundSummary } from '../rounds/progress.js';
@@ -10,7 +10,7 @@ import { nextDue } from '../workspace/due.js';
 import { readTopic, readWrittenTopic } from '../workspace/topic-file.js';
 import type { Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { dueWork, isOpen, needsReadinessTest, nextTryAt, roundsOf, type DueWork } from './due-work.js';
+import { dueWork, needsReadinessTest, nextTryAt, roundsOf, type DueWork } from './due-work.js';
 import { Log } from './log.js';
 import { Notifier } from './notifier.js';
 import { testReadiness } from './readiness.js';

@@ -1,6 +1,6 @@
-import { Snapshot } from '../archive/snapshot.js';
+import { listRounds } from '../archive/reader.js';
 import { DAY, HOUR } from '../system/duration.js';
-import type { Round } from '../model/facts.js';
+import { isLive, isOpen, type Round } from '../model/facts.js';
 import { PROVISIONAL_FOR } from '../rounds/collect/round.js';
 import { nextDue, shortestGap, type Timetable } from '../workspace/due.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
@@ -13,18 +13,12 @@ const RARE_ROUNDS = 80 * DAY;
 const FIRST_TEST_AHEAD = 14 * DAY;
 const SECOND_TEST_AHEAD = 3 * DAY;
 
-/** A topic's rounds as its lock's holder sees them: the closed ones, and any that is open. */
-export function roundsOf(workspace: Workspace, name: string): Round[] {
-  const snapshot = new Snapshot(archiveFolder(workspace, name));
-  snapshot.close();
-  return snapshot.openRound ? [...snapshot.rounds, snapshot.openRound] : [...snapshot.rounds];
-}
-
-export const isOpen = ({ closedAt }: Round): boolean => closedAt === undefined;
+/** A topic's closed rounds, and then the open one, if there is one. */
+export const roundsOf = (workspace: Workspace, name: string): Round[] => listRounds(archiveFolder(workspace, name));
 
 /** When the last round is to be retried, if that is still to come. */
 export function retryAt(last: Round | undefined, now: number): number | undefined {
-  if (last?.origin !== 'collected' || last.closedAt === undefined) return undefined;
+  if (last?.closedAt === undefined || !isLive(last)) return undefined;
   const at = last.closedAt + RETRY_AFTER;
   // An earlier retry by hand does not count, because it gave the servers too little time to come back.
   return now - last.closedAt < PROVISIONAL_FOR && (last.retriedAt ?? -Infinity) < at ? at : undefined;

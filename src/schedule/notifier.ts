@@ -4,6 +4,7 @@ import type { Alert } from '../alerts/alert.js';
 import { failureAlert } from '../alerts/notices.js';
 import { recipientsOf, stillWanted, tryEach, type Delivery } from '../alerts/outbox.js';
 import { lock } from '../archive/lock.js';
+import { isLive } from '../model/facts.js';
 import { DAY } from '../system/duration.js';
 import { withStudy } from '../workspace/open-study.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
@@ -113,7 +114,7 @@ export class Notifier {
     await withStudy(workspace, this.name, async (open) => {
       const last = open.snapshot.rounds.at(-1);
       const now = workspace.clock.now();
-      if (last?.origin !== 'collected' || last.id === state.digested) return;
+      if (!last || !isLive(last) || last.id === state.digested) return;
       if (now - (last.closedAt ?? 0) > SUMMARISE_WITHIN) return;
       const { summaryAlert } = await import('../alerts/summary.js');
       const alert = summaryAlert(open.topic, open.study(), settings, now);

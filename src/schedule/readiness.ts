@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, statSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireOcr } from '../extract/programs.js';
+import { isLive } from '../model/facts.js';
+import { capabilitiesOf } from '../model/search.js';
 import { parseQuery } from '../query/parse.js';
 import { createSource, describeSources, type SourceDefinition } from '../sources/catalog.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
@@ -46,17 +48,19 @@ async function testSource(
 ): Promise<Diagnosis> {
   const { env, clock, engines } = workspace;
   const { name, type } = definition;
-  const { key, kind } = describeSources(engines).find((each) => each.type === type) ?? {};
+  const { key } = describeSources(engines).find((each) => each.type === type) ?? {};
   if (key?.required && !env[key.variable]) {
     const from = key.from ? ` Keys come from ${key.from}` : '';
     return problem(`${name} needs a key.\nWrite ${key.variable}=… in .env.${from}`);
   }
   try {
     const source = createSource(definition, workspace);
-    if (!source.trial || (offline && kind !== 'list')) return note(`${name} was not tested.`);
+    const { hasIndex, followsLinks } = capabilitiesOf(source.profile);
+    const needsNetwork = hasIndex || followsLinks;
+    if (!source.trial || (offline && needsNetwork)) return note(`${name} was not tested.`);
     const trial = await source.trial({ query: query ? parseQuery(query) : undefined, env, clock, signal, brief: true });
     if (trial.problem) return problem(`${name}: ${withoutSecrets(trial.problem, env)}`);
-    return ok(`${name} ${kind === 'engine' ? 'answers' : 'can be read'}.`);
+    return ok(`${name} ${hasIndex ? 'answers' : 'can be read'}.`);
   } catch (error) {
     signal.throwIfAborted();
     return problem(`${name}: ${explain(error, env)}`);
@@ -68,7 +72,7 @@ export async function testReadiness(workspace: Workspace, topic: Topic, options:
   const diagnoses = await Promise.all(topic.sources.map((source) => testSource(workspace, topic, source, options)));
   try {
     const rounds = roundsOf(workspace, topic.name);
-    diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(({ origin }) => origin === 'collected').length));
+    diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(isLive).length));
     requireSameQuery(topic, rounds);
     if (topic.ocr) await requireOcr(topic.ocr);
     if (topic.render) requireChromium(workspace.env);

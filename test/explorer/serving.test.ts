@@ -48,7 +48,7 @@ test('an archived page is plain text or a download, and browsing leaves the reco
   expect(record().equals(before)).toBe(true);
 });
 
-test('a topic that needs mending does not hide the others', async () => {
+test('a topic that needs fixing does not hide the others', async () => {
   const space = spaceWith(everyClass());
   space.write('topics/broken.json', '{');
   const { page } = await explore(space);

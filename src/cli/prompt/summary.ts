@@ -5,7 +5,7 @@ import type { Topic } from '../../workspace/topic.js';
 import { recipientsOf } from '../../alerts/outbox.js';
 import { MAIL } from '../../alerts/mail.js';
 import { HEARTBEAT } from '../../alerts/webhook.js';
-import { isOpen } from '../../schedule/due-work.js';
+import { isOpen } from '../../model/facts.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { labelled } from '../output.js';
 import { queryInWords } from './answers.js';

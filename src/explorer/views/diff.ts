@@ -4,7 +4,7 @@ import type { Html } from '../../report/writers/markup.js';
 import type { Episode } from '../../workspace/url-story.js';
 import { diffPath, urlPath } from '../paths.js';
 import { wordDiff, type Stretch } from '../word-diff.js';
-import { choice, framed, trouble } from './frame.js';
+import { choice, framed, notice } from './frame.js';
 import { titleOf, wasRead, type UrlDetails } from './url.js';
 
 /** Characters shown at each end of a long stretch, of one that is the same and of one that is not. */
@@ -25,7 +25,7 @@ function comparison({ indexed }: UrlDetails, from: Episode, to: Episode): Html {
   const [before, after] = [from.observation.text, to.observation.text];
   if (before === undefined || after === undefined) {
     const { round, observation } = before === undefined ? from : to;
-    return trouble(
+    return notice(
       `No text was read in ${round.label}: the outcome was ${observation.outcome}.`,
       'Choose another round.',
     );

@@ -49,7 +49,7 @@ export function choice(
 }
 
 /** What went wrong. A message may hold a caret under a query, so its lines are kept. */
-export const trouble = (message: string, advice?: string): Html =>
+export const notice = (message: string, advice?: string): Html =>
   message.includes('\n')
     ? html`<pre class="notice" role="alert">${[message, advice].filter(Boolean).join('\n')}</pre>`
     : html`<p class="notice" role="alert">${[message, advice].filter(Boolean).join(' ')}</p>`;

@@ -9,16 +9,16 @@ import type { Selection } from '../../report/model.js';
 import { whole } from '../../report/wording.js';
 import type { Html } from '../../report/writers/markup.js';
 import { FOUND, type Hit } from '../filter.js';
-import type { Entry } from '../page-index.js';
+import type { IndexedPage } from '../page-index.js';
 import { csvPath, pagesPath, urlPath } from '../paths.js';
 import type { IndexedStudy } from '../study-cache.js';
-import { choice, framed, tag, trouble } from './frame.js';
+import { choice, framed, tag, notice } from './frame.js';
 
 const PAGE_SIZE = 50;
 const STRIP_ROUNDS = 30;
 
 /** The filters that a number in the report may set, and the form has no field for. */
-const EXTRAS: Readonly<Record<string, (value: string) => string>> = {
+const LINKED_FILTERS: Readonly<Record<string, (value: string) => string>> = {
   cohort: (round) => `first matched in ${round}`,
   lastCohort: (round) => `up to ${round}`,
   firstReturned: (round) => `first returned in ${round}`,
@@ -29,11 +29,11 @@ const EXTRAS: Readonly<Record<string, (value: string) => string>> = {
 };
 
 function form({ name, study }: IndexedStudy, selection: Selection): Html {
-  const extras = Object.entries(selection).filter(([key]) => Object.hasOwn(EXTRAS, key));
-  const chips = extras.map(
+  const linked = Object.entries(selection).filter(([key]) => Object.hasOwn(LINKED_FILTERS, key));
+  const chips = linked.map(
     ([key, value]) =>
       html`<a class="chip" href="${pagesPath(name, { ...selection, [key]: undefined })}" title="Remove this filter"
-        >${EXTRAS[key]?.(value)} ×</a
+        >${LINKED_FILTERS[key]?.(value)} ×</a
       >`,
   );
   return html`<form action="${pagesPath(name)}" role="search">
@@ -57,13 +57,13 @@ function form({ name, study }: IndexedStudy, selection: Selection): Html {
       )}
       ${choice('Status', 'status', STATUSES, selection.status, 'any')}
       <label>Site<input name="site" value="${selection.site}" placeholder="ox.ac.uk" /></label>
-      ${extras.map(([key, value]) => html`<input type="hidden" name="${key}" value="${value}" />`)}
+      ${linked.map(([key, value]) => html`<input type="hidden" name="${key}" value="${value}" />`)}
       <button>Filter</button>
     </form>
     ${chips.length > 0 && html`<p class="row">${chips}</p>`}`;
 }
 
-function colourOf({ index }: IndexedStudy, entry: Entry, round: number): Parameters<typeof tag>[0] | undefined {
+function colourOf({ index }: IndexedStudy, entry: IndexedPage, round: number): Parameters<typeof tag>[0] | undefined {
   return index.fate(entry, round) === 'intermittent' ? 'intermittent' : index.outcome(entry, round);
 }
 
@@ -110,9 +110,12 @@ function item(indexed: IndexedStudy, hit: Hit, { source }: Selection): Html {
 
 function indexing({ texts }: IndexedStudy): Html | undefined {
   if (texts.failure)
-    return trouble(`The texts could not all be indexed: ${errorMessage(texts.failure)}.`, 'This list may lack pages.');
+    return notice(
+      `The texts could not all be indexed: ${errorMessage(texts.failure)}.`,
+      'This list may be incomplete.',
+    );
   if (texts.progress === 1) return undefined;
-  return trouble(
+  return notice(
     `${Math.floor(100 * texts.progress)}% of the texts are indexed so far.`,
     'This list will fill in by itself.',
   );
@@ -160,7 +163,7 @@ export function listPage(
     html`<main>
       <h1 class="modest">Pages of ${name}</h1>
       ${form(indexed, selection)}
-      ${found instanceof Error ? trouble(found.message, found.advice) : results(indexed, selection, found, page)}
+      ${found instanceof Error ? notice(found.message, found.advice) : results(indexed, selection, found, page)}
     </main>`,
   );
 }

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { isoDay } from '../../system/clock.js';
-import type { Attempt } from '../../model/facts.js';
+import { hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { printable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
@@ -94,7 +94,7 @@ function evidence(details: UrlDetails, episode: Episode): Html {
     ...Object.values(passages).map((passage): [string, string] => ['Passage', passage]),
     ['Read as', document && joined(`${document.type} by the ${document.reader} reader`, document.charset)],
     ...attempts.flatMap(attemptFacts),
-    ['Evidence', round.origin === 'table' ? 'None: this round was imported from a table.' : undefined],
+    ['Evidence', hasEvidence(round) ? undefined : 'None: this round was imported from a table.'],
   ];
   const links = [
     changeLink(details, episode, 'What changed'),
