@@ -1,4 +1,3 @@
-import type { DocumentType } from '../model/document.js';
 import { InputError } from '../system/errors.js';
 import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
@@ -7,38 +6,9 @@ import { isOnSite } from '../model/url.js';
 import { aliasesOf } from './classify/aliases.js';
 import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './classify/judgements.js';
 import { pageOf, type Page, type SourceTrail } from './classify/pages.js';
+import type { View } from './view.js';
 
-/** Which part of a study to count, and how. None of it alters the facts. */
-export interface View {
-  /** `page`, the default, counts a page's several URLs once; `url` counts as the paper did. */
-  readonly by?: 'page' | 'url';
-  /** Gives the gloomiest count. */
-  readonly unknownAs?: 'inaccessible';
-  /** Keeps pages by their type when they first matched. */
-  readonly types?: readonly DocumentType[];
-  /** Keeps pages with a URL on one of these sites or domains. */
-  readonly sites?: readonly string[];
-  /** Keeps pages to which the researcher gave one of these codes. */
-  readonly codes?: readonly string[];
-  /** Leaves the researcher's judgements out. */
-  readonly withoutJudgements?: boolean;
-  /** Counts the verdicts as they stood before the rejudging of this number. */
-  readonly beforeRejudging?: number;
-  /** The label of the first round. Fates and statuses start afresh there. */
-  readonly from?: string;
-  /** The label of the last round. Nothing later has any effect. */
-  readonly asOf?: string;
-  /** In traces, takes up to so many lapses between two matches for matches. It alters no fate. */
-  readonly fillGaps?: number;
-  /** The IANA time zone of hours and weekdays. The default is UTC. */
-  readonly timeZone?: string;
-  /** The edit distance up to which an update is minor. The default is 0.01. */
-  readonly minorEdit?: number;
-  /** Samples and estimates nothing, however long that takes. */
-  readonly exact?: boolean;
-  /** Has a report include every measure of dynamics, even where the study is so large that they take a while. */
-  readonly dynamics?: boolean;
-}
+export type { View };
 
 /** Reads the HTML page in a WARC record again, and gives its text without the navigation. */
 export type MainContentReader = (record: number) => Promise<string>;

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { html } from 'hono/html';
+import type { Selection } from '../analysis/wording.js';
 import { MAYBE_BREAK } from '../model/document.js';
 import { InputError, TopictrailError } from '../system/errors.js';
-import type { Selection } from '../report/model.js';
 import { securityPolicy } from '../report/writers/markup.js';
 import { storyOf, type Episode } from '../workspace/url-story.js';
 import { topicNames } from '../workspace/topic-file.js';

@@ -1,6 +1,7 @@
 import { FATES } from '../analysis/classify/fates.js';
 import { STATUSES, isCovered } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
+import type { Selection } from '../analysis/wording.js';
 import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
@@ -9,7 +10,6 @@ import { capabilitiesOf } from '../model/search.js';
 import { isOnSite } from '../model/url.js';
 import { parseQuery } from '../query/parse.js';
 import type { Query } from '../query/query.js';
-import type { Selection } from '../report/model.js';
 import type { IndexedPage, PageIndex } from './page-index.js';
 import type { TextIndex } from './text-index.js';
 

@@ -1,4 +1,4 @@
-import { SELECTORS, type Selection } from '../report/model.js';
+import { SELECTORS, type Selection } from '../analysis/wording.js';
 
 function withQuery(path: string, values: Readonly<Record<string, string | number | undefined>>): string {
   const given = Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));

@@ -1,4 +1,5 @@
 import type { Study, Tally } from '../analysis/study.js';
+import { viewInWords } from '../analysis/view.js';
 import { counted } from '../system/printable.js';
 import { findingsOf, headlinesOf } from './findings.js';
 import type { Part, Report } from './model.js';
@@ -6,7 +7,7 @@ import { resultsTally, type Results } from './results.js';
 import { engineSections } from './sections/engines.js';
 import { growthSection } from './sections/growth.js';
 import { lossSections } from './sections/loss.js';
-import { filtersOf, methodsSection, type Provenance } from './sections/methods.js';
+import { methodsSection, type Provenance } from './sections/methods.js';
 import { placesSection } from './sections/places.js';
 import { reachSections } from './sections/reach.js';
 
@@ -56,7 +57,7 @@ export async function composeReport(
     title: name,
     description,
     query,
-    extent: [counted(rounds.length, 'round') + (period && `, ${period}`), ...filtersOf(view)].join(' · '),
+    extent: [counted(rounds.length, 'round') + (period && `, ${period}`), ...viewInWords(view)].join(' · '),
     headlines: parts.flatMap(({ headlines = [] }) => headlines),
     findings: [
       ...parts.flatMap(({ findings }) => findings),

@@ -1,9 +1,23 @@
 import { counted } from '../system/printable.js';
-import type { Part, Phrase, Selection, Sentence } from './model.js';
+import { sumOf } from '../system/sum.js';
+import type { Part } from './model.js';
 import { ofRound, type Results } from './results.js';
 import { trailsOf } from './sections/engine-figures.js';
 import { standingsOf } from './sections/engines.js';
-import { agree, capitalised, count, inRound, listed, percent, range, sentence, sumOf, whole } from './wording.js';
+import {
+  agree,
+  capitalised,
+  count,
+  inRound,
+  listed,
+  percent,
+  range,
+  sentence,
+  whole,
+  type Phrase,
+  type Selection,
+  type Sentence,
+} from '../analysis/wording.js';
 
 const matchesIn = ({ tables }: Results, round: string): number => ofRound(tables.discovery, round)[0]?.matches ?? 0;
 

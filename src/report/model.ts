@@ -1,20 +1,8 @@
 import type * as Plot from '@observablehq/plot';
 import type { Row } from '../analysis/tables/table.js';
+import type { Phrase, Selection, Sentence } from '../analysis/wording.js';
 
 // What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
-
-// prettier-ignore
-export const SELECTORS = [
-  'round', 'fate', 'outcome', 'reason', 'cohort', 'lastCohort', 'source', 'status', 'also', 'firstReturned', 'found',
-  'type', 'site', 'domain', 'text',
-] as const;
-
-/** The pages behind a number, as the explorer filters them. Commas separate alternatives. */
-export type Selection = Partial<Record<(typeof SELECTORS)[number], string>>;
-
-/** Plain text, never markup. In the explorer, text with `pages` leads to them. */
-export type Phrase = string | { readonly text: string; readonly pages?: Selection };
-export type Sentence = Phrase | readonly Phrase[];
 
 interface Placed {
   /** Only the HTML report has room for it. */
@@ -106,9 +94,8 @@ export interface Report extends Required<Part> {
 
 export const paragraph = (text: Sentence): Paragraph => ({ kind: 'paragraph', text });
 
-export const phrasesOf = (sentence: Sentence): readonly Phrase[] => [sentence].flat();
-
-export const plain = (sentence: Sentence): string =>
-  phrasesOf(sentence)
-    .map((phrase) => (typeof phrase === 'string' ? phrase : phrase.text))
-    .join('');
+/** At most `most` items at even steps, the first and last among them, for a table or chart with no room for all. */
+export function evenly<T>(items: readonly T[], most: number): T[] {
+  const step = Math.max(1, Math.ceil((items.length - 1) / (most - 1)));
+  return items.filter((_, place) => place === 0 || (items.length - 1 - place) % step === 0);
+}

@@ -1,5 +1,6 @@
 import type { Study, View } from '../analysis/study.js';
 import { digestAside } from '../archive/digest-aside.js';
+import { printableJson } from '../system/printable.js';
 import { composeReport, type Subject } from './compose.js';
 import { dynamicsPart } from './dynamics/part.js';
 import type { ReportFormat } from './formats.js';
@@ -45,8 +46,7 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
   if (format === 'text') return writeText(report, options.width);
   if (format === 'md') return writeMarkdown(report, options.figures);
   if (format === 'html') return (await import('./writers/html.js')).writeHtml(report);
-  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(json, null, 2).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape)}\n`;
+  return `${printableJson(json, 2)}\n`;
 }
 
 export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {

@@ -1,5 +1,5 @@
 import type { CurrencyPlan, CurrencyTarget, RoundLoad } from '../../analysis/measures/dynamics/currency.js';
-import type { Measured } from '../../analysis/measures/dynamics/measure.js';
+import type { Measured } from '../../analysis/measures/measure.js';
 import { InputError } from '../../system/errors.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { examples, workspaceOf, type Program } from '../command.js';
@@ -73,7 +73,7 @@ export function addCurrency(program: Program): void {
     )
     .action(async (name, flags) => {
       const { planFor } = await import('../../analysis/measures/dynamics/currency.js');
-      const { Unsupported } = await import('../../analysis/measures/dynamics/measure.js');
+      const { Unsupported } = await import('../../analysis/measures/measure.js');
       const { describePlan } = await import('../../report/dynamics/plan.js');
       const workspace = await workspaceOf(program);
       const target = { alpha: flags.alpha, graceDays: flags.grace ?? 1 };

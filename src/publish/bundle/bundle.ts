@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { View } from '../../analysis/study.js';
 import { TABLES } from '../../analysis/tables/catalog.js';
+import { viewInWords } from '../../analysis/view.js';
 import { InputError } from '../../system/errors.js';
 import { VERSION } from '../../system/version.js';
-import { filtersOf } from '../../report/sections/methods.js';
 import { withStudy, type OpenStudy } from '../../workspace/open-study.js';
 import { reportStudy } from '../../report/report-study.js';
 import { readWrittenTopic } from '../../workspace/topic-file.js';
@@ -60,7 +60,14 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   const { alerts: _alerts, $schema: _schema, ...written } = readWrittenTopic(workspace, topic.name).written;
   yield text('topic.json', [asJson(written)], { mediatype: 'application/json' });
   const { digest } = report.json;
-  const contents = { name: topic.name, study, digest, filters: filtersOf(view), tables: TABLES, hasEvidence: evidence };
+  const contents = {
+    name: topic.name,
+    study,
+    digest,
+    filters: viewInWords(view),
+    tables: TABLES,
+    hasEvidence: evidence,
+  };
   yield text('README.md', [readmeOf(contents)], { mediatype: 'text/markdown' });
   if (evidence) {
     onProgress?.('Writing the evidence');

@@ -1,5 +1,5 @@
-import type { Canvas, Chart, Selection } from '../model.js';
-import { percent, range } from '../wording.js';
+import type { Canvas, Chart } from '../model.js';
+import { percent, range, type Selection } from '../../analysis/wording.js';
 import { FONT_SIZE, percentTick, shortened, textWidth } from './theme.js';
 import type { Timeline } from './timeline.js';
 

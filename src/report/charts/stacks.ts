@@ -1,5 +1,6 @@
-import type { Chart, LegendEntry, Selection } from '../model.js';
-import { sumOf, whole } from '../wording.js';
+import { sumOf } from '../../system/sum.js';
+import type { Chart, LegendEntry } from '../model.js';
+import { whole, type Selection } from '../../analysis/wording.js';
 import { textWidth } from './theme.js';
 import type { Timeline } from './timeline.js';
 

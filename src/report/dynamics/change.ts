@@ -1,6 +1,6 @@
 import type { ChangeRates } from '../../analysis/measures/dynamics/change-rates.js';
 import { currencyOf, type CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
-import { quantile } from '../../analysis/measures/dynamics/measure.js';
+import { quantile } from '../../analysis/measures/measure.js';
 import {
   frequencyOf,
   predictabilityOf,
@@ -13,9 +13,8 @@ import type { Study } from '../../analysis/study.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
-import { NONE, percent, whole } from '../wording.js';
-import { metric, period, rounded, unitFor } from './amounts.js';
-import { figureOf, histogram, type Panel, type Point, type Series } from './panels.js';
+import { NONE, metric, percent, period, rounded, whole } from '../../analysis/wording.js';
+import { figureOf, histogram, unitFor, type Panel, type Point, type Series } from './panels.js';
 import { supported, type Dynamics } from './results.js';
 
 const MOST_SITES = 6;

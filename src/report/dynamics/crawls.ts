@@ -2,10 +2,11 @@ import { crawlsOf } from '../../analysis/measures/dynamics/depths.js';
 import type { SiteCoverageRow } from '../../analysis/measures/dynamics/site-coverage.js';
 import { share } from '../../analysis/tables/table.js';
 import { counted } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { paragraph, type Block } from '../model.js';
-import { NONE, inRound, percent, range, sumOf, whole } from '../wording.js';
+import { NONE, inRound, percent, range, whole } from '../../analysis/wording.js';
 import { figureOf, type Panel } from './panels.js';
 import type { Dynamics } from './results.js';
 

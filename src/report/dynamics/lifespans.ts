@@ -2,10 +2,9 @@ import type { Curve } from '../../analysis/measures/dynamics/survival.js';
 import { roundOverlapOf, shapesOf } from '../../analysis/measures/dynamics/traces.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
-import { paragraph, type Block, type Figure } from '../model.js';
-import { evenly, percent } from '../wording.js';
-import { period, unitFor } from './amounts.js';
-import { figureOf, type Series } from './panels.js';
+import { evenly, paragraph, type Block, type Figure } from '../model.js';
+import { percent, period } from '../../analysis/wording.js';
+import { figureOf, unitFor, type Series } from './panels.js';
 import type { Dynamics } from './results.js';
 
 const MOST_COHORTS = 6;

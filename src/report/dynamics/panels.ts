@@ -1,9 +1,9 @@
 import type { PlotOptions } from '@observablehq/plot';
+import { DAY, HOUR, MINUTE } from '../../system/duration.js';
 import { percentTick, shortened, textWidth } from '../charts/theme.js';
 import type { Timeline } from '../charts/timeline.js';
-import type { Canvas, Figure } from '../model.js';
-import { evenly, percent } from '../wording.js';
-import { rounded } from './amounts.js';
+import { evenly, type Canvas, type Figure } from '../model.js';
+import { DAYS_IN_A_YEAR, MOST_DAYS, percent, rounded } from '../../analysis/wording.js';
 
 export interface Point {
   readonly x: number | string;
@@ -209,4 +209,11 @@ export function histogram(values: readonly number[]): Point[] {
     x: ((bin + 1) / 20).toFixed(2),
     y: values.length > 0 ? count / values.length : null,
   }));
+}
+
+/** The unit in which to draw times of up to so many days, with its length in days. */
+export function unitFor(days: number): { name: string; days: number } {
+  if (days > MOST_DAYS) return { name: 'years', days: DAYS_IN_A_YEAR };
+  if (days > 2) return { name: 'days', days: 1 };
+  return days > 0.1 ? { name: 'hours', days: HOUR / DAY } : { name: 'minutes', days: MINUTE / DAY };
 }

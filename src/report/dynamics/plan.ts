@@ -1,5 +1,5 @@
 import type { CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
-import { metric, period, rounded } from './amounts.js';
+import { metric, period, rounded } from '../../analysis/wording.js';
 
 /** A plan in a few lines of text. */
 export function describePlan(plan: CurrencyPlan): string {

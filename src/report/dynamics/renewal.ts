@@ -1,10 +1,11 @@
-import { mean } from '../../analysis/measures/dynamics/measure.js';
+import { mean } from '../../analysis/measures/measure.js';
 import type { TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
 import { share } from '../../analysis/tables/table.js';
+import { sumOf } from '../../system/sum.js';
 import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { paragraph, type Block } from '../model.js';
-import { listed, percent, sumOf, whole } from '../wording.js';
+import { listed, percent, whole } from '../../analysis/wording.js';
 import { figureOf, type Series } from './panels.js';
 import type { Dynamics } from './results.js';
 

@@ -6,7 +6,7 @@ import { lastLoadOf, planFor, type CurrencyPlan } from '../../analysis/measures/
 import type { Day, KindOfDay } from '../../analysis/measures/dynamics/days.js';
 import { crawlDepthIn, depthsTally, type DepthRow } from '../../analysis/measures/dynamics/depths.js';
 import { duplicatesTally } from '../../analysis/measures/dynamics/duplicates.js';
-import { Unsupported, sum, type Measured } from '../../analysis/measures/dynamics/measure.js';
+import { Unsupported, type Measured } from '../../analysis/measures/measure.js';
 import { pageChangesOf, type PageChange } from '../../analysis/measures/dynamics/page-changes.js';
 import type { FTest } from '../../analysis/measures/dynamics/rate-model.js';
 import {
@@ -21,6 +21,7 @@ import { tracesTally, type TraceCounts } from '../../analysis/measures/dynamics/
 import { turnoverOf, type TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
 import { happeningsOf, type Happenings } from '../../analysis/measures/dynamics/updates.js';
 import type { Study, Tally } from '../../analysis/study.js';
+import { sum } from '../../system/sum.js';
 
 /** Within these, reading the texts adds a second or two to a report, and so does parsing the changed pages again. */
 const CHEAP = { observations: 20_000, versions: 4000, textBytes: 30e6, updates: 400 } as const;

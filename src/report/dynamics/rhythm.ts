@@ -1,12 +1,11 @@
 import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
 import { WEEKDAYS } from '../../analysis/measures/dynamics/calendar.js';
-import { quantile } from '../../analysis/measures/dynamics/measure.js';
+import { quantile } from '../../analysis/measures/measure.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
-import { percent } from '../wording.js';
-import { period, unitFor } from './amounts.js';
-import { figureOf, type Panel, type Point } from './panels.js';
+import { percent, period } from '../../analysis/wording.js';
+import { figureOf, unitFor, type Panel, type Point } from './panels.js';
 import type { Dynamics } from './results.js';
 
 /** Fewer stamps show no pattern over the 168 hours of a week. */

@@ -3,7 +3,7 @@ import { COLOURS, GREY } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import type { Chart, Figure, LegendEntry } from '../model.js';
 import type { Results } from '../results.js';
-import { points, range } from '../wording.js';
+import { points, range } from '../../analysis/wording.js';
 import type { Trail } from './engine-figures.js';
 
 const KINDS = {

@@ -4,9 +4,9 @@ import { curves, type Point } from '../charts/curves.js';
 import { heightOf, occurring, stacks, type Layer } from '../charts/stacks.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
-import type { Figure, LegendEntry, Selection } from '../model.js';
+import type { Figure, LegendEntry } from '../model.js';
 import type { Results } from '../results.js';
-import { capitalised, inRound, whole } from '../wording.js';
+import { capitalised, inRound, whole, type Selection } from '../../analysis/wording.js';
 
 /** One source's rows in the drift table. */
 export interface Trail {

@@ -1,8 +1,9 @@
 import type { DriftRow } from '../../analysis/tables/drift.js';
 import { share } from '../../analysis/tables/table.js';
-import type { Grid, Phrase, Section } from '../model.js';
+import { sumOf } from '../../system/sum.js';
+import type { Grid, Section } from '../model.js';
 import type { Results } from '../results.js';
-import { count, percent, points, range, sumOf, whole } from '../wording.js';
+import { count, percent, points, range, whole, type Phrase } from '../../analysis/wording.js';
 import { driftFigure } from './drift-figure.js';
 import {
   RETURNED,

@@ -1,11 +1,12 @@
 import { share } from '../../analysis/tables/table.js';
 import { DOCUMENT_TYPES, type DocumentType } from '../../model/document.js';
+import { sumOf } from '../../system/sum.js';
 import { occurring, stacks, type Layer } from '../charts/stacks.js';
 import { GREY, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
-import type { Figure, Grid, Section, Selection } from '../model.js';
+import { evenly, type Figure, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { count, evenly, percent, sumOf, whole } from '../wording.js';
+import { count, percent, whole, type Selection } from '../../analysis/wording.js';
 
 interface TypeGroup {
   readonly label: string;

@@ -1,11 +1,12 @@
 import type { CohortRow } from '../../analysis/tables/cohorts.js';
 import { share } from '../../analysis/tables/table.js';
+import { sumOf } from '../../system/sum.js';
 import { curves } from '../charts/curves.js';
 import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
-import type { Figure, Grid, Section, Selection } from '../model.js';
+import { evenly, type Figure, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { count, evenly, sumOf, whole } from '../wording.js';
+import { count, whole, type Selection } from '../../analysis/wording.js';
 import { reasonsFigure } from './reasons-figure.js';
 
 /** The lines of the paper's Table 2, and ours for what is not known. */

@@ -1,13 +1,15 @@
 import type { JudgementCounts } from '../../analysis/classify/judgements.js';
 import type { View } from '../../analysis/study.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
+import { viewInWords } from '../../analysis/view.js';
 import { isoDay } from '../../system/clock.js';
 import type { Round } from '../../model/facts.js';
 import { counted } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import { VERSION } from '../../system/version.js';
-import type { Block, Definitions, Grid, Section } from '../model.js';
+import { evenly, type Block, type Definitions, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { NONE, evenly, inRound, listed, percent, sumOf, whole } from '../wording.js';
+import { NONE, listed, percent, whole } from '../../analysis/wording.js';
 
 /** What a report says of its study beyond the counts. */
 export interface Provenance {
@@ -26,29 +28,6 @@ const ORIGINS: Readonly<Record<Round['origin'], string>> = {
 };
 
 const MOST_NOTES = 12;
-
-/** The filters in force, each in a few words. */
-export function filtersOf({
-  by,
-  unknownAs,
-  types,
-  sites,
-  codes,
-  withoutJudgements,
-  beforeRejudging,
-  from,
-}: View): string[] {
-  return [
-    by === 'url' && 'counted by URL',
-    unknownAs && 'unknown outcomes counted as inaccessible',
-    types && `only ${listed(types)}`,
-    sites && `only on ${listed(sites)}`,
-    codes && `only coded ${listed(codes)}`,
-    withoutJudgements && 'judgements left out',
-    beforeRejudging && `verdicts as before rejudging ${beforeRejudging}`,
-    from !== undefined && `begun afresh ${inRound(from)}`,
-  ].filter((filter) => typeof filter === 'string');
-}
 
 function costOf(searches: readonly SearchRow[]): string {
   const currencies = [...new Set(searches.flatMap(({ currency }) => currency ?? []))];
@@ -143,7 +122,7 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
   const dates = [...new Set([rounds[0], rounds.at(-1)].map((round) => isoDay(round?.date ?? 0)))];
   const versions = [...new Set(rounds.filter(({ origin }) => origin === 'collected').map(({ version }) => version))];
   const [pages, urls] = [sumOf(tables.totals, (row) => row.pages), sumOf(tables.totals, (row) => row.urls)];
-  const filters = filtersOf(view);
+  const filters = viewInWords(view);
   const rejudged = study.facts.rejudgings.map(({ number, at }) => `No. ${number} on ${isoDay(at)}`);
   const entries: [string, string | false][] = [
     [
@@ -160,7 +139,7 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
         : 'The page: URLs that redirect to one document, name it as canonical or differ only in tracking parameters ' +
           `count once. ${counted(pages, 'matching page')} had ${counted(urls, 'URL')}.`,
     ],
-    ['Filters', filters.length > 0 && filters.join('; ')],
+    ['View', filters.length > 0 && filters.join('; ')],
     ['Judgements', judgementsOf(results, judgements)],
     ['Rejudged', rejudged.length > 0 && `${listed(rejudged)}. The revisions table lists what changed.`],
     ['Facts', digest],

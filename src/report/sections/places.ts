@@ -1,8 +1,9 @@
 import { share } from '../../analysis/tables/table.js';
+import { sumOf } from '../../system/sum.js';
 import { COLOURS, GREY, percentTick, shortened, textWidth } from '../charts/theme.js';
-import type { Figure, Grid, Section, Selection } from '../model.js';
+import type { Figure, Grid, Section } from '../model.js';
 import { ofRound, type Results, type SiteCount } from '../results.js';
-import { count, inRound, percent, sumOf, whole } from '../wording.js';
+import { count, inRound, percent, whole, type Selection } from '../../analysis/wording.js';
 
 const MOST = 10;
 

@@ -1,8 +1,8 @@
 import type { OverlapRow } from '../../analysis/tables/overlap.js';
 import { COLOURS, shortened, textWidth } from '../charts/theme.js';
-import { paragraph, type Block, type Figure, type Grid, type Section, type Selection } from '../model.js';
+import { evenly, paragraph, type Block, type Figure, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { count, evenly, inRound, percent, range, whole } from '../wording.js';
+import { count, inRound, percent, range, whole, type Selection } from '../../analysis/wording.js';
 import { RETURNED, trailsOf } from './engine-figures.js';
 
 function discoveryGrid({ tables, unit }: Results): Grid {

@@ -1,9 +1,9 @@
 import type { ReasonRow } from '../../analysis/tables/reasons.js';
 import { meaningOf } from '../../model/outcome.js';
 import { COLOURS, GREY, shortened, textWidth } from '../charts/theme.js';
-import type { Figure, Selection } from '../model.js';
+import type { Figure } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { inRound, whole } from '../wording.js';
+import { inRound, whole, type Selection } from '../../analysis/wording.js';
 
 const MOST_REASONS = 12;
 

@@ -1,11 +1,11 @@
 import { html, raw } from 'hono/html';
 import type { Cell } from '../../analysis/tables/table.js';
 import { printable } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import { chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
-import { phrasesOf, plain } from '../model.js';
-import type { Block, Canvas, Chart, Figure, Grid, Phrase, Report, Sentence } from '../model.js';
-import { NONE, sumOf, whole } from '../wording.js';
+import type { Block, Canvas, Chart, Figure, Grid, Report } from '../model.js';
+import { NONE, phrasesOf, plain, whole, type Phrase, type Sentence } from '../../analysis/wording.js';
 import { wholePage, type Html } from './markup.js';
 import { numbering, sectionsWith } from './outline.js';
 import { REPORT_STYLE } from './style.js';

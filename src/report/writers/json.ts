@@ -1,8 +1,10 @@
 import type { Study } from '../../analysis/study.js';
 import { datetime, type Row } from '../../analysis/tables/table.js';
+import { fullView, type FullView } from '../../analysis/view.js';
+import { plain } from '../../analysis/wording.js';
 import { VERSION } from '../../system/version.js';
 import type { Subject } from '../compose.js';
-import { plain, type Report } from '../model.js';
+import type { Report } from '../model.js';
 
 /** Scripts rely on this shape. Keys may be added; none is ever removed or given another meaning. */
 export interface JsonReport {
@@ -14,17 +16,8 @@ export interface JsonReport {
     readonly query: string | null;
     readonly match: string;
   };
-  readonly view: {
-    readonly by: 'page' | 'url';
-    readonly unknownAs: 'inaccessible' | null;
-    readonly types: readonly string[] | null;
-    readonly sites: readonly string[] | null;
-    readonly codes: readonly string[] | null;
-    readonly withoutJudgements: boolean;
-    readonly beforeRejudging: number | null;
-    readonly from: string | null;
-    readonly asOf: string | null;
-  };
+  /** Every option, given or not. */
+  readonly view: FullView;
   readonly rounds: readonly { readonly label: string; readonly date: string; readonly origin: string }[];
   readonly openRound: string | null;
   readonly digest: string;
@@ -36,35 +29,16 @@ export interface JsonReport {
 }
 
 export function jsonReport(report: Report, subject: Subject, { view, rounds }: Study): JsonReport {
-  const {
-    name,
-    description = null,
-    query = null,
-    match = 'words',
-    openRound = null,
-    digest,
-    judgements = null,
-  } = subject;
-  const { by = 'page', unknownAs = null, types = null, sites = null, codes = null, from = null, asOf = null } = view;
+  const { name, description = null, query = null, match = 'words' } = subject;
   return {
     format: 1,
     version: VERSION,
     topic: { name, description, query, match },
-    view: {
-      by,
-      unknownAs,
-      types,
-      sites,
-      codes,
-      withoutJudgements: view.withoutJudgements ?? false,
-      beforeRejudging: view.beforeRejudging ?? null,
-      from,
-      asOf,
-    },
+    view: fullView(view),
     rounds: rounds.map(({ label, date, origin }) => ({ label, date: datetime(date), origin })),
-    openRound,
-    digest,
-    judgements,
+    openRound: subject.openRound ?? null,
+    digest: subject.digest,
+    judgements: subject.judgements ?? null,
     findings: report.findings.map(plain),
     tables: report.tables,
   };

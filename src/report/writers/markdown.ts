@@ -1,5 +1,6 @@
+import { plain, type Sentence } from '../../analysis/wording.js';
 import { printable } from '../../system/printable.js';
-import { plain, type Block, type Grid, type Report, type Sentence } from '../model.js';
+import type { Block, Grid, Report } from '../model.js';
 import { isBrief, numbering, sectionsWith } from './outline.js';
 
 /** Text that no Markdown reader takes for markup, a link, a formula or the start of a block. */

@@ -2,7 +2,7 @@ import { DAY, HOUR } from '../../../system/duration.js';
 import type { Study } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { WEEKDAYS, split, type LocalTime } from './calendar.js';
-import { Unsupported, entryOf, measureTable, type Measured } from './measure.js';
+import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 import { happeningsOf, type Happenings } from './updates.js';
 
 type Unit = 'hour' | 'day';

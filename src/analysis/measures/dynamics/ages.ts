@@ -3,7 +3,7 @@ import type { Attempt } from '../../../model/facts.js';
 import type { Study } from '../../study.js';
 import { PAGE_URL, ROUND, column, datetime } from '../../tables/table.js';
 import { WEEKDAYS, localTime } from './calendar.js';
-import { Unsupported, entryOf, measureTable, type Measured } from './measure.js';
+import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 import { attemptsAt, readingsIn } from './page-texts.js';
 
 const BIRTH_OF_THE_WEB = Date.UTC(1990, 11, 1);

@@ -1,7 +1,7 @@
 import { DAY } from '../../../system/duration.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';
-import { NO_TEXTS, Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from './measure.js';
+import { NO_TEXTS, Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { readingsIn } from './page-texts.js';
 import { fitWeibull, weibullMeanOf, weibullMode, weibullQuantile, type Watch, type WeibullFit } from './weibull.js';
 

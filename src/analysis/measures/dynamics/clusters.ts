@@ -1,5 +1,6 @@
 import { kmeans } from 'ml-kmeans';
-import { mean, sum } from './measure.js';
+import { sum } from '../../../system/sum.js';
+import { mean } from '../measure.js';
 
 type Point = readonly number[];
 

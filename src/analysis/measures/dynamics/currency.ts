@@ -1,9 +1,10 @@
 import { DAY, SECOND } from '../../../system/duration.js';
 import type { Cost } from '../../../model/search.js';
+import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { changeRatesOf } from './change-rates.js';
-import { Unsupported, entryOf, measureTable, sum, type Measured } from './measure.js';
+import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 import { weibullMeanOf, type Weibull } from './weibull.js';
 
 /** To be current for this share of pages, forgiving changes within the last `graceDays`. */

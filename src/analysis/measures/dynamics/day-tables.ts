@@ -2,7 +2,7 @@ import type { Study } from '../../study.js';
 import { column, type Row } from '../../tables/table.js';
 import { lackOf } from './activity.js';
 import type * as Days from './days.js';
-import { Unsupported, measureTable, type Measured } from './measure.js';
+import { Unsupported, measureTable, type Measured } from '../measure.js';
 import { happeningsOf } from './updates.js';
 
 /** The libraries that fit and cluster are loaded only for a study that can use them. */

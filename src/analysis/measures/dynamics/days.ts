@@ -1,8 +1,9 @@
+import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
 import { countsBy, lackOf } from './activity.js';
 import { WEEKDAYS } from './calendar.js';
 import { assign, centreOf, clustersOf } from './clusters.js';
-import { Unsupported, sum, type Measured } from './measure.js';
+import { Unsupported, type Measured } from '../measure.js';
 import { HOURS, adjustedR2, curveOf, fTest, fitRates, type FTest, type RateModel } from './rate-model.js';
 import type { Happenings } from './updates.js';
 

@@ -1,8 +1,8 @@
 import { depthOfLevel } from '../../../model/crawl-depth.js';
+import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';
 import { column, type Table } from '../../tables/table.js';
-import { sum } from './measure.js';
 
 export const crawlsOf = ({ sources }: Study): string[] =>
   sources.filter(({ profile }) => profile.kind === 'crawl').map(({ name }) => name);

@@ -1,4 +1,5 @@
-import { entryOf, sum } from './measure.js';
+import { sum } from '../../../system/sum.js';
+import { entryOf } from '../measure.js';
 
 /** So many pages that reached this age, and then either ended or were seen no more. */
 export interface Lifespan {

@@ -13,7 +13,7 @@ import {
   quantile,
   tooFewRounds,
   type Measured,
-} from './measure.js';
+} from '../measure.js';
 import { readingsIn, versionsOf } from './page-texts.js';
 
 /** A week, a month and a quarter, where rounds are weekly as in the paper. */

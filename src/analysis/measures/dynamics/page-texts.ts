@@ -3,7 +3,7 @@ import { isRead } from '../../../model/outcome.js';
 import { withoutTracking } from '../../../model/url.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
-import { entryOf } from './measure.js';
+import { entryOf } from '../measure.js';
 
 /** A page's whole text in one round. */
 export interface Reading {

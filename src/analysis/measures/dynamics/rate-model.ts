@@ -1,6 +1,6 @@
 import jStat from 'jstat';
 import { levenbergMarquardt } from 'ml-levenberg-marquardt';
-import { sum } from './measure.js';
+import { sum } from '../../../system/sum.js';
 
 export const HOURS = 24;
 /** Each hour of the day, on a scale from -0.5 to 0.5. */

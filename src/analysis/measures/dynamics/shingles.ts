@@ -1,6 +1,6 @@
+import { sum } from '../../../system/sum.js';
 import { share } from '../../tables/table.js';
 import { HashIndex } from './hash-index.js';
-import { sum } from './measure.js';
 import type { Spell } from './page-texts.js';
 import { scramble, wordHashes } from './word-hashes.js';
 

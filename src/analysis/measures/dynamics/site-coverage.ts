@@ -3,7 +3,7 @@ import { isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 import { ROUND, SOURCE, column, share } from '../../tables/table.js';
 import { crawlsOf } from './depths.js';
-import { Unsupported, entryOf, measureTable, type Measured } from './measure.js';
+import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 
 type Counts = { round: string; site: string; source: string; pages: number; returned: number; unknown: number };
 export type SiteCoverageRow = Counts & { coverage: number | null };

@@ -1,9 +1,10 @@
 import { DAY } from '../../../system/duration.js';
+import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { birthsTally, type BirthRow } from './births.js';
 import { kaplanMeier, medianOf, type Lifespan, type Step } from './kaplan-meier.js';
-import { Unsupported, entryOf, measureTable, sum, tooFewRounds, type Measured } from './measure.js';
+import { Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { finalLapseOf, traceCountsOf, tracesTally, type TraceCounts } from './traces.js';
 
 export interface Curve {

@@ -1,7 +1,7 @@
 import type { History } from '../../../model/facts.js';
+import { sum } from '../../../system/sum.js';
 import type { Study, Tally } from '../../study.js';
 import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.js';
-import { sum } from './measure.js';
 
 export const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
 export type Shape = (typeof SHAPES)[number];

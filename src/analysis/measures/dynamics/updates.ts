@@ -1,10 +1,11 @@
 import { RunError } from '../../../system/errors.js';
+import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
 import { column, share } from '../../tables/table.js';
 import { newSourceTest } from './births.js';
 import { editDistance, workFor } from './edit-distance.js';
-import { NO_TEXTS, Unsupported, entryOf, mean, measureTable, sum, tooFewRounds, type Measured } from './measure.js';
+import { NO_TEXTS, Unsupported, entryOf, mean, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { attemptsAt, readingsIn, versionsOf, type Reading } from './page-texts.js';
 import { wordHashes } from './word-hashes.js';
 

@@ -1,4 +1,4 @@
-import { sum } from './measure.js';
+import { sum } from '../../../system/sum.js';
 
 /** A distribution of pages' mean lifetimes, the mean times between their changes: F(t) = 1 - exp(-(t / scale) ^ shape). */
 export interface Weibull {

@@ -1,5 +1,6 @@
-import type { Study } from '../../study.js';
-import { column, type Column, type Row, type Table } from '../../tables/table.js';
+import { sum } from '../../system/sum.js';
+import type { Study } from '../study.js';
+import { column, type Column, type Row, type Table } from '../tables/table.js';
 
 /** Why the data cannot support a measure. It stands in place of any number. */
 export class Unsupported {
@@ -43,8 +44,6 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => 
   if (value === undefined) map.set(key, (value = make()));
   return value;
 }
-
-export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 export const mean = (values: readonly number[]): number | null =>
   values.length > 0 ? sum(values) / values.length : null;
