@@ -1,11 +1,23 @@
+// The analysis derives everything from the recorded facts, and stores nothing. A `Study` is those facts seen through a
+// view (view.ts). It yields one classified page at a time: classify/ joins URLs into pages, applies the researcher's
+// judgements, and gives each page its fates and statuses. measures/ count over those pages, most as a `Tally`, so that
+// many share one scan. tables/ turns the counts into the rows that `export` writes and the report prints.
+
 import { InputError } from '../system/errors.js';
 import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
 import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
 import { aliasesOf } from './classify/aliases.js';
-import { countJudgements, judged, requireKnown, type Judged, type JudgementCounts } from './classify/judgements.js';
-import { pageOf, type Page, type SourceTrail } from './classify/pages.js';
+import {
+  countJudgements,
+  applyJudgements,
+  requireKnown,
+  type CorrectedPage,
+  type JudgementCounts,
+} from './classify/judgements.js';
+import { pageOf, type Page, type StudySource } from './classify/pages.js';
+import { absenceIn } from './classify/statuses.js';
 import type { View } from './view.js';
 
 export type { View };
@@ -19,8 +31,22 @@ export interface Tally<Result> {
   result(): Result;
 }
 
+export type Tallies<Results> = { readonly [Name in keyof Results]: Tally<Results[Name]> };
+
+/** Several tallies as one, whose result has theirs under the same names. */
+export function combined<Results extends object>(tallies: Tallies<Results>): Tally<Results> {
+  const named = Object.entries<Tally<unknown>>(tallies);
+  const all = named.map(([, tally]) => tally);
+  return {
+    add(page) {
+      for (const tally of all) tally.add(page);
+    },
+    result: () => Object.fromEntries(named.map(([name, tally]) => [name, tally.result()])) as Results,
+  };
+}
+
 const NOT_CHECKED: Observation = { outcome: 'unknown', reason: 'not-checked', sources: [] };
-const NO_PAGE: Judged = { urls: [], codes: [], applied: [], corrected: 0 };
+const NO_PAGE: CorrectedPage = { urls: [], codes: [], applied: [], corrected: 0 };
 
 function placeOf(rounds: readonly Round[], label: string): number {
   const labels = rounds.map((round) => round.label);
@@ -29,19 +55,18 @@ function placeOf(rounds: readonly Round[], label: string): number {
   throw new InputError(`There is no round "${label}".`, advice);
 }
 
-function sourcesOf(rounds: readonly Round[]): SourceTrail[] {
+function sourcesOf(rounds: readonly Round[]): StudySource[] {
   const latest = new Map(rounds.flatMap(({ searches }) => searches.map(({ source, profile }) => [source, profile])));
-  return [...latest].map(([name, profile]) => ({
-    name,
-    profile,
-    searches: rounds.map(({ searches }) => searches.find(({ source }) => source === name)),
-  }));
+  return [...latest].map(([name, profile]) => {
+    const searches = rounds.map((round) => round.searches.find(({ source }) => source === name));
+    return { name, profile, searches, absences: searches.map((search) => search && absenceIn(search)) };
+  });
 }
 
-/** The facts, seen through a view. Wherever a round is a number, it is a place in `rounds`. */
+/** The facts, seen through a view. Wherever a round is a number (often `t`), it is a place in `rounds`. */
 export class Study {
   readonly rounds: readonly Round[];
-  readonly sources: readonly SourceTrail[];
+  readonly sources: readonly StudySource[];
   private readonly start: number;
   private readonly end: number;
   private knownAliases: Map<number, readonly number[]> | undefined;
@@ -66,7 +91,7 @@ export class Study {
 
   /** Every page in view, in one ordered scan. */
   *pages(): Iterable<Page> {
-    for (const each of this.judgedPages()) {
+    for (const each of this.correctedPages()) {
       const page = this.classify(each);
       if (page) yield page;
     }
@@ -74,7 +99,7 @@ export class Study {
 
   /** The page to which the URL with this id belongs, if it is in view. */
   page(id: number): Page | undefined {
-    return this.classify(this.judge((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each))));
+    return this.classify(this.corrected((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each))));
   }
 
   /** A number that the URLs of one page share, and no others. */
@@ -83,19 +108,15 @@ export class Study {
   }
 
   /** Feeds every page to each tally, and returns their results under the same names. */
-  tally<Results extends object>(
-    tallies: { [Name in keyof Results]: Tally<Results[Name]> },
-    pages: Iterable<Page> = this.pages(),
-  ): Results {
-    const named = Object.entries<Tally<unknown>>(tallies);
-    const all = named.map(([, tally]) => tally);
-    for (const page of pages) for (const tally of all) tally.add(page);
-    return Object.fromEntries(named.map(([name, tally]) => [name, tally.result()])) as Results;
+  tally<Results extends object>(tallies: Tallies<Results>, pages: Iterable<Page> = this.pages()): Results {
+    const all = combined(tallies);
+    for (const page of pages) all.add(page);
+    return all.result();
   }
 
   /** What the judgements did to the pages of these rounds, whatever their type or site. It takes a scan if there are any. */
   judgementCounts(): JudgementCounts {
-    return (this.knownCounts ??= countJudgements(this.judgements, this.judgedPages()));
+    return (this.knownCounts ??= countJudgements(this.judgements, this.correctedPages()));
   }
 
   /** The digest of the facts up to the last round in view. It takes a scan. Judgements have a digest of their own. */
@@ -107,26 +128,26 @@ export class Study {
     return (this.knownAliases ??= this.view.by === 'url' ? new Map() : aliasesOf(this.facts, this.end));
   }
 
-  private *judgedPages(): Iterable<Judged> {
+  private *correctedPages(): Iterable<CorrectedPage> {
     const { aliases } = this;
     const begun = new Set<readonly number[]>();
     for (const url of this.facts.histories()) {
       const ids = aliases.get(url.id);
       if (ids && begun.has(ids)) continue;
       if (ids) begun.add(ids);
-      const page = this.judge(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
+      const page = this.corrected(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
       if (page) yield page;
     }
   }
 
-  private judge(urls: readonly UrlHistory[]): Judged | undefined {
+  private corrected(urls: readonly UrlHistory[]): CorrectedPage | undefined {
     const seen = urls
       .map(({ id, url, history }) => ({ id, url, history: history.slice(this.start, this.end) }))
       .filter(({ history }) => history.some(Boolean));
-    return seen.length > 0 ? judged(seen, this.judgements, this.rounds) : undefined;
+    return seen.length > 0 ? applyJudgements(seen, this.judgements, this.rounds) : undefined;
   }
 
-  private classify({ urls, codes }: Judged = NO_PAGE): Page | undefined {
+  private classify({ urls, codes }: CorrectedPage = NO_PAGE): Page | undefined {
     const { types, sites, codes: wanted } = this.view;
     if (urls.length === 0 || (wanted && !wanted.some((code) => codes.includes(code)))) return undefined;
     const seen = urls.map((url) => this.inView(url));

@@ -1,5 +1,5 @@
 import { fatesOf, type Fate } from '../analysis/classify/fates.js';
-import { statusesOf, type Status } from '../analysis/classify/statuses.js';
+import { statusesOf, type Absence, type Status } from '../analysis/classify/statuses.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
@@ -22,6 +22,12 @@ export interface Classes {
   readonly statuses: Readonly<Record<string, Status>>;
 }
 
+function absenceAt(source: string, { sources, unfinished, asked }: Step): Absence | undefined {
+  if (unfinished?.includes(source)) return 'in-doubt';
+  const wasAsked = asked === undefined || asked.includes(source) || sources?.includes(source);
+  return wasAsked ? 'evidence' : undefined;
+}
+
 /** A URL's fate, and its status at each source, in each round of its history. */
 export function classify(history: readonly Step[]): Classes[] {
   const wrong = history.find(({ outcome }) => !OUTCOMES.includes(outcome));
@@ -30,15 +36,11 @@ export function classify(history: readonly Step[]): Classes[] {
   const steps = history.map(({ sources = [], unfinished = [], ...step }) => ({ ...step, sources, unfinished }));
   const names = new Set(steps.flatMap(({ sources, unfinished, asked = [] }) => [...sources, ...unfinished, ...asked]));
   const trails = [...names].map((name) => {
-    const searches = steps.map(({ sources, unfinished, asked = [name] }) =>
-      [...sources, ...unfinished, ...asked].includes(name) ? { finished: !unfinished.includes(name) } : undefined,
-    );
-    return { name, statuses: statusesOf(steps, name, searches) };
+    const absences = history.map((step) => absenceAt(name, step));
+    return { name, statuses: statusesOf(steps, name, absences) };
   });
-  return fatesOf(steps).map((fate, t) => ({
-    fate: fate ?? null,
-    statuses: Object.fromEntries(
-      trails.flatMap(({ name, statuses: { [t]: status } }) => (status ? [[name, status]] : [])),
-    ),
-  }));
+  return fatesOf(steps).map((fate, t) => {
+    const known = trails.flatMap(({ name, statuses }) => (statuses[t] ? [[name, statuses[t]] as const] : []));
+    return { fate: fate ?? null, statuses: Object.fromEntries(known) };
+  });
 }

@@ -24,8 +24,10 @@ export interface Judgement {
   readonly note?: string;
 }
 
-function file(index: Map<string, Judgement[]>, key: string, judgement: Judgement): void {
-  if (index.get(key)?.push(judgement) === undefined) index.set(key, [judgement]);
+function addTo(index: Map<string, Judgement[]>, key: string, judgement: Judgement): void {
+  const others = index.get(key);
+  if (others) others.push(judgement);
+  else index.set(key, [judgement]);
 }
 
 /** A researcher's judgements, found by URL. */
@@ -35,8 +37,8 @@ export class Judgements {
 
   constructor(readonly all: readonly Judgement[] = []) {
     for (const judgement of all) {
-      for (const url of judgement.urls) file(this.byUrl, url, judgement);
-      if (judgement.site) file(this.byHost, new URL(`http://${judgement.site}`).hostname, judgement);
+      for (const url of judgement.urls) addTo(this.byUrl, url, judgement);
+      if (judgement.site) addTo(this.byHost, new URL(`http://${judgement.site}`).hostname, judgement);
     }
   }
 
@@ -59,7 +61,7 @@ export class Judgements {
     return [...this.ofUrl(url), ...this.ofSite(url)].some(({ codes }) => codes.includes(STOP));
   }
 
-  /** It changes with what is judged, and not with notes, coders, the order of rows or the file's format. */
+  /** It changes with the codes and verdicts, and not with notes, coders, the order of rows or the file's format. */
   digest(): string {
     const lines = this.all.map(({ urls, site, codes, correction }) =>
       JSON.stringify([site ?? urls, codes.toSorted(), correction?.round, correction?.outcome]),

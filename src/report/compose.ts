@@ -46,7 +46,8 @@ export async function composeReport(
     main.add(page);
     for (const tally of more) tally.add(page);
   }
-  const [results, subject] = [main.result(), await pending];
+  const results = main.result();
+  const subject = await pending;
   const parts = [mainPart(results, subject)];
   for (const tally of more) parts.push(await tally.result());
 

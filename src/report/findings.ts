@@ -1,8 +1,9 @@
+import { capabilitiesOf } from '../model/search.js';
 import { counted } from '../system/printable.js';
 import { sumOf } from '../system/sum.js';
 import type { Part } from './model.js';
 import { ofRound, type Results } from './results.js';
-import { trailsOf } from './sections/engine-figures.js';
+import { seriesOf } from './sections/engine-figures.js';
 import { standingsOf } from './sections/engines.js';
 import {
   agree,
@@ -46,7 +47,8 @@ function fatesOf({ tables, last }: Results): Record<'all' | 'gone' | 'changed' |
 
 function growth(results: Results): Sentence {
   const { first, last, sites, tables } = results;
-  const [was, is] = [matchesIn(results, first), matchesIn(results, last)];
+  const was = matchesIn(results, first);
+  const is = matchesIn(results, last);
   const now = { round: last, outcome: 'match' };
   if (first === last) {
     return sentence`${units(results, is, now)} on ${counted(sites.length, 'site')} matched ${inRound(last)}. Growth, loss and drift need a second round.`;
@@ -89,10 +91,11 @@ function loss(results: Results): Sentence | undefined {
 }
 
 function forgetting(results: Results): Sentence | undefined {
-  const ranked = standingsOf(trailsOf(results, { engines: true })).filter(
+  const ranked = standingsOf(seriesOf(results, { engines: true })).filter(
     ({ forgettingRate }) => forgettingRate !== null,
   );
-  const [most, least] = [ranked[0], ranked.at(-1)];
+  const most = ranked[0];
+  const least = ranked.at(-1);
   if (!most || !least) return undefined;
   const { unit } = results;
   if (most.forgettingRate === 0) return `No finished search dropped a ${unit} that still matches.`;
@@ -108,7 +111,7 @@ function forgetting(results: Results): Sentence | undefined {
 }
 
 function drift({ tables, last, unit }: Results): Sentence | undefined {
-  const measured = ofRound(tables.drift, last).filter((row) => row.kind === 'engine' && row.drift !== null);
+  const measured = ofRound(tables.drift, last).filter((row) => capabilitiesOf(row).showsCoverage && row.drift !== null);
   if (measured.length === 0) return undefined;
   const size = (row: (typeof measured)[number]): number => Math.abs(row.drift ?? 0);
   const [largest] = measured.filter((row) => size(row) > 0 && !row.withinNoise).sort((a, b) => size(b) - size(a));
@@ -130,13 +133,14 @@ function revisiting(results: Results): Sentence | undefined {
       ? units(results, row.revisitOnly, { round, found: 'revisit' }, 'matching ')
       : `At least ${counted(row.revisitOnlyLow, `matching ${results.unit}`)}`;
   const share = percent(row.revisitOnlyLow / row.matches);
-  const [was, it] = [agree(row.revisitOnlyLow, 'was', 'were'), agree(row.revisitOnlyLow, 'it', 'them')];
+  const was = agree(row.revisitOnlyLow, 'was', 'were');
+  const it = agree(row.revisitOnlyLow, 'it', 'them');
   return sentence`${found} (${share}) ${was} found only by revisiting: no source returned ${it} ${inRound(round)}.`;
 }
 
 /** With one round there is no change to tell of, so the findings compare the engines. */
 function reach({ tables, first, last, unit }: Results): Sentence | undefined {
-  const engines = tables.drift.filter(({ kind, finished, returned }) => kind === 'engine' && finished && returned > 0);
+  const engines = tables.drift.filter((row) => capabilitiesOf(row).showsCoverage && row.finished && row.returned > 0);
   const [best, ...others] = engines.sort((a, b) => b.returned - a.returned);
   const worst = others.at(-1);
   if (first !== last || !best || !worst) return undefined;

@@ -1,5 +1,10 @@
+// A report is made in three steps. compose.ts scans the study once, and sections/ and dynamics/ turn the counts into
+// paragraphs, tables and figures in no particular format (model.ts). writers/ then renders those as text, Markdown,
+// HTML or JSON. charts/ draws the figures, and is loaded only by the formats that show them.
+
 import type { Study, View } from '../analysis/study.js';
 import { digestAside } from '../archive/digest-aside.js';
+import type { ArchiveReader } from '../archive/reader.js';
 import { printableJson } from '../system/printable.js';
 import { composeReport, type Subject } from './compose.js';
 import { dynamicsPart } from './dynamics/part.js';
@@ -8,7 +13,13 @@ import type { Report } from './model.js';
 import { jsonReport, type JsonReport } from './writers/json.js';
 import { writeMarkdown } from './writers/markdown.js';
 import { writeText } from './writers/text.js';
-import type { OpenStudy } from '../workspace/open-study.js';
+
+/** What a report needs of an open study. */
+export interface ReportSource {
+  readonly topic: Pick<Subject, 'name' | 'description' | 'query' | 'match'>;
+  readonly snapshot: ArchiveReader;
+  study(view?: View): Study;
+}
 
 export interface WriteOptions {
   /** The columns to which text is wrapped. */
@@ -26,7 +37,7 @@ export interface StudyReport {
   figures(): Promise<Iterable<{ name: string; content: string }>>;
 }
 
-async function subjectOf({ topic, snapshot }: OpenStudy, study: Study): Promise<Subject> {
+async function subjectOf({ topic, snapshot }: ReportSource, study: Study): Promise<Subject> {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
   const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
   const roundCount = snapshot.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
@@ -49,7 +60,7 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
   return `${printableJson(json, 2)}\n`;
 }
 
-export async function reportStudy(open: OpenStudy, view: View = {}): Promise<StudyReport> {
+export async function reportStudy(open: ReportSource, view: View = {}): Promise<StudyReport> {
   const study = open.study(view);
   const pending = subjectOf(open, study);
   const [subject, report] = await Promise.all([pending, composeReport(pending, study, [dynamicsPart(study)])]);

@@ -6,13 +6,12 @@ import { groupTally, type GroupRow } from '../analysis/tables/breakdowns.js';
 import { cohortsTally, type CohortRow } from '../analysis/tables/cohorts.js';
 import { discoveryRows, type DiscoveryRow } from '../analysis/tables/discovery.js';
 import { driftRows, type DriftRow } from '../analysis/tables/drift.js';
-import { growthTally, type GrowthRow } from '../analysis/tables/growth.js';
+import { growthTally, totalsTally, type GrowthRow, type TotalRow } from '../analysis/tables/growth.js';
 import { overlapRows, type OverlapRow } from '../analysis/tables/overlap.js';
 import { reasonsTally, type ReasonRow } from '../analysis/tables/reasons.js';
 import { searchRows, type SearchRow } from '../analysis/tables/searches.js';
 import { sizeRows, type SizeRow } from '../analysis/tables/size.js';
 import { sourceCohortsTally, type SourceCohortRow } from '../analysis/tables/source-cohorts.js';
-import { totalsTally, type TotalRow } from '../analysis/tables/totals.js';
 import { domainOf, siteOf } from '../model/url.js';
 
 export type DomainRow = GroupRow & { domain: string };
@@ -59,7 +58,8 @@ function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCou
     add(page) {
       const fate = page.fates.at(-1);
       if (!fate) return;
-      const [domain, site] = [domainOf(page.url), siteOf(page.url)];
+      const domain = domainOf(page.url);
+      const site = siteOf(page.url);
       if (!domains.has(domain)) domains.set(domain, groupTally(study));
       domains.get(domain)?.add(page);
       const counts = sites.get(site) ?? { site, matches: 0, disappeared: 0, unknown: 0 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fatesOf } from '../../src/analysis/classify/fates.js';
-import { statusesOf } from '../../src/analysis/classify/statuses.js';
+import { absenceIn, statusesOf } from '../../src/analysis/classify/statuses.js';
 import { OUTCOMES } from '../../src/model/outcome.js';
 
 const LETTERS = { m: 'match', n: 'no-match', i: 'inaccessible', u: 'unknown' } as const;
@@ -12,8 +12,9 @@ const history = (trace: string) =>
     const outcome = LETTERS[letter.toLowerCase() as 'm'];
     return outcome && { outcome, sources: letter < 'a' ? ['engine'] : [] };
   });
+/** For each round: f for a search read to its end, u for an unfinished one, s for a sample, and a dot for none. */
 const searches = (marks: string) =>
-  marks.split('').map((mark) => (mark === '.' ? undefined : { finished: mark === 'f' }));
+  marks.split('').map((mark) => (({ f: 'evidence', u: 'in-doubt', s: 'no-status' }) as const)[mark as 'f']);
 const words = (list: (string | undefined)[]) => list.map((word) => word ?? '-').join(' ');
 
 test.each([
@@ -36,6 +37,7 @@ test.each([
   ['mM', 'uf', 'unknown retrieved'],
   ['MmM', 'fuf', 'retrieved unknown retrieved'],
   ['Mmm', 'ufu', 'retrieved forgotten unknown'],
+  ['mMmM', 'ssss', '- retrieved - retrieved'],
 ])('the statuses of %s, searched %s, are %s', (trace, marks, statuses) => {
   expect(words(statusesOf(history(trace), 'engine', searches(marks)))).toBe(statuses);
 });
@@ -45,22 +47,34 @@ test('a probe settles an absence from an unfinished search', () => {
   expect(statusesOf(probed, 'engine', searches('fu'))).toEqual(['retrieved', 'forgotten']);
 });
 
+test('a search that worked leaves its absences in doubt unless it found everything', () => {
+  const profile = { kind: 'engine', vendor: 'x', index: 'x', scope: 'web' } as const;
+  const search = { source: 'x', profile, finished: true, requests: 1 };
+  expect(absenceIn(search)).toBe('evidence');
+  expect(absenceIn({ ...search, exhaustive: false })).toBe('in-doubt');
+  expect(absenceIn({ ...search, profile: { ...profile, sample: 'top' } })).toBe('no-status');
+});
+
 const steps = fc.array(
   fc.record({ outcome: fc.constantFrom(...OUTCOMES), sources: fc.subarray(['engine']), finished: fc.boolean() }),
 );
+
+const absences = (all: { finished: boolean }[]) => all.map(({ finished }) => (finished ? 'evidence' : 'in-doubt'));
 
 test('a later round never changes an earlier class', () => {
   const property = fc.property(steps, fc.nat(10), (all, count) => {
     const early = all.slice(0, count);
     expect(fatesOf(early)).toEqual(fatesOf(all).slice(0, count));
-    expect(statusesOf(early, 'engine', early)).toEqual(statusesOf(all, 'engine', all).slice(0, count));
+    expect(statusesOf(early, 'engine', absences(early))).toEqual(
+      statusesOf(all, 'engine', absences(all)).slice(0, count),
+    );
   });
   fc.assert(property, { seed: 1 });
 });
 
 test('an unfinished search forgets nothing', () => {
   const property = fc.property(steps, (all) =>
-    statusesOf(all, 'engine', all).every((status, t) => status !== 'forgotten' || all[t]!.finished),
+    statusesOf(all, 'engine', absences(all)).every((status, t) => status !== 'forgotten' || all[t]!.finished),
   );
   fc.assert(property, { seed: 1 });
 });

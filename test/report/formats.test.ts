@@ -38,6 +38,11 @@ test('the JSON report keeps its shape, and holds the tables as export writes the
       beforeRejudging: null,
       from: null,
       asOf: null,
+      fillGaps: 0,
+      timeZone: 'UTC',
+      minorEdit: 0.01,
+      exact: false,
+      dynamics: false,
     },
     rounds: ['2020', '2021', '2022', '2023'].map((label) => ({
       label,
@@ -52,6 +57,27 @@ test('the JSON report keeps its shape, and holds the tables as export writes the
   const study = studyOf(everyClass());
   const promised = 'growth totals cohorts reasons discovery searches drift source-cohorts overlap size domains';
   for (const name of promised.split(' ')) expect(tables[name], name).toEqual(await rowsOf(study, name));
+});
+
+test('every flag that changes the numbers is on record in the JSON and in the methods', async () => {
+  const space = spaceWith(everyClass());
+  const flags = '--as-of 2022 --fill-gaps 1 --time-zone Europe/Rome --minor-edit 0.2 --exact --no-judgements'.split(
+    ' ',
+  );
+  const { view } = JSON.parse((await space.ok('report', 't', '--format', 'json', ...flags)).stdout);
+  expect(view).toMatchObject({
+    asOf: '2022',
+    fillGaps: 1,
+    timeZone: 'Europe/Rome',
+    minorEdit: 0.2,
+    exact: true,
+    withoutJudgements: true,
+  });
+  const { stdout } = await space.ok('report', 't', '--format', 'md', ...flags);
+  expect(stdout).toContain(
+    '**View:** judgements left out; as it stood in 2022; gaps of up to 1 round filled in traces; hours and weekdays ' +
+      'in Europe/Rome; updates counted as minor up to an edit distance of 0.2; no texts sampled',
+  );
 });
 
 test('the report says what the judgements did, and the digest of the facts stays', async () => {

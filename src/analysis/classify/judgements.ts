@@ -5,7 +5,7 @@ import { suggest } from '../../system/nearest.js';
 import { isRead } from '../../model/outcome.js';
 
 /** One page after the researcher's judgements. */
-export interface Judged {
+export interface CorrectedPage {
   /** Its URLs that are not excluded, with their verdicts corrected. */
   readonly urls: readonly UrlHistory[];
   readonly codes: readonly string[];
@@ -28,6 +28,7 @@ export interface JudgementCounts {
   readonly pagesOf: ReadonlyMap<Judgement, number>;
 }
 
+/** Any code but the two that have a meaning for us. */
 const isOwn = (code: string): boolean => code !== EXCLUDE && code !== STOP;
 
 /** A URL has a verdict to correct from the first round that it was part of. */
@@ -41,8 +42,15 @@ function corrected(history: History, rules: readonly Judgement[], rounds: readon
   });
 }
 
-/** A judgement of a URL holds for its whole page, and overrules one of a site, which holds only for the URLs on it. */
-export function judged(page: readonly UrlHistory[], judgements: Judgements, rounds: readonly Round[]): Judged {
+/**
+ * A judgement of a URL holds for its whole page. A judgement of a site holds only for the page's URLs on that site,
+ * and gives way where the two disagree.
+ */
+export function applyJudgements(
+  page: readonly UrlHistory[],
+  judgements: Judgements,
+  rounds: readonly Round[],
+): CorrectedPage {
   if (judgements.all.length === 0) return { urls: page, codes: [], applied: [], corrected: 0 };
   const ofPage = page.flatMap(({ url }) => judgements.ofUrl(url));
   const applied = new Set<Judgement>();
@@ -64,7 +72,7 @@ export function judged(page: readonly UrlHistory[], judgements: Judgements, roun
   return { urls, codes: [...codes].sort(), applied: [...applied], corrected: changes };
 }
 
-export function countJudgements(judgements: Judgements, pages: Iterable<Judged>): JudgementCounts {
+export function countJudgements(judgements: Judgements, pages: Iterable<CorrectedPage>): JudgementCounts {
   const pagesOf = new Map<Judgement, number>();
   const counts = { excludedPages: 0, correctedVerdicts: 0, codedPages: 0, stoppedPages: 0 };
   for (const page of judgements.all.length > 0 ? pages : []) {
@@ -81,7 +89,7 @@ export function countJudgements(judgements: Judgements, pages: Iterable<Judged>)
 export const codesIn = ({ all }: Judgements): string[] =>
   [...new Set(all.flatMap(({ codes }) => codes.filter(isOwn)))].sort();
 
-/** Throws if a judgement names no real round, or a wanted code is in no judgement. Either slip would do nothing. */
+/** Throws if a judgement names no real round, or a wanted code is in no judgement. Either mistake would pass unseen. */
 export function requireKnown(judgements: Judgements, rounds: readonly Round[], wanted: readonly string[] = []): void {
   const labels = rounds.map(({ label }) => label);
   for (const { sheet, row, correction } of judgements.all) {

@@ -3,15 +3,17 @@ import type { History, Observation, UrlHistory } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 import type { Search, SourceProfile } from '../../model/search.js';
 import { fatesOf, type Fate } from './fates.js';
-import { statusesOf, type Status } from './statuses.js';
+import { statusesOf, type Absence, type Status } from './statuses.js';
 
 /** One source through a study's rounds. */
-export interface SourceTrail {
+export interface StudySource {
   readonly name: string;
   /** As it was when last asked. */
   readonly profile: SourceProfile;
   /** For each round, its search, if it was asked. */
   readonly searches: readonly (Search | undefined)[];
+  /** For each of those searches, what it means that a page was not returned. */
+  readonly absences: readonly (Absence | undefined)[];
 }
 
 /** One page, or one URL when counting by URL, classified. Its `id` and `url` are those of its earliest URL. */
@@ -31,7 +33,7 @@ export interface Page extends UrlHistory {
 
 export const cohortOf = (history: History): number => history.findIndex((seen) => seen?.outcome === 'match');
 
-// One URL that matches is enough, and one that is unknown may be that one.
+// A page matches if any of its URLs does. So one unknown URL, which may match, outweighs any number of lapses.
 const PRECEDENCE: readonly Outcome[] = ['match', 'unknown', 'no-match', 'inaccessible'];
 
 function merge(observations: readonly Observation[]): Observation | undefined {
@@ -46,7 +48,7 @@ function merge(observations: readonly Observation[]): Observation | undefined {
 
 const firstSeen = ({ history }: UrlHistory): number => history.findIndex((seen) => seen !== undefined);
 
-// Ids depend on which download ended first, so they must not settle a tie.
+// Ids depend on which download ended first, so a tie is settled by the URL itself, the same in every run.
 const byAge = (a: UrlHistory, b: UrlHistory): number =>
   firstSeen(a) - firstSeen(b) || a.url.length - b.url.length || (a.url < b.url ? -1 : 1);
 
@@ -59,7 +61,7 @@ function asOne(urls: readonly UrlHistory[]): UrlHistory {
 }
 
 /** Classifies the page that these URLs, one or more, make up. */
-export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrail[], codes: readonly string[]): Page {
+export function pageOf(urls: readonly UrlHistory[], sources: readonly StudySource[], codes: readonly string[]): Page {
   const { id, url, history } = asOne(urls);
   const cohort = cohortOf(history);
   return {
@@ -71,6 +73,6 @@ export function pageOf(urls: readonly UrlHistory[], sources: readonly SourceTrai
     cohort,
     type: history[cohort]?.type ?? history.find((seen) => seen?.type)?.type,
     fates: fatesOf(history),
-    statuses: sources.map(({ name, searches }) => statusesOf(history, name, searches)),
+    statuses: sources.map(({ name, absences }) => statusesOf(history, name, absences)),
   };
 }

@@ -1,4 +1,5 @@
 import type { Observation } from '../../model/facts.js';
+import { absenceIsEvidence, capabilitiesOf, type Search } from '../../model/search.js';
 
 // prettier-ignore
 export const STATUSES = [
@@ -11,20 +12,29 @@ export const isCovered = (status: Status | undefined): boolean =>
   status === 'retrieved' || status === 'recovered' || status === 'missed';
 
 /**
- * A URL's status at one source in each round. `searches` has an entry for each round in which the source was asked.
+ * What it means that a search did not return a page: that the source does not have it, that it may still have it, or
+ * nothing at all, as at a sampled source.
  */
+export type Absence = 'evidence' | 'in-doubt' | 'no-status';
+
+export function absenceIn(search: Search): Absence {
+  if (capabilitiesOf(search.profile).isSampled) return 'no-status';
+  return absenceIsEvidence(search) ? 'evidence' : 'in-doubt';
+}
+
+/** A URL's status at one source in each round. `absences` has an entry for each round in which the source was asked. */
 export function statusesOf(
   history: readonly (Pick<Observation, 'outcome' | 'sources' | 'settled'> | undefined)[],
   source: string,
-  searches: readonly ({ readonly finished: boolean } | undefined)[],
+  absences: readonly (Absence | undefined)[],
 ): (Status | undefined)[] {
   let wasReturned = false;
   let wasCovered = false;
   let wasForgotten = false;
   let wasUncovered = false;
   return history.map((observation, round) => {
-    const search = searches[round];
-    if (!observation || !search) return undefined;
+    const absence = absences[round];
+    if (!observation || !absence) return undefined;
     const { outcome, sources, settled } = observation;
 
     if (sources.includes(source)) {
@@ -36,8 +46,8 @@ export function statusesOf(
       return isFirstReturn && wasUncovered ? 'missed' : 'retrieved';
     }
 
-    if (outcome !== 'match') return undefined;
-    if (!search.finished && !settled?.includes(source)) return 'unknown';
+    if (outcome !== 'match' || absence === 'no-status') return undefined;
+    if (absence === 'in-doubt' && !settled?.includes(source)) return 'unknown';
     wasForgotten ||= wasCovered;
     wasUncovered ||= !wasCovered;
     return wasCovered ? 'forgotten' : 'uncovered';

@@ -76,9 +76,11 @@ export const revisions: Table = {
   *rows({ rounds, facts }) {
     const labels = new Map(rounds.map(({ id, label }) => [id, label]));
     for (const { rejudging, url, wasOutcome, outcome, textChanged, ...revision } of facts.revisions()) {
-      const [round, made] = [labels.get(revision.round), facts.rejudgings[rejudging - 1]];
+      const round = labels.get(revision.round);
+      const made = facts.rejudgings[rejudging - 1];
       if (round === undefined || !made) continue;
-      const [wasReason, reason] = [revision.wasReason ?? null, revision.reason ?? null];
+      const wasReason = revision.wasReason ?? null;
+      const reason = revision.reason ?? null;
       const { at, version } = made;
       yield { rejudging, time: datetime(at), version, round, url, wasOutcome, wasReason, outcome, reason, textChanged };
     }

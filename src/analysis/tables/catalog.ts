@@ -9,7 +9,7 @@ import { codes, judgements } from './codes.js';
 import { cohorts } from './cohorts.js';
 import { discovery } from './discovery.js';
 import { drift } from './drift.js';
-import { growth } from './growth.js';
+import { growth, totals } from './growth.js';
 import { observations } from './observations.js';
 import { overlap } from './overlap.js';
 import { reasons } from './reasons.js';
@@ -17,7 +17,6 @@ import { searches } from './searches.js';
 import { size } from './size.js';
 import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
-import { totals } from './totals.js';
 
 export const TABLES: readonly Table[] = [
   observations,

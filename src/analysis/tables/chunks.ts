@@ -20,9 +20,8 @@ export const chunks: Table = {
   ],
   *rows({ rounds, facts }) {
     for (const { id: round, label } of rounds) {
-      for (const { id, source, purpose, query, at, claimedTotal, finished, requests, results, note } of facts.chunks(
-        round,
-      )) {
+      for (const chunk of facts.chunks(round)) {
+        const { id, source, purpose, query, at, claimedTotal, finished, requests, results, note } = chunk;
         yield {
           round: label,
           source,

@@ -1,35 +1,22 @@
 import { codesIn } from '../classify/judgements.js';
 import type { Study, Tally } from '../study.js';
+import { FATE_COLUMNS, NO_FATES, countFate, type FateCounts } from './cohorts.js';
 import { ROUND, column, type Table } from './table.js';
 
-export type CodeRow = {
-  round: string;
-  code: string | null;
-  trel: number;
-  intermittent: number;
-  inaccessible: number;
-  noMatch: number;
-  unknown: number;
-};
-
-const NONE = { trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
+export type CodeRow = { round: string; code: string | null } & FateCounts;
 
 /** Fates by the researcher's codes. A page counts under each of its codes, or else under none. */
 function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
   const byCode = new Map(
     [...codesIn(judgements), null].map((code) => [
       code,
-      rounds.map(({ label }): CodeRow => ({ round: label, code, ...NONE })),
+      rounds.map(({ label }): CodeRow => ({ round: label, code, ...NO_FATES })),
     ]),
   );
   return {
-    add({ codes, fates, history }) {
-      for (const code of codes.length > 0 ? codes : [null]) {
-        byCode.get(code)?.forEach((row, t) => {
-          const fate = fates[t];
-          if (fate === 'disappeared') row[history[t]?.outcome === 'no-match' ? 'noMatch' : 'inaccessible'] += 1;
-          else if (fate) row[fate] += 1;
-        });
+    add(page) {
+      for (const code of page.codes.length > 0 ? page.codes : [null]) {
+        byCode.get(code)?.forEach((row, t) => countFate(row, page, t));
       }
     },
     result: () => rounds.flatMap((_, t) => [...byCode.values()].flatMap((rows) => rows[t] ?? [])),
@@ -39,15 +26,7 @@ function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
 export const codes: Table = {
   name: 'codes',
   rowFor: 'round and code in your judgements',
-  columns: () => [
-    ROUND,
-    column('code', 'string', 'The code. Empty for the pages that have none.'),
-    column('trel', 'integer', 'Pages that match, and have had no lapse.'),
-    column('intermittent', 'integer', 'Pages that match after a lapse.'),
-    column('inaccessible', 'integer', 'Pages that are gone.'),
-    column('noMatch', 'integer', 'Pages that were read, and no longer match.'),
-    column('unknown', 'integer', 'Pages whose outcome is unknown.'),
-  ],
+  columns: () => [ROUND, column('code', 'string', 'The code. Empty for the pages that have none.'), ...FATE_COLUMNS],
   rows: (study) => study.tally({ rows: codesTally(study) }).rows,
 };
 

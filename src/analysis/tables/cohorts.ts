@@ -1,31 +1,34 @@
+import type { Page } from '../classify/pages.js';
 import type { Study, Tally } from '../study.js';
-import { ROUND, column, type Table } from './table.js';
+import { ROUND, column, type Column, type Table } from './table.js';
 
-export type CohortRow = {
-  cohort: string;
-  round: string;
-  trel: number;
-  intermittent: number;
-  inaccessible: number;
-  noMatch: number;
-  unknown: number;
-};
+/** The lines of the paper's Table 2, which keeps dead pages apart from pages that lost the term. */
+export type FateCounts = Record<'trel' | 'intermittent' | 'inaccessible' | 'noMatch' | 'unknown', number>;
+export type CohortRow = { cohort: string; round: string } & FateCounts;
 
-const NONE = { trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
+export const NO_FATES: FateCounts = { trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
+
+export function countFate(counts: FateCounts, { fates, history }: Page, round: number): void {
+  const fate = fates[round];
+  if (fate === 'disappeared') counts[history[round]?.outcome === 'no-match' ? 'noMatch' : 'inaccessible'] += 1;
+  else if (fate) counts[fate] += 1;
+}
+
+export const FATE_COLUMNS: readonly Column[] = [
+  column('trel', 'integer', 'Pages that match, and have had no lapse.'),
+  column('intermittent', 'integer', 'Pages that match after a lapse.'),
+  column('inaccessible', 'integer', 'Pages that are gone.'),
+  column('noMatch', 'integer', 'Pages that were read, and no longer match.'),
+  column('unknown', 'integer', 'Pages whose outcome is unknown.'),
+];
 
 /** The paper's Table 2. A cohort has a row for its own round, where all of it is trel, and for each later one. */
 export function cohortsTally({ rounds }: Study): Tally<CohortRow[]> {
   const cohorts = rounds.map((cohort, c) =>
-    rounds.slice(c).map((round): CohortRow => ({ cohort: cohort.label, round: round.label, ...NONE })),
+    rounds.slice(c).map((round): CohortRow => ({ cohort: cohort.label, round: round.label, ...NO_FATES })),
   );
   return {
-    add({ cohort, fates, history }) {
-      cohorts[cohort]?.forEach((row, age) => {
-        const fate = fates[cohort + age] ?? 'unknown';
-        if (fate !== 'disappeared') row[fate] += 1;
-        else row[history[cohort + age]?.outcome === 'no-match' ? 'noMatch' : 'inaccessible'] += 1;
-      });
-    },
+    add: (page) => cohorts[page.cohort]?.forEach((row, age) => countFate(row, page, page.cohort + age)),
     result: () => cohorts.filter(([first]) => first?.trel).flat(),
   };
 }
@@ -33,14 +36,6 @@ export function cohortsTally({ rounds }: Study): Tally<CohortRow[]> {
 export const cohorts: Table = {
   name: 'cohorts',
   rowFor: "cohort and round (the paper's Table 2)",
-  columns: () => [
-    column('cohort', 'string', 'The round in which these pages first matched.'),
-    ROUND,
-    column('trel', 'integer', 'Pages that match, and have had no lapse.'),
-    column('intermittent', 'integer', 'Pages that match after a lapse.'),
-    column('inaccessible', 'integer', 'Pages that are gone.'),
-    column('noMatch', 'integer', 'Pages that were read, and no longer match.'),
-    column('unknown', 'integer', 'Pages whose outcome is unknown.'),
-  ],
+  columns: () => [column('cohort', 'string', 'The round in which these pages first matched.'), ROUND, ...FATE_COLUMNS],
   rows: (study) => study.tally({ rows: cohortsTally(study) }).rows,
 };

@@ -1,3 +1,4 @@
+import { capabilitiesOf } from '../../model/search.js';
 import { capturesTally, pagesIn, type Capture } from '../measures/drift/captures.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
@@ -16,7 +17,8 @@ export function discoveryRows({ rounds, sources }: Study, all: readonly (readonl
     const captures = all[t] ?? [];
     const count = (keep: (capture: Capture) => boolean): number | null =>
       searches.length > 0 ? pagesIn(captures, keep) : null;
-    const isEngine = (s: number): boolean => sources[s]?.searches[t]?.profile.kind === 'engine';
+    const haveIndex = sources.map((source) => capabilitiesOf((source.searches[t] ?? source).profile).hasIndex);
+    const isEngine = (s: number): boolean => haveIndex[s] === true;
     return {
       round: label,
       matches: pagesIn(captures),

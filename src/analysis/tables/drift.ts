@@ -79,7 +79,7 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('recoveryRateHigh', 'number', 'The most that the rate of recovery can be.'),
   column('unique', 'integer', 'Matching pages that no other source returned.'),
   column('uniqueLow', 'integer', 'The unique pages that no unfinished search leaves in doubt.'),
-  column('selfOverlap', 'number', 'Jaccard overlap with its last search, if both were finished.'),
+  column('selfOverlap', 'number', 'Jaccard overlap with its last search, if both were read to their end.'),
   column('selfRankOverlap', 'number', 'Rank-biased overlap with its last answer to the unsplit query.'),
 ];
 
@@ -94,14 +94,16 @@ export interface DriftCounts {
 
 /** One literal and no spreads, as a breakdown by site makes millions of these. */
 function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: number): DriftRow | undefined {
-  const [round, trail, cell] = [rounds[t], sources[s], all.counts[s]?.[t]];
+  const round = rounds[t];
+  const trail = sources[s];
+  const cell = all.counts[s]?.[t];
   const search = trail?.searches[t];
   if (!round || !trail || !cell || !search) return undefined;
-  const { name, searches } = trail;
+  const { name, searches, absences } = trail;
   const { statuses, forgetting, recovery, panel } = cell;
   const { retrieved, recovered, missed, forgotten, uncovered, unknown, stale, unchecked } = statuses;
   const returned = retrieved + recovered + missed;
-  const matches = returned + forgotten + uncovered + unknown;
+  const matches = pagesIn(all.captures[t] ?? []);
   const { exact, low, high } = panel.drift();
   const last = lastAsked(searches, t);
   const floor = Math.max(search.noiseFloor ?? -1, searches[t - 1]?.noiseFloor ?? -1);
@@ -143,7 +145,10 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
     recoveryRateHigh: share(recovery.did + recovery.inDoubt, recovery.could),
     unique: pagesIn(alone),
     uniqueLow: pagesIn(alone, ({ inDoubt }) => inDoubt.length === 0),
-    selfOverlap: search.finished && searches[last]?.finished ? share(cell.returnedBoth, cell.returnedEither) : null,
+    selfOverlap:
+      absences[t] === 'evidence' && absences[last] === 'evidence'
+        ? share(cell.returnedBoth, cell.returnedEither)
+        : null,
     selfRankOverlap: rankOverlap(all.rankings?.[t]?.get(name), all.rankings?.[last]?.get(name)),
   };
 }

@@ -1,3 +1,4 @@
+import { absenceIsEvidence } from '../../model/search.js';
 import { fatesOf } from '../classify/fates.js';
 import { cohortOf } from '../classify/pages.js';
 import { ROUND, column, datetime, type Table } from './table.js';
@@ -19,7 +20,7 @@ export const observations: Table = {
     column('cohort', 'string', 'The first round in which this URL matched, from that round on.'),
     column('fate', 'string', "This URL's fate: trel, intermittent, disappeared or unknown."),
     column('sources', 'string', 'The sources that returned it, separated by spaces.'),
-    column('unfinished', 'string', 'The sources whose search in this round was unfinished.'),
+    column('unfinished', 'string', 'The sources whose search in this round left its absences in doubt.'),
     column('asked', 'string', 'The sources that were asked in this round.'),
     column('settled', 'string', 'The sources that a probe showed not to have it.'),
     column('page', 'string', 'The earliest URL of its page, where that is another URL.'),
@@ -30,7 +31,7 @@ export const observations: Table = {
       label,
       date: datetime(date),
       asked: listed(searches.map(({ source }) => source)),
-      unfinished: listed(searches.filter(({ finished }) => !finished).map(({ source }) => source)),
+      unfinished: listed(searches.filter((search) => !absenceIsEvidence(search)).map(({ source }) => source)),
     }));
     for (const page of study.pages()) {
       for (const { url, history } of page.urls) {

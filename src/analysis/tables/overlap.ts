@@ -20,7 +20,7 @@ export function overlapRows(
   rankings: readonly ReadonlyMap<string, Ranking>[],
 ): OverlapRow[] {
   return rounds.flatMap(({ label }, t) => {
-    const asked = sources.flatMap(({ name, searches }, s) => (searches[t] ? { name, s, ...searches[t] } : []));
+    const asked = sources.flatMap(({ name, absences }, s) => (absences[t] ? { name, s, absence: absences[t] } : []));
     return pairsOf(asked).map(([a, b]) => {
       const shared = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) && by.includes(b.s));
       const either = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) || by.includes(b.s));
@@ -28,7 +28,7 @@ export function overlapRows(
         round: label,
         source: a.name,
         other: b.name,
-        finished: a.finished && b.finished,
+        finished: a.absence === 'evidence' && b.absence === 'evidence',
         shared,
         either,
         jaccard: share(shared, either),

@@ -1,4 +1,5 @@
 import type { Outcome } from '../../model/outcome.js';
+import { entryOf } from '../measures/measure.js';
 import type { Study, Tally } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 
@@ -21,8 +22,8 @@ export function reasonsTally({ rounds }: Study): Tally<ReasonRow[]> {
       all.forEach(({ label, outcomes }, t) => {
         const { outcome = 'match', reason = null } = history[t] ?? {};
         if (outcome === 'match') return;
-        let row = outcomes[outcome].get(reason);
-        if (!row) outcomes[outcome].set(reason, (row = { round: label, outcome, reason, pages: 0, matchedBefore: 0 }));
+        const blank = (): ReasonRow => ({ round: label, outcome, reason, pages: 0, matchedBefore: 0 });
+        const row = entryOf(outcomes[outcome], reason, blank);
         row.pages += 1;
         if (fates[t]) row.matchedBefore += 1;
       });

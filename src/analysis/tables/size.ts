@@ -1,3 +1,4 @@
+import { capabilitiesOf } from '../../model/search.js';
 import { capturesTally, pagesIn, pairsOf, type Capture } from '../measures/drift/captures.js';
 import { chao2, chapman, type Estimate } from '../measures/drift/estimators.js';
 import type { Study } from '../study.js';
@@ -28,7 +29,7 @@ function listsOf({ sources }: Study, round: number): List[] {
   const lists: List[] = [];
   sources.forEach(({ name, searches }, place) => {
     const search = searches[round];
-    if (search?.profile.kind !== 'engine') return;
+    if (!search || !capabilitiesOf(search.profile).showsCoverage) return;
     const { scope, index } = search.profile;
     const member = { place, name, finished: search.finished };
     const list = lists.find((each) => each.scope === scope && each.index === index);

@@ -18,7 +18,8 @@ export function sourceCohortsTally({ rounds, sources }: Study): Tally<SourceCoho
   const cohorts = sources.map((): (SourceCohortRow | undefined)[][] => []);
   const emptyCohort = (s: number, first: number): (SourceCohortRow | undefined)[] =>
     rounds.map(({ label: round }, t) => {
-      const [source, firstReturned] = [sources[s], rounds[first]?.label];
+      const source = sources[s];
+      const firstReturned = rounds[first]?.label;
       if (t < first || !source?.searches[t] || firstReturned === undefined) return undefined;
       const none = { retrieved: 0, recovered: 0, forgotten: 0, disappeared: 0, unknown: 0 };
       return { source: source.name, firstReturned, round, ...none };

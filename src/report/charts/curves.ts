@@ -51,7 +51,8 @@ export function curves(timeline: Timeline, all: readonly Curve[]): Chart {
       .flatMap((to, place, known) => {
         const from = known[place - 1];
         if (!from) return [];
-        const [x1, x2] = [timeline.at(from.round), timeline.at(to.round)];
+        const x1 = timeline.at(from.round);
+        const x2 = timeline.at(to.round);
         return { x1, x2, y1: from.value, y2: to.value, colour, solid: timeline.adjoins(from.round, to.round) };
       }),
   );

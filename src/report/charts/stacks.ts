@@ -37,7 +37,8 @@ export function stacks<R extends { round: string }>(
 ): Chart {
   const pieces = rows.flatMap((row) =>
     layers.flatMap((layer, place) => {
-      const [y1, value] = [heightOf(layers.slice(0, place), row), layer.value(row)];
+      const y1 = heightOf(layers.slice(0, place), row);
+      const value = layer.value(row);
       const tip = `${row.round}, ${layer.label}: ${whole(value)}`;
       return value > 0 ? { ...timeline.bar(row.round), y1, y2: y1 + value, layer, tip, pages: layer.pages(row) } : [];
     }),

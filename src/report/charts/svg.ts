@@ -74,10 +74,14 @@ const moved = (x: number, y: number, content: string): string => `<g transform="
 /** A whole figure as a file: black on white, with its legend and without its caption, as journals want it. */
 export function figureSvg({ title, legend = [], charts }: Figure): string {
   const parts: string[] = [];
-  let [x, y] = [8, 8];
+  let x = 8;
+  let y = 8;
   for (const entry of legend) {
     const width = Math.round(textWidth(entry.label)) + 36;
-    if (x + width > WIDE) [x, y] = [8, y + 22];
+    if (x + width > WIDE) {
+      x = 8;
+      y += 22;
+    }
     parts.push(moved(x, y, `${swatchOf(entry)}<text x="20" y="11">${escaped(entry.label)}</text>`));
     x += width;
   }

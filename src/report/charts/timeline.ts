@@ -58,7 +58,8 @@ export class Timeline {
   /** A chart on this axis: its other options, with the axis and the gaps behind their marks. */
   plot({ Plot, width }: Canvas, { marks = [], marginRight = 16, ...options }: PlotOptions): PlotOptions {
     const margin = this.step * (this.times.length > 2 ? 0.58 : 2.2 / this.times.length);
-    const [start, end] = [this.time(0) - margin, this.time(this.times.length - 1) + margin];
+    const start = this.time(0) - margin;
+    const end = this.time(this.times.length - 1) + margin;
     const pixels = (time: number): number => ((time - start) / (end - start)) * (width - LEFT - marginRight);
     const gaps = this.times.flatMap((time, place) =>
       this.followsGap(place) ? { x1: this.time(place - 1) + this.step / 2, x2: time - this.step / 2 } : [],
@@ -113,7 +114,8 @@ export class Timeline {
     let free = edge + 4;
     for (let place = this.times.length - 1; place >= 0; place -= 1) {
       const label = shortened(this.labels[place] ?? '', 16);
-      const [middle, half] = [pixels(this.time(place)), textWidth(label) / 2];
+      const middle = pixels(this.time(place));
+      const half = textWidth(label) / 2;
       if (middle + half > free || middle - half < -LEFT) continue;
       ticks.set(this.time(place), label);
       free = middle - half - 6;

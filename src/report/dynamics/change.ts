@@ -7,7 +7,7 @@ import {
   type FrequencyRow,
   type PageChange,
 } from '../../analysis/measures/dynamics/page-changes.js';
-import { correctionOf, updatesPerPageOf, type Happenings } from '../../analysis/measures/dynamics/updates.js';
+import { correctionOf, updatesPerPageOf, type PageActivity } from '../../analysis/measures/dynamics/updates.js';
 import { weibullCdf, weibullQuantile } from '../../analysis/measures/dynamics/weibull.js';
 import type { Study } from '../../analysis/study.js';
 import { counted } from '../../system/printable.js';
@@ -97,21 +97,21 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
   ];
 }
 
-function updateBlocks(happenings: Happenings, { view }: Study): Block[] {
-  const correction = supported(correctionOf(happenings, view.minorEdit));
+function updateBlocks(pageActivity: PageActivity, { view }: Study): Block[] {
+  const correction = supported(correctionOf(pageActivity, view.minorEdit));
   if (!correction) return [];
   const { updates, b, minorEdit, factor } = correction;
-  const perPage = updatesPerPageOf(happenings).map((row) => ({ x: row.updates, y: row.share }));
+  const perPage = updatesPerPageOf(pageActivity).map((row) => ({ x: row.updates, y: row.share }));
   return [
     paragraph(
       `Without menus and banners there ${updates === 1 ? 'was' : 'were'} ${counted(updates, 'update')}. ` +
         `${percent(1 - b)} were minor (an edit distance of up to ${minorEdit}), ` +
         `and leaving those out keeps ${percent(factor)} of all creations and updates.` +
-        (happenings.note ? ` ${happenings.note}` : ''),
+        (pageActivity.note ? ` ${pageActivity.note}` : ''),
     ),
     ...figureOf({ id: 'updates', title: 'Updates to main content' }, [
       bars('Pages', 'Updates', perPage),
-      bars('Updates', 'Edit distance', histogram(happenings.updates.map(({ edit = 0 }) => edit))),
+      bars('Updates', 'Edit distance', histogram(pageActivity.updates.map(({ edit = 0 }) => edit))),
     ]),
   ];
 }
@@ -175,8 +175,8 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
   ];
 }
 
-export const changeBlocks = ({ study, changes = [], happenings, rates, plans = [] }: Dynamics): Block[] => [
+export const changeBlocks = ({ study, changes = [], pageActivity, rates, plans = [] }: Dynamics): Block[] => [
   ...degreeBlocks(changes, study),
-  ...(happenings ? updateBlocks(happenings, study) : []),
+  ...(pageActivity ? updateBlocks(pageActivity, study) : []),
   ...(rates ? currencyBlocks(rates, plans) : []),
 ];

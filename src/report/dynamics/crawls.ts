@@ -16,7 +16,8 @@ function coverageBlocks(all: readonly SiteCoverageRow[], timeline: Timeline): Bl
   const round = all.at(-1)?.round;
   if (round === undefined) return [];
   const rows = all.filter((row) => row.round === round).sort((a, b) => b.pages - a.pages);
-  const [sites, engines] = [new Set(rows.map(({ site }) => site)), [...new Set(all.map(({ source }) => source))]];
+  const sites = new Set(rows.map(({ site }) => site));
+  const engines = [...new Set(all.map(({ source }) => source))];
   function cellOf(row: SiteCoverageRow | undefined): string {
     return row ? range(row.returned / row.pages, (row.returned + row.unknown) / row.pages, percent) : NONE;
   }
@@ -87,10 +88,8 @@ function reliabilityBlocks({ resurrections = [], gone = [] }: Dynamics, timeline
     unlinked: total('unlinked'),
     break: total('breaks'),
   };
-  const [breaks, misses] = [
-    sumOf(resurrections, (row) => row.breaks),
-    sumOf(resurrections, (row) => row.stillMatching),
-  ];
+  const breaks = sumOf(resurrections, (row) => row.breaks);
+  const misses = sumOf(resurrections, (row) => row.stillMatching);
   const sentences = [
     breaks > 0 &&
       `${counted(breaks, 'time')}, a page was missing from a round between two that found it; ` +

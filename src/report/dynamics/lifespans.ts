@@ -12,12 +12,14 @@ const MOST_ROUNDS = 16;
 
 /** How long pages last, in a sentence. */
 export function halfLifeFinding({ curves, halfLives }: Dynamics): string | undefined {
-  const [all, last] = [halfLives?.[0], curves?.[0]?.steps.at(-1)];
+  const all = halfLives?.[0];
+  const last = curves?.[0]?.steps.at(-1);
   if (!all || !last) return undefined;
   if (all.days === null) {
     return `${percent(last.survival)} of pages still match ${period(last.age)} after they first did: their half-life is not yet reached.`;
   }
-  const [low, high] = [period(all.low ?? all.days), all.high === null ? undefined : period(all.high)];
+  const low = period(all.low ?? all.days);
+  const high = all.high === null ? undefined : period(all.high);
   const interval = low === high ? '' : ` (95% interval: ${low} ${high ? `to ${high}` : 'or more'})`;
   return `Half of all pages have lapsed for good within ${period(all.days)} of their first match${interval}.`;
 }

@@ -77,7 +77,8 @@ function lineMarks(
 function categoriesOf(series: readonly Series[]): string[] {
   const xs = [...new Set(series.flatMap(({ points }) => points.map(({ x }) => x)))];
   if (!xs.every(Number.isInteger)) return xs.map(String);
-  const [least, most] = [Math.min(...xs.map(Number)), Math.max(...xs.map(Number))];
+  const least = Math.min(...xs.map(Number));
+  const most = Math.max(...xs.map(Number));
   return Array.from({ length: most - least + 1 }, (_, i) => String(least + i));
 }
 

@@ -1,4 +1,4 @@
-import { activityOf, lackOf, type ActivityRow } from '../../analysis/measures/dynamics/activity.js';
+import { activityOf, tooCoarseFor, type ActivityRow } from '../../analysis/measures/dynamics/activity.js';
 import { datedPagesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
 import { birthsTally, type BirthRow } from '../../analysis/measures/dynamics/births.js';
 import { changeRatesTally, type ChangeRates } from '../../analysis/measures/dynamics/change-rates.js';
@@ -19,7 +19,7 @@ import { siteCoverageTally, type SiteCoverageRow } from '../../analysis/measures
 import { halfLivesOf, survivalOf, type Curve, type HalfLifeRow } from '../../analysis/measures/dynamics/survival.js';
 import { tracesTally, type TraceCounts } from '../../analysis/measures/dynamics/traces.js';
 import { turnoverOf, type TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
-import { happeningsOf, type Happenings } from '../../analysis/measures/dynamics/updates.js';
+import { pageActivityOf, type PageActivity } from '../../analysis/measures/dynamics/updates.js';
 import type { Study, Tally } from '../../analysis/study.js';
 import { sum } from '../../system/sum.js';
 
@@ -28,7 +28,7 @@ const CHEAP = { observations: 20_000, versions: 4000, textBytes: 30e6, updates: 
 const GRACE_DAYS = [1, 7, 30];
 
 /** What takes more than the report's own scan. */
-interface Close {
+interface TextMeasures {
   readonly turnover: readonly TurnoverRow[];
   /** For each round, the matching pages that have another's text. */
   readonly duplicates: readonly number[];
@@ -44,7 +44,7 @@ interface Close {
 
 /** What needs main content. */
 interface Rhythm {
-  readonly happenings?: Happenings;
+  readonly pageActivity?: PageActivity;
   readonly activity?: readonly ActivityRow[];
   /** The day with the most changes, with its model's curve. */
   readonly busiest?: Day & { readonly curve: readonly number[]; readonly tests: readonly FTest[] };
@@ -52,7 +52,7 @@ interface Rhythm {
 }
 
 /** Every number in the dynamics part. What the data cannot support, or what was left out for speed, is absent. */
-export interface Dynamics extends Partial<Close>, Rhythm {
+export interface Dynamics extends Partial<TextMeasures>, Rhythm {
   readonly study: Study;
   readonly traces: TraceCounts;
   readonly births: readonly BirthRow[];
@@ -66,7 +66,7 @@ export interface Dynamics extends Partial<Close>, Rhythm {
 export const supported = <Result>(result: Measured<Result>): Result | undefined =>
   result instanceof Unsupported ? undefined : result;
 
-function closeLook(study: Study): Close {
+function textMeasuresOf(study: Study): TextMeasures {
   const crawlDepthOf = crawlDepthIn(study);
   const tallied = study.tally({
     copies: duplicatesTally(),
@@ -92,16 +92,16 @@ function closeLook(study: Study): Close {
 }
 
 async function rhythmOf(study: Study): Promise<Rhythm> {
-  const happenings = supported(await happeningsOf(study));
-  const activity = happenings && activityOf(study, happenings);
-  if (!happenings || lackOf(study, 'hour')) return { happenings, activity };
+  const pageActivity = supported(await pageActivityOf(study));
+  const activity = pageActivity && activityOf(study, pageActivity);
+  if (!pageActivity || tooCoarseFor(study, 'hour')) return { pageActivity, activity };
   const { daysOf, fTestsOf, kindsOf } = await import('../../analysis/measures/dynamics/days.js');
   const { curveOf } = await import('../../analysis/measures/dynamics/rate-model.js');
-  const days = supported(daysOf(study, happenings));
-  if (!days) return { happenings, activity };
+  const days = supported(daysOf(study, pageActivity));
+  if (!days) return { pageActivity, activity };
   const day = days.reduce((most, next) => (sum(next.rates) > sum(most.rates) ? next : most));
   const busiest = { ...day, curve: curveOf(day.coefficients), tests: fTestsOf(day) };
-  return { happenings, activity, busiest, kinds: supported(kindsOf(days)) };
+  return { pageActivity, activity, busiest, kinds: supported(kindsOf(days)) };
 }
 
 export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
@@ -121,7 +121,8 @@ export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
       }
     },
     async result() {
-      const [traces, births] = [tallies.traces.result(), tallies.births.result()];
+      const traces = tallies.traces.result();
+      const births = tallies.births.result();
       const curves = supported(survivalOf(traces, study));
       const halfLives = curves && halfLivesOf(curves, births, study);
       const scanned = {
@@ -137,7 +138,7 @@ export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
       if (!isWanted && !(isSmall && study.facts.textBytes() <= CHEAP.textBytes)) {
         return { ...scanned, leftOut: size.versions > 0 ? 'texts' : undefined };
       }
-      const close = { ...scanned, ...closeLook(study) };
+      const close = { ...scanned, ...textMeasuresOf(study) };
       return isWanted || size.updates <= CHEAP.updates
         ? { ...close, ...(await rhythmOf(study)) }
         : { ...close, leftOut: 'updates' };

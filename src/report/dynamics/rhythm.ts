@@ -1,6 +1,7 @@
 import { agesOf, lifetimesOf, modificationTimesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
 import { WEEKDAYS } from '../../analysis/measures/dynamics/calendar.js';
 import { quantile } from '../../analysis/measures/measure.js';
+import { DEFAULT_TIME_ZONE } from '../../analysis/view.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
@@ -15,10 +16,8 @@ const hourly = (values: readonly number[]): Point[] => values.map((y, x) => ({ x
 
 function ageBlocks(dated: readonly Dated[], zone: string): Block[] {
   const sorted = (days: number[]): number[] => days.sort((a, b) => a - b);
-  const [ages, lifetimes] = [
-    sorted(agesOf(dated).map(({ ageDays }) => ageDays)),
-    sorted(lifetimesOf(dated).map(({ days }) => days)),
-  ];
+  const ages = sorted(agesOf(dated).map(({ ageDays }) => ageDays));
+  const lifetimes = sorted(lifetimesOf(dated).map(({ days }) => days));
   if (ages.length === 0) return [];
   const unit = unitFor(quantile(ages, 0.5));
   const cumulative = (days: readonly number[]): Point[] =>
@@ -113,6 +112,6 @@ function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: strin
 }
 
 export function rhythmBlocks(dynamics: Dynamics): Block[] {
-  const { timeZone = 'UTC' } = dynamics.study.view;
+  const { timeZone = DEFAULT_TIME_ZONE } = dynamics.study.view;
   return [...ageBlocks(dynamics.dated ?? [], timeZone), ...activityBlocks(dynamics, timeZone)];
 }

@@ -4,7 +4,7 @@ import { Timeline } from '../charts/timeline.js';
 import type { Chart, Figure, LegendEntry } from '../model.js';
 import type { Results } from '../results.js';
 import { points, range } from '../../analysis/wording.js';
-import type { Trail } from './engine-figures.js';
+import type { SourceSeries } from './engine-figures.js';
 
 const KINDS = {
   gain: { label: 'Gain', colour: COLOURS.retrieved },
@@ -19,8 +19,8 @@ function kindOf({ drift, withinNoise }: DriftRow): LegendEntry {
   return drift < 0 ? KINDS.loss : KINDS.gain;
 }
 
-export function driftFigure({ study, unit }: Results, trails: readonly Trail[]): Figure[] {
-  const measured = trails
+export function driftFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure[] {
+  const measured = series
     .map(({ source, rows }) => ({ source, rows: rows.filter(({ panel }) => panel > 0) }))
     .filter(({ rows }) => rows.length > 0);
   const all = measured.flatMap(({ rows }) => rows);

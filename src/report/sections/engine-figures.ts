@@ -1,5 +1,6 @@
 import type { DriftRow } from '../../analysis/tables/drift.js';
 import type { SourceCohortRow } from '../../analysis/tables/source-cohorts.js';
+import { capabilitiesOf } from '../../model/search.js';
 import { curves, type Point } from '../charts/curves.js';
 import { heightOf, occurring, stacks, type Layer } from '../charts/stacks.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
@@ -9,7 +10,7 @@ import type { Results } from '../results.js';
 import { capitalised, inRound, whole, type Selection } from '../../analysis/wording.js';
 
 /** One source's rows in the drift table. */
-export interface Trail {
+export interface SourceSeries {
   readonly source: string;
   readonly colour: string;
   readonly rows: readonly DriftRow[];
@@ -18,9 +19,9 @@ export interface Trail {
 export const RETURNED = 'retrieved,recovered,missed';
 
 /** The engines, or the lists and crawls. */
-export function trailsOf({ study, tables }: Results, { engines }: { engines: boolean }): Trail[] {
+export function seriesOf({ study, tables }: Results, { engines }: { engines: boolean }): SourceSeries[] {
   return study.sources
-    .filter(({ profile }) => (profile.kind === 'engine') === engines)
+    .filter(({ profile }) => (engines ? capabilitiesOf(profile).showsCoverage : !capabilitiesOf(profile).hasIndex))
     .map(({ name }, place) => ({
       source: name,
       colour: seriesColour(place),
@@ -35,7 +36,7 @@ const MARKS: readonly LegendEntry[] = [
   { label: 'Search cut short: at least this, at most the top of the bar', colour: 'currentColor', swatch: 'ring' },
 ];
 
-export function coverageFigure({ study, unit }: Results, trails: readonly Trail[]): Figure {
+export function coverageFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure {
   function symbolOf({ round, source, change }: DriftRow): Point['symbol'] {
     if (change) return change === 'joined' ? 'triangle' : 'diamond';
     const next = study.rounds[study.rounds.findIndex(({ label }) => label === round) + 1];
@@ -43,7 +44,7 @@ export function coverageFigure({ study, unit }: Results, trails: readonly Trail[
   }
   const pagesOf = ({ round, source }: Pick<DriftRow, 'round' | 'source'>, column: string): Selection | undefined =>
     ({ returned: { round, source, status: RETURNED }, matches: { round, outcome: 'match' } })[column];
-  const lines = trails.map(({ source, colour, rows }) => ({
+  const lines = series.map(({ source, colour, rows }) => ({
     name: source,
     colour,
     points: rows.flatMap((row): Point | [] => {
@@ -74,7 +75,7 @@ export function coverageFigure({ study, unit }: Results, trails: readonly Trail[
         lines.filter((line) => line.points.length > 0),
       ),
     ],
-    data: trails.flatMap(({ rows }) =>
+    data: series.flatMap(({ rows }) =>
       rows.map(({ source, round, returned, matches, coverage, coverageHigh, change }) => ({
         source,
         round,
@@ -104,11 +105,12 @@ function layersOf<Name extends keyof typeof COLOURS, R extends Record<Name, numb
 
 const OF_MATCHES = ['retrieved', 'missed', 'recovered', 'forgotten', 'uncovered', 'unknown'] as const;
 
-export function statusesFigure({ study, unit }: Results, trails: readonly Trail[]): Figure {
-  const all = trails.flatMap(({ rows }) => rows);
+export function statusesFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure {
+  const all = series.flatMap(({ rows }) => rows);
   const pagesOf = ({ round, source }: DriftRow, status: string): Selection => ({ round, source, status });
   const layers = occurring(layersOf(OF_MATCHES, pagesOf), all);
-  const [timeline, most] = [new Timeline(study.rounds), Math.max(...all.map((row) => heightOf(layers, row)))];
+  const timeline = new Timeline(study.rounds);
+  const most = Math.max(...all.map((row) => heightOf(layers, row)));
   return {
     kind: 'figure',
     id: 'statuses',
@@ -117,7 +119,7 @@ export function statusesFigure({ study, unit }: Results, trails: readonly Trail[
       'The engine returned the retrieved, missed and recovered ones. It had returned the forgotten ones before, and has ' +
       'never returned the uncovered ones. Missed ones are those that it found later than another source did.',
     legend: layers,
-    charts: trails.map(({ source, rows }) => stacks(timeline, rows, layers, { title: source, most })),
+    charts: series.map(({ source, rows }) => stacks(timeline, rows, layers, { title: source, most })),
     data: all.map((row) => ({
       source: row.source,
       round: row.round,
@@ -128,8 +130,8 @@ export function statusesFigure({ study, unit }: Results, trails: readonly Trail[
 }
 
 /** The paper's Figure 4, for the first set of pages that each engine returned. */
-export function firstResultsFigure({ study, tables, unit }: Results, trails: readonly Trail[]): Figure[] {
-  const sets = trails.flatMap(({ source }) => {
+export function firstResultsFigure({ study, tables, unit }: Results, series: readonly SourceSeries[]): Figure[] {
+  const sets = series.flatMap(({ source }) => {
     const first = tables['source-cohorts'].find((row) => row.source === source);
     const rows = tables['source-cohorts'].filter((row) => row.source === source && row.firstReturned === first?.round);
     return first && rows.length > 1

@@ -10,8 +10,8 @@ import {
   coverageFigure,
   firstResultsFigure,
   statusesFigure,
-  trailsOf,
-  type Trail,
+  seriesOf,
+  type SourceSeries,
 } from './engine-figures.js';
 
 const MOST_ROWS = 32;
@@ -26,8 +26,8 @@ export interface Standing {
 }
 
 /** Engines by their rate of forgetting, the highest first. Rounds that leave a rate in doubt are left out of it. */
-export function standingsOf(trails: readonly Trail[]): Standing[] {
-  return trails
+export function standingsOf(series: readonly SourceSeries[]): Standing[] {
+  return series
     .map(({ source, rows }) => {
       const forgetting = rows.filter((row) => row.forgettingRate === row.forgettingRateHigh);
       const recovery = rows.filter((row) => row.recoveryRate === row.recoveryRateHigh);
@@ -49,7 +49,7 @@ export function standingsOf(trails: readonly Trail[]): Standing[] {
     .sort((a, b) => (b.forgettingRate ?? -1) - (a.forgettingRate ?? -1));
 }
 
-function standingsGrid({ unit, last }: Results, trails: readonly Trail[]): Grid {
+function standingsGrid({ unit, last }: Results, series: readonly SourceSeries[]): Grid {
   return {
     kind: 'grid',
     title: 'Engines, by how fast they forget',
@@ -57,7 +57,7 @@ function standingsGrid({ unit, last }: Results, trails: readonly Trail[]): Grid 
       `Forgets: of the matching ${unit}s that it held, the share that it dropped in a round. Recovers: of those it had ` +
       'dropped, the share that it returned again. Both are over all rounds that leave no doubt; the rest is from its latest.',
     head: ['Engine', 'Forgets', 'Recovers', 'Coverage', 'Precision', 'Stale', 'Unique', 'Noise floor'],
-    rows: standingsOf(trails).flatMap(({ source, forgettingRate, recoveryRate, latest }) => {
+    rows: standingsOf(series).flatMap(({ source, forgettingRate, recoveryRate, latest }) => {
       if (!latest) return [];
       const { round } = latest;
       const row = [
@@ -94,9 +94,9 @@ function cellsOf(row: DriftRow): Phrase[] {
   ];
 }
 
-function roundsGrid(title: string, heading: string, trails: readonly Trail[]): Grid {
-  const most = Math.max(4, Math.min(12, Math.floor(MOST_ROWS / trails.length)));
-  const shown = trails.map(({ rows }) => rows.slice(-most));
+function roundsGrid(title: string, heading: string, series: readonly SourceSeries[]): Grid {
+  const most = Math.max(4, Math.min(12, Math.floor(MOST_ROWS / series.length)));
+  const shown = series.map(({ rows }) => rows.slice(-most));
   const any = (test: (row: DriftRow) => unknown): boolean => shown.flat().some(test);
   const notes = [
     any(({ panel }) => panel) && 'Drift is in percentage points.',
@@ -105,7 +105,7 @@ function roundsGrid(title: string, heading: string, trails: readonly Trail[]): G
       'A source that joined later has widened the panel; steadyDrift in the drift table leaves out what it brought.',
     any(({ finished }) => !finished) && '† The search was cut short, so what it did not return is given as a range.',
     any(({ change }) => change === 'reconfigured') && '‡ The source was reconfigured.',
-    trails.some(({ rows }) => rows.length > most) && `The last ${most} rounds are shown; the drift table has all.`,
+    series.some(({ rows }) => rows.length > most) && `The last ${most} rounds are shown; the drift table has all.`,
   ];
   return {
     kind: 'grid',
@@ -118,8 +118,8 @@ function roundsGrid(title: string, heading: string, trails: readonly Trail[]): G
 }
 
 export function engineSections(results: Results): Section[] {
-  const engines = trailsOf(results, { engines: true });
-  const others = trailsOf(results, { engines: false });
+  const engines = seriesOf(results, { engines: true });
+  const others = seriesOf(results, { engines: false });
   const sections: Section[] = [];
   if (engines.some(({ rows }) => rows.some(({ matches }) => matches > 0))) {
     const blocks = [

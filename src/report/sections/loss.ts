@@ -31,13 +31,15 @@ interface Pool {
 const sizeOf = (row: CohortRow): number => sumOf(LINES, ({ column }) => row[column]);
 
 function poolOf({ tables }: Results, cohorts: readonly string[]): Pool {
-  const [first, last = ''] = [cohorts[0], cohorts.at(-1)];
+  const first = cohorts[0];
+  const last = cohorts.at(-1) ?? '';
   const name = first === last ? last : `up to ${last}`;
   const pooled = tables.cohorts.filter(({ cohort }) => cohorts.includes(cohort));
   const rows = pooled
     .filter(({ cohort }) => cohort === last)
     .map((own) => {
-      const [row, parts] = [{ ...own, cohort: name }, ofRound(pooled, own.round)];
+      const row = { ...own, cohort: name };
+      const parts = ofRound(pooled, own.round);
       for (const { column } of LINES) row[column] = sumOf(parts, (part) => part[column]);
       return row;
     });
@@ -63,7 +65,8 @@ function survivalFigure({ study, unit }: Results, pools: readonly Pool[]): Figur
   const data = pools.flatMap(({ size: pages, rows }) =>
     rows.map(({ cohort, round, trel, intermittent, unknown }) => {
       const matches = trel + intermittent;
-      const [low, high] = [matches / pages, (matches + unknown) / pages];
+      const low = matches / pages;
+      const high = (matches + unknown) / pages;
       return { cohort, round, pages, matches, unknown, survival: share(matches, pages - unknown), low, high };
     }),
   );

@@ -1,15 +1,15 @@
 import type { JudgementCounts } from '../../analysis/classify/judgements.js';
-import type { View } from '../../analysis/study.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
 import { viewInWords } from '../../analysis/view.js';
+import { capabilitiesOf } from '../../model/search.js';
 import { isoDay } from '../../system/clock.js';
-import type { Round } from '../../model/facts.js';
+import { isLive, type Round } from '../../model/facts.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { VERSION } from '../../system/version.js';
 import { evenly, type Block, type Definitions, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
-import { NONE, listed, percent, whole } from '../../analysis/wording.js';
+import { NONE, capitalised, listed, percent, whole } from '../../analysis/wording.js';
 
 /** What a report says of its study beyond the counts. */
 export interface Provenance {
@@ -44,14 +44,13 @@ function sourcesGrid({ study, tables }: Results): Grid {
     head: ['Source', 'Type', 'Index', 'Scope', 'Searches finished', 'Chunks', 'Requests', 'Cost'],
     labels: 4,
     rows: study.sources.map(({ name, profile }) => {
+      const { hasIndex } = capabilitiesOf(profile);
       const asked = tables.searches.filter(({ source, change }) => source === name && change !== 'left');
       return [
         name,
         profile.vendor,
-        profile.kind === 'engine' ? profile.index : NONE,
-        profile.kind === 'engine'
-          ? [profile.scope, profile.country, profile.language].filter(Boolean).join(', ')
-          : NONE,
+        hasIndex ? profile.index : NONE,
+        hasIndex ? [profile.scope, profile.country, profile.language].filter(Boolean).join(', ') : NONE,
         `${asked.filter(({ finished }) => finished).length} of ${asked.length}`,
         whole(sumOf(asked, ({ chunks }) => chunks)),
         whole(sumOf(asked, ({ requests }) => requests)),
@@ -94,15 +93,15 @@ function roundsGrid({ study, tables }: Results): Grid {
 function eventsOf({ tables }: Results): Block[] {
   const events = tables.searches.flatMap(({ round, source, change, changeDetail, finished, problem }) =>
     [
-      change &&
-        `${change === 'reconfigured' ? 'Reconfigured' : change === 'left' ? 'Left' : 'Joined'}${changeDetail ? ` (${changeDetail})` : ''}.`,
+      change && `${capitalised(change)}${changeDetail ? ` (${changeDetail})` : ''}.`,
       finished === false && `Cut short${problem ? `: ${problem}` : '.'}`,
     ].flatMap((event) => (event ? [[round, source, event]] : [])),
   );
   if (events.length === 0) return [];
   const note =
     events.length > MOST_NOTES ? `The last ${MOST_NOTES} of ${events.length}; the searches table has all.` : undefined;
-  const [head, rows] = [['Round', 'Source', 'What happened'], events.slice(-MOST_NOTES)];
+  const head = ['Round', 'Source', 'What happened'];
+  const rows = events.slice(-MOST_NOTES);
   return [{ kind: 'grid', title: 'Changes and interruptions', note, head, labels: 3, rows, detail: true }];
 }
 
@@ -120,8 +119,9 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
   const { study, tables, unit } = results;
   const { rounds, view } = study;
   const dates = [...new Set([rounds[0], rounds.at(-1)].map((round) => isoDay(round?.date ?? 0)))];
-  const versions = [...new Set(rounds.filter(({ origin }) => origin === 'collected').map(({ version }) => version))];
-  const [pages, urls] = [sumOf(tables.totals, (row) => row.pages), sumOf(tables.totals, (row) => row.urls)];
+  const versions = [...new Set(rounds.filter(isLive).map(({ version }) => version))];
+  const pages = sumOf(tables.totals, (row) => row.pages);
+  const urls = sumOf(tables.totals, (row) => row.urls);
   const filters = viewInWords(view);
   const rejudged = study.facts.rejudgings.map(({ number, at }) => `No. ${number} on ${isoDay(at)}`);
   const entries: [string, string | false][] = [
@@ -169,7 +169,7 @@ const RULES: Definitions = {
 };
 
 export function methodsSection(results: Results, provenance: Provenance): Section {
-  const imported = results.study.rounds.filter(({ origin }) => origin !== 'collected').length;
+  const imported = results.study.rounds.filter((round) => !isLive(round)).length;
   const text =
     'The method is that of Bar-Ilan and Peritz, "A Method for Measuring the Evolution of a Topic on the Web". In each ' +
     'round, every source is asked for all its results. Each URL found, and each that matched in an earlier round, is ' +

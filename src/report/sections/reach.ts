@@ -3,7 +3,7 @@ import { COLOURS, shortened, textWidth } from '../charts/theme.js';
 import { evenly, paragraph, type Block, type Figure, type Grid, type Section } from '../model.js';
 import { ofRound, type Results } from '../results.js';
 import { count, inRound, percent, range, whole, type Selection } from '../../analysis/wording.js';
-import { RETURNED, trailsOf } from './engine-figures.js';
+import { RETURNED, seriesOf } from './engine-figures.js';
 
 function discoveryGrid({ tables, unit }: Results): Grid {
   const rows = evenly(tables.discovery, 12);
@@ -29,7 +29,7 @@ function discoveryGrid({ tables, unit }: Results): Grid {
 }
 
 function overlapFigure(results: Results): Figure[] {
-  const engines = trailsOf(results, { engines: true }).map(({ source }) => source);
+  const engines = seriesOf(results, { engines: true }).map(({ source }) => source);
   const pairs = results.tables.overlap.filter(
     ({ source, other, either }) => either > 0 && engines.includes(source) && engines.includes(other),
   );
@@ -38,7 +38,8 @@ function overlapFigure(results: Results): Figure[] {
   const data = ofRound(pairs, round);
   const pagesOf = ({ source, other }: OverlapRow, column = 'shared'): Selection | undefined =>
     column === 'shared' ? { round, source, status: RETURNED, also: other } : undefined;
-  const [across, down] = [new Set(data.map(({ source }) => source)), new Set(data.map(({ other }) => other))];
+  const across = new Set(data.map(({ source }) => source));
+  const down = new Set(data.map(({ other }) => other));
   const figure: Figure = {
     kind: 'figure',
     id: 'overlap',
@@ -122,7 +123,7 @@ function sizeBlock({ tables, last, unit }: Results): Block {
 
 export function reachSections(results: Results): Section[] {
   if (results.study.sources.length === 0) return [];
-  const hasEngines = trailsOf(results, { engines: true }).length > 0;
+  const hasEngines = seriesOf(results, { engines: true }).length > 0;
   const blocks = [discoveryGrid(results), ...overlapFigure(results), ...(hasEngines ? [sizeBlock(results)] : [])];
   return [{ id: 'reach', title: 'How much the search reaches', blocks }];
 }

@@ -1,7 +1,6 @@
 import { csvOf } from '../../sheets/writers/csv.js';
 import { figureSvg } from '../charts/svg.js';
-import type { Report } from '../model.js';
-import { figuresOf } from './outline.js';
+import { figuresOf, type Report } from '../model.js';
 
 /** Each figure as an SVG file, with its numbers in a CSV file of the same name. */
 export function* figureFiles(report: Report): Iterable<{ name: string; content: string }> {

@@ -4,10 +4,18 @@ import { printable } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
-import type { Block, Canvas, Chart, Figure, Grid, Report } from '../model.js';
+import {
+  numbering,
+  sectionsWith,
+  type Block,
+  type Canvas,
+  type Chart,
+  type Figure,
+  type Grid,
+  type Report,
+} from '../model.js';
 import { NONE, phrasesOf, plain, whole, type Phrase, type Sentence } from '../../analysis/wording.js';
 import { wholePage, type Html } from './markup.js';
-import { numbering, sectionsWith } from './outline.js';
 import { REPORT_STYLE } from './style.js';
 
 type Link = Canvas['link'];
@@ -49,8 +57,9 @@ function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'
     [...head.keys()],
     (place) => 2 + Math.max(...[head, ...rows].map((row) => plain(row[place] ?? '').length)),
   );
+  const grouping = across > ACROSS ? 'stacked' : 'grouped';
   return html`<div class="scroll" tabindex="0">
-    <table class="${isGrouped ? (across > ACROSS ? 'stacked' : 'grouped') : ''}">
+    <table class="${isGrouped ? grouping : ''}">
       <thead>
         <tr>
           ${headings}
@@ -74,7 +83,8 @@ function numbersOf(figure: Figure): Pick<Grid, 'head' | 'rows' | 'labels'> {
   const rows = data.map((row) =>
     head.map((name, place): Phrase => {
       const value: Cell = row[name] ?? NONE;
-      if (typeof value !== 'number') return typeof value === 'string' ? value : value ? 'yes' : 'no';
+      if (typeof value === 'string') return value;
+      if (typeof value === 'boolean') return value ? 'yes' : 'no';
       if (!isWhole[place]) return value.toFixed(3);
       return { text: whole(value), pages: value > 0 ? figure.pagesOf?.(row, name) : undefined };
     }),

@@ -1,7 +1,6 @@
 import { plain, type Sentence } from '../../analysis/wording.js';
 import { printable } from '../../system/printable.js';
-import type { Block, Grid, Report } from '../model.js';
-import { isBrief, numbering, sectionsWith } from './outline.js';
+import { isBrief, numbering, sectionsWith, type Block, type Grid, type Report } from '../model.js';
 
 const GAP = '  ';
 

@@ -1,7 +1,8 @@
+import { sumOf } from '../../../system/sum.js';
 import { isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 
-/** The matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
+/** As in capture-recapture: the matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
 export interface Capture {
   readonly sources: readonly number[];
   /** The other sources that might have returned them, had their searches been finished. */
@@ -9,7 +10,7 @@ export interface Capture {
   readonly pages: number;
 }
 
-/** Captures form a tree, so that counting a page allocates nothing. */
+/** A page is counted by walking down a tree, one step for each source that has it. No key is built for each page. */
 class Branch implements Capture {
   pages = 0;
   private readonly next: Branch[] = [];
@@ -53,7 +54,7 @@ export function capturesTally({ rounds }: Study): Tally<Capture[][]> {
 }
 
 export const pagesIn = (captures: readonly Capture[], keep: (capture: Capture) => boolean = () => true): number =>
-  captures.reduce((sum, capture) => (keep(capture) ? sum + capture.pages : sum), 0);
+  sumOf(captures.filter(keep), ({ pages }) => pages);
 
 /** Each unordered pair, in order. */
 export const pairsOf = <T>(items: readonly T[]): [T, T][] =>

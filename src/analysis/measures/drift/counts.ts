@@ -65,7 +65,8 @@ export function lastAsked(searches: readonly unknown[], round: number): number {
 
 /** Counts for each source, then each round. */
 export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
-  const trails = sources.map(({ searches }) => ({
+  const trails = sources.map(({ searches, absences }) => ({
+    absences,
     joined: searches.findIndex(Boolean),
     previous: searches.map((_, round) => lastAsked(searches, round)),
     counts: searches.map(() => new SourceCounts()),
@@ -83,7 +84,7 @@ export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
     return first;
   }
 
-  function addTrail(page: Page, { joined, previous, counts }: (typeof trails)[number], s: number): void {
+  function addTrail(page: Page, { absences, joined, previous, counts }: (typeof trails)[number], s: number): void {
     const { history } = page;
     const statuses = page.statuses[s] ?? [];
     const steadySince = steadyCohort(page, joined);
@@ -101,9 +102,10 @@ export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
       }
       if (!status) continue;
       cell.statuses[status] += 1;
-      if (history[t]?.outcome !== 'match') continue;
+      if (history[t]?.outcome !== 'match' || absences[t] === 'no-status') continue;
 
-      const before = t > 0 && history[t - 1]?.outcome === 'match' ? statuses[t - 1] : undefined;
+      const isInPanel = t > 0 && history[t - 1]?.outcome === 'match' && absences[t - 1] !== 'no-status';
+      const before = isInPanel ? statuses[t - 1] : undefined;
       if (before) cell.panel.add(before, status);
       if (before && steadySince < t) cell.steadyPanel.add(before, status);
 

@@ -1,4 +1,4 @@
-import type { ChunkFact } from '../../../model/search.js';
+import { capabilitiesOf, type ChunkFact } from '../../../model/search.js';
 import type { Study } from '../../study.js';
 import { rankBiasedOverlap } from './estimators.js';
 
@@ -21,7 +21,11 @@ const withoutSyntax = (query: string): string =>
 
 function rankingOf(study: Study, round: number, { id, query }: ChunkFact): Ranking {
   const pages = new Set<number>();
-  for (const { url } of study.facts.retrievals(round, id)) {
+  let lastRank = 0;
+  for (const { url, rank } of study.facts.retrievals(round, id)) {
+    // To learn whether a query is capped, the planner skips to its last results. They do not follow on from the first.
+    if (rank > lastRank + 1) break;
+    lastRank = rank;
     const urlId = study.facts.idOf(url);
     if (urlId !== undefined && pages.add(study.pageId(urlId)).size === DEPTH) break;
   }
@@ -31,7 +35,7 @@ function rankingOf(study: Study, round: number, { id, query }: ChunkFact): Ranki
 /** For each round, each engine's ranking. A search begins with the unsplit query, so that is its first chunk. */
 export function rankingsOf(study: Study): Map<string, Ranking>[] {
   return study.rounds.map(({ id, searches }) => {
-    const engines = new Set(searches.filter(({ profile }) => profile.kind === 'engine').map(({ source }) => source));
+    const engines = new Set(searches.flatMap(({ source, profile }) => (capabilitiesOf(profile).ranks ? source : [])));
     const first: ChunkFact[] = [];
     for (const chunk of study.facts.chunks(id)) {
       if (chunk.purpose === 'search' && engines.delete(chunk.source)) first.push(chunk);

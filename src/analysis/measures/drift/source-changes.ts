@@ -1,5 +1,5 @@
 import type { SourceProfile } from '../../../model/search.js';
-import type { SourceTrail } from '../../classify/pages.js';
+import type { StudySource } from '../../classify/pages.js';
 
 export interface SourceChange {
   readonly change: 'joined' | 'left' | 'reconfigured';
@@ -14,13 +14,14 @@ const flat = ({ settings, ...profile }: SourceProfile): Settings => ({ ...settin
 function differences(before: SourceProfile, now: SourceProfile): string[] {
   // An imported round does not say how its sources were set.
   if (before.vendor === 'imported' || now.vendor === 'imported') return [];
-  const [old, current] = [flat(before), flat(now)];
+  const old = flat(before);
+  const current = flat(now);
   return Object.keys({ ...old, ...current })
     .filter((key) => old[key] !== current[key])
     .map((key) => `${key}: ${old[key] ?? 'unset'} to ${current[key] ?? 'unset'}`);
 }
 
-function changeIn(searches: SourceTrail['searches'], round: number): SourceChange | undefined {
+function changeIn(searches: StudySource['searches'], round: number): SourceChange | undefined {
   if (round === 0) return undefined;
   const now = searches[round];
   if (!now) return searches[round - 1] && { change: 'left' };
@@ -31,5 +32,5 @@ function changeIn(searches: SourceTrail['searches'], round: number): SourceChang
 }
 
 /** For each source and round, how the source's part in the study changed, if it did. */
-export const changesOf = (sources: readonly SourceTrail[]): (SourceChange | undefined)[][] =>
+export const changesOf = (sources: readonly StudySource[]): (SourceChange | undefined)[][] =>
   sources.map(({ searches }) => searches.map((_, round) => changeIn(searches, round)));

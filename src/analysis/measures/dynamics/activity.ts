@@ -1,16 +1,17 @@
 import { DAY, HOUR } from '../../../system/duration.js';
+import { sumOf } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { WEEKDAYS, split, type LocalTime } from './calendar.js';
 import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
-import { happeningsOf, type Happenings } from './updates.js';
+import { pageActivityOf, type PageActivity } from './updates.js';
 
 type Unit = 'hour' | 'day';
 const LENGTHS = { hour: HOUR, day: DAY } as const;
 /** Scheduled rounds start a little early or late. */
 const SLACK = 1.5;
 
-/** The time between two rounds on end that are close enough to place a change within its hour, or its day. */
+/** The time between consecutive rounds that are close enough to place a change within its hour, or its day. */
 function intervalsOf({ rounds }: Study, unit: Unit): { round: number; from: number; to: number }[] {
   return rounds.flatMap(({ date: to }, round) => {
     const from = rounds[round - 1]?.date ?? NaN;
@@ -19,8 +20,8 @@ function intervalsOf({ rounds }: Study, unit: Unit): { round: number; from: numb
 }
 
 /** Why rounds are too far apart or too few to cover each hour of a day, or each day of a week, if they are. */
-export function lackOf(study: Study, unit: Unit): Unsupported | undefined {
-  const covered = intervalsOf(study, unit).reduce((total, { from, to }) => total + to - from, 0);
+export function tooCoarseFor(study: Study, unit: Unit): Unsupported | undefined {
+  const covered = sumOf(intervalsOf(study, unit), ({ from, to }) => to - from);
   if (unit === 'hour')
     return covered > 23.5 * HOUR ? undefined : new Unsupported('This needs a round every hour for a day.');
   return covered > 6.5 * DAY ? undefined : new Unsupported('This needs a round every day for a week.');
@@ -36,13 +37,13 @@ type Count = {
 /** Counts under a key of local time. What a round found is spread evenly over the time since the round before. */
 export function countsBy<Key>(
   study: Study,
-  happenings: Happenings,
+  pageActivity: PageActivity,
   unit: Unit,
   keyOf: (time: LocalTime) => Key,
 ): Map<Key, Count> {
   const updates = study.rounds.map(() => 0);
-  for (const { since, round } of happenings.updates) {
-    if (since === round - 1) updates[round] = (updates[round] ?? 0) + happenings.weight;
+  for (const { since, round } of pageActivity.updates) {
+    if (since === round - 1) updates[round] = (updates[round] ?? 0) + pageActivity.weight;
   }
   const counts = new Map<Key, Count>();
   for (const { round, from, to } of intervalsOf(study, unit)) {
@@ -50,7 +51,7 @@ export function countsBy<Key>(
       const count = entryOf(counts, keyOf(time), () => ({ watched: 0, creations: 0, updates: 0 }));
       const part = time.length / (to - from);
       count.watched += time.length / LENGTHS[unit];
-      count.creations += part * (happenings.creations[round] ?? 0);
+      count.creations += part * (pageActivity.creations[round] ?? 0);
       count.updates += part * (updates[round] ?? 0);
     }
   }
@@ -60,10 +61,10 @@ export function countsBy<Key>(
 export type ActivityRow = Count & { unit: Unit; at: string; note: string | null };
 
 /** Mean creations and updates in each hour of the day, and on each day of the week (Calzarossa and Tessera 2008, section 3). */
-export function activityOf(study: Study, happenings: Happenings): ActivityRow[] {
+export function activityOf(study: Study, pageActivity: PageActivity): ActivityRow[] {
   return (['hour', 'day'] as const).flatMap((unit) => {
-    if (lackOf(study, unit)) return [];
-    const counts = countsBy(study, happenings, unit, ({ hour, weekday }) => (unit === 'hour' ? hour : weekday));
+    if (tooCoarseFor(study, unit)) return [];
+    const counts = countsBy(study, pageActivity, unit, ({ hour, weekday }) => (unit === 'hour' ? hour : weekday));
     return [...counts]
       .sort(([a], [b]) => a - b)
       .map(([place, { watched, creations, updates }]) => ({
@@ -72,7 +73,7 @@ export function activityOf(study: Study, happenings: Happenings): ActivityRow[] 
         watched,
         creations: creations / watched,
         updates: updates / watched,
-        note: happenings.note,
+        note: pageActivity.note,
       }));
   });
 }
@@ -88,10 +89,10 @@ export const activity = measureTable({
     column('updates', 'number', 'The mean number of changes to main content in one.'),
   ],
   async rows(study): Promise<Measured<ActivityRow[]>> {
-    if (lackOf(study, 'hour') && lackOf(study, 'day')) {
+    if (tooCoarseFor(study, 'hour') && tooCoarseFor(study, 'day')) {
       return new Unsupported('This needs a round every hour for a day, or every day for a week.');
     }
-    const happenings = await happeningsOf(study, { edits: false });
-    return happenings instanceof Unsupported ? happenings : activityOf(study, happenings);
+    const pageActivity = await pageActivityOf(study, { edits: false });
+    return pageActivity instanceof Unsupported ? pageActivity : activityOf(study, pageActivity);
   },
 });

@@ -4,7 +4,7 @@ import type { Study } from '../../study.js';
 import { PAGE_URL, ROUND, column, datetime } from '../../tables/table.js';
 import { WEEKDAYS, localTime } from './calendar.js';
 import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
-import { attemptsAt, readingsIn } from './page-texts.js';
+import { attemptsAt, textsIn } from './page-texts.js';
 
 const BIRTH_OF_THE_WEB = Date.UTC(1990, 11, 1);
 /** A page that is made for each request is stamped with the time of the request. */
@@ -23,24 +23,27 @@ export interface Dated {
   readonly url: string;
   /** For each version, the first believable stamp that came with its text. */
   readonly stamps: readonly (number | undefined)[];
-  /** Its last reading. */
+  /** The round and the time at which it was last read. */
   readonly round: string;
   readonly at: number;
 }
 
 /** Each page with a cohort and a stamp. A new stamp on the same text is no change (Brewington and Cybenko 2000, section 2). */
 export function datedPagesOf(study: Study): Measured<Dated[]> {
-  const readingsOf = readingsIn(study);
+  const textsOf = textsIn(study);
   const pages: Dated[] = [];
   for (const page of study.pages()) {
-    const [readings, attemptIn] = [page.cohort < 0 ? [] : readingsOf(page), attemptsAt(study, page)];
+    const texts = page.cohort < 0 ? [] : textsOf(page);
+    const attemptIn = attemptsAt(study, page);
     const stamps: (number | undefined)[] = [];
-    let [round, at] = ['', NaN];
-    for (const [i, reading] of readings.entries()) {
-      const attempt = attemptIn(reading.round);
-      if (reading.text !== readings[i - 1]?.text) stamps.push(undefined);
+    let round = '';
+    let at = NaN;
+    for (const [i, pageText] of texts.entries()) {
+      const attempt = attemptIn(pageText.round);
+      if (pageText.text !== texts[i - 1]?.text) stamps.push(undefined);
       stamps[stamps.length - 1] ??= attempt && stampOf(attempt);
-      [round, at] = [study.rounds[reading.round]?.label ?? '', attempt?.at ?? NaN];
+      round = study.rounds[pageText.round]?.label ?? '';
+      at = attempt?.at ?? NaN;
     }
     if (stamps.some(Boolean)) pages.push({ url: page.url, stamps, round, at });
   }
@@ -49,7 +52,7 @@ export function datedPagesOf(study: Study): Measured<Dated[]> {
 
 export type AgeRow = { url: string; round: string; modified: string; ageDays: number };
 
-/** Age: the time from a page's last change to its last reading. */
+/** Age: the time from a page's last change until it was last read. */
 export const agesOf = (pages: readonly Dated[]): AgeRow[] =>
   pages.flatMap(({ url, round, at, stamps }) => {
     const stamp = stamps.at(-1);
@@ -58,7 +61,7 @@ export const agesOf = (pages: readonly Dated[]): AgeRow[] =>
 
 export type LifetimeRow = { url: string; from: string; to: string; days: number };
 
-/** Observed lifetime: the time between the stamps of two versions on end. Changes between them go unseen. */
+/** Observed lifetime: the time between the stamps of two consecutive versions. Changes between them go unseen. */
 export const lifetimesOf = (pages: readonly Dated[]): LifetimeRow[] =>
   pages.flatMap(({ url, stamps }) =>
     stamps.flatMap((to = NaN, i) => {

@@ -47,7 +47,10 @@ export function birthsTally(study: Study): Tally<BirthRow[]> {
       counts.forEach((count, t) => {
         const outcome = page.history[t]?.outcome;
         if (outcome === 'match') count.matches += 1;
-        if (page.cohort === 0) count[outcome === 'match' ? 'survivors' : isLapse(outcome) ? 'lapsed' : 'unknown'] += 1;
+        if (page.cohort > 0) return;
+        if (outcome === 'match') count.survivors += 1;
+        else if (isLapse(outcome)) count.lapsed += 1;
+        else count.unknown += 1;
       });
     },
     result: () =>

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { DEFAULT_TIME_ZONE } from '../../view.js';
 
 export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'] as const;
 
@@ -17,14 +18,15 @@ const onClock = (time: DateTime): LocalTime => ({
   hour: time.hour,
 });
 
-export const localTime = (time: number, zone = 'UTC'): LocalTime => onClock(DateTime.fromMillis(time, { zone }));
+export const localTime = (time: number, zone = DEFAULT_TIME_ZONE): LocalTime =>
+  onClock(DateTime.fromMillis(time, { zone }));
 
 /** The hours or days that a stretch of time touches, each with how much of the stretch lies in it. */
 export function* split(
   from: number,
   to: number,
   unit: 'hour' | 'day',
-  zone = 'UTC',
+  zone = DEFAULT_TIME_ZONE,
 ): Iterable<LocalTime & { length: number }> {
   while (from < to) {
     const time = DateTime.fromMillis(from, { zone });

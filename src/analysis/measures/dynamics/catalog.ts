@@ -1,3 +1,7 @@
+// The measures of how pages live and change, from four papers. Each file has a measure and the table that exports it.
+// Those of outcomes alone (traces, survival, births) are tallies. The others read texts or links, by way of
+// page-texts.ts. A measure that the data cannot support gives `Unsupported`, with the reason, in place of a number.
+
 import type { Table } from '../../tables/table.js';
 import { activity } from './activity.js';
 import { ages, lifetimes, modificationTimes } from './ages.js';

@@ -2,8 +2,15 @@ import { DAY } from '../../../system/duration.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { NO_TEXTS, Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
-import { readingsIn } from './page-texts.js';
-import { fitWeibull, weibullMeanOf, weibullMode, weibullQuantile, type Watch, type WeibullFit } from './weibull.js';
+import { textsIn } from './page-texts.js';
+import {
+  fitWeibull,
+  weibullMeanOf,
+  weibullMode,
+  weibullQuantile,
+  type ChangeHistory,
+  type WeibullFit,
+} from './weibull.js';
 
 const LEAST_PAGES = 10;
 /** The fewest intervals with a change, and without one. */
@@ -23,19 +30,20 @@ export interface ChangeRates extends WeibullFit {
 
 /** The Weibull distribution of mean lifetimes that best explains in which intervals each page's text changed. */
 export function changeRatesTally(study: Study): Tally<Measured<ChangeRates>> {
-  const readingsOf = readingsIn(study);
+  const textsOf = textsIn(study);
   const dates = study.rounds.map(({ date }) => date / DAY);
-  const watches = new Map<string, Watch & { pages: number }>();
+  const histories = new Map<string, ChangeHistory & { pages: number }>();
   const seen = { pages: 0, intervals: 0, changes: 0, finest: Infinity };
   let watchedTwice = 0;
   const lengths = new Map<number, number>();
   return {
     add(page) {
-      const readings = page.cohort < 0 ? [] : readingsOf(page);
+      const texts = page.cohort < 0 ? [] : textsOf(page);
       const counts = new Map<number, number>();
-      let [unchanged, intervals] = [0, 0];
-      readings.forEach(({ round, text }, i) => {
-        const before = readings[i - 1];
+      let unchanged = 0;
+      let intervals = 0;
+      texts.forEach(({ round, text }, i) => {
+        const before = texts[i - 1];
         const days = before ? (dates[round] ?? 0) - (dates[before.round] ?? 0) : 0;
         if (days <= 0) return;
         intervals += 1;
@@ -49,8 +57,8 @@ export function changeRatesTally(study: Study): Tally<Measured<ChangeRates>> {
       seen.pages += 1;
       seen.intervals += intervals;
       if (intervals > 1) watchedTwice += 1;
-      const watch = { changed: [...counts].sort(([a], [b]) => a - b), unchanged: rounded(unchanged), pages: 0 };
-      entryOf(watches, `${watch.unchanged} ${watch.changed.join(' ')}`, () => watch).pages += 1;
+      const history = { changed: [...counts].sort(([a], [b]) => a - b), unchanged: rounded(unchanged), pages: 0 };
+      entryOf(histories, `${history.unchanged} ${history.changed.join(' ')}`, () => history).pages += 1;
     },
     result() {
       const { pages, intervals, changes } = seen;
@@ -62,7 +70,7 @@ export function changeRatesTally(study: Study): Tally<Measured<ChangeRates>> {
       if (changes < LEAST_OF_EACH) return new Unsupported(`${found}: too few to tell how fast pages change.`);
       if (intervals - changes < LEAST_OF_EACH)
         return new Unsupported(`${found}: pages change faster than rounds can show.`);
-      return { ...seen, ...fitWeibull([...watches.values()]) };
+      return { ...seen, ...fitWeibull([...histories.values()]) };
     },
   };
 }
@@ -87,7 +95,9 @@ export const weibull = measureTable({
     const rates = changeRatesOf(study);
     if (rates instanceof Unsupported) return rates;
     const { shape, scale, pages, intervals, changes } = rates;
-    const [meanDays, medianDays, modeDays] = [weibullMeanOf(rates), weibullQuantile(rates, 0.5), weibullMode(rates)];
+    const meanDays = weibullMeanOf(rates);
+    const medianDays = weibullQuantile(rates, 0.5);
+    const modeDays = weibullMode(rates);
     return [{ shape, scaleDays: scale, meanDays, medianDays, modeDays, pages, intervals, changes }];
   },
 });

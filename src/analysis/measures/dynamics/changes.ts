@@ -2,14 +2,18 @@ import type { Study } from '../../study.js';
 import { PAGE_URL, ROUND, column, type Table } from '../../tables/table.js';
 import { PageWords, idfOver, type Bag, type Idf } from './distances.js';
 import { editDistance, workFor } from './edit-distance.js';
-import { readingsIn, spellsOf, versionsOf } from './page-texts.js';
+import { textsIn, spellsOf, versionsOf } from './page-texts.js';
 
 /** The texts of the first round that has any, one for each matching page. */
 function* firstTexts(study: Study): Iterable<string> {
-  let [round, ids]: [number, number[]] = [Infinity, []];
+  let round = Infinity;
+  let ids: number[] = [];
   for (const page of study.pages()) {
     const [first] = spellsOf(page);
-    if (first && first.from < round) [round, ids] = [first.from, []];
+    if (first && first.from < round) {
+      round = first.from;
+      ids = [];
+    }
     if (first?.from === round) ids.push(first.text);
   }
   for (const id of ids) yield study.facts.text(id);
@@ -36,18 +40,19 @@ export const changes: Table = {
   ],
   *rows(study) {
     const { facts, rounds, view } = study;
-    const [readingsOf, idf] = [readingsIn(study), firstRoundIdf(study)];
+    const textsOf = textsIn(study);
+    const idf = firstRoundIdf(study);
     let count = 0;
-    for (const page of study.pages()) count += versionsOf(readingsOf(page)).slice(1).length;
+    for (const page of study.pages()) count += versionsOf(textsOf(page)).slice(1).length;
     const work = view.exact ? Infinity : workFor(count);
 
     for (const page of study.pages()) {
-      const readings = readingsOf(page);
-      if (versionsOf(readings).length < 2) continue;
+      const texts = textsOf(page);
+      if (versionsOf(texts).length < 2) continue;
       const words = new PageWords(idf);
       let last: { text: string; bag: Bag } | undefined;
-      for (const [i, { round, text: id }] of readings.entries()) {
-        const before = readings[i - 1];
+      for (const [i, { round, text: id }] of texts.entries()) {
+        const before = texts[i - 1];
         if (before?.text === id) continue;
         const text = facts.text(id);
         const bag = words.bagOf(text);

@@ -40,7 +40,8 @@ function silhouetteOf(own: Cluster, clusters: readonly Cluster[], points: readon
   const widths = own.members.map((i) => {
     const from = ({ members }: Cluster): number =>
       mean(members.filter((j) => j !== i).map((j) => distance(points[i] ?? [], points[j] ?? []))) ?? 0;
-    const [near, far] = [from(own), Math.min(...clusters.filter((other) => other !== own).map(from))];
+    const near = from(own);
+    const far = Math.min(...clusters.filter((other) => other !== own).map(from));
     return (far - near) / Math.max(far, near);
   });
   return mean(widths) ?? 0;

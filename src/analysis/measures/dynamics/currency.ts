@@ -29,7 +29,8 @@ export const currencyOf = (lifetimes: Weibull, period: number, grace: number): n
 /** The longest revisit period, in days, that meets a target. */
 export function periodFor(lifetimes: Weibull, { alpha, graceDays }: CurrencyTarget): number {
   if (alpha === 1) return graceDays;
-  let [low, high] = [-100, 100];
+  let low = -100;
+  let high = 100;
   while (high - low > 1e-9) {
     const middle = (low + high) / 2;
     if (currencyOf(lifetimes, graceDays + Math.exp(middle), graceDays) >= alpha) low = middle;
@@ -50,7 +51,8 @@ export interface RoundLoad {
 export function lastLoadOf(study: Study): RoundLoad {
   const { facts, rounds } = study;
   const { id: last, searches = [] } = rounds.at(-1) ?? {};
-  let [requests, bytes] = [0, 0];
+  let requests = 0;
+  let bytes = 0;
   for (const { urls } of study.pages()) {
     for (const { id } of urls.filter(({ history }) => history.at(-1))) {
       const attempts = facts.attempts(id).filter((attempt) => attempt.round === last && !attempt.void);
@@ -108,7 +110,8 @@ const EXTRAPOLATED =
 export function plansOf(study: Study, targets: readonly CurrencyTarget[]): Measured<CurrencyPlan[]> {
   const rates = changeRatesOf(study);
   if (rates instanceof Unsupported) return rates;
-  const [load, edge] = [lastLoadOf(study), rates.edge()];
+  const load = lastLoadOf(study);
+  const edge = rates.edge();
   return targets.map((target) => {
     const plan = planFor(rates, target, load);
     const periods = edge.map((lifetimes) => periodFor(lifetimes, target));

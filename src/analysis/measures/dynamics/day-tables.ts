@@ -1,20 +1,20 @@
 import type { Study } from '../../study.js';
 import { column, type Row } from '../../tables/table.js';
-import { lackOf } from './activity.js';
+import { tooCoarseFor } from './activity.js';
 import type * as Days from './days.js';
 import { Unsupported, measureTable, type Measured } from '../measure.js';
-import { happeningsOf } from './updates.js';
+import { pageActivityOf } from './updates.js';
 
 /** The libraries that fit and cluster are loaded only for a study that can use them. */
 const fromDays =
   (rowsOf: (days: readonly Days.Day[], models: typeof Days) => Measured<Row[]>) =>
   async (study: Study): Promise<Measured<Row[]>> => {
-    const happenings = lackOf(study, 'hour') ?? (await happeningsOf(study, { edits: false }));
-    if (happenings instanceof Unsupported) return happenings;
+    const pageActivity = tooCoarseFor(study, 'hour') ?? (await pageActivityOf(study, { edits: false }));
+    if (pageActivity instanceof Unsupported) return pageActivity;
     const models = await import('./days.js');
-    const days = models.daysOf(study, happenings);
+    const days = models.daysOf(study, pageActivity);
     const rows = days instanceof Unsupported ? days : rowsOf(days, models);
-    return rows instanceof Unsupported ? rows : rows.map((row) => ({ ...row, note: happenings.note }));
+    return rows instanceof Unsupported ? rows : rows.map((row) => ({ ...row, note: pageActivity.note }));
   };
 
 const DAY = column('day', 'string', 'The date, in --time-zone.');

@@ -1,11 +1,11 @@
 import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
-import { countsBy, lackOf } from './activity.js';
+import { countsBy, tooCoarseFor } from './activity.js';
 import { WEEKDAYS } from './calendar.js';
 import { assign, centreOf, clustersOf } from './clusters.js';
 import { Unsupported, type Measured } from '../measure.js';
 import { HOURS, adjustedR2, curveOf, fTest, fitRates, type FTest, type RateModel } from './rate-model.js';
-import type { Happenings } from './updates.js';
+import type { PageActivity } from './updates.js';
 
 /** Days are compared by models of one degree, as in the paper, which tests the degrees from 2 to 11. */
 const DEGREE = 7;
@@ -27,20 +27,21 @@ export interface Day {
 }
 
 /** A model for each day of which rounds cover every hour. */
-export function daysOf(study: Study, happenings: Happenings): Measured<Day[]> {
-  const lack = lackOf(study, 'hour');
-  if (lack) return lack;
-  const counts = countsBy(study, happenings, 'hour', ({ day, weekday, hour }) => `${day} ${weekday} ${hour}`);
+export function daysOf(study: Study, pageActivity: PageActivity): Measured<Day[]> {
+  const tooCoarse = tooCoarseFor(study, 'hour');
+  if (tooCoarse) return tooCoarse;
+  const counts = countsBy(study, pageActivity, 'hour', ({ day, weekday, hour }) => `${day} ${weekday} ${hour}`);
   const dates = new Set([...counts.keys()].map((key) => key.slice(0, key.lastIndexOf(' '))));
   const days = [...dates].flatMap((date) => {
     const rates = Array.from({ length: HOURS }, (_, hour) => {
       const { watched = 0, creations = 0, updates = 0 } = counts.get(`${date} ${hour}`) ?? {};
       return watched >= 0.5 ? (creations + updates) / watched : NaN;
     });
-    if (!(sum(rates) >= LEAST_CHANGES * happenings.weight)) return [];
+    if (!(sum(rates) >= LEAST_CHANGES * pageActivity.weight)) return [];
     const [day = '', weekday] = date.split(' ');
     const models = fitRates(rates, DEGREE);
-    const [constant, model] = [models[0], models[DEGREE]] as [RateModel, RateModel];
+    const constant = models[0] as RateModel;
+    const model = models[DEGREE] as RateModel;
     return {
       day,
       weekday: WEEKDAYS[Number(weekday)] ?? '',

@@ -1,11 +1,12 @@
 import { depthOfLevel } from '../../../model/crawl-depth.js';
+import { capabilitiesOf } from '../../../model/search.js';
 import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';
 import { column, type Table } from '../../tables/table.js';
 
 export const crawlsOf = ({ sources }: Study): string[] =>
-  sources.filter(({ profile }) => profile.kind === 'crawl').map(({ name }) => name);
+  sources.filter(({ profile }) => capabilitiesOf(profile).followsLinks).map(({ name }) => name);
 
 /** Crawl depth: the fewest links from a seed to a page in any round. A page that no link led to has none. */
 export type CrawlDepth = (page: Page) => number | null;

@@ -7,7 +7,8 @@ export type Idf = (low: number, high: number) => number;
 /** idf = ln((1 + N) / (1 + df)) + 1, where df of these N texts have the word. */
 export function idfOver(texts: Iterable<string>): Idf {
   const vocabulary = new HashIndex();
-  const [frequencies, lastSeenIn]: [number[], number[]] = [[], []];
+  const frequencies: number[] = [];
+  const lastSeenIn: number[] = [];
   let documents = 0;
   for (const text of texts) {
     documents += 1;
@@ -20,7 +21,8 @@ export function idfOver(texts: Iterable<string>): Idf {
     }
   }
   const idfOf = (frequency: number): number => Math.log((1 + documents) / (1 + frequency)) + 1;
-  const [idfs, unseen] = [Float64Array.from(frequencies, idfOf), idfOf(0)];
+  const idfs = Float64Array.from(frequencies, idfOf);
+  const unseen = idfOf(0);
   return (low, high) => {
     const word = vocabulary.find(low, high);
     return word < 0 ? unseen : (idfs[word] ?? unseen);
@@ -38,7 +40,7 @@ export interface Degree {
   readonly wordDistance: number;
 }
 
-/** The words of one page's versions. Most of a version is its forerunner's, so only the lines that differ are read. */
+/** The words of one page's versions. Most of a version is the same as the one before, so only the lines that differ are read. */
 export class PageWords {
   private readonly index = new HashIndex(2048);
   /** The square of each word's idf. */
@@ -52,13 +54,19 @@ export class PageWords {
     const lines = text.split('\n');
     const spare = new Map<string, number>();
     for (const line of this.lines) spare.set(line, (spare.get(line) ?? 0) + 1);
-    const added = lines.filter((line) => !(spare.get(line) && spare.set(line, (spare.get(line) ?? 0) - 1)));
+    const added: string[] = [];
+    for (const line of lines) {
+      const left = spare.get(line) ?? 0;
+      if (left > 0) spare.set(line, left - 1);
+      else added.push(line);
+    }
     const isRewritten = added.length > lines.length / 2;
     const bag = isRewritten ? this.bag.map(() => 0) : [...this.bag];
     this.count(bag, isRewritten ? text : added.join('\n'), 1);
     if (!isRewritten) for (const [line, times] of spare) if (times > 0) this.count(bag, line, -times);
     this.lines = lines;
-    return (this.bag = bag);
+    this.bag = bag;
+    return bag;
   }
 
   degree(a: Bag, b: Bag): Degree {

@@ -9,7 +9,7 @@ export interface Duplicate {
   readonly archetype: number;
 }
 
-interface Holding {
+interface PageSpell {
   readonly text: number;
   readonly from: number;
   readonly to: number;
@@ -18,12 +18,12 @@ interface Holding {
   readonly url: string;
 }
 
-function* duplicatesAmong(holdings: Holding[]): Iterable<Duplicate> {
-  holdings.sort((a, b) => a.text - b.text || a.cohort - b.cohort || (a.url < b.url ? -1 : 1));
+function* duplicatesAmong(spells: PageSpell[]): Iterable<Duplicate> {
+  spells.sort((a, b) => a.text - b.text || a.cohort - b.cohort || (a.url < b.url ? -1 : 1));
   const archetypes = new Map<number, number>();
-  for (const [i, { text, from, to, page }] of holdings.entries()) {
-    if (holdings[i - 1]?.text !== text) {
-      if (holdings[i + 1]?.text !== text) continue;
+  for (const [i, { text, from, to, page }] of spells.entries()) {
+    if (spells[i - 1]?.text !== text) {
+      if (spells[i + 1]?.text !== text) continue;
       archetypes.clear();
     }
     for (let round = from; round <= to; round++) {
@@ -39,13 +39,13 @@ function* duplicatesAmong(holdings: Holding[]): Iterable<Duplicate> {
  * first is the archetype (Bordino and others 2008, sections 3.1 and 4.1).
  */
 export function duplicatesTally(): Tally<Iterable<Duplicate>> {
-  const holdings: Holding[] = [];
+  const spells: PageSpell[] = [];
   return {
     add(page) {
       const { id, cohort, url } = page;
-      for (const { text, from, to } of spellsOf(page)) holdings.push({ text, from, to, page: id, cohort, url });
+      for (const { text, from, to } of spellsOf(page)) spells.push({ text, from, to, page: id, cohort, url });
     },
-    result: () => duplicatesAmong(holdings),
+    result: () => duplicatesAmong(spells),
   };
 }
 

@@ -7,6 +7,10 @@ export interface EditDistance {
   readonly exact: boolean;
 }
 
+// fastest-levenshtein fills the whole matrix, which takes 66 ms for a page of 18,000 characters with ten words changed.
+// Most changes are that small, and the search along diagonals below finds the same distance in 1.4 ms. The library
+// still does the short texts, and those that differ throughout.
+
 // Work is counted in cells of the Levenshtein matrix, of which about two thousand million take a second.
 const STUDY_WORK = 3e10;
 const MOST_WORK = 1e10;
@@ -24,13 +28,13 @@ export const workFor = (comparisons: number): number =>
 
 /** The texts with one UTF-16 unit for each character that a reader sees. */
 function asUnits(texts: readonly string[]): [string, string] {
-  const standIns = new Map<string, string>();
-  function standIn(pair: string): string {
-    const unit = standIns.get(pair) ?? String.fromCharCode(0xd800 + (standIns.size % 0x800));
-    standIns.set(pair, unit);
+  const substitutes = new Map<string, string>();
+  function substitute(pair: string): string {
+    const unit = substitutes.get(pair) ?? String.fromCharCode(0xd800 + (substitutes.size % 0x800));
+    substitutes.set(pair, unit);
     return unit;
   }
-  const units = texts.map((text) => text.replaceAll(MAYBE_BREAK, '').replace(/[\ud800-\udbff][^]/g, standIn));
+  const units = texts.map((text) => text.replaceAll(MAYBE_BREAK, '').replace(/[\ud800-\udbff][^]/g, substitute));
   return units as [string, string];
 }
 

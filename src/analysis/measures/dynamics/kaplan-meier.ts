@@ -29,7 +29,9 @@ export function kaplanMeier(lifespans: readonly Lifespan[]): Step[] {
   for (const { age, ended, pages } of lifespans) {
     entryOf(byAge, age, () => ({ events: 0, censored: 0 }))[ended ? 'events' : 'censored'] += pages;
   }
-  let [left, survival, variance] = [sum(lifespans.map(({ pages }) => pages)), 1, 0];
+  let left = sum(lifespans.map(({ pages }) => pages));
+  let survival = 1;
+  let variance = 0;
   return [...byAge]
     .sort(([a], [b]) => a - b)
     .map(([age, { events, censored }]) => {

@@ -17,7 +17,8 @@ function* edgesOf(study: Study): Iterable<Edge> {
 
   for (const page of study.pages()) {
     if (page.cohort < 0) continue;
-    const [own, linksIn] = [traceOf(page.history), linksAt(study, page)];
+    const own = traceOf(page.history);
+    const linksIn = linksAt(study, page);
     const unlinked = Buffer.from(own.replaceAll('1', '0'));
     const traces = new Map<string, Buffer>();
     for (let t = own.indexOf('1'); t >= 0; t = own.indexOf('1', t + 1)) {

@@ -25,7 +25,8 @@ export function linkTurnoverTally(study: Study): Tally<LinkRow[]> {
       const linksIn = linksAt(study, page);
       const firstSeen = new Map<string, number>();
       let last: ReadonlySet<string> | undefined;
-      let [original, kept] = [0, 0];
+      let original = 0;
+      let kept = 0;
       counts.forEach((count, t) => {
         const outcome = page.history[t]?.outcome;
         const links = outcome === 'match' ? linksIn(t) : undefined;

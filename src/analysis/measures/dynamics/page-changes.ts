@@ -14,7 +14,7 @@ import {
   tooFewRounds,
   type Measured,
 } from '../measure.js';
-import { readingsIn, versionsOf } from './page-texts.js';
+import { textsIn, versionsOf } from './page-texts.js';
 
 /** A week, a month and a quarter, where rounds are weekly as in the paper. */
 const SPANS = [1, 4, 13];
@@ -38,11 +38,13 @@ const UNCHANGED: Degree = { cosineDistance: 0, wordDistance: 0 };
 
 /** Each page of the topic that was read twice or more (Ntoulas, Cho and Olston 2004, section 4). */
 export function* pageChangesOf(study: Study): Iterable<PageChange> {
-  const [readingsOf, idf] = [readingsIn(study), firstRoundIdf(study)];
+  const textsOf = textsIn(study);
+  const idf = firstRoundIdf(study);
   const dateOf = (round: number): number => study.rounds[round]?.date ?? NaN;
   for (const page of study.pages()) {
-    const readings = page.cohort < 0 ? [] : readingsOf(page);
-    const [first, last] = [readings[0], readings.at(-1)];
+    const readings = page.cohort < 0 ? [] : textsOf(page);
+    const first = readings[0];
+    const last = readings.at(-1);
     if (!first || !last || first === last) continue;
     const words = versionsOf(readings).length > 1 ? new PageWords(idf) : undefined;
     const degree = (a: Bag = [], b: Bag = []): Degree => words?.degree(a, b) ?? UNCHANGED;
@@ -60,7 +62,9 @@ export function* pageChangesOf(study: Study): Iterable<PageChange> {
       if (round - first.round <= 2 * Math.max(...SPANS)) bags.set(round - first.round, bag);
     });
     const surprises = SPANS.map((span) => {
-      const [start, middle, end] = [bags.get(0), bags.get(span), bags.get(2 * span)];
+      const start = bags.get(0);
+      const middle = bags.get(span);
+      const end = bags.get(2 * span);
       return middle && end && Math.abs(degree(start, middle).cosineDistance - degree(middle, end).cosineDistance);
     });
     const days = (dateOf(last.round) - dateOf(first.round)) / DAY;
@@ -119,20 +123,20 @@ export type BandRow = {
  */
 export function predictabilityOf(pages: readonly PageChange[], study: Study): Measured<BandRow[]> {
   if (study.rounds.length < 3) return tooFewRounds(3, study);
-  const sites = new Map<string, PageChange[]>();
-  for (const page of pages) entryOf(sites, hostOf(page.url), () => []).push(page);
-  const groups = [[null, pages] as const, ...[...sites].sort(([, a], [, b]) => b.length - a.length)];
-  const rows = groups.flatMap(([site, group]) =>
+  const hosts = new Map<string, PageChange[]>();
+  for (const page of pages) entryOf(hosts, hostOf(page.url), () => []).push(page);
+  const groups = [[null, pages] as const, ...[...hosts].sort(([, a], [, b]) => b.length - a.length)];
+  const rows = groups.flatMap(([host, group]) =>
     SPANS.flatMap((span, s) => {
       const sorted = Float64Array.from(group.flatMap(({ surprises }) => surprises[s] ?? [])).sort();
       if (sorted.length < BAND_PAGES) return [];
       const bands = { band80: quantile(sorted, 0.8), band90: quantile(sorted, 0.9), band95: quantile(sorted, 0.95) };
-      return { site, span, pages: sorted.length, ...bands };
+      return { site: host, span, pages: sorted.length, ...bands };
     }),
   );
   return rows.length > 0
     ? rows
-    : new Unsupported(`This needs ${BAND_PAGES} pages that were read in three rounds on end.`);
+    : new Unsupported(`This needs ${BAND_PAGES} pages that were read in three consecutive rounds.`);
 }
 
 const CHANGES = column('changes', 'integer', 'The times that a text differed from the one read before.');

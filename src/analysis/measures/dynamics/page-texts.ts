@@ -6,31 +6,31 @@ import type { Study } from '../../study.js';
 import { entryOf } from '../measure.js';
 
 /** A page's whole text in one round. */
-export interface Reading {
+export interface PageText {
   readonly round: number;
   readonly text: number;
   readonly document: number;
 }
 
-/** Returns the function that lists a page's readings. Half a download can prove a match, but it is no new version. */
-export function readingsIn({ facts }: Study): (page: Page) => Reading[] {
+/** Returns the function that lists a page's texts. Half a download can prove a match, but it is no new version. */
+export function textsIn({ facts }: Study): (page: Page) => PageText[] {
   const fragments = new Set(facts.fragments());
   return ({ history }) => {
-    const readings: Reading[] = [];
+    const texts: PageText[] = [];
     history.forEach((seen, round) => {
       const { outcome, text, document } = seen ?? {};
       if (text === undefined || document === undefined || !isRead(outcome) || fragments.has(document)) return;
-      readings.push({ round, text, document });
+      texts.push({ round, text, document });
     });
-    return readings;
+    return texts;
   };
 }
 
-/** The first reading, and each whose text differs from the one before. */
-export const versionsOf = (readings: readonly Reading[]): Reading[] =>
-  readings.filter(({ text }, i) => text !== readings[i - 1]?.text);
+/** The first text, and each that differs from the one before. */
+export const versionsOf = (texts: readonly PageText[]): PageText[] =>
+  texts.filter(({ text }, i) => text !== texts[i - 1]?.text);
 
-/** Rounds on end in which one page matched with one text. */
+/** A run of consecutive rounds in which one page matched with one text. */
 export interface Spell {
   readonly text: number;
   readonly from: number;

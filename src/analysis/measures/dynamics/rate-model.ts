@@ -52,7 +52,8 @@ const MOST_RUNS = 12;
 
 /** The library takes a bad step as readily as a good one, so each run starts again from the best so far. */
 function fitted(start: RateModel, rates: readonly number[]): RateModel {
-  let [best, damping] = [start, 1e-3];
+  let best = start;
+  let damping = 1e-3;
   for (let run = 0; run < MOST_RUNS; run++) {
     let next = best;
     try {

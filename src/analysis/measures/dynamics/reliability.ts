@@ -1,3 +1,4 @@
+import type { Outcome } from '../../../model/outcome.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';
 import { ROUND, column } from '../../tables/table.js';
@@ -43,7 +44,8 @@ export function resurrectionsTally(study: Study, crawlDepthOf: CrawlDepth): Tall
   return {
     add(page) {
       if (page.cohort < 0) return;
-      const [trace, depth] = [crawlTraceOf(page), crawlDepthOf(page)];
+      const trace = crawlTraceOf(page);
+      const depth = crawlDepthOf(page);
       const rows = entryOf(byDepths, depth, () =>
         study.rounds.map(({ label }) => ({ round: label, depth, pages: 0, breaks: 0, stillMatching: 0 })),
       );
@@ -67,6 +69,12 @@ export function resurrectionsTally(study: Study, crawlDepthOf: CrawlDepth): Tall
 type Explanation = 'inaccessible' | 'noMatch' | 'unlinked' | 'breaks';
 export type GoneRow = Record<Explanation | 'links' | 'stillLinked', number> & { round: string };
 
+function explanationOf(target: Outcome | undefined, isLinked: boolean): Explanation {
+  if (target === 'inaccessible') return 'inaccessible';
+  if (target === 'no-match') return 'noMatch';
+  return isLinked ? 'breaks' : 'unlinked';
+}
+
 /**
  * The gone-is-gone test: where a page goes for good, each surviving page that linked to it must have changed, or else
  * a request for it must have failed. Resurrected pages take no part (Bordino and others 2008, section 4.4.2).
@@ -75,7 +83,7 @@ export function goneIsGoneOf(study: Study): Measured<GoneRow[]> {
   if (study.rounds.length < 2) return tooFewRounds(2, study);
   const crawlTraceOf = crawlTraceIn(study);
   const departures = study.rounds.map(() => new Map<string, Page['id']>());
-  const outcomes = new Map<Page['id'], string | undefined>();
+  const outcomes = new Map<Page['id'], Outcome | undefined>();
   for (const page of study.pages()) {
     const trace = page.cohort < 0 ? '' : crawlTraceOf(page);
     const t = finalLapseOf(trace);
@@ -98,11 +106,8 @@ export function goneIsGoneOf(study: Study): Measured<GoneRow[]> {
       const before = targetsIn(t - 1);
       const after = before.size > 0 ? targetsIn(t) : before;
       for (const target of before) {
-        const outcome = outcomes.get(target);
         const isLinked = after.has(target);
-        row[
-          outcome === 'inaccessible' ? outcome : outcome === 'no-match' ? 'noMatch' : isLinked ? 'breaks' : 'unlinked'
-        ] += 1;
+        row[explanationOf(outcomes.get(target), isLinked)] += 1;
         row.links += 1;
         row.stillLinked += Number(isLinked);
       }

@@ -36,7 +36,10 @@ function shinglesOf(text: string): Int32Array {
   return shingles;
 }
 
-/** Counts by round, kept apart for each halving of the range of hashes so that the sample can shrink at any time. */
+/**
+ * Shingles counted by round. When memory is full the sample is halved, keeping only hashes with one more leading zero.
+ * So there is a separate count for each number of leading zeros, and those that left the sample can be left out.
+ */
 class Counts {
   private readonly steps: Float64Array[];
 
@@ -104,12 +107,10 @@ export function contentTurnover(
   rounds: number,
   most = MOST_SHINGLES,
 ): ContentRow[] {
-  const [present, born, surviving, maybeSurviving] = [0, 0, 0, 0].map(() => new Counts(rounds)) as [
-    Counts,
-    Counts,
-    Counts,
-    Counts,
-  ];
+  const present = new Counts(rounds);
+  const born = new Counts(rounds);
+  const surviving = new Counts(rounds);
+  const maybeSurviving = new Counts(rounds);
   const words = new Float64Array(rounds);
   const sample = new Sample();
 
@@ -145,9 +146,10 @@ export function contentTurnover(
     }
   }
 
-  const [all = [], fresh = [], kept = [], maybe = []] = [present, born, surviving, maybeSurviving].map((counts) =>
-    counts.after(sample.halvings),
-  );
+  const all = present.after(sample.halvings);
+  const fresh = born.after(sample.halvings);
+  const kept = surviving.after(sample.halvings);
+  const maybe = maybeSurviving.after(sample.halvings);
   const firstWithText = all.findIndex((count) => count > 0);
   return all.map((count, t) => ({
     words: words[t] ?? 0,

@@ -1,3 +1,4 @@
+import { capabilitiesOf } from '../../../model/search.js';
 import { hostOf } from '../../../model/url.js';
 import { isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
@@ -12,20 +13,27 @@ export type SiteCoverageRow = Counts & { coverage: number | null };
 export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[]>> {
   const crawls = crawlsOf(study);
   const engines = study.sources.flatMap(({ name, profile }, place) =>
-    profile.kind === 'engine' ? { name, place } : [],
+    capabilitiesOf(profile).showsCoverage ? { name, place } : [],
   );
   const rounds = study.rounds.map(() => new Map<string, Counts>());
   return {
     add({ url, history, statuses }) {
-      let site: string | undefined;
+      let host: string | undefined;
       for (const [t, counts] of crawls.length > 0 ? rounds.entries() : []) {
         if (history[t]?.outcome !== 'match' || !crawls.some((crawl) => history[t]?.sources.includes(crawl))) continue;
-        site ??= hostOf(url).replace(/^www\./, '');
+        host ??= hostOf(url).replace(/^www\./, '');
         for (const { name, place } of engines) {
           const status = statuses[place]?.[t];
           if (!status) continue;
-          const blank = { round: study.rounds[t]?.label ?? '', site, source: name, pages: 0, returned: 0, unknown: 0 };
-          const row = entryOf(counts, `${site} ${name}`, () => blank);
+          const blank = {
+            round: study.rounds[t]?.label ?? '',
+            site: host,
+            source: name,
+            pages: 0,
+            returned: 0,
+            unknown: 0,
+          };
+          const row = entryOf(counts, `${host} ${name}`, () => blank);
           row.pages += 1;
           row.returned += Number(isCovered(status));
           row.unknown += Number(status === 'unknown');

@@ -24,7 +24,9 @@ export function survivalOf(counts: TraceCounts, study: Study): Measured<Curve[]>
   const dateOf = (round: number): number => rounds[round]?.date ?? NaN;
   const cohorts = new Map<number, Lifespan[]>();
   for (const [trace, pages] of counts) {
-    const [cohort, last, lapse] = [trace.indexOf('1'), trace.lastIndexOf('1'), finalLapseOf(trace)];
+    const cohort = trace.indexOf('1');
+    const last = trace.lastIndexOf('1');
+    const lapse = finalLapseOf(trace);
     const end = lapse < 0 ? dateOf(last) : (dateOf(last) + dateOf(lapse)) / 2;
     entryOf(cohorts, cohort, () => []).push({ age: (end - dateOf(cohort)) / DAY, ended: lapse >= 0, pages });
   }
@@ -57,7 +59,8 @@ function firstRoundHalfLife(births: readonly BirthRow[], { rounds }: Study): num
     survival === null ? [] : { survival, age: ((rounds[t]?.date ?? NaN) - (rounds[0]?.date ?? NaN)) / DAY },
   );
   const place = points.findIndex(({ survival }) => survival <= 0.5);
-  const [above, below] = [points[place - 1], points[place]];
+  const above = points[place - 1];
+  const below = points[place];
   if (!above || !below) return null;
   return above.age + ((below.age - above.age) * (above.survival - 0.5)) / (above.survival - below.survival);
 }

@@ -6,10 +6,12 @@ import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.j
 export const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
 export type Shape = (typeof SHAPES)[number];
 
+const MARKS = { match: '1', 'no-match': '0', inaccessible: '0', unknown: '?' } as const;
+
 /** The appearance trace: 1 for a match, 0 for a lapse or not yet found, ? for unknown (Bordino and others 2008, 4.1). */
 export function traceOf(history: History): string {
   let trace = '';
-  for (const seen of history) trace += seen?.outcome === 'match' ? '1' : seen?.outcome === 'unknown' ? '?' : '0';
+  for (const seen of history) trace += seen ? MARKS[seen.outcome] : '0';
   return trace;
 }
 
@@ -83,7 +85,8 @@ export function* roundOverlapOf(
     for (const u of places.slice(i)) {
       const later = { '0': 0, '1': 0, '?': 0 };
       for (const { trace, pages } of matching) later[trace[u] as keyof typeof later] += pages;
-      const [round = '', other = ''] = [rounds[t]?.label, rounds[u]?.label];
+      const round = rounds[t]?.label ?? '';
+      const other = rounds[u]?.label ?? '';
       yield { round, other, pages: later[1], share: share(later[1], later[1] + later[0]), unknown: later['?'] };
     }
   }
@@ -107,7 +110,8 @@ export const traces: Table = {
     for (const { url, cohort, history } of study.pages()) {
       if (cohort < 0) continue;
       const trace = withGapsFilled(traceOf(history), study.view.fillGaps);
-      const [shape, persistence] = [shapeOf(trace), persistenceOf(trace)];
+      const shape = shapeOf(trace);
+      const persistence = persistenceOf(trace);
       yield { url, trace, shape, persistence, disappearedAt: labelOf(finalLapseOf(trace)), cohort: labelOf(cohort) };
     }
   },

@@ -3,16 +3,15 @@ import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
 import { column, share } from '../../tables/table.js';
+import { DEFAULT_MINOR_EDIT } from '../../view.js';
 import { newSourceTest } from './births.js';
 import { editDistance, workFor } from './edit-distance.js';
 import { NO_TEXTS, Unsupported, entryOf, mean, measureTable, tooFewRounds, type Measured } from '../measure.js';
-import { attemptsAt, readingsIn, versionsOf, type Reading } from './page-texts.js';
+import { attemptsAt, textsIn, versionsOf, type PageText } from './page-texts.js';
 import { wordHashes } from './word-hashes.js';
 
 /** Each version has to be parsed again. Past so many, a sample of the pages stands for all. */
 const MOST_VERSIONS = 5000;
-/** The paper's threshold. */
-const MINOR_EDIT = 0.01;
 
 /** A change in a page's main content. */
 export interface Update {
@@ -25,23 +24,23 @@ export interface Update {
 }
 
 /** What happened on the topic's pages, without their navigation (Calzarossa and Tessera 2008, section 3). */
-export interface Happenings {
+export interface PageActivity {
   /** For each round, the pages first seen in it, other than by a new source. */
   readonly creations: readonly number[];
   readonly updates: readonly Update[];
   /** The pages that were read twice or more. */
   readonly pages: number;
-  /** How many of them each page that was looked into stands for. */
+  /** For a sample of pages, the factor that scales its counts up to all pages. */
   readonly weight: number;
   /** What was sampled or estimated. */
   readonly note: string | null;
 }
 
 /** A number that depends on the URL alone, so that a sample is the same on every run. */
-const lotOf = (url: string): number => wordHashes(url.replace(/[^\da-z]/gi, 'x'))[0] ?? 0;
+const sampleKeyOf = (url: string): number => wordHashes(url.replace(/[^\da-z]/gi, 'x'))[0] ?? 0;
 
 /** A page's main content in each version: its whole text, unless each is HTML with evidence to read again. */
-async function* contentsOf(study: Study, page: Page, versions: readonly Reading[]): AsyncIterable<[Reading, string]> {
+async function* contentsOf(study: Study, page: Page, versions: readonly PageText[]): AsyncIterable<[PageText, string]> {
   const { facts, mainContent } = study;
   const attemptIn = attemptsAt(study, page);
   const records = versions.map(({ round, document }) =>
@@ -52,15 +51,16 @@ async function* contentsOf(study: Study, page: Page, versions: readonly Reading[
     yield [version, await (read?.(records[i] ?? NaN) ?? facts.text(version.text))];
 }
 
-interface Census {
+interface ChangeCounts {
   readonly creations: number[];
   readonly pages: number;
   /** The pages whose text changed at all. */
   readonly changed: readonly { readonly id: number; readonly url: string; readonly versions: number }[];
 }
 
-function censusOf(study: Study): Census {
-  const [readingsOf, isNewSources] = [readingsIn(study), newSourceTest(study)];
+function changeCountsOf(study: Study): ChangeCounts {
+  const textsOf = textsIn(study);
+  const isNewSources = newSourceTest(study);
   const creations = study.rounds.map(() => 0);
   const changed = [];
   let pages = 0;
@@ -68,40 +68,46 @@ function censusOf(study: Study): Census {
     const { id, url, cohort } = page;
     if (cohort < 0) continue;
     if (cohort > 0 && !isNewSources(page)) creations[cohort] = (creations[cohort] ?? 0) + 1;
-    const readings = readingsOf(page);
-    const versions = versionsOf(readings).length;
-    if (readings.length > 1) pages += 1;
+    const texts = textsOf(page);
+    const versions = versionsOf(texts).length;
+    if (texts.length > 1) pages += 1;
     if (versions > 1) changed.push({ id, url, versions });
   }
   return { creations, pages, changed };
 }
 
-/** The pages, in the order of their lots, that it takes to reach `most` versions. */
-function sampleOf(changed: Census['changed'], most: number): Census['changed'] {
+/** A sample of the pages, just large enough to have `most` versions. */
+function sampleOf(changed: ChangeCounts['changed'], most: number): ChangeCounts['changed'] {
   let versions = 0;
-  const drawn = changed.map((page) => ({ ...page, lot: lotOf(page.url) })).sort((a, b) => a.lot - b.lot);
-  return drawn.filter((page) => (versions += page.versions) - page.versions < most);
+  const drawn = changed
+    .map((page) => ({ ...page, sampleKey: sampleKeyOf(page.url) }))
+    .sort((a, b) => a.sampleKey - b.sampleKey);
+  return drawn.filter((page) => {
+    const hasRoom = versions < most;
+    versions += page.versions;
+    return hasRoom;
+  });
 }
 
-export async function happeningsOf(
+export async function pageActivityOf(
   study: Study,
   { edits = true, most = MOST_VERSIONS } = {},
-): Promise<Measured<Happenings>> {
+): Promise<Measured<PageActivity>> {
   if (study.rounds.length < 2) return tooFewRounds(2, study);
-  const { creations, pages, changed } = censusOf(study);
+  const { creations, pages, changed } = changeCountsOf(study);
   if (pages === 0) return NO_TEXTS;
   const sample = study.view.exact ? changed : sampleOf(changed, most);
   const work = study.view.exact ? Infinity : workFor(sum(sample.map(({ versions }) => versions - 1)));
-  const readingsOf = readingsIn(study);
+  const textsOf = textsIn(study);
   const updates: Update[] = [];
   let estimated = 0;
   try {
     for (const { id } of sample) {
       const page = study.page(id) as Page;
-      const readings = readingsOf(page);
-      const before = new Map(readings.map(({ round }, i) => [round, readings[i - 1]?.round ?? NaN]));
+      const texts = textsOf(page);
+      const before = new Map(texts.map(({ round }, i) => [round, texts[i - 1]?.round ?? NaN]));
       let last: string | undefined;
-      for await (const [{ round }, content] of contentsOf(study, page, versionsOf(readings))) {
+      for await (const [{ round }, content] of contentsOf(study, page, versionsOf(texts))) {
         if (last !== undefined && content !== last) {
           const edit = edits ? editDistance(last, content, work) : undefined;
           if (edit?.exact === false) estimated += 1;
@@ -132,7 +138,7 @@ export type UpdatesRow = {
 };
 
 /** Pages by their number of updates (Calzarossa and Tessera 2008, Figure 3). */
-export function updatesPerPageOf({ updates, pages, weight, note }: Happenings): UpdatesRow[] {
+export function updatesPerPageOf({ updates, pages, weight, note }: PageActivity): UpdatesRow[] {
   const byPage = new Map<number, number[]>();
   for (const { page, edit = NaN } of updates) entryOf(byPage, page, () => []).push(edit);
   const byCount = new Map<number, number[][]>([[0, []]]);
@@ -156,11 +162,13 @@ export type CorrectionRow = Record<'creations' | 'updates' | 'minorEdit' | 'a' |
   note: string | null;
 };
 
-export function correctionOf(happenings: Happenings, minorEdit = MINOR_EDIT): Measured<CorrectionRow> {
-  const edits = happenings.updates.map(({ edit = NaN }) => edit);
+export function correctionOf(pageActivity: PageActivity, minorEdit = DEFAULT_MINOR_EDIT): Measured<CorrectionRow> {
+  const edits = pageActivity.updates.map(({ edit = NaN }) => edit);
   if (edits.length === 0) return new Unsupported("No page's main content changed.");
-  const [creations, updates] = [sum(happenings.creations), Math.round(edits.length * happenings.weight)];
-  const [a, b] = [updates / (creations + updates), edits.filter((edit) => edit > minorEdit).length / edits.length];
+  const creations = sum(pageActivity.creations);
+  const updates = Math.round(edits.length * pageActivity.weight);
+  const a = updates / (creations + updates);
+  const b = edits.filter((edit) => edit > minorEdit).length / edits.length;
   return {
     creations,
     updates,
@@ -169,7 +177,7 @@ export function correctionOf(happenings: Happenings, minorEdit = MINOR_EDIT): Me
     a,
     b,
     factor: correctionFactor(a, b),
-    note: happenings.note,
+    note: pageActivity.note,
   };
 }
 
@@ -185,8 +193,8 @@ export const updates = measureTable({
     MEAN_EDIT,
   ],
   async rows(study) {
-    const happenings = await happeningsOf(study);
-    return happenings instanceof Unsupported ? happenings : updatesPerPageOf(happenings);
+    const pageActivity = await pageActivityOf(study);
+    return pageActivity instanceof Unsupported ? pageActivity : updatesPerPageOf(pageActivity);
   },
 });
 
@@ -203,8 +211,8 @@ export const minorUpdates = measureTable({
     column('factor', 'number', '(1 - a) + a b. Multiply a rate by it to leave out minor updates.'),
   ],
   async rows(study) {
-    const happenings = await happeningsOf(study);
-    const row = happenings instanceof Unsupported ? happenings : correctionOf(happenings, study.view.minorEdit);
+    const pageActivity = await pageActivityOf(study);
+    const row = pageActivity instanceof Unsupported ? pageActivity : correctionOf(pageActivity, study.view.minorEdit);
     return row instanceof Unsupported ? row : [row];
   },
 });

@@ -23,8 +23,8 @@ export function weibullMeanOf({ shape, scale }: Weibull, of: (lifetime: number) 
   return total * STEP;
 }
 
-/** What was seen of so many pages. */
-export interface Watch {
+/** When a page did and did not change, and how many pages have that same history. */
+export interface ChangeHistory {
   /** The length of each interval in which the page changed, once or more, with the number of such intervals. */
   readonly changed: readonly (readonly [length: number, count: number])[];
   /** The total length of the intervals in which it did not. */
@@ -40,23 +40,31 @@ const TOLERANCE = 1e-4;
 /** Where a function with one peak is highest, by golden section. */
 function peakOf(height: (x: number) => number, low: number, high: number): number {
   const golden = (Math.sqrt(5) - 1) / 2;
-  let [left, right] = [high - golden * (high - low), low + golden * (high - low)];
-  let [atLeft, atRight] = [height(left), height(right)];
+  let left = high - golden * (high - low);
+  let right = low + golden * (high - low);
+  let atLeft = height(left);
+  let atRight = height(right);
   while (high - low > TOLERANCE) {
     if (atLeft > atRight) {
-      [high, right, atRight] = [right, left, atLeft];
-      atLeft = height((left = high - golden * (high - low)));
+      high = right;
+      right = left;
+      atRight = atLeft;
+      left = high - golden * (high - low);
+      atLeft = height(left);
     } else {
-      [low, left, atLeft] = [left, right, atRight];
-      atRight = height((right = low + golden * (high - low)));
+      low = left;
+      left = right;
+      atLeft = atRight;
+      right = low + golden * (high - low);
+      atRight = height(right);
     }
   }
   return (low + high) / 2;
 }
 
-/** How likely a watch is at each lifetime, relative to its likeliest, from the first lifetime at which that matters. */
+/** How likely a history is at each lifetime, relative to its likeliest, from the first lifetime at which that matters. */
 function profileOf(
-  { changed, unchanged }: Watch,
+  { changed, unchanged }: ChangeHistory,
   lifetimes: readonly number[],
 ): { start: number; values: Float64Array } {
   const logs = lifetimes.map((lifetime) =>
@@ -85,16 +93,18 @@ export interface WeibullFit extends Weibull {
  * 1 - exp(-d / t), however many times: that corrects for missed changes. A page that never changed counts for the
  * time that it was watched: that corrects for short observation.
  */
-export function fitWeibull(watches: readonly Watch[]): WeibullFit {
-  const totalOf = ({ changed, unchanged }: Watch): number => unchanged + sum(changed.map(([length, n]) => length * n));
-  const longest = watches.reduce((most, watch) => Math.max(most, totalOf(watch)), 0);
-  const shortest = watches
+export function fitWeibull(histories: readonly ChangeHistory[]): WeibullFit {
+  const totalOf = ({ changed, unchanged }: ChangeHistory): number =>
+    unchanged + sum(changed.map(([length, n]) => length * n));
+  const longest = histories.reduce((most, history) => Math.max(most, totalOf(history)), 0);
+  const shortest = histories
     .flatMap(({ changed }) => changed)
     .reduce((least, [length]) => Math.min(least, length), longest);
   // Beyond these, a page is as sure to change in every interval, or in none, as it can be.
-  const [low, high] = [Math.log(shortest / 30), Math.log(longest * 1e5)];
+  const low = Math.log(shortest / 30);
+  const high = Math.log(longest * 1e5);
   const lifetimes = Array.from({ length: Math.ceil((high - low) / BIN) }, (_, i) => Math.exp(low + i * BIN));
-  const profiles = watches.map((watch) => ({ pages: watch.pages, ...profileOf(watch, lifetimes) }));
+  const profiles = histories.map((history) => ({ pages: history.pages, ...profileOf(history, lifetimes) }));
   const masses = new Float64Array(lifetimes.length);
 
   function logLikelihood(logShape: number, logScale: number): number {
@@ -115,7 +125,8 @@ export function fitWeibull(watches: readonly Watch[]): WeibullFit {
     return total;
   }
 
-  const [leastShape, mostShape] = [Math.log(SHAPES.least), Math.log(SHAPES.most)];
+  const leastShape = Math.log(SHAPES.least);
+  const mostShape = Math.log(SHAPES.most);
   const scaleFor = (logShape: number): number => peakOf((scale) => logLikelihood(logShape, scale), low - 10, high + 10);
   const logShape = peakOf((shape) => logLikelihood(shape, scaleFor(shape)), leastShape, mostShape);
   const logScale = scaleFor(logShape);

@@ -11,10 +11,10 @@ import { drawn } from '../../../support/rounds.js';
 const MOVED = 'https://p.example/';
 const urlOf = (letter: string) => (letter === 'P' ? MOVED : `http://${letter}.example/`);
 
-/** Each chunk is its round, source, purpose, query, and results as letters. */
+/** Each chunk is its round, source, purpose, query, and results as letters, with a dot for a rank that was not read. */
 function studyWith(chunks: [number, string, string, string, string][]) {
   const dir = scratch();
-  const rounds = drawn('ab ab', { p: 'ab ab', q: 'ab ab', r: 'ab ab', [MOVED]: '_ a' });
+  const rounds = drawn('ab ab', { p: 'ab ab', q: 'ab ab', r: 'ab ab', s: 'ab ab', [MOVED]: '_ a' });
   Object.assign(rounds[1]!.urls[urlOf('p')]!, { finalUrl: MOVED, text: MOVED });
   writeRounds(dir, rounds);
   const archive = ArchiveWriter.open(dir, systemClock);
@@ -23,7 +23,9 @@ function studyWith(chunks: [number, string, string, string, string][]) {
       found() {},
       requested() {},
     });
-    const retrievals = letters.split('').map((letter, place) => ({ rank: place + 1, url: urlOf(letter) }));
+    const retrievals = letters
+      .split('')
+      .flatMap((letter, place) => (letter === '.' ? [] : { rank: place + 1, url: urlOf(letter) }));
     log.record(log.open({ purpose, query }), { retrievals });
   }
   archive.close();
@@ -49,4 +51,14 @@ test('rankings of the unsplit query are compared by page, and only where the que
     { selfRankOverlap: expect.closeTo(1, 9) },
     { selfRankOverlap: null },
   ]);
+});
+
+test('of a capped query the planner reads the first and last results, and only the first are compared', async () => {
+  const study = studyWith([
+    [1, 'a', 'search', 'bees', 'pq......rs'],
+    [1, 'b', 'search', 'bees', 'rs......pq'],
+    [2, 'a', 'search', 'bees', 'pq......sr'],
+  ]);
+  expect((await rowsOf(study, 'overlap'))[0]).toMatchObject({ rankOverlap: 0 });
+  expect((await rowsOf(study, 'drift'))[2]).toMatchObject({ selfRankOverlap: expect.closeTo(1, 9) });
 });

@@ -6,7 +6,11 @@ import {
   type Day,
   type KindOfDay,
 } from '../../../../src/analysis/measures/dynamics/days.js';
-import { happeningsOf, updatesPerPageOf, type Happenings } from '../../../../src/analysis/measures/dynamics/updates.js';
+import {
+  pageActivityOf,
+  updatesPerPageOf,
+  type PageActivity,
+} from '../../../../src/analysis/measures/dynamics/updates.js';
 import type { Study } from '../../../../src/analysis/study.js';
 import { HOUR } from '../../../../src/system/duration.js';
 import { rowsOf, studyOf } from '../../../support/archive.js';
@@ -68,7 +72,7 @@ test('minor updates are those up to the edit distance asked for', async () => {
 test('a sample of pages is scaled up and says so, unless exact figures are asked for', async () => {
   const pages = Object.fromEntries(Array.from({ length: 30 }, (_, i) => [i, texts('a', i < 20 ? 'b' : 'a')]));
   const rows = async (view: object) =>
-    updatesPerPageOf((await happeningsOf(weekly(pages, view), { most: 10 })) as Happenings);
+    updatesPerPageOf((await pageActivityOf(weekly(pages, view), { most: 10 })) as PageActivity);
   expect(await rows({})).toMatchObject([{ pages: 10 }, { pages: 20, note: expect.stringContaining('5 of the 20') }]);
   expect(await rows({ exact: true })).toMatchObject([{ pages: 10 }, { pages: 20, note: null }]);
 });
@@ -81,8 +85,8 @@ test('weekday and weekend profiles are recovered from ten noisy weeks, to within
   const creations = rounds.map((_, t) =>
     poisson((Math.floor((t - 1) / 24) % 7 < 5 ? weekday : weekend)((t - 1) % 24), random),
   );
-  const happenings = { creations, updates: [], pages: 0, weight: 1, note: null };
-  const days = daysOf({ rounds, view: {} } as unknown as Study, happenings) as Day[];
+  const pageActivity = { creations, updates: [], pages: 0, weight: 1, note: null };
+  const days = daysOf({ rounds, view: {} } as unknown as Study, pageActivity) as Day[];
   const kinds = kindsOf(days) as KindOfDay[];
 
   for (const [place, profile] of [weekday, weekend].entries()) {
