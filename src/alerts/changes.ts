@@ -1,5 +1,5 @@
 import { countsTally } from '../analysis/measures/drift/counts.js';
-import { capturesTally } from '../analysis/measures/drift/captures.js';
+import { sourceSetsTally } from '../analysis/measures/drift/source-sets.js';
 import { wordDistance } from '../analysis/measures/dynamics/distances.js';
 import type { Page } from '../analysis/classify/pages.js';
 import type { Study, Tally } from '../analysis/study.js';
@@ -93,7 +93,7 @@ export function changesOf(study: Study, settings: AlertSettings): RoundChanges {
   const { changes, ...counts } = study.tally({
     changes: pagesTally(study, settings),
     counts: countsTally(study),
-    captures: capturesTally(study),
+    sourceSets: sourceSetsTally(study),
   });
   const drifts = driftRows(study, counts).flatMap(({ round, source, kind, drift, withinNoise, panel }) => {
     const isLast = round === study.rounds.at(-1)?.label;

@@ -9,7 +9,7 @@ import { growthSection } from './sections/growth.js';
 import { lossSections } from './sections/loss.js';
 import { methodsSection, type Provenance } from './sections/methods.js';
 import { placesSection } from './sections/places.js';
-import { reachSections } from './sections/reach.js';
+import { discoverySections } from './sections/discovery.js';
 
 /** The topic that a report is about. */
 export interface Subject extends Provenance {
@@ -31,7 +31,7 @@ function mainPart(results: Results, { name }: Subject): Part {
   const sections =
     tables.totals.length === 0
       ? []
-      : [growthSection, lossSections, engineSections, reachSections, placesSection].flatMap((of) => of(results));
+      : [growthSection, lossSections, engineSections, discoverySections, placesSection].flatMap((of) => of(results));
   return { headlines: headlinesOf(results), findings: findingsOf(results), sections, tables };
 }
 

@@ -1,7 +1,7 @@
-import { capturesTally } from '../analysis/measures/drift/captures.js';
+import { sourceSetsTally } from '../analysis/measures/drift/source-sets.js';
 import { countsTally } from '../analysis/measures/drift/counts.js';
 import { rankingsOf } from '../analysis/measures/drift/rankings.js';
-import type { Study, Tally } from '../analysis/study.js';
+import { combined, type Study, type Tally } from '../analysis/study.js';
 import { groupTally, type GroupRow } from '../analysis/tables/breakdowns.js';
 import { cohortsTally, type CohortRow } from '../analysis/tables/cohorts.js';
 import { discoveryRows, type DiscoveryRow } from '../analysis/tables/discovery.js';
@@ -74,25 +74,22 @@ function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCou
 }
 
 export function resultsTally(study: Study): Tally<Results> {
-  const tallies = {
+  const tally = combined({
     growth: growthTally(study),
     totals: totalsTally(),
     cohorts: cohortsTally(study),
     reasons: reasonsTally(study),
     counts: countsTally(study),
-    captures: capturesTally(study),
+    sourceSets: sourceSetsTally(study),
     sourceCohorts: sourceCohortsTally(study),
     places: placesTally(study),
-  };
-  const all = Object.values(tallies);
+  });
   return {
-    add(page) {
-      for (const tally of all) tally.add(page);
-    },
+    add: (page) => tally.add(page),
     result() {
-      const captures = tallies.captures.result();
+      const { growth, totals, cohorts, reasons, counts, sourceSets, sourceCohorts, places } = tally.result();
+      const { domains, sites } = places;
       const rankings = rankingsOf(study);
-      const { domains, sites } = tallies.places.result();
       return {
         study,
         first: study.rounds[0]?.label ?? '',
@@ -100,16 +97,16 @@ export function resultsTally(study: Study): Tally<Results> {
         unit: study.view.by === 'url' ? 'URL' : 'page',
         sites,
         tables: {
-          growth: tallies.growth.result(),
-          totals: tallies.totals.result(),
-          cohorts: tallies.cohorts.result(),
-          reasons: tallies.reasons.result(),
-          discovery: discoveryRows(study, captures),
+          growth,
+          totals,
+          cohorts,
+          reasons,
+          discovery: discoveryRows(study, sourceSets),
           searches: searchRows(study),
-          drift: driftRows(study, { counts: tallies.counts.result(), captures, rankings }),
-          'source-cohorts': tallies.sourceCohorts.result(),
-          overlap: overlapRows(study, captures, rankings),
-          size: sizeRows(study, captures),
+          drift: driftRows(study, { counts, sourceSets, rankings }),
+          'source-cohorts': sourceCohorts,
+          overlap: overlapRows(study, sourceSets, rankings),
+          size: sizeRows(study, sourceSets),
           domains,
         },
       };

@@ -1,5 +1,5 @@
 import { domainOf, siteOf } from '../../model/url.js';
-import { capturesTally } from '../measures/drift/captures.js';
+import { sourceSetsTally } from '../measures/drift/source-sets.js';
 import { countsTally } from '../measures/drift/counts.js';
 import { changesOf } from '../measures/drift/source-changes.js';
 import type { Page } from '../classify/pages.js';
@@ -85,8 +85,11 @@ const driftBy = (facet: Facet): Table => ({
   *rows(study) {
     const changes = changesOf(study.sources);
     for (const [key, pages] of groupsOf(study, facet)) {
-      const { counts, captures } = study.tally({ counts: countsTally(study), captures: capturesTally(study) }, pages);
-      for (const row of driftRows(study, { counts, captures, changes })) {
+      const { counts, sourceSets } = study.tally(
+        { counts: countsTally(study), sourceSets: sourceSetsTally(study) },
+        pages,
+      );
+      for (const row of driftRows(study, { counts, sourceSets, changes })) {
         if (row.matches + row.stale + row.unchecked > 0) yield Object.assign(row, { [facet.column.name]: key });
       }
     }

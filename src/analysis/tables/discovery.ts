@@ -1,5 +1,5 @@
 import { capabilitiesOf } from '../../model/search.js';
-import { capturesTally, pagesIn, type Capture } from '../measures/drift/captures.js';
+import { sourceSetsTally, pagesIn, type SourceSet } from '../measures/drift/source-sets.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 
@@ -12,16 +12,16 @@ export type DiscoveryRow = {
   revisitOnlyLow: number | null;
 };
 
-export function discoveryRows({ rounds, sources }: Study, all: readonly (readonly Capture[])[]): DiscoveryRow[] {
+export function discoveryRows({ rounds, sources }: Study, all: readonly (readonly SourceSet[])[]): DiscoveryRow[] {
   return rounds.map(({ label, searches }, t) => {
-    const captures = all[t] ?? [];
-    const count = (keep: (capture: Capture) => boolean): number | null =>
-      searches.length > 0 ? pagesIn(captures, keep) : null;
+    const sourceSets = all[t] ?? [];
+    const count = (keep: (set: SourceSet) => boolean): number | null =>
+      searches.length > 0 ? pagesIn(sourceSets, keep) : null;
     const haveIndex = sources.map((source) => capabilitiesOf((source.searches[t] ?? source).profile).hasIndex);
     const isEngine = (s: number): boolean => haveIndex[s] === true;
     return {
       round: label,
-      matches: pagesIn(captures),
+      matches: pagesIn(sourceSets),
       byEngine: count(({ sources: by }) => by.some(isEngine)),
       byListOrCrawl: count(({ sources: by }) => by.length > 0 && !by.some(isEngine)),
       revisitOnly: count(({ sources: by }) => by.length === 0),
@@ -41,5 +41,5 @@ export const discovery: Table = {
     column('revisitOnly', 'integer', 'Those that no source returned.'),
     column('revisitOnlyLow', 'integer', 'Those that no source returned, and no unfinished search leaves in doubt.'),
   ],
-  rows: (study) => discoveryRows(study, study.tally({ all: capturesTally(study) }).all),
+  rows: (study) => discoveryRows(study, study.tally({ all: sourceSetsTally(study) }).all),
 };

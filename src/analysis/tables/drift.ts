@@ -1,5 +1,5 @@
 import type { SourceProfile } from '../../model/search.js';
-import { capturesTally, pagesIn, type Capture } from '../measures/drift/captures.js';
+import { sourceSetsTally, pagesIn, type SourceSet } from '../measures/drift/source-sets.js';
 import { countsTally, lastAsked, type SourceCounts } from '../measures/drift/counts.js';
 import { rankOverlap, rankingsOf, type Ranking } from '../measures/drift/rankings.js';
 import { changesOf, type SourceChange } from '../measures/drift/source-changes.js';
@@ -86,7 +86,7 @@ export const DRIFT_COLUMNS: readonly Column[] = [
 /** What the tallies give. Without rankings there is no rank-biased overlap. */
 export interface DriftCounts {
   readonly counts: readonly (readonly SourceCounts[])[];
-  readonly captures: readonly (readonly Capture[])[];
+  readonly sourceSets: readonly (readonly SourceSet[])[];
   /** Given only to save working them out again. */
   readonly changes?: readonly (readonly (SourceChange | undefined)[])[];
   readonly rankings?: readonly ReadonlyMap<string, Ranking>[];
@@ -103,11 +103,11 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
   const { statuses, forgetting, recovery, panel } = cell;
   const { retrieved, recovered, missed, forgotten, uncovered, unknown, stale, unchecked } = statuses;
   const returned = retrieved + recovered + missed;
-  const matches = pagesIn(all.captures[t] ?? []);
+  const matches = pagesIn(all.sourceSets[t] ?? []);
   const { exact, low, high } = panel.drift();
   const last = lastAsked(searches, t);
   const floor = Math.max(search.noiseFloor ?? -1, searches[t - 1]?.noiseFloor ?? -1);
-  const alone = all.captures[t]?.filter(({ sources: by }) => by.length === 1 && by[0] === s) ?? [];
+  const alone = all.sourceSets[t]?.filter(({ sources: by }) => by.length === 1 && by[0] === s) ?? [];
   return {
     round: round.label,
     source: name,
@@ -164,7 +164,7 @@ export const drift: Table = {
   columns: () => DRIFT_COLUMNS,
   rows: (study) =>
     driftRows(study, {
-      ...study.tally({ counts: countsTally(study), captures: capturesTally(study) }),
+      ...study.tally({ counts: countsTally(study), sourceSets: sourceSetsTally(study) }),
       rankings: rankingsOf(study),
     }),
 };

@@ -1,4 +1,4 @@
-import { capturesTally, pagesIn, pairsOf, type Capture } from '../measures/drift/captures.js';
+import { sourceSetsTally, pagesIn, pairsOf, type SourceSet } from '../measures/drift/source-sets.js';
 import { rankOverlap, rankingsOf, type Ranking } from '../measures/drift/rankings.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, share, type Table } from './table.js';
@@ -16,14 +16,14 @@ export type OverlapRow = {
 
 export function overlapRows(
   { rounds, sources }: Study,
-  captures: readonly (readonly Capture[])[],
+  sourceSets: readonly (readonly SourceSet[])[],
   rankings: readonly ReadonlyMap<string, Ranking>[],
 ): OverlapRow[] {
   return rounds.flatMap(({ label }, t) => {
     const asked = sources.flatMap(({ name, absences }, s) => (absences[t] ? { name, s, absence: absences[t] } : []));
     return pairsOf(asked).map(([a, b]) => {
-      const shared = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) && by.includes(b.s));
-      const either = pagesIn(captures[t] ?? [], ({ sources: by }) => by.includes(a.s) || by.includes(b.s));
+      const shared = pagesIn(sourceSets[t] ?? [], ({ sources: by }) => by.includes(a.s) && by.includes(b.s));
+      const either = pagesIn(sourceSets[t] ?? [], ({ sources: by }) => by.includes(a.s) || by.includes(b.s));
       return {
         round: label,
         source: a.name,
@@ -51,5 +51,5 @@ export const overlap: Table = {
     column('jaccard', 'number', 'shared / either.'),
     column('rankOverlap', 'number', 'Rank-biased overlap of their answers to the unsplit query, at p = 0.9.'),
   ],
-  rows: (study) => overlapRows(study, study.tally({ all: capturesTally(study) }).all, rankingsOf(study)),
+  rows: (study) => overlapRows(study, study.tally({ all: sourceSetsTally(study) }).all, rankingsOf(study)),
 };

@@ -1,5 +1,5 @@
 import { capabilitiesOf } from '../../model/search.js';
-import { capturesTally, pagesIn, pairsOf, type Capture } from '../measures/drift/captures.js';
+import { sourceSetsTally, pagesIn, pairsOf, type SourceSet } from '../measures/drift/source-sets.js';
 import { chao2, chapman, type Estimate } from '../measures/drift/estimators.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
@@ -39,9 +39,9 @@ function listsOf({ sources }: Study, round: number): List[] {
   return lists;
 }
 
-function estimatesOf(lists: readonly List[], captures: readonly Capture[]): Omit<SizeRow, 'round' | 'scope'>[] {
+function estimatesOf(lists: readonly List[], sourceSets: readonly SourceSet[]): Omit<SizeRow, 'round' | 'scope'>[] {
   const pagesOn = (some: readonly List[], keep: (times: number) => boolean): number =>
-    pagesIn(captures, ({ sources }) =>
+    pagesIn(sourceSets, ({ sources }) =>
       keep(some.filter(({ members }) => members.some(({ place }) => sources.includes(place))).length),
     );
   const seenOn = (some: readonly List[]): number => pagesOn(some, (times) => times > 0);
@@ -74,13 +74,13 @@ function estimatesOf(lists: readonly List[], captures: readonly Capture[]): Omit
 }
 
 /** Within a round and scope, the estimate from the most lists comes first. */
-export function sizeRows(study: Study, captures: readonly (readonly Capture[])[]): SizeRow[] {
+export function sizeRows(study: Study, sourceSets: readonly (readonly SourceSet[])[]): SizeRow[] {
   return study.rounds.flatMap(({ label }, t) => {
     const lists = listsOf(study, t);
     return [...new Set(lists.map(({ scope }) => scope))].flatMap((scope) =>
       estimatesOf(
         lists.filter((list) => list.scope === scope),
-        captures[t] ?? [],
+        sourceSets[t] ?? [],
       ).map((estimate) => ({ round: label, scope, ...estimate })),
     );
   });
@@ -100,5 +100,5 @@ export const size: Table = {
     column('low', 'number', 'The start of its 95% interval.'),
     column('high', 'number', 'The end of its 95% interval.'),
   ],
-  rows: (study) => sizeRows(study, study.tally({ all: capturesTally(study) }).all),
+  rows: (study) => sizeRows(study, study.tally({ all: sourceSetsTally(study) }).all),
 };

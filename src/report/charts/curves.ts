@@ -4,7 +4,7 @@ import { FONT_SIZE, percentTick, shortened, textWidth } from './theme.js';
 import type { Timeline } from './timeline.js';
 
 /** A share in one round. Without a `value`, only its bounds are known. */
-export interface Point {
+export interface SharePoint {
   readonly round: string;
   readonly value: number | null;
   readonly low: number;
@@ -13,17 +13,17 @@ export interface Point {
   readonly pages: Selection;
 }
 
-export interface Curve {
+export interface ShareCurve {
   readonly name: string;
   readonly colour: string;
-  readonly points: readonly Point[];
+  readonly points: readonly SharePoint[];
 }
 
 const SYMBOLS = { triangle: 'triangle', diamond: 'diamond2', cross: 'times' } as const;
 const HEIGHT = 300;
 
 /** Where each curve's name goes: level with its end, but clear of the others. */
-function names(curves: readonly Curve[]): { name: string; colour: string; y: number }[] {
+function names(curves: readonly ShareCurve[]): { name: string; colour: string; y: number }[] {
   const line = (FONT_SIZE + 2) / (HEIGHT - 48);
   const ends = curves
     .map(({ name, colour, points }) => ({
@@ -38,7 +38,7 @@ function names(curves: readonly Curve[]): { name: string; colour: string; y: num
 }
 
 /** Shares over time, named at their ends. A line is dashed where it passes rounds for which it has no value. */
-export function curves(timeline: Timeline, all: readonly Curve[]): Chart {
+export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
   const points = all.flatMap(({ name, colour, points: own }) =>
     own.map((point) => {
       const shown = point.value === null ? range(point.low, point.high, percent) : percent(point.value);
@@ -62,7 +62,7 @@ export function curves(timeline: Timeline, all: readonly Curve[]): Chart {
     const { Plot, link, width } = canvas;
     const crowded = Math.max(...all.map((curve) => curve.points.length)) * 14 > width;
     const step = { x1: 'x1', x2: 'x2', y1: 'y1', y2: 'y2', stroke: 'colour', strokeLinecap: 'round' };
-    const dot = { x: 'x', title: 'tip', href: ({ pages }: Point) => link(pages) };
+    const dot = { x: 'x', title: 'tip', href: ({ pages }: SharePoint) => link(pages) };
     const key = { y: 'y', frameAnchor: 'right' } as const;
     const some = <T>(items: readonly T[], keep: (item: T) => unknown): T[] => items.filter(keep);
     return timeline.plot(canvas, {
@@ -104,7 +104,7 @@ export function curves(timeline: Timeline, all: readonly Curve[]): Chart {
             some(points, (point) => point.symbol === name),
             {
               x: 'x',
-              y: ({ value, low }: Point) => value ?? low,
+              y: ({ value, low }: SharePoint) => value ?? low,
               symbol,
               r: 7.5,
               stroke: 'currentColor',

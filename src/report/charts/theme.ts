@@ -33,6 +33,8 @@ export const FONT_SIZE = 12;
 export const WIDE = 832;
 export const NARROW = 400;
 
+export const isWide = (width: number): boolean => width > NARROW;
+
 /** Roughly, as there is no browser to measure it. */
 export const textWidth = (text: string): number =>
   (text.length + (text.match(/[\u2e80-\ud7ff\uff00-\uff60]/g)?.length ?? 0)) * FONT_SIZE * 0.58;

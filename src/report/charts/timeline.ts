@@ -1,13 +1,18 @@
 import type { Markish, PlotOptions } from '@observablehq/plot';
 import type { Round } from '../../model/facts.js';
 import type { Canvas } from '../model.js';
-import { shortened, textWidth } from './theme.js';
+import { isWide, shortened, textWidth } from './theme.js';
 
+/** The margin for the vertical axis. */
 const LEFT = 46;
 /** With more rounds than this, the axis names dates and not rounds. */
 const MOST_NAMED = 15;
 /** With more than this, bars touch. */
 const MOST_APART = 40;
+/** A time between rounds of this many usual steps means that a round is missing. */
+const GAP = 1.75;
+/** A bar may grow to this many steps, so that rounds which are a little late leave no slit. */
+const WIDEST_BAR = 1.15;
 
 /** A horizontal axis on which rounds stand at their dates, so that rounds not collected leave a gap. */
 export class Timeline {
@@ -48,8 +53,8 @@ export class Timeline {
   bar(round: string): { x1: number; x2: number } {
     const place = this.places.get(round) ?? 0;
     const time = this.time(place);
-    const before = Math.min(1.15 * this.step, time - (this.times[place - 1] ?? -Infinity));
-    const after = Math.min(1.15 * this.step, (this.times[place + 1] ?? Infinity) - time);
+    const before = Math.min(WIDEST_BAR * this.step, time - (this.times[place - 1] ?? -Infinity));
+    const after = Math.min(WIDEST_BAR * this.step, (this.times[place + 1] ?? Infinity) - time);
     if (this.isDense) return { x1: time - before / 2, x2: time + after / 2 };
     const half = Math.min(this.step, before, after) / 3;
     return { x1: time - half, x2: time + half };
@@ -81,7 +86,7 @@ export class Timeline {
       ),
     ];
     return {
-      height: width > 500 ? 290 : 210,
+      height: isWide(width) ? 290 : 210,
       marginLeft: LEFT,
       marginRight,
       marginTop: 20,
@@ -105,7 +110,7 @@ export class Timeline {
   }
 
   private followsGap(place: number): boolean {
-    return place > 0 && this.time(place) - this.time(place - 1) > 1.75 * this.step;
+    return place > 0 && this.time(place) - this.time(place - 1) > GAP * this.step;
   }
 
   /** As many labels as fit, counting back from the latest. */

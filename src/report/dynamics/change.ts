@@ -14,19 +14,19 @@ import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
 import { NONE, metric, percent, period, rounded, whole } from '../../analysis/wording.js';
-import { figureOf, histogram, unitFor, type Panel, type Point, type Series } from './panels.js';
+import { figureOf, histogram, unitFor, type SeriesChart, type Point, type Series } from '../charts/series.js';
 import { supported, type Dynamics } from './results.js';
 
 const MOST_SITES = 6;
 
-const bars = (title: string, xLabel: string, points: readonly Point[]): Panel => ({
+const bars = (title: string, xLabel: string, points: readonly Point[]): SeriesChart => ({
   title,
   xLabel,
   kind: 'bars',
   series: [{ name: title, colour: COLOURS.match, points }],
 });
 
-function frequencyPanels(rows: readonly FrequencyRow[]): (Panel | false)[] {
+function frequencyCharts(rows: readonly FrequencyRow[]): (SeriesChart | false)[] {
   const series = (name: string, place: number, column: keyof FrequencyRow): Series => ({
     name,
     colour: seriesColour(place),
@@ -84,7 +84,7 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
     ),
     ...figureOf(
       { id: 'frequency', title: 'How often pages change, and how far that takes them' },
-      frequency ? frequencyPanels(frequency) : [],
+      frequency ? frequencyCharts(frequency) : [],
     ),
     ...figureOf(
       {

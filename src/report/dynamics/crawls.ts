@@ -7,7 +7,7 @@ import { COLOURS, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { paragraph, type Block } from '../model.js';
 import { NONE, inRound, percent, range, whole } from '../../analysis/wording.js';
-import { figureOf, type Panel } from './panels.js';
+import { figureOf, type SeriesChart } from '../charts/series.js';
 import type { Dynamics } from './results.js';
 
 const MOST_SITES = 12;
@@ -68,7 +68,7 @@ function coverageBlocks(all: readonly SiteCoverageRow[], timeline: Timeline): Bl
 }
 
 function reliabilityBlocks({ resurrections = [], gone = [] }: Dynamics, timeline: Timeline): Block[] {
-  const breaksBy = (keyOf: (row: (typeof resurrections)[number]) => string): Panel['series'] => {
+  const breaksBy = (keyOf: (row: (typeof resurrections)[number]) => string): SeriesChart['series'] => {
     const points = [...new Set(resurrections.map(keyOf))].map((x) => {
       const rows = resurrections.filter((row) => keyOf(row) === x);
       return {
@@ -127,15 +127,15 @@ export function crawlBlocks(dynamics: Dynamics): Block[] {
   const { study, siteCoverage = [], depths = [] } = dynamics;
   if (crawlsOf(study).length === 0) return [];
   const timeline = new Timeline(study.rounds);
-  const depthPanel = (kind: string, title: string, xLabel: string): Panel => {
+  const depthChart = (kind: string, title: string, xLabel: string): SeriesChart => {
     const points = depths.filter((row) => row.kind === kind).map((row) => ({ x: row.depth ?? 'none', y: row.share }));
     return { title, xLabel, kind: 'bars', series: [{ name: 'Pages', colour: COLOURS.match, points }] };
   };
   return [
     ...coverageBlocks(siteCoverage, timeline),
     ...figureOf({ id: 'depths', title: 'How deep the matching pages lie' }, [
-      depthPanel('crawl', 'Crawl depth', 'Links from a seed'),
-      depthPanel('syntactic', 'Syntactic depth', 'Slashes in the path'),
+      depthChart('crawl', 'Crawl depth', 'Links from a seed'),
+      depthChart('syntactic', 'Syntactic depth', 'Slashes in the path'),
     ]),
     ...reliabilityBlocks(dynamics, timeline),
   ];

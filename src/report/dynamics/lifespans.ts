@@ -4,7 +4,7 @@ import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
 import { evenly, paragraph, type Block, type Figure } from '../model.js';
 import { percent, period } from '../../analysis/wording.js';
-import { figureOf, unitFor, type Series } from './panels.js';
+import { figureOf, unitFor, type Series } from '../charts/series.js';
 import type { Dynamics } from './results.js';
 
 const MOST_COHORTS = 6;

@@ -6,13 +6,13 @@ import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { paragraph, type Block } from '../model.js';
 import { listed, percent, whole } from '../../analysis/wording.js';
-import { figureOf, type Series } from './panels.js';
+import { figureOf, type Series } from '../charts/series.js';
 import type { Dynamics } from './results.js';
 
-type Row = Partial<TurnoverRow> & { round: string };
+type RenewalRow = Partial<TurnoverRow> & { round: string };
 type Measure = Exclude<keyof TurnoverRow, 'round'>;
 
-function summaryOf(rows: readonly Row[]): string {
+function summaryOf(rows: readonly RenewalRow[]): string {
   const meanOf = (measure: Measure): number | null => mean(rows.flatMap((row) => row[measure] ?? []));
   const parts = Object.entries({
     pages: meanOf('birthRate'),
@@ -29,13 +29,13 @@ function summaryOf(rows: readonly Row[]): string {
 }
 
 export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics): Block[] {
-  const rows: readonly Row[] = turnover ?? births;
+  const rows: readonly RenewalRow[] = turnover ?? births;
   if (rows.every(({ birthRate }) => birthRate === null)) return [];
   const kind = new Timeline(study.rounds);
   const series = (
     name: string,
     place: number,
-    valueOf: (row: Row, t: number) => number | null | undefined,
+    valueOf: (row: RenewalRow, t: number) => number | null | undefined,
   ): Series => ({
     name,
     colour: seriesColour(place),

@@ -6,7 +6,7 @@ import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { paragraph, type Block } from '../model.js';
 import { percent, period } from '../../analysis/wording.js';
-import { figureOf, unitFor, type Panel, type Point } from './panels.js';
+import { figureOf, unitFor, type SeriesChart, type Point } from '../charts/series.js';
 import type { Dynamics } from './results.js';
 
 /** Fewer stamps show no pattern over the 168 hours of a week. */
@@ -67,7 +67,7 @@ function ageBlocks(dated: readonly Dated[], zone: string): Block[] {
 }
 
 function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: string): Block[] {
-  const panelOf = (unit: string, title: string, xLabel?: string): Panel => {
+  const chartOf = (unit: string, title: string, xLabel?: string): SeriesChart => {
     const rows = activity.filter((row) => row.unit === unit);
     const series = (['creations', 'updates'] as const).map((column, place) => ({
       name: place === 0 ? 'Creations' : 'Updates',
@@ -94,8 +94,8 @@ function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: strin
       `degrees that the F test finds better than the one below: ${gains.join(', ') || 'none'}.`;
   return [
     ...figureOf({ id: 'activity', title: 'Mean creations and updates' }, [
-      panelOf('hour', 'In each hour', byHour.xLabel),
-      panelOf('day', 'On each day'),
+      chartOf('hour', 'In each hour', byHour.xLabel),
+      chartOf('day', 'On each day'),
     ]),
     ...figureOf({ id: 'days', title: 'Changes an hour, as modelled', note }, [
       busiest && {

@@ -1,7 +1,7 @@
 import type { DriftRow } from '../../analysis/tables/drift.js';
 import type { SourceCohortRow } from '../../analysis/tables/source-cohorts.js';
 import { capabilitiesOf } from '../../model/search.js';
-import { curves, type Point } from '../charts/curves.js';
+import { curves, type SharePoint } from '../charts/curves.js';
 import { heightOf, occurring, stacks, type Layer } from '../charts/stacks.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
@@ -37,7 +37,7 @@ const MARKS: readonly LegendEntry[] = [
 ];
 
 export function coverageFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure {
-  function symbolOf({ round, source, change }: DriftRow): Point['symbol'] {
+  function symbolOf({ round, source, change }: DriftRow): SharePoint['symbol'] {
     if (change) return change === 'joined' ? 'triangle' : 'diamond';
     const next = study.rounds[study.rounds.findIndex(({ label }) => label === round) + 1];
     return next && !next.searches.some((search) => search.source === source) ? 'cross' : undefined;
@@ -47,7 +47,7 @@ export function coverageFigure({ study, unit }: Results, series: readonly Source
   const lines = series.map(({ source, colour, rows }) => ({
     name: source,
     colour,
-    points: rows.flatMap((row): Point | [] => {
+    points: rows.flatMap((row): SharePoint | [] => {
       const { round, coverage: low, coverageHigh: high } = row;
       if (low === null || high === null) return [];
       return {

@@ -30,20 +30,20 @@ const GROUPS: readonly TypeGroup[] = [
 
 const MOST_ROUNDS = 16;
 
-type Counts = Record<string, number | string> & { round: string; total: number; unknown: number };
+type RoundCounts = Record<string, number | string> & { round: string; total: number; unknown: number };
 
 const within = <R extends { type: DocumentType | null }>(rows: readonly R[], { types }: TypeGroup): R[] =>
   rows.filter(({ type }) => types.includes(type));
 
 const typeOf = ({ types }: TypeGroup): string => types.map((type) => type ?? 'none').join();
 
-function pagesOf({ round }: Counts, column: string): Selection {
+function pagesOf({ round }: RoundCounts, column: string): Selection {
   const group = GROUPS.find(({ label }) => label === column);
   return { round, outcome: column === 'unknown' ? 'unknown' : 'match', type: group && typeOf(group) };
 }
 
-function growthFigure({ study, unit }: Results, rounds: readonly Counts[]): Figure {
-  const layer = (column: string, colour: string): Layer<Counts> => ({
+function growthFigure({ study, unit }: Results, rounds: readonly RoundCounts[]): Figure {
+  const layer = (column: string, colour: string): Layer<RoundCounts> => ({
     label: column,
     colour,
     value: (row) => Number(row[column] ?? 0),
@@ -65,7 +65,7 @@ function growthFigure({ study, unit }: Results, rounds: readonly Counts[]): Figu
   };
 }
 
-function growthGrid({ tables, unit }: Results, groups: readonly TypeGroup[], rounds: readonly Counts[]): Grid {
+function growthGrid({ tables, unit }: Results, groups: readonly TypeGroup[], rounds: readonly RoundCounts[]): Grid {
   const ever = sumOf(tables.totals, ({ pages }) => pages);
   const columns = [...groups.map(({ label }) => label), ...(rounds.some(({ unknown }) => unknown) ? ['unknown'] : [])];
   const shown = evenly(rounds, MOST_ROUNDS);
@@ -104,7 +104,7 @@ export function growthSection(results: Results): Section {
   const groups = GROUPS.filter(
     (group) => (hasTypes && PAPER_GROUPS.includes(group)) || within(tables.totals, group).length > 0,
   );
-  const rounds = study.rounds.map(({ label }): Counts => {
+  const rounds = study.rounds.map(({ label }): RoundCounts => {
     const rows = ofRound(tables.growth, label);
     return {
       round: label,

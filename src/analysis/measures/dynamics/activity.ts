@@ -28,7 +28,7 @@ export function tooCoarseFor(study: Study, unit: Unit): Unsupported | undefined 
 }
 
 /** What happened in so many hours or days of watching. */
-type Count = {
+type ActivityCount = {
   watched: number;
   creations: number;
   updates: number;
@@ -40,12 +40,12 @@ export function countsBy<Key>(
   pageActivity: PageActivity,
   unit: Unit,
   keyOf: (time: LocalTime) => Key,
-): Map<Key, Count> {
+): Map<Key, ActivityCount> {
   const updates = study.rounds.map(() => 0);
   for (const { since, round } of pageActivity.updates) {
     if (since === round - 1) updates[round] = (updates[round] ?? 0) + pageActivity.weight;
   }
-  const counts = new Map<Key, Count>();
+  const counts = new Map<Key, ActivityCount>();
   for (const { round, from, to } of intervalsOf(study, unit)) {
     for (const time of split(from, to, unit, study.view.timeZone)) {
       const count = entryOf(counts, keyOf(time), () => ({ watched: 0, creations: 0, updates: 0 }));
@@ -58,7 +58,7 @@ export function countsBy<Key>(
   return counts;
 }
 
-export type ActivityRow = Count & { unit: Unit; at: string; note: string | null };
+export type ActivityRow = ActivityCount & { unit: Unit; at: string; note: string | null };
 
 /** Mean creations and updates in each hour of the day, and on each day of the week (Calzarossa and Tessera 2008, section 3). */
 export function activityOf(study: Study, pageActivity: PageActivity): ActivityRow[] {

@@ -21,6 +21,8 @@ const ANCHOR_LENGTH = 16;
 const ANCHOR_PLACES = [0.5, 0.3, 0.7, 0.1, 0.9, 0.4, 0.6, 0.2, 0.8];
 const PIECE = 128;
 const BLOCK = 128;
+/** Marks a diagonal that no edits reach. One more than it is still no place in a text. */
+const UNREACHED = -2;
 
 /** The work allowed for each of so many comparisons. */
 export const workFor = (comparisons: number): number =>
@@ -54,20 +56,21 @@ function trimmed(a: string, b: string): [string, string] {
 /** The exact number of edits, in time that grows with its square and not with the texts' (Ukkonen 1985). */
 function alongDiagonals(a: string, b: string): number {
   // For each diagonal from -edits to edits, the furthest place in `a` that so many edits reach. Two more pad each end.
-  let reach = new Int32Array(64).fill(-2);
+  let reach = new Int32Array(64).fill(UNREACHED);
   for (let edits = 0; ; edits++) {
     if (reach.length < 2 * edits + 5) {
-      const old = reach;
-      (reach = new Int32Array(2 * old.length).fill(-2)).set(old);
+      const larger = new Int32Array(2 * reach.length).fill(UNREACHED);
+      larger.set(reach);
+      reach = larger;
     }
-    let below = -2;
-    let level = edits === 0 ? -1 : -2;
+    let below = UNREACHED;
+    let level = edits === 0 ? -1 : UNREACHED;
     for (let slot = 2; slot <= 2 * edits + 2; slot++) {
       const diagonal = slot - 2 - edits;
-      const above = edits === 0 ? -2 : (reach[slot] ?? -2);
+      const above = edits === 0 ? UNREACHED : (reach[slot] ?? UNREACHED);
       const end = Math.min(a.length, b.length - diagonal);
       let i = Math.min(end, Math.max(below, level + 1, above + 1));
-      if (i < 0 || i + diagonal < 0) i = -2;
+      if (i < 0 || i + diagonal < 0) i = UNREACHED;
       else while (i < end && a.charCodeAt(i) === b.charCodeAt(i + diagonal)) i++;
       if (i === a.length && i + diagonal === b.length) return edits;
       below = level;

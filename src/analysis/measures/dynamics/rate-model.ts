@@ -73,8 +73,10 @@ function fitted(start: RateModel, rates: readonly number[]): RateModel {
 export function fitRates(rates: readonly number[], degree: number): RateModel[] {
   let model = modelOf([Math.log(sum(rates) / HOURS)], rates);
   const models = [model];
-  while (models.length <= degree)
-    models.push((model = fitted({ ...model, coefficients: [...model.coefficients, 0] }, rates)));
+  while (models.length <= degree) {
+    model = fitted({ ...model, coefficients: [...model.coefficients, 0] }, rates);
+    models.push(model);
+  }
   return models;
 }
 

@@ -40,7 +40,7 @@ function shinglesOf(text: string): Int32Array {
  * Shingles counted by round. When memory is full the sample is halved, keeping only hashes with one more leading zero.
  * So there is a separate count for each number of leading zeros, and those that left the sample can be left out.
  */
-class Counts {
+class ShingleCounts {
   private readonly steps: Float64Array[];
 
   constructor(private readonly rounds: number) {
@@ -64,7 +64,7 @@ class Counts {
 /** For each shingle held: its first round, the last counted for it, and the last in which it may have been there. */
 const FIELDS = 3;
 
-class Sample {
+class ShingleSample {
   halvings = 0;
   index = new HashIndex();
   fields = new Int32Array(FIELDS * 1024);
@@ -107,12 +107,12 @@ export function contentTurnover(
   rounds: number,
   most = MOST_SHINGLES,
 ): ContentRow[] {
-  const present = new Counts(rounds);
-  const born = new Counts(rounds);
-  const surviving = new Counts(rounds);
-  const maybeSurviving = new Counts(rounds);
+  const present = new ShingleCounts(rounds);
+  const born = new ShingleCounts(rounds);
+  const surviving = new ShingleCounts(rounds);
+  const maybeSurviving = new ShingleCounts(rounds);
   const words = new Float64Array(rounds);
-  const sample = new Sample();
+  const sample = new ShingleSample();
 
   function note(low: number, high: number, { from, to, doubtfulTo }: Spell): void {
     const { size } = sample.index;

@@ -6,8 +6,8 @@ import { ROUND, SOURCE, column, share } from '../../tables/table.js';
 import { crawlsOf } from './depths.js';
 import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 
-type Counts = { round: string; site: string; source: string; pages: number; returned: number; unknown: number };
-export type SiteCoverageRow = Counts & { coverage: number | null };
+type SiteCounts = { round: string; site: string; source: string; pages: number; returned: number; unknown: number };
+export type SiteCoverageRow = SiteCounts & { coverage: number | null };
 
 /** Of a site's matching pages that a crawl found, the share that each engine returned. Its denominator owes nothing to engines. */
 export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[]>> {
@@ -15,7 +15,7 @@ export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[
   const engines = study.sources.flatMap(({ name, profile }, place) =>
     capabilitiesOf(profile).showsCoverage ? { name, place } : [],
   );
-  const rounds = study.rounds.map(() => new Map<string, Counts>());
+  const rounds = study.rounds.map(() => new Map<string, SiteCounts>());
   return {
     add({ url, history, statuses }) {
       let host: string | undefined;

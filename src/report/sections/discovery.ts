@@ -121,7 +121,7 @@ function sizeBlock({ tables, last, unit }: Results): Block {
   };
 }
 
-export function reachSections(results: Results): Section[] {
+export function discoverySections(results: Results): Section[] {
   if (results.study.sources.length === 0) return [];
   const hasEngines = seriesOf(results, { engines: true }).length > 0;
   const blocks = [discoveryGrid(results), ...overlapFigure(results), ...(hasEngines ? [sizeBlock(results)] : [])];

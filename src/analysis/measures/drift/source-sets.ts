@@ -2,8 +2,8 @@ import { sumOf } from '../../../system/sum.js';
 import { isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 
-/** As in capture-recapture: the matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
-export interface Capture {
+/** The matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
+export interface SourceSet {
   readonly sources: readonly number[];
   /** The other sources that might have returned them, had their searches been finished. */
   readonly inDoubt: readonly number[];
@@ -11,7 +11,7 @@ export interface Capture {
 }
 
 /** A page is counted by walking down a tree, one step for each source that has it. No key is built for each page. */
-class Branch implements Capture {
+class Branch implements SourceSet {
   pages = 0;
   private readonly next: Branch[] = [];
 
@@ -28,13 +28,13 @@ class Branch implements Capture {
     return (this.next[2 * source + 1] ??= new Branch(this.sources, [...this.inDoubt, source]));
   }
 
-  captures(): Capture[] {
-    return [...(this.pages > 0 ? [this] : []), ...this.next.flatMap((branch) => branch.captures())];
+  sourceSets(): SourceSet[] {
+    return [...(this.pages > 0 ? [this] : []), ...this.next.flatMap((branch) => branch.sourceSets())];
   }
 }
 
-/** For each round, its captures. Overlap, unique contribution and topic size all follow from them. */
-export function capturesTally({ rounds }: Study): Tally<Capture[][]> {
+/** For each round, its matching pages by the set of sources that returned them. Overlap, unique contribution and topic size all follow from them. */
+export function sourceSetsTally({ rounds }: Study): Tally<SourceSet[][]> {
   const roots = rounds.map(() => new Branch());
   return {
     add({ history, statuses }) {
@@ -49,12 +49,12 @@ export function capturesTally({ rounds }: Study): Tally<Capture[][]> {
         branch.pages += 1;
       }
     },
-    result: () => roots.map((root) => root.captures()),
+    result: () => roots.map((root) => root.sourceSets()),
   };
 }
 
-export const pagesIn = (captures: readonly Capture[], keep: (capture: Capture) => boolean = () => true): number =>
-  sumOf(captures.filter(keep), ({ pages }) => pages);
+export const pagesIn = (sourceSets: readonly SourceSet[], keep: (set: SourceSet) => boolean = () => true): number =>
+  sumOf(sourceSets.filter(keep), ({ pages }) => pages);
 
 /** Each unordered pair, in order. */
 export const pairsOf = <T>(items: readonly T[]): [T, T][] =>
