@@ -16,7 +16,7 @@ export type { Fate } from './analysis/classify/fates.js';
 export type { Status } from './analysis/classify/statuses.js';
 export type { View } from './analysis/study.js';
 export type { Row } from './analysis/tables/table.js';
-export type { Reader, Reading } from './extract/reader.js';
+export type { Reader, Reading } from './model/reader.js';
 export type { Body, DocumentType } from './model/document.js';
 export type { Outcome } from './model/outcome.js';
 export type { Progress, RoundSummary } from './rounds/progress.js';

@@ -1,7 +1,6 @@
-import type { DocumentType } from '../model/document.js';
+import type { DocumentType, ShortfallReason } from '../model/document.js';
 import type { Rejudging, Revision } from '../model/facts.js';
 import type { Outcome, Verdict } from '../model/outcome.js';
-import type { Shortfall } from '../model/shortfalls.js';
 import { VERSION } from '../system/version.js';
 import { FROM_CUT_BODY } from './attempts.js';
 import { withoutNulls, type Database } from './database.js';
@@ -22,7 +21,7 @@ export interface Evidenced {
   /** The rest is absent unless a document was read. */
   readonly type?: DocumentType;
   readonly reader?: string;
-  readonly shortfall?: Shortfall;
+  readonly shortfall?: ShortfallReason;
   readonly isCut?: number;
   readonly text?: number;
   readonly textDigest?: string;

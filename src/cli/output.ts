@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { SECOND } from '../system/duration.js';
-import { printable } from '../system/printable.js';
+import { printable, printableJson } from '../system/printable.js';
 
 let quiet = false;
 
@@ -24,8 +24,7 @@ export function print(text: string): void {
 
 /** One line of JSON on standard output. */
 export function printJson(value: unknown): void {
-  const escape = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  process.stdout.write(`${JSON.stringify(value).replace(/[\x7f-\x9f]/g, escape)}\n`);
+  process.stdout.write(`${printableJson(value)}\n`);
 }
 
 /** A message on standard error, unless `--quiet`. */

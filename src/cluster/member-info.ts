@@ -39,7 +39,7 @@ function canRender({ env }: Workspace): boolean {
 }
 
 export async function workerInfo(workspace: Workspace, slots: number): Promise<MemberInfo> {
-  const { ghostscript, tesseract } = await findPrograms();
+  const { ghostscript, tesseract } = await findPrograms(workspace.env);
   return {
     name: `${hostname()}:${process.pid}`,
     version: VERSION,

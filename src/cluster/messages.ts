@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { digestOf } from '../system/digest.js';
-import { DOCUMENT_TYPES, type Extraction } from '../model/document.js';
+import { DOCUMENT_TYPES, SHORTFALLS, type Extraction, type ShortfallReason } from '../model/document.js';
 import { FAILURES, type Failure } from '../model/failures.js';
 import type { HttpExchange } from '../model/http.js';
 import { isRead, type Verdict } from '../model/outcome.js';
-import { SHORTFALLS, type Shortfall } from '../model/shortfalls.js';
 import type { HostPause, Visit, VisitRequest } from '../model/visit.js';
 import { pauseSchema, validatorsShape, type Shape } from './job.js';
 
@@ -69,7 +68,7 @@ const url = z.string().refine((value) => /^https?:\/\/[!-~]+$/.test(value) && UR
 const time = z.number().min(0).max(Date.UTC(9999, 0));
 const status = z.int().min(0).max(999);
 const span = z.tuple([z.int().nonnegative(), z.int().nonnegative()]);
-const shortfall = z.enum(Object.keys(SHORTFALLS) as Shortfall[]);
+const shortfall = z.enum(Object.keys(SHORTFALLS) as ShortfallReason[]);
 const failure = z.enum(Object.keys(FAILURES) as Failure[]);
 
 const exchange = z.object({

@@ -8,7 +8,7 @@ export const detached = (text: string): string => Buffer.from(text, 'utf16le').t
 export const ZEROS = Buffer.alloc(64);
 
 /** Whether a text has a run of zero bytes with more after it, as a lost disk block or a broken download leaves. */
-export function hasHole(content: Uint8Array): boolean {
+export function hasBlankPart(content: Uint8Array): boolean {
   const bytes = bufferOf(content);
   const start = bytes.indexOf(ZEROS);
   return start >= 0 && bytes.subarray(start).some((byte) => byte !== 0);

@@ -1,6 +1,7 @@
 import { analyse } from 'chardet';
 
-const [SEARCHED, SAMPLED] = [262_144, 16_384];
+const SEARCHED = 262_144;
+const SAMPLED = 16_384;
 
 /** Charsets that chardet misses: the bytes that their letters use, and the few commonest letters, which make a quarter of any text. */
 const UNRECOGNISED: readonly (readonly [string, RegExp, RegExp])[] = [

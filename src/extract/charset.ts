@@ -1,3 +1,5 @@
+// Chooses a document's charset, on top of encoding-sniffer and chardet. Neither is enough alone, and a wrong charset
+// gives a wrong verdict: the sniffer takes undeclared UTF-8 for Windows-1252, and believes any label.
 import { isAscii, isUtf8 } from 'node:buffer';
 
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
@@ -39,7 +41,8 @@ export function wideOrMarked(bytes: Buffer): string | undefined {
   const share = (first: number): number =>
     head.filter((byte, i) => i % 2 === first && byte < 7 && (byte > 0 || (head[i ^ 1] ?? 0) > 8)).length /
     (head.length / 2);
-  const [even, odd] = [share(0), share(1)];
+  const even = share(0);
+  const odd = share(1);
   if (odd > 0.7 && even < 0.1) return 'utf-16le';
   return even > 0.7 && odd < 0.1 ? 'utf-16be' : undefined;
 }
@@ -77,7 +80,8 @@ const count = (text: string, pattern: RegExp): number => text.length - text.repl
 /** Whether a charset gives text for bytes that are not valid UTF-8. A stray byte does not disprove a label. */
 function fits(bytes: Buffer, charset: string): boolean {
   const text = decodeAs(bytes.subarray(0, 16 * SAMPLE), charset);
-  const [broken, beyondAscii] = [count(text, /[\ufffd\x80-\x9f]+/g), count(text, /[^\0-\x7f]+/g)];
+  const broken = count(text, /[\ufffd\x80-\x9f]+/g);
+  const beyondAscii = count(text, /[^\0-\x7f]+/g);
   // Legacy text is seldom UTF-8 by chance, except Chinese, Japanese and Korean, of which up to a third may be.
   if (charset === 'utf-8') return broken <= beyondAscii / 2;
   if (broken > 1 + beyondAscii / 20) return false;
@@ -125,7 +129,7 @@ function charsetOf(bytes: Buffer, { contentType = '', markup = true }: CharsetHi
 
 /**
  * Bytes as text. The charset is that of the byte-order mark, the header or the declaration; then UTF-8 if the bytes
- * are valid; then a guess. A label that is unknown or plainly wrong is passed over.
+ * are valid; then a guess. A label that is unknown or plainly wrong is skipped.
  */
 export function decodeText(content: Uint8Array, hints: CharsetHints = {}): DecodedText {
   const bytes = bufferOf(content);

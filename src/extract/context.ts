@@ -1,18 +1,30 @@
 import type { Body, Extraction } from '../model/document.js';
-import type { Reading } from './reader.js';
+import type { Ocr } from './programs.js';
 
-/** What a format's reader is given besides the body. */
-export interface Context {
-  readonly ocr?: string;
-  /** Shared by a file and all that it contains. */
-  readonly budget: { bytes: number; members: number };
+/** The optional programs that a format may run. */
+export interface Tools {
+  readonly ocr?: Ocr;
+  /** The commands that may start Ghostscript, to be tried in order. */
+  readonly ghostscript?: readonly string[];
+}
+
+/** How much more a file, with all the files that it contains, may unpack to. */
+export interface Budget {
+  bytes: number;
+  members: number;
+}
+
+/** What a format is given besides the body. */
+export interface Context extends Tools {
+  readonly budget: Budget;
   /** Reads a file within this one. It never rejects. */
   readInner(body: Body): Promise<Extraction>;
 }
 
-/** A reading by a built-in format, which may name a reader other than the format's usual one. */
-export type Result = Reading & { readonly reader?: string };
+/** What a format returns. Where it leaves out `type` or `reader`, read.ts fills in the format's usual one. */
+export type PartialExtraction = Partial<Extraction> & Pick<Extraction, 'text'>;
 
+/** A file in formats/. */
 export interface FormatModule {
-  read(body: Body, context: Context): Result | Promise<Result>;
+  read(body: Body, context: Context): PartialExtraction | Promise<PartialExtraction>;
 }

@@ -1,7 +1,7 @@
 import { load, type Cheerio, type CheerioAPI } from 'cheerio/slim';
 import type { Body } from '../model/document.js';
 import { decodeText } from './charset.js';
-import { readPage } from './html/page.js';
+import { readHtml } from './html/html-text.js';
 
 type Elements = ReturnType<CheerioAPI>;
 type Element = Elements extends Cheerio<infer Node> ? Node : never;
@@ -55,10 +55,10 @@ function withoutFurniture(html: string): string {
 export function mainContentOf({ bytes, contentType }: Body): string {
   const { text: html } = decodeText(bytes, { contentType });
   try {
-    return readPage(withoutFurniture(html)).text;
+    return readHtml(withoutFurniture(html)).text;
   } catch (error) {
     // Selectors recurse, and some pages nest deeper than the stack.
-    if (error instanceof RangeError) return readPage(html).text;
+    if (error instanceof RangeError) return readHtml(html).text;
     throw error;
   }
 }

@@ -1,14 +1,12 @@
 import { runProgram } from './isolation/run-program.js';
-import { commandsFor } from './programs.js';
-import { lack } from './shortfall.js';
+import type { Ocr } from './programs.js';
+import { shortfallOf } from './shortfall.js';
 
 /** OCR misreads words, so it can prove a match but never an absence. */
-export const READ_BY_OCR = lack('partly-read', 'OCR can miss words');
+export const READ_BY_OCR = shortfallOf('partly-read', 'OCR can miss words');
 
 /** The text that Tesseract finds in a picture, or nothing if it failed. */
-export async function recognise(picture: Uint8Array, languages: string): Promise<string | undefined> {
-  const [command] = commandsFor('tesseract');
-  if (!command) return undefined;
+export async function recognise(picture: Uint8Array, { command, languages }: Ocr): Promise<string | undefined> {
   const { ok, output } = await runProgram({
     command,
     args: ['stdin', 'stdout', '-l', languages],

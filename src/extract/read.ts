@@ -1,9 +1,9 @@
-import { typeNamed, type Body, type DocumentType, type Extraction } from '../model/document.js';
-import { hasHole } from './bytes.js';
-import type { Context, FormatModule } from './context.js';
+import { typeNamed, type Body, type DocumentType, type Extraction, type Shortfall } from '../model/document.js';
+import { hasBlankPart } from './bytes.js';
+import type { Context, FormatModule, Tools } from './context.js';
 import { detect, type Format } from './detect.js';
 import { LIMITS } from './limits.js';
-import { HOLED, Unreadable, lack, lackFrom, type Lack } from './shortfall.js';
+import { PARTLY_BLANK, Unreadable, shortfallOf, shortfallFrom } from './shortfall.js';
 
 interface Entry {
   readonly type: DocumentType;
@@ -41,7 +41,7 @@ const ZIPPED: readonly (DocumentType | undefined)[] = ['docx', 'xlsx', 'pptx', '
 const COMPOUND: readonly (DocumentType | undefined)[] = ['doc', 'xls', 'ppt'];
 
 /** A body that gave no text. Where its container could not be opened, its name is the best sign of its type. */
-export function unread(body: Body, format: Format, why: Lack): Extraction {
+export function unread(body: Body, format: Format, why: Shortfall): Extraction {
   const { type, reader } = FORMATS[format];
   const named = typeNamed(/\.(\w+)(?:[?#]|$)/.exec(body.name?.replace(/^\w+:\/\/[^/]*/, '') ?? '')?.[1] ?? '');
   const fits = (format === 'zip' && ZIPPED.includes(named)) || (format === 'compound' && COMPOUND.includes(named));
@@ -52,7 +52,7 @@ function checked(extraction: Extraction): Extraction {
   const { text, shortfall } = extraction;
   if (text.length > LIMITS.characters) {
     const kept = text.slice(0, text.lastIndexOf(' ', LIMITS.characters) + 1);
-    return { ...extraction, text: kept, ...lack('reader-limit', 'the text is too long') };
+    return { ...extraction, text: kept, ...shortfallOf('reader-limit', 'the text is too long') };
   }
   return shortfall || /\S/.test(text) ? extraction : { ...extraction, shortfall: 'textless' };
 }
@@ -70,12 +70,17 @@ async function readAt(
     if (depth > LIMITS.depth) throw new Unreadable('reader-limit', 'files are nested too deeply');
     const readInner = (inner: Body): Promise<Extraction> => readAt(depth + 1, inner, detect(inner), shared);
     const result = await module.read(body, { ...shared, readInner });
-    return checked({ type, reader, ...result, ...(TEXTUAL.includes(format) && hasHole(body.bytes) && HOLED) });
+    return checked({
+      type,
+      reader,
+      ...result,
+      ...(TEXTUAL.includes(format) && hasBlankPart(body.bytes) && PARTLY_BLANK),
+    });
   } catch (error) {
-    return unread(body, format, lackFrom(error));
+    return unread(body, format, shortfallFrom(error));
   }
 }
 
 /** Reads a body in this process. */
-export const readBody = (body: Body, format: Format, ocr?: string): Promise<Extraction> =>
-  readAt(0, body, format, { ocr, budget: { bytes: LIMITS.expandedBytes, members: LIMITS.members } });
+export const readBody = (body: Body, format: Format, tools: Tools = {}): Promise<Extraction> =>
+  readAt(0, body, format, { ...tools, budget: { bytes: LIMITS.expandedBytes, members: LIMITS.members } });

@@ -1,8 +1,8 @@
 import { MAYBE_BREAK } from '../model/document.js';
 
 /**
- * A text, followed by the lines of a second reading of the same file that it lacks. Lines are compared by their words,
- * or by their letters alone where the first reading is the surer of its spaces.
+ * A text, followed by the lines of another reader's text of the same file that it does not have. Lines are compared by their words,
+ * or by their letters alone where the second reader may have put spaces in the wrong places.
  */
 export function supplemented(text: string, second: string, by: 'words' | 'letters' = 'words'): string {
   const gap = by === 'words' ? ' ' : '';
@@ -13,7 +13,7 @@ export function supplemented(text: string, second: string, by: 'words' | 'letter
   const isMissing = (line: string): boolean => {
     const wanted = plain(line);
     const next = known.indexOf(wanted, place);
-    // Two readings keep much the same order, so most searches end at once.
+    // Two readers keep much the same order, so most searches end at once.
     if (next >= 0 && next - place < 2000) place = next;
     return next < 0 && !known.includes(wanted);
   };

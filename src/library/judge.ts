@@ -1,4 +1,4 @@
-import type { Reader } from '../extract/reader.js';
+import type { Reader } from '../model/reader.js';
 import type { Body, DocumentType } from '../model/document.js';
 import type { Outcome } from '../model/outcome.js';
 import type { MatchMode } from '../model/visit.js';
@@ -26,7 +26,7 @@ export interface JudgedDocument {
 
 /** Reads a document of any type and tests it, as a round does. `site:` is tested on its `name`, if that is a URL. */
 export async function judgeDocument(body: Body, options: JudgeOptions = {}): Promise<JudgedDocument> {
-  const judge = await DocumentJudge.open(options);
+  const judge = await DocumentJudge.open({ ...options, env: process.env });
   const { verdict, document } = await judge.judge(body).finally(() => judge.close());
   const { type, reader, text } = document;
   const { outcome, reason = null } = verdict;

@@ -13,7 +13,7 @@ export interface RetryOptions {
   /** Stops the work, which rejects with the signal's reason. The next call goes on from there. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
-  /** Take silent hosts for dead even when nothing else answers. */
+  /** Count silent hosts as dead even when nothing else answers. */
   readonly assumeOnline?: boolean;
 }
 

@@ -1,5 +1,3 @@
-import type { Shortfall } from './shortfalls.js';
-
 // prettier-ignore
 export const DOCUMENT_TYPES = [
   'html', 'text', 'xml', 'pdf', 'ps', 'doc', 'docx', 'xls', 'xlsx', 'ppt', 'pptx', 'rtf', 'odf', 'epub',
@@ -44,8 +42,29 @@ export interface Body {
   readonly name?: string;
 }
 
+/** Why the text read from a document may not be all of it. Each is a reason for the outcome `unknown`. */
+export const SHORTFALLS = {
+  encrypted: 'The file is encrypted.',
+  textless: 'The file is a scan or an image, and holds no text.',
+  'script-only': 'The page is empty until its scripts run.',
+  damaged: 'The file is damaged.',
+  'partly-read': 'Only part of the text could be read.',
+  'unsupported-type': 'No reader knows this type of file.',
+  'reader-limit': 'Reading the file passed a limit on time, memory, expansion or nesting.',
+} as const;
+
+export type ShortfallReason = keyof typeof SHORTFALLS;
+
+/** Says why a text may not be the whole text. It is empty if the text is whole. */
+export interface Shortfall {
+  /** Present unless `text` is the whole text. */
+  readonly shortfall?: ShortfallReason;
+  /** More about it, for people to read. */
+  readonly shortfallDetail?: string;
+}
+
 /** What was read from a body. */
-export interface Extraction {
+export interface Extraction extends Shortfall {
   readonly type: DocumentType;
   /** The name of the reader that gave the text. */
   readonly reader: string;
@@ -53,9 +72,6 @@ export interface Extraction {
   /** All that a reader sees, the title included, with a line break between blocks. */
   readonly text: string;
   readonly title?: string;
-  /** Present unless `text` is the whole text. */
-  readonly shortfall?: Shortfall;
-  readonly shortfallDetail?: string;
   /** Link targets as written. Most are never needed, so they are resolved only on demand. */
   readonly links?: readonly string[];
   /** The targets of `<base>` and `rel=canonical`, as written. */

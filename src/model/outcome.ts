@@ -1,11 +1,11 @@
 import { FAILURES, type Failure } from './failures.js';
-import { SHORTFALLS, type Shortfall } from './shortfalls.js';
+import { SHORTFALLS, type ShortfallReason } from './document.js';
 
 /** What one URL gave in one round. */
 export const OUTCOMES = ['match', 'no-match', 'inaccessible', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export type Reason = Failure | Shortfall;
+export type Reason = Failure | ShortfallReason;
 
 /** An outcome with its cause. `detail` is for people: a status, an error code, the name of a wall. */
 export type Verdict =
@@ -36,5 +36,5 @@ export const isUnanswered = (reason: string | undefined): boolean =>
 /** One sentence on what a reason means, if it is one of ours. */
 export function meaningOf(reason: string): string | undefined {
   if (isFailure(reason)) return FAILURES[reason].meaning;
-  return Object.hasOwn(SHORTFALLS, reason) ? SHORTFALLS[reason as Shortfall] : undefined;
+  return Object.hasOwn(SHORTFALLS, reason) ? SHORTFALLS[reason as ShortfallReason] : undefined;
 }

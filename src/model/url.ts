@@ -58,12 +58,7 @@ export function withoutTracking(url: string): string {
   if (!url.includes('=')) return url;
   const start = url.indexOf('?');
   const path = (start < 0 ? url : url.slice(0, start)).replace(/;jsessionid=[^/;]*/i, '');
-  const kept =
-    start < 0
-      ? []
-      : url
-          .slice(start + 1)
-          .split('&')
-          .filter((pair) => !TRACKING.test(pair));
+  const pairs = start < 0 ? [] : url.slice(start + 1).split('&');
+  const kept = pairs.filter((pair) => !TRACKING.test(pair));
   return kept.length > 0 ? `${path}?${kept.join('&')}` : path;
 }

@@ -37,7 +37,8 @@ function foldUnicode(text: string): string {
 
 /** Most pages have few characters that need Unicode's tables, so only the stretches around those pay for them. */
 function foldLetters(text: string): string {
-  let [folded, done] = ['', 0];
+  let folded = '';
+  let done = 0;
   for (NEEDS_UNICODE.lastIndex = 0; NEEDS_UNICODE.test(text); NEEDS_UNICODE.lastIndex = done) {
     // An accent needs the letter before it; nothing reaches across the start of an ASCII letter.
     const start = Math.max(done, NEEDS_UNICODE.lastIndex - 2);

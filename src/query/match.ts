@@ -2,7 +2,7 @@ import { typeNamed, type DocumentType } from '../model/document.js';
 import { isOnSite } from '../model/url.js';
 import type { MatchMode } from '../model/visit.js';
 import { fold } from './fold.js';
-import { parseQuery } from './parse.js';
+import { queryOf } from './parse.js';
 import { termsOf, type Atom, type Query } from './query.js';
 import { termFinder } from './term.js';
 
@@ -45,7 +45,8 @@ function evaluate(query: Query, truthOf: (atom: Atom) => Truth): Truth {
 
 /** The place in `text` that folds to the place `offset`. Folding changes lengths, so it is found by bisection. */
 function unfolded(text: string, offset: number): number {
-  let [low, high] = [0, text.length];
+  let low = 0;
+  let high = text.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (fold(text.slice(0, middle)).length < offset) low = middle + 1;
@@ -54,6 +55,7 @@ function unfolded(text: string, offset: number): number {
   return low;
 }
 
+/** How many characters a passage shows on each side of the term. */
 const CONTEXT = 70;
 
 /** Without a query, every readable document matches. */
@@ -80,7 +82,8 @@ export function createMatcher(query: Query | undefined, mode: MatchMode = 'words
       const hit = finders.get(term)?.(fold(text));
       if (!hit) return undefined;
       const at = unfolded(text, hit.start);
-      const [from, to] = [at - CONTEXT, at + hit.end - hit.start + CONTEXT];
+      const from = at - CONTEXT;
+      const to = at + hit.end - hit.start + CONTEXT;
       const words = text.slice(Math.max(0, from), to).replace(/\s+/g, ' ');
       const opened = from > 0 ? `…${words.replace(/^\S{0,20} /, '')}` : words;
       return (to < text.length ? `${opened.replace(/ \S{0,20}$/, '')}…` : opened).trim();
@@ -90,4 +93,4 @@ export function createMatcher(query: Query | undefined, mode: MatchMode = 'words
 
 /** The matcher of a topic, or of anything else that has a query as typed. */
 export const matcherFor = ({ query, match }: { readonly query?: string; readonly match?: MatchMode }): Matcher =>
-  createMatcher(query?.trim() ? parseQuery(query) : undefined, match);
+  createMatcher(queryOf(query), match);

@@ -35,7 +35,7 @@ function expand(query: Query, negated: boolean): Clause[] {
   if (query.kind === 'not') return expand(query.operand, !negated);
   const parts = query.operands.map((operand) => expand(operand, negated));
   if ((query.kind === 'or') !== negated) return limited(parts.flat());
-  return parts.reduce((sofar, part) => limited(sofar.flatMap((a) => part.map((b) => both(a, b)))));
+  return parts.reduce((earlier, part) => limited(earlier.flatMap((a) => part.map((b) => both(a, b)))));
 }
 
 /** Clauses whose union is the query, without those that are impossible or covered by another. They may overlap. */

@@ -72,6 +72,10 @@ export function parseQuery(text: string): Query {
   return query;
 }
 
+/** A query as typed, parsed. A topic may have none. */
+export const queryOf = (typed: string | undefined): Query | undefined =>
+  typed?.trim() ? parseQuery(typed) : undefined;
+
 /** Remarks on a valid query that may not mean what its author thinks. */
 export function queryHints(text: string): string[] {
   const words = tokenize(text).flatMap((token) => (token.kind === 'term' && !token.quoted ? [token.value] : []));

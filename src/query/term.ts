@@ -21,7 +21,10 @@ const escaped = (character: string): string => character.replace(/[$()*+./?[\\\]
 
 const LIGATURES = new Set(['ff', 'fi', 'fl', 'fj', 'ft', 'ti', 'tt', 'tf', 'th', 'st', 'ct']);
 
-/** A letter, or a lost ligature that it may be part of. The ligature's last letter takes the mark; the others only see it. */
+/**
+ * The pattern for a letter, or for a lost ligature that it may be part of. A ligature is one mark for two letters, so
+ * its last letter uses the mark up, and its first only looks ahead at it.
+ */
 function orLost(letter: string, before: string, after: string): string {
   const others = [
     LIGATURES.has(before + letter) ? `|${LOST_LIGATURE}` : '',
@@ -34,7 +37,8 @@ function orLost(letter: string, before: string, after: string): string {
 function wordsPattern(pieces: readonly string[], spell: typeof orLost): string {
   return pieces
     .map((piece, i) => {
-      const [before = '', after = ''] = [pieces[i - 1], pieces[i + 1]];
+      const before = pieces[i - 1] ?? '';
+      const after = pieces[i + 1] ?? '';
       if (!IS_LETTER.test(piece)) {
         return `[^${LETTER}]${IS_UNSPACED.test(before) || IS_UNSPACED.test(after) ? '*' : '+'}`;
       }
@@ -62,9 +66,11 @@ export function termFinder(term: string, mode: MatchMode): TermFinder {
   const pieces = all.slice(all.findIndex(isLetter), all.findLastIndex(isLetter) + 1);
   const compile = (spell: typeof orLost): RegExp =>
     new RegExp(mode === 'substring' ? substringPattern(folded, spell) : wordsPattern(pieces, spell), 'gu');
-  const [exact, lenient] = [compile((letter) => letter), compile(orLost)];
+  const exact = compile((letter) => letter);
+  const lenient = compile(orLost);
 
-  const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
+  const first = pieces[0] ?? '';
+  const last = pieces.at(-1) ?? '';
   const joinsBefore = IS_HANGUL.test(first) ? ENDS_IN_HANGUL : ENDS_IN_LETTER;
   const checksStart = mode === 'words' && !IS_UNSPACED.test(first);
   // Korean writes its particles onto the end of the word.
@@ -74,7 +80,8 @@ export function termFinder(term: string, mode: MatchMode): TermFinder {
     const pattern = text.includes(LOST_LIGATURE) ? lenient : exact;
     pattern.lastIndex = 0;
     for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) {
-      const [start, end] = [hit.index, pattern.lastIndex];
+      const start = hit.index;
+      const end = pattern.lastIndex;
       const startsWord = !checksStart || !joinsBefore.test(text.slice(Math.max(0, start - 2), start));
       const endsWord = !checksEnd || !STARTS_WITH_LETTER.test(text.slice(end, end + 2));
       // A mark alone spells no term.

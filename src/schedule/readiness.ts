@@ -74,7 +74,7 @@ export async function testReadiness(workspace: Workspace, topic: Topic, options:
     const rounds = roundsOf(workspace, topic.name);
     diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(isLive).length));
     requireSameQuery(topic, rounds);
-    if (topic.ocr) await requireOcr(topic.ocr);
+    if (topic.ocr) await requireOcr(topic.ocr, workspace.env);
     if (topic.render) requireChromium(workspace.env);
   } catch (error) {
     diagnoses.push(problem(explain(error, workspace.env)));

@@ -2,7 +2,7 @@
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { createExtractor, type Extractor } from '../extract/extractor.js';
-import type { Reader } from '../extract/reader.js';
+import type { Reader } from '../model/reader.js';
 import type { Body, Extraction } from '../model/document.js';
 import type { Verdict } from '../model/outcome.js';
 import { identify } from '../model/url.js';
@@ -51,11 +51,11 @@ export class DocumentJudge {
   ) {}
 
   /** Throws an `InputError` if the query is bad, or if OCR is asked for and cannot be done. */
-  static async open({ query, match, ocr, readers }: CheckOptions): Promise<DocumentJudge> {
+  static async open({ query, match, ocr, readers, env = {} }: CheckOptions): Promise<DocumentJudge> {
     // A query that is given but blank is a mistake, and must not match everything.
     if (query !== undefined) parseQuery(query);
-    await requireTools({ ocr });
-    return new DocumentJudge(matcherFor({ query, match }), createExtractor({ ocr, readers }));
+    await requireTools({ ocr }, env);
+    return new DocumentJudge(matcherFor({ query, match }), createExtractor({ ocr, readers, env }));
   }
 
   /** `site:` is tested on the body's `name`, if that is a URL. */

@@ -1,5 +1,4 @@
-import { createExtractor } from '../extract/extractor.js';
-import type { Reader } from '../extract/reader.js';
+import { createExtractor, type ExtractorOptions } from '../extract/extractor.js';
 import { headerOf } from '../http/headers.js';
 import { createReplayFetcher, type Recorded } from '../fetch/replay.js';
 import { systemClock } from '../system/clock.js';
@@ -25,10 +24,10 @@ export interface Replayer {
 export function createReplayer(
   settings: VisitSettings,
   recorded: Recorded,
-  { readers }: { readonly readers?: readonly Reader[] } = {},
+  { readers, env }: Omit<ExtractorOptions, 'ocr'>,
 ): Replayer {
   const matcher = matcherFor(settings);
-  const extractor = createExtractor({ ocr: settings.ocr, readers });
+  const extractor = createExtractor({ ocr: settings.ocr, readers, env });
   const loader = { fetcher: createReplayFetcher(recorded), extractor, maxBytes: settings.fetch.maxBytes };
   const examiner = { loader, matcher, probes: new Probes(loader, systemClock, Infinity), offline: true };
   return {

@@ -8,8 +8,8 @@ import { requireChromium } from './render/chromium.js';
  */
 export async function requireTools(
   { ocr, render }: { readonly ocr?: string; readonly render?: boolean },
-  env: Environment = {},
+  env: Environment,
 ): Promise<void> {
-  if (ocr !== undefined) await requireOcr(ocr);
+  if (ocr !== undefined) await requireOcr(ocr, env);
   if (render) requireChromium(env);
 }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { createExtractor } from '../extract/extractor.js';
-import type { Reader } from '../extract/reader.js';
+import type { Reader } from '../model/reader.js';
 import { shareMemory } from '../fetch/allowance.js';
 import { Chain } from '../fetch/chain.js';
 import { createHttpClient, type HttpClientOptions } from '../fetch/client.js';
@@ -63,7 +63,7 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
   const signal = options.signal ? AbortSignal.any([options.signal, closing.signal]) : closing.signal;
   setMaxListeners(0, signal);
   const fetcher = new PoliteFetcher(client, settings.fetch, clock, signal);
-  const extractor = createExtractor({ ocr: settings.ocr, readers });
+  const extractor = createExtractor({ ocr: settings.ocr, readers, env: options.env });
   const renderer = settings.render ? new Renderer(fetcher, extractor, settings.fetch, options.env) : undefined;
   const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT), renderer };
   const probes = new Probes(loader, clock, failureLifetime(settings.fetch));

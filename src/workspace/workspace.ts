@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../system/secrets.js';
-import type { Reader } from '../extract/reader.js';
+import type { Reader } from '../model/reader.js';
 import { systemClock, type Clock } from '../system/clock.js';
 import { InputError } from '../system/errors.js';
 import type { Engine } from '../sources/engine.js';

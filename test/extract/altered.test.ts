@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { read as readPostScript } from '../../src/extract/formats/postscript.js';
 import { readStorage as readPresentation } from '../../src/extract/formats/ppt.js';
 import { read as readRtf } from '../../src/extract/formats/rtf.js';
@@ -8,7 +8,6 @@ import type { Context } from '../../src/extract/context.js';
 import { compound, latin1, numbers, presentation, record, slideText } from '../support/documents.js';
 
 // These call the parsers themselves, since the extractor would turn a crash into a shortfall.
-vi.stubEnv('TOPICTRAIL_GHOSTSCRIPT', 'off');
 const context: Context = {
   budget: { bytes: 1e6, members: 1e6 },
   readInner: async () => ({ type: 'other', reader: 'none', text: '' }),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inReadingOrder } from '../../src/extract/pdf/right-to-left.js';
+import { inReadingOrder } from '../../src/extract/pdf/text.js';
 import { SCAN, latin1, pdf, shown } from '../support/documents.js';
 import { missing, reading } from '../support/reading.js';
 

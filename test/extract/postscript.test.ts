@@ -1,9 +1,8 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { latin1 } from '../support/documents.js';
 import { missing, reading } from '../support/reading.js';
 
-vi.stubEnv('TOPICTRAIL_GHOSTSCRIPT', 'off');
-const read = reading();
+const read = reading({ env: { TOPICTRAIL_GHOSTSCRIPT: 'off' } });
 
 test.each([
   [

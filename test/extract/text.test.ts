@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { latin1, pdf, shown } from '../support/documents.js';
 import { missing, reading } from '../support/reading.js';
@@ -66,10 +67,31 @@ describe('XML', () => {
   });
 });
 
-test('a page saved as MHTML is decoded', async () => {
-  const saved = `MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="B"\r\n\r\n--B\r\nContent-Type: text/html; charset=utf-8\r
-Content-Transfer-Encoding: quoted-printable\r\n\r\n<p class=3Dx>infor=\r\nm=C3=A9trics</p>\r\n--B--\r\n`;
-  expect(await read(saved)).toEqual({ type: 'html', reader: 'mhtml', text: 'informétrics' });
+describe('a page saved as MHTML', () => {
+  /** As Chromium saves it: the page keeps its own charset, which only its `meta` element names. */
+  const saved = (html: string) =>
+    `From: <Saved by Blink>\r\nMIME-Version: 1.0\r\nContent-Type: multipart/related;\r\n\tboundary="B"\r\n\r\n--B\r\n` +
+    `Content-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n${html}\r\n--B--\r\n`;
+
+  test.each([
+    ['utf-8', 'infor=\r\nm=C3=A9trics', 'informétrics'],
+    ['windows-1251', '=EF=F7=B8=EB=FB', 'пчёлы'],
+    ['windows-1252', '=93=9Cuvre=94', '“œuvre”'],
+  ])('is decoded from %s', async (charset, encoded, text) => {
+    const file = saved(`<meta http-equiv=3D"Content-Type" content=3D"text/html; charset=3D${charset}"><p>${encoded}`);
+    expect(await read(file)).toEqual({ type: 'html', reader: 'mhtml', text });
+  });
+
+  test('has its charset guessed if it declares none', async () => {
+    const text = 'Пчёлы собирают мёд на лугах, и пасечник проверяет ульи каждое утро.';
+    const encoded = iconv.encode(text, 'windows-1251').toString('hex').replace(/../g, '=$&');
+    expect(await read(saved(`<p>${encoded}`))).toMatchObject({ text });
+  });
+
+  test('is not whole if it is cut short, or if its letters cannot be decoded', async () => {
+    expect(await read(saved('<p>bees').slice(0, -9))).toMatchObject({ text: 'bees', shortfall: 'damaged' });
+    expect(await read(saved('<meta charset=3Dutf-8><p>=EF=F7=B8=EB=FB'))).toMatchObject({ shortfall: 'partly-read' });
+  });
 });
 
 describe('a reader of your own', () => {

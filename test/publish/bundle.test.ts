@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { unzipSync } from 'fflate';
+import { buffer } from 'node:stream/consumers';
+import yauzl from 'yauzl';
 import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
 import { bundle } from '../../src/publish/bundle/bundle.js';
@@ -22,13 +23,21 @@ async function studied(topic = {}) {
   return space;
 }
 
+async function unzipped(bytes: Buffer) {
+  const zip = await yauzl.fromBufferPromise(bytes);
+  const files: Record<string, Buffer> = {};
+  for await (const entry of zip.eachEntry())
+    files[entry.fileName] = await buffer(await zip.openReadStreamPromise(entry));
+  return files;
+}
+
 test('holds every table, described and summed, and no key', async () => {
   const url = 'http://127.0.0.1:9/?q={searchTerms}&api_key=written-in-a-url';
   const space = await studied({ sources: [{ type: 'opensearch', url }], alerts: { email: ['ada@example.org'] } });
   await space.import('round,url,outcome,reason\n2018,a.example,unknown,bad key from-the-environment');
   const out = join(space.dir, 'bees.zip');
   await bundle(workspaceAt(space.dir, { env: { BRAVE_API_KEY: 'from-the-environment' } }), 'bees', out);
-  const files = unzipSync(readFileSync(out));
+  const files = await unzipped(readFileSync(out));
 
   const sums = Object.entries(files).map(([path, bytes]) => `${hash('sha256', bytes)}  ${path}\n`);
   expect(text(files.SHA256SUMS)).toBe(sums.slice(0, -1).join(''));
@@ -52,7 +61,7 @@ test('its evidence is indexed, and has the originals of its revisits', async () 
   const space = await studied();
   await space.ok('bundle', 'bees', '--evidence', '--from', '2020');
   const wacz = readFileSync(join(space.dir, 'bees-bundle', 'evidence.wacz'));
-  const files = unzipSync(wacz);
+  const files = await unzipped(wacz);
   const lines = text(files['indexes/index.cdx']).trim().split('\n');
   expect(lines.map((line) => line.split(' {')[0])).toEqual([
     'example,a)/?a=2&b=1 20190101000000',

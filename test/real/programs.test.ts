@@ -10,11 +10,11 @@ import { missing, reading } from '../support/reading.js';
 const [read, readWithOcr] = [reading(), reading({ ocr: 'eng' })];
 
 test('Ghostscript and Tesseract are found', async () => {
-  expect(await findPrograms()).toMatchObject({
+  expect(await findPrograms(process.env)).toMatchObject({
     ghostscript: { version: expect.stringMatching(/^\d+\./) },
     tesseract: { languages: expect.arrayContaining(['eng']) },
   });
-  await expect(requireOcr('eng+xyz')).rejects.toThrow(/no data for the language "xyz"/);
+  await expect(requireOcr('eng+xyz', process.env)).rejects.toThrow(/no data for the language "xyz"/);
 });
 
 describe('PostScript', () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verifyArchive } from '../../src/archive/verify.js';
 import { rejudge, type VerdictChange } from '../../src/rounds/rejudge/rejudge.js';
-import type { Reader } from '../../src/extract/reader.js';
+import type { Reader } from '../../src/model/reader.js';
 import { runRound } from '../../src/rounds/collect/round.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';

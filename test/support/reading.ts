@@ -4,8 +4,8 @@ import type { Body } from '../../src/model/document.js';
 import { createMatcher } from '../../src/query/match.js';
 
 /** A function that reads a body with one extractor, which closes after the file's tests. */
-export function reading(options?: ExtractorOptions) {
-  const extractor = createExtractor(options);
+export function reading(options?: Partial<ExtractorOptions>) {
+  const extractor = createExtractor({ env: process.env, ...options });
   afterAll(() => extractor.close());
   return (content: string | Uint8Array, hints: Omit<Body, 'bytes'> = {}) =>
     extractor.extract({ bytes: typeof content === 'string' ? Buffer.from(content) : content, ...hints });

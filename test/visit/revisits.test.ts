@@ -96,8 +96,10 @@ describe('a revisit', () => {
 
 describe('a replay', () => {
   function replay(exchanges: readonly HttpExchange[], url: string) {
-    const replayer = createReplayer(settings(), async (wanted) =>
-      exchanges.findLast((exchange) => exchange.url === wanted),
+    const replayer = createReplayer(
+      settings(),
+      async (wanted) => exchanges.findLast((exchange) => exchange.url === wanted),
+      { env: {} },
     );
     onTestFinished(() => replayer.close());
     return replayer.visit({ url });

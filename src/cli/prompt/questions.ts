@@ -34,7 +34,8 @@ export async function askQuery(draft: Draft): Promise<void> {
 }
 
 async function typedUrls(): Promise<string[]> {
-  const [urls, read] = [[] as string[], (line: string): string[] => line.split(/\s+/).filter(Boolean).map(checkedUrl)];
+  const urls = [] as string[];
+  const read = (line: string): string[] => line.split(/\s+/).filter(Boolean).map(checkedUrl);
   for (;;) {
     const line = await text(urls.length > 0 ? 'Another (or Enter to go on):' : 'Address:', '', read);
     if (!line) return urls;

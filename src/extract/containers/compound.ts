@@ -1,6 +1,7 @@
 import CFB from 'cfb';
+import type { Shortfall } from '../../model/document.js';
 import { bufferOf } from '../bytes.js';
-import { lack, type Lack } from '../shortfall.js';
+import { shortfallOf } from '../shortfall.js';
 
 const STREAM = 2;
 
@@ -9,7 +10,7 @@ export class Storage {
   private constructor(
     private readonly streams: ReadonlyMap<string, CFB.CFB$Entry>,
     /** Set once a stream proves shorter than it should be. */
-    public lack?: Lack,
+    public shortfall?: Shortfall,
   ) {}
 
   static open(bytes: Uint8Array): Storage {
@@ -27,7 +28,7 @@ export class Storage {
     const entry = this.streams.get(name.toLowerCase());
     if (!entry) throw new Error(`its ${name} stream is missing`);
     const bytes = Buffer.from(entry.content ?? []);
-    if (bytes.length < entry.size) this.lack ??= lack('damaged', 'the file ends early');
+    if (bytes.length < entry.size) this.shortfall ??= shortfallOf('damaged', 'the file ends early');
     return bytes;
   }
 

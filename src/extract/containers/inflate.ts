@@ -1,22 +1,18 @@
 import { constants, type ZlibOptions } from 'node:zlib';
 import { errorCode } from '../../system/errors.js';
-import type { Context } from '../context.js';
+import type { Budget } from '../context.js';
 import { Unreadable } from '../shortfall.js';
 
 type Inflater = (packed: Uint8Array, options: ZlibOptions) => Buffer;
 
-export function spend(budget: Context['budget'], bytes: number): void {
+export function spend(budget: Budget, bytes: number): void {
   budget.bytes -= bytes;
   if (budget.bytes < 0) throw new Unreadable('reader-limit', 'it unpacks to too many bytes');
   if (--budget.members < 0) throw new Unreadable('reader-limit', 'it holds too many files');
 }
 
 /** Unpacks within the budget. Data that ends early gives what there is of it, and is not `whole`. */
-export function inflate(
-  inflater: Inflater,
-  packed: Uint8Array,
-  budget: Context['budget'],
-): { bytes: Buffer; whole: boolean } {
+export function inflate(inflater: Inflater, packed: Uint8Array, budget: Budget): { bytes: Buffer; whole: boolean } {
   for (const finishFlush of [constants.Z_FINISH, constants.Z_SYNC_FLUSH]) {
     try {
       const bytes = inflater(packed, { finishFlush, maxOutputLength: Math.max(1, budget.bytes) });

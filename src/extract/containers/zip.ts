@@ -1,8 +1,11 @@
+// yauzl reads the directory, and we unpack the members ourselves. That lets us rescue members from a file that is cut
+// short, which yauzl refuses to open, and stop a file that unpacks to far more than it claims.
 import { crc32, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
+import type { Shortfall } from '../../model/document.js';
 import { decodeText } from '../charset.js';
-import type { Context } from '../context.js';
-import { Unreadable, lack, lackFrom, type Lack } from '../shortfall.js';
+import type { Budget } from '../context.js';
+import { Unreadable, shortfallOf, shortfallFrom } from '../shortfall.js';
 import { inflate, spend } from './inflate.js';
 
 interface Member {
@@ -14,7 +17,10 @@ interface Member {
 }
 
 const LOCAL_HEADER = 'PK\x03\x04';
-const [STORED, DEFLATED, ENCRYPTED, SIZES_FOLLOW] = [0, 8, 1, 8];
+const STORED = 0;
+const DEFLATED = 8;
+const ENCRYPTED = 1;
+const SIZES_FOLLOW = 8;
 
 async function directoryOf(bytes: Buffer): Promise<Map<string, Member>> {
   const members = new Map<string, Member>();
@@ -46,20 +52,20 @@ function salvage(bytes: Buffer): Map<string, Member> {
 
 const inOrder = new Intl.Collator('en', { numeric: true }).compare;
 
-/** A zip file in memory. A member that cannot be read is empty, and `lack` then says why. */
+/** A zip file in memory. A member that cannot be read is empty, and `shortfall` then says why. */
 export class Zip {
   private constructor(
     readonly bytes: Buffer,
     private readonly members: ReadonlyMap<string, Member>,
-    private readonly budget: Context['budget'],
-    public lack?: Lack,
+    private readonly budget: Budget,
+    public shortfall?: Shortfall,
   ) {}
 
-  static async open(bytes: Buffer, budget: Context['budget']): Promise<Zip> {
+  static async open(bytes: Buffer, budget: Budget): Promise<Zip> {
     try {
       return new Zip(bytes, await directoryOf(bytes), budget);
     } catch {
-      return new Zip(bytes, salvage(bytes), budget, lack('damaged', 'its zip directory cannot be read'));
+      return new Zip(bytes, salvage(bytes), budget, shortfallOf('damaged', 'its zip directory cannot be read'));
     }
   }
 
@@ -81,7 +87,7 @@ export class Zip {
     try {
       return this.unpack(name);
     } catch (error) {
-      this.lack ??= lackFrom(error);
+      this.shortfall ??= shortfallFrom(error);
       return Buffer.alloc(0);
     }
   }
@@ -105,7 +111,7 @@ export class Zip {
     const bytes =
       method === STORED || packed.length === 0 ? packed : inflate(inflateRawSync, packed, this.budget).bytes;
     if (member.crc !== undefined && crc32(bytes) !== member.crc)
-      this.lack ??= lack('damaged', `${name} fails its checksum`);
+      this.shortfall ??= shortfallOf('damaged', `${name} fails its checksum`);
     return bytes;
   }
 }

@@ -1,14 +1,15 @@
-import { MAYBE_BREAK, type Body } from '../../model/document.js';
+// Word's binary format, read by our own code. word-extractor, the only library (last released in 2021), refuses Word 95
+// and older, and does not report damage. It gave text for 30 of Apache Tika's 40 test files.
+import { MAYBE_BREAK, type Body, type Shortfall } from '../../model/document.js';
 import { ZEROS, bufferOf } from '../bytes.js';
 import { decodeAs, decodeLegacy } from '../charset.js';
 import type { Storage } from '../containers/compound.js';
-import type { Result } from '../context.js';
+import type { PartialExtraction } from '../context.js';
 import { codePageCharset, languageCodePage } from '../office/code-pages.js';
-import { lines } from '../office/embedded.js';
+import { lines, rubyIn } from '../office/text.js';
 import { drawingTexts } from '../office/office-art.js';
-import { rubyIn } from '../office/ruby-field.js';
 import { marksIn, piecesIn, type Marks, type Piece } from '../office/word-pieces.js';
-import { HOLED, Unreadable, lack, type Lack } from '../shortfall.js';
+import { PARTLY_BLANK, Unreadable, shortfallOf } from '../shortfall.js';
 
 /** Places in the header of a Word stream. Those of tables give a start and then a length. */
 // prettier-ignore
@@ -17,11 +18,14 @@ const AT = {
   formatting: 0xfa, pieces: 0x1a2, drawings: 0x22a, word6Pieces: 0x160,
 } as const;
 const FLAG = { fastSaved: 0x4, encrypted: 0x100, secondTable: 0x200, extended: 0x1000 } as const;
-const [WORD_6, WORD_97, MAC_CHARSET] = [101, 106, 256];
+const WORD_6 = 101;
+const WORD_97 = 106;
+const MAC_CHARSET = 256;
 
 /** A field is an instruction and then a result, of which only the result is shown. */
 function withoutInstructions(raw: string): string {
-  const [shown, readings]: [string[], string[]] = [[], []];
+  const shown: string[] = [];
+  const readings: string[] = [];
   // For each open field, its instruction so far, or nothing once its result has begun.
   const fields: (string | undefined)[] = [];
   for (const part of raw.split(/([\x13-\x15])/)) {
@@ -63,13 +67,13 @@ function pieceText(stream: Buffer, { start, end, wide }: Piece, { deleted, shift
 const tableAt = (header: Buffer, tables: Buffer, at: number): Buffer =>
   tables.subarray(header.readUInt32LE(at)).subarray(0, header.readUInt32LE(at + 4));
 
-function lackOf(stream: Buffer, pieces: readonly Piece[]): Lack {
-  if (pieces.some(({ end }) => end > stream.length)) return lack('damaged', 'the text ends early');
-  return pieces.some(({ start, end }) => stream.subarray(start, end).includes(ZEROS)) ? HOLED : {};
+function shortfallIn(stream: Buffer, pieces: readonly Piece[]): Shortfall {
+  if (pieces.some(({ end }) => end > stream.length)) return shortfallOf('damaged', 'the text ends early');
+  return pieces.some(({ start, end }) => stream.subarray(start, end).includes(ZEROS)) ? PARTLY_BLANK : {};
 }
 
 /** Word 95 and older kept text in the code page of its font. */
-function readOld(stream: Buffer): Result {
+function readOld(stream: Buffer): PartialExtraction {
   const flags = stream.readUInt16LE(AT.flags);
   const fastSaved = (flags & FLAG.fastSaved) !== 0;
   const hasPieces = fastSaved && stream.readUInt16LE(AT.version) >= WORD_6;
@@ -87,7 +91,7 @@ function readOld(stream: Buffer): Result {
   return {
     text: plain(text),
     charset,
-    ...(doubtful ? lack('partly-read', 'an early Word format') : lackOf(stream, pieces)),
+    ...(doubtful ? shortfallOf('partly-read', 'an early Word format') : shortfallIn(stream, pieces)),
   };
 }
 
@@ -96,18 +100,18 @@ function requireOpen(stream: Buffer): void {
 }
 
 /** Word 1 and 2, whose file is the bare stream. */
-export function read({ bytes }: Body): Result {
+export function read({ bytes }: Body): PartialExtraction {
   requireOpen(bufferOf(bytes));
   return readOld(bufferOf(bytes));
 }
 
 /** The pieces hold every story in turn: body, notes, headers and footers, comments and text boxes. */
-export function readStorage(storage: Storage, stream: Buffer): Result {
+export function readStorage(storage: Storage, stream: Buffer): PartialExtraction {
   requireOpen(stream);
   if (stream.readUInt16LE(AT.version) < WORD_97) return readOld(stream);
   const tables = storage.stream(stream.readUInt16LE(AT.flags) & FLAG.secondTable ? '1Table' : '0Table');
   const pieces = piecesIn(tableAt(stream, tables, AT.pieces), 'flagged');
   const marks = marksIn(stream, tableAt(stream, tables, AT.formatting));
   const text = plain(pieces.map((piece) => pieceText(stream, piece, marks)).join(''));
-  return { text: lines(text, drawingTexts(tableAt(stream, tables, AT.drawings))), ...lackOf(stream, pieces) };
+  return { text: lines(text, drawingTexts(tableAt(stream, tables, AT.drawings))), ...shortfallIn(stream, pieces) };
 }

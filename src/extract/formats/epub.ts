@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import type { Zip } from '../containers/zip.js';
-import type { Result } from '../context.js';
-import { readPage } from '../html/page.js';
-import { lines } from '../office/embedded.js';
+import type { PartialExtraction } from '../context.js';
+import { readHtml } from '../html/html-text.js';
+import { lines } from '../office/text.js';
 import { Unreadable } from '../shortfall.js';
 import { walkXml } from '../xml-walk.js';
 
@@ -26,15 +26,15 @@ function pagesOf(zip: Zip): { pages: string[]; title?: string } {
   const title = /<dc:title[^>]*>([^<]+)/.exec(xml)?.[1];
   return {
     pages: [...new Set([...ordered, ...[...items.values()].filter((path) => zip.has(path))])],
-    title: title && readPage(title).text,
+    title: title && readHtml(title).text,
   };
 }
 
-export function read(zip: Zip): Result {
+export function read(zip: Zip): PartialExtraction {
   const { pages, title } = pagesOf(zip);
   // Fonts are often scrambled too, which hides no text.
   const locked = zip.has('META-INF/encryption.xml') ? unescape(zip.text('META-INF/encryption.xml')) : '';
   if (pages.some((page) => locked.includes(page))) throw new Unreadable('encrypted');
-  const text = lines(pages.map((page) => readPage(zip.text(page)).text));
+  const text = lines(pages.map((page) => readHtml(zip.text(page)).text));
   return { text: text && lines(title ?? '', text), title };
 }

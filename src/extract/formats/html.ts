@@ -1,9 +1,9 @@
 import type { Body } from '../../model/document.js';
 import { toUtf8 } from '../charset.js';
-import { readPage } from '../html/page.js';
-import type { Reading } from '../reader.js';
+import { readHtml } from '../html/html-text.js';
+import type { PartialExtraction } from '../context.js';
 
-export function read({ bytes, contentType }: Body): Reading {
+export function read({ bytes, contentType }: Body): PartialExtraction {
   const page = toUtf8(bytes, { contentType });
-  return { ...readPage(page.bytes), charset: page.charset };
+  return { ...readHtml(page.bytes), charset: page.charset };
 }

@@ -1,30 +1,43 @@
-import type { Body } from '../../model/document.js';
+import iconv from 'iconv-lite';
+import PostalMime from 'postal-mime';
+import type { Body, Shortfall } from '../../model/document.js';
 import { bufferOf } from '../bytes.js';
-import type { Context, Result } from '../context.js';
-import { joined, lack } from '../shortfall.js';
+import { decodeAs, decodeLegacy } from '../charset.js';
+import type { PartialExtraction } from '../context.js';
+import { readHtml } from '../html/html-text.js';
+import { shortfallOf } from '../shortfall.js';
 
-function decoded(content: string, encoding: string): Buffer {
-  if (/base64/i.test(encoding)) return Buffer.from(content, 'base64');
-  if (!/quoted-printable/i.test(encoding)) return Buffer.from(content, 'latin1');
-  const byte = (_: string, hex?: string): string => (hex ? String.fromCharCode(Number.parseInt(hex, 16)) : '');
-  return Buffer.from(content.replace(/=(?:([\da-f]{2})|[ \t]*\r?\n)/gi, byte), 'latin1');
+const WESTERN = 'windows-1252';
+
+/**
+ * postal-mime takes a part that declares no charset for Windows-1252, which turns Russian into nonsense. And Node 20
+ * gives some letters of that charset, such as œ, as control characters. So such text is decoded again from its bytes.
+ */
+function corrected(decoded: string): string {
+  const text = decoded.replace(/[\x80-\x9f]+/g, (controls) => decodeAs(Buffer.from(controls, 'latin1'), WESTERN));
+  const bytes = iconv.encode(text, WESTERN);
+  return decodeAs(bytes, WESTERN) === text && !text.includes('\ufffd') ? decodeLegacy(bytes, WESTERN).text : text;
+}
+
+/** postal-mime does not report a file that is cut short, or a part that it cannot decode. */
+function shortfallIn(file: Buffer, contentType: string, text: string): Shortfall {
+  const [, quoted, bare] = /boundary\s*=\s*(?:"([^"]+)"|([^\s;]+))/i.exec(contentType) ?? [];
+  if (!file.includes(`--${quoted ?? bare}--`)) return shortfallOf('damaged', 'the file ends early');
+  return text.includes('\ufffd') ? shortfallOf('partly-read', 'its charset is not declared rightly') : {};
 }
 
 /** A page saved as one file by a browser or by Word. */
-export async function read({ bytes }: Body, context: Context): Promise<Result> {
-  const message = bufferOf(bytes).toString('latin1');
-  const boundary = /boundary\s*=\s*(?:"([^"]+)"|([^\s;]+))/i.exec(message);
-  if (!boundary) throw new Error('its parts have no boundary');
-  const parts = message.split(`--${boundary[1] ?? boundary[2]}`).slice(1);
-  const pages = [];
-  for (const part of parts) {
-    const headEnd = part.search(/\r?\n\r?\n/);
-    const head = part.slice(0, headEnd).replace(/\r?\n[ \t]+/g, ' ');
-    const contentType = /^content-type:\s*(text\/(?:html|plain).*)/im.exec(head)?.[1];
-    const encoding = /^content-transfer-encoding:(.*)/im.exec(head)?.[1] ?? '';
-    if (contentType)
-      pages.push(await context.readInner({ bytes: decoded(part.slice(headEnd), encoding), contentType }));
-  }
-  const ending = parts.at(-1)?.startsWith('--') ? {} : lack('damaged', 'the file ends early');
-  return { ...joined(pages.filter(({ shortfall }) => shortfall !== 'textless')), title: pages[0]?.title, ...ending };
+export async function read({ bytes }: Body): Promise<PartialExtraction> {
+  const { html, text = '', headers } = await PostalMime.parse(bytes);
+  const found = html === undefined ? { text: corrected(text) } : readHtml(corrected(html));
+  const contentType = headers.find(({ key }) => key === 'content-type')?.value ?? '';
+  // Its links are relative to the address that it was saved from, and not to this file's.
+  const { title, shortfall, shortfallDetail } = found;
+  return {
+    text: found.text,
+    title,
+    shortfall,
+    shortfallDetail,
+    ...shortfallIn(bufferOf(bytes), contentType, found.text),
+  };
 }

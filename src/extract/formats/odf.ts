@@ -1,7 +1,7 @@
 import type { Zip } from '../containers/zip.js';
-import type { Context, Result } from '../context.js';
+import type { Context, PartialExtraction } from '../context.js';
 import { OPEN_DOCUMENT, OPEN_SPREADSHEET } from '../office/dialects.js';
-import { embeddedText, lines } from '../office/embedded.js';
+import { embeddedText, lines } from '../office/text.js';
 import { markupText } from '../office/markup-text.js';
 import { Unreadable } from '../shortfall.js';
 
@@ -15,7 +15,7 @@ const withoutPlaceholders = (styles: string): string =>
     )
     .join('');
 
-export async function read(zip: Zip, context: Context): Promise<Result> {
+export async function read(zip: Zip, context: Context): Promise<PartialExtraction> {
   if (zip.has('META-INF/manifest.xml') && zip.text('META-INF/manifest.xml').includes('encryption-data')) {
     throw new Unreadable('encrypted');
   }

@@ -1,12 +1,14 @@
+// PostScript is a program, so its text is guessed from the strings that it shows (postscript/), and Ghostscript adds to
+// that where it is installed. No library can be shipped in its place: Ghostscript's licence is the AGPL.
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
 import { bufferOf } from '../bytes.js';
-import type { Context, Result } from '../context.js';
+import type { Context, PartialExtraction } from '../context.js';
 import { callsIn } from '../postscript/calls.js';
 import { dvipsText } from '../postscript/dvips.js';
 import { genericText } from '../postscript/generic.js';
 import { ghostscriptText } from '../postscript/ghostscript.js';
 import { groffText } from '../postscript/groff.js';
-import { lack } from '../shortfall.js';
+import { shortfallOf } from '../shortfall.js';
 import { supplemented } from '../supplement.js';
 
 const WITH_PREVIEW = 0xc6d3d0c5;
@@ -45,16 +47,24 @@ function shownBy(source: string, producer: string | undefined): string {
 }
 
 const BREAKS = new RegExp(`[\\s\\0-\\x1f${MAYBE_BREAK}]{2,}|[\\0-\\x09\\x0b-\\x1f]`, 'g');
-const strongest = (gap: string): string =>
-  gap.includes('\n') ? '\n' : gap.replaceAll(MAYBE_BREAK, '') ? ' ' : MAYBE_BREAK;
 
-export async function read({ bytes }: Body, { ocr }: Context): Promise<Result> {
+/** A run of gaps as one: a line break if it has one, or else a space if it has one. */
+function strongest(gap: string): string {
+  if (gap.includes('\n')) return '\n';
+  return gap.replaceAll(MAYBE_BREAK, '') ? ' ' : MAYBE_BREAK;
+}
+
+export async function read({ bytes }: Body, context: Context): Promise<PartialExtraction> {
   const program = programIn(bufferOf(bytes));
   const source = program.toString('latin1');
   const producer = producerOf(source);
   const own = shownBy(source, producer).replace(BREAKS, strongest).trim();
-  const second = await ghostscriptText(program, ocr).catch(() => undefined);
+  const second = await ghostscriptText(program, context).catch(() => undefined);
   const text = second ? supplemented(own, second.text, producer ? 'letters' : 'words') : own;
   const reader = text === own ? 'postscript' : `postscript+${second?.reader}`;
-  return { text, reader, ...lack('partly-read', 'PostScript is a program, and may show more text than was found') };
+  return {
+    text,
+    reader,
+    ...shortfallOf('partly-read', 'PostScript is a program, and may show more text than was found'),
+  };
 }

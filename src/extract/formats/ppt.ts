@@ -1,17 +1,21 @@
+// PowerPoint's binary format. No maintained library reads it, so this walks its records, inside the container that cfb opens.
 import { inflateSync } from 'node:zlib';
 import type { Storage } from '../containers/compound.js';
 import { inflate } from '../containers/inflate.js';
-import type { Context, Result } from '../context.js';
-import { embeddedText, lines } from '../office/embedded.js';
+import type { Context, PartialExtraction } from '../context.js';
+import { embeddedText, lines } from '../office/text.js';
 import { SHAPE_PROPERTIES, recordAt, recordsIn, shapeTexts, type OfficeRecord } from '../office/office-art.js';
-import { Unreadable, lack } from '../shortfall.js';
+import { Unreadable, shortfallOf } from '../shortfall.js';
 
 // prettier-ignore
 const RECORD = {
   document: 1000, documentAtom: 1001, listEntry: 1011, master: 1016, textHeader: 3999, wideText: 4000, narrowText: 4008, string: 4026,
   handout: 4041, footers: 4057, slideList: 4080, edit: 4085, object: 4113, tagData: 5003, directory: 6002, comment: 12000,
 } as const;
-const [FREE_TEXT, MASTER_LIST, COMMENT_TEXT, DEEPEST] = [4, 1, 1, 64];
+const FREE_TEXT = 4;
+const MASTER_LIST = 1;
+const COMMENT_TEXT = 1;
+const DEEPEST = 64;
 const ENCRYPTED = 0xf3d1c4df;
 
 /** Each save appends to the stream. The chain of edits tells which records are still in use, by their ids. */
@@ -26,7 +30,8 @@ function liveRecords(stream: Buffer, lastEdit: number): Map<number, OfficeRecord
     if (directory?.type !== RECORD.directory) return undefined;
     const { data } = directory;
     for (let entry = 0; entry + 4 <= data.length;) {
-      const [first, count] = [data.readUInt32LE(entry) & 0xfffff, data.readUInt32LE(entry) >>> 20];
+      const first = data.readUInt32LE(entry) & 0xfffff;
+      const count = data.readUInt32LE(entry) >>> 20;
       entry += 4;
       for (let id = first; id < first + count && entry + 4 <= data.length; id++, entry += 4) {
         const record = live.get(id) ?? recordAt(stream, data.readUInt32LE(entry));
@@ -90,7 +95,7 @@ function objectIn({ instance: isPacked, data }: OfficeRecord, { budget }: Contex
   }
 }
 
-export async function readStorage(storage: Storage, stream: Buffer, context: Context): Promise<Result> {
+export async function readStorage(storage: Storage, stream: Buffer, context: Context): Promise<PartialExtraction> {
   const name = ['PP97_DUALSTORAGE/Current User', 'Current User'].find((candidate) => storage.has(candidate));
   const user = name ? storage.stream(name) : Buffer.alloc(0);
   const hasUser = user.length >= 20;
@@ -108,7 +113,7 @@ export async function readStorage(storage: Storage, stream: Buffer, context: Con
   // A star stands for a slide's number or date.
   const text = lines(slides.texts.filter((piece) => piece !== '*')).replace(/[\r\v]/g, '\n');
   const why = live
-    ? slides.damaged && lack('damaged', 'a record is cut short or blank')
-    : lack('partly-read', 'its list of slides cannot be read');
+    ? slides.damaged && shortfallOf('damaged', 'a record is cut short or blank')
+    : shortfallOf('partly-read', 'its list of slides cannot be read');
   return { text: lines(text, await embeddedText(objects, context)), ...why };
 }

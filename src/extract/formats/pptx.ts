@@ -1,7 +1,9 @@
+// Our own reader. officeparser, which also reads OpenDocument and EPUB, takes over 120 MB and brings a second pdf.js. On
+// Apache Tika's test files it gave text for 43 of 52 in those formats, and a first draft of these readers for 44.
 import type { Zip } from '../containers/zip.js';
-import type { Context, Result } from '../context.js';
+import type { Context, PartialExtraction } from '../context.js';
 import { OPEN_XML } from '../office/dialects.js';
-import { embeddedText, lines } from '../office/embedded.js';
+import { embeddedText, lines } from '../office/text.js';
 import { markupText } from '../office/markup-text.js';
 import { GRAPHICS, objectsOf, partText, related } from '../office/open-xml.js';
 
@@ -12,7 +14,7 @@ const withoutPlaceholders = (xml: string): string =>
     .filter((shape) => !/<p:ph[\s/>]/.test(shape))
     .join('');
 
-export async function read(zip: Zip, context: Context): Promise<Result> {
+export async function read(zip: Zip, context: Context): Promise<PartialExtraction> {
   const listed = related(zip, ['ppt/presentation.xml'], /\/slide$/);
   const slides = [...new Set([...zip.names(/^ppt\/slides\/[^/]+\.xml$/i), ...listed])];
   const notes = zip.names(/^ppt\/(?:notesSlides|comments)\/[^/]+\.xml$/i);

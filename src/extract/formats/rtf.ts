@@ -1,13 +1,37 @@
+// Our own reader, since the libraries ignore the code page of each font, and so lose Japanese and Czech text. Of 15 known
+// phrases in Apache Tika's test files, officeparser found 8 and rtf-parser 3.
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
-import { bufferOf, hasHole } from '../bytes.js';
+import { bufferOf, hasBlankPart } from '../bytes.js';
 import { decodeAs } from '../charset.js';
-import type { Result } from '../context.js';
+import type { PartialExtraction } from '../context.js';
 import { FONT_CODE_PAGES, codePageCharset } from '../office/code-pages.js';
-import { lines } from '../office/embedded.js';
-import { rubyIn } from '../office/ruby-field.js';
-import { tokensOf, type Token } from '../rtf/tokens.js';
-import { CHARACTERS, DESTINATIONS, ENTERED, type Destination } from '../rtf/words.js';
-import { HOLED, lack } from '../shortfall.js';
+import { lines, rubyIn } from '../office/text.js';
+import { CHARACTERS, DESTINATIONS, ENTERED, type Destination } from '../office/rtf-words.js';
+import { PARTLY_BLANK, shortfallOf } from '../shortfall.js';
+
+type Token =
+  | { readonly kind: 'open' | 'close' }
+  /** A control word such as `\par` or `\f2`, or a control symbol such as `\~`. */
+  | { readonly kind: 'control'; readonly name: string; readonly value?: number }
+  /** Bytes in the current font's code page, one to a character. */
+  | { readonly kind: 'bytes'; readonly bytes: string };
+
+const TOKEN = /([{}])|\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\([^])|([^\\{}\r\n\0]+)|[^]/y;
+
+/** `source` is the file read as Latin-1. */
+function* tokensOf(source: string): Generator<Token> {
+  const pattern = new RegExp(TOKEN);
+  for (let hit = pattern.exec(source); hit; hit = pattern.exec(source)) {
+    const [, brace, word, value, hex, symbol, text] = hit;
+    if (brace) yield { kind: brace === '{' ? 'open' : 'close' };
+    else if (word === 'bin') pattern.lastIndex += Math.max(0, Number(value ?? 0));
+    else if (word) yield { kind: 'control', name: word, value: value === undefined ? undefined : Number(value) };
+    else if (hex) yield { kind: 'bytes', bytes: String.fromCharCode(Number.parseInt(hex, 16)) };
+    else if (symbol)
+      yield '\\{}'.includes(symbol) ? { kind: 'bytes', bytes: symbol } : { kind: 'control', name: symbol };
+    else if (text) yield { kind: 'bytes', bytes: text };
+  }
+}
 
 /** What a group inherits from the one around it. */
 interface State {
@@ -21,7 +45,8 @@ interface State {
 
 const PLATFORM_PAGES: Readonly<Record<string, number>> = { mac: 10000, pc: 437, pca: 850 };
 
-class Document {
+/** Takes the tokens of a file in turn, and gathers its text. */
+class RtfText {
   private readonly stack: State[] = [];
   private state: State = { destination: 'flow', fallback: 1, deleted: false, raised: false };
   private readonly text = { flow: '', aside: '', field: '', property: '' };
@@ -46,14 +71,14 @@ class Document {
     else this.close();
   }
 
-  finish(): Result {
+  finish(): PartialExtraction {
     this.flush();
     const { flow, aside } = this.text;
     const text = lines(flow.trim(), aside.trim()).replace(/\n\s+/g, '\n');
     return {
       text,
       charset: codePageCharset(this.page),
-      ...(this.stack.length > 0 && lack('damaged', 'the file ends early')),
+      ...(this.stack.length > 0 && shortfallOf('damaged', 'the file ends early')),
     };
   }
 
@@ -123,9 +148,9 @@ class Document {
   }
 }
 
-export function read({ bytes }: Body): Result {
-  const document = new Document();
+export function read({ bytes }: Body): PartialExtraction {
+  const document = new RtfText();
   const source = bufferOf(bytes).toString('latin1');
   for (const token of tokensOf(source)) document.take(token);
-  return { ...document.finish(), ...(hasHole(bytes) && !source.includes('\\bin') && HOLED) };
+  return { ...document.finish(), ...(hasBlankPart(bytes) && !source.includes('\\bin') && PARTLY_BLANK) };
 }

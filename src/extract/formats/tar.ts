@@ -1,13 +1,15 @@
+// A tar file is a list of 512-byte headers, each followed by its file. We walk it ourselves, so that every member counts
+// against the budget, and so that a file that is cut short is reported as such.
 import type { Body } from '../../model/document.js';
 import { bufferOf } from '../bytes.js';
 import { spend } from '../containers/inflate.js';
 import { readMembers, type ArchiveMember } from '../containers/members.js';
-import type { Context, Result } from '../context.js';
-import { lack } from '../shortfall.js';
+import type { Context, PartialExtraction } from '../context.js';
+import { shortfallOf } from '../shortfall.js';
 
 const BLOCK = 512;
 
-export async function read(body: Body, context: Context): Promise<Result> {
+export async function read(body: Body, context: Context): Promise<PartialExtraction> {
   const bytes = bufferOf(body.bytes);
   const members: ArchiveMember[] = [];
   let at = 0;
@@ -22,5 +24,8 @@ export async function read(body: Body, context: Context): Promise<Result> {
     at += BLOCK * (1 + Math.ceil(size / BLOCK));
   }
   const ended = at < bytes.length && bytes.subarray(at).every((byte) => byte === 0);
-  return { ...(await readMembers('tar', members, context)), ...(ended ? {} : lack('damaged', 'the file ends early')) };
+  return {
+    ...(await readMembers('tar', members, context)),
+    ...(ended ? {} : shortfallOf('damaged', 'the file ends early')),
+  };
 }

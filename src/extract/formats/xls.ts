@@ -2,11 +2,11 @@ import type { Body } from '../../model/document.js';
 import { ZEROS, bufferOf } from '../bytes.js';
 import { decodeAs } from '../charset.js';
 import type { Storage } from '../containers/compound.js';
-import type { Result } from '../context.js';
+import type { PartialExtraction } from '../context.js';
 import { readCells, withoutCodes } from '../office/cells.js';
 import { codePageCharset } from '../office/code-pages.js';
-import { lines } from '../office/embedded.js';
-import { Unreadable, lack } from '../shortfall.js';
+import { lines } from '../office/text.js';
+import { Unreadable, shortfallOf } from '../shortfall.js';
 import { supplemented } from '../supplement.js';
 
 // prettier-ignore
@@ -22,18 +22,24 @@ const flagged = (data: Buffer): string => data.toString((data[0] ?? 0) & 1 ? 'ut
 function readDrawn(stream: Buffer): { texts: string[]; ended: boolean } {
   const texts: string[] = [];
   const isExcel97 = stream.readUInt16LE(4) === 0x600;
-  let [charset, owed, last, lastEnd] = ['windows-1252', 0, 0, 0];
+  let charset = 'windows-1252';
+  let charactersLeft = 0;
+  let last = 0;
+  let lastEnd = 0;
   // A workbook is a run of parts, of which the first lists the sheets.
-  let partsOwed = 1;
+  let partsLeft = 1;
   for (let at = 0; at + 4 <= stream.length; at += 4 + stream.readUInt16LE(at + 2)) {
     const type = stream.readUInt16LE(at);
     const data = stream.subarray(at + 4, at + 4 + stream.readUInt16LE(at + 2));
     // Zeros may pad the end, but no record follows them.
     if (type !== 0 && at > lastEnd + 32) break;
-    if (type !== 0) [last, lastEnd] = [type, at + 4 + data.length];
+    if (type !== 0) {
+      last = type;
+      lastEnd = at + 4 + data.length;
+    }
     if (type === RECORD.strings && data.includes(ZEROS)) return { texts, ended: false };
-    if (type === RECORD.sheet) partsOwed++;
-    if (type === RECORD.end) partsOwed--;
+    if (type === RECORD.sheet) partsLeft++;
+    if (type === RECORD.end) partsLeft--;
     if (type === RECORD.password) throw new Unreadable('encrypted');
     if (data.length < 2) continue;
     if (type === RECORD.codePage) charset = codePageCharset(data.readUInt16LE(0));
@@ -42,26 +48,26 @@ function readDrawn(stream: Buffer): { texts: string[]; ended: boolean } {
     } else if (type === RECORD.chartText) {
       texts.push(isExcel97 ? flagged(data.subarray(3)) : decodeAs(data.subarray(3), charset));
     } else if (type === RECORD.textBox && data.length >= 12) {
-      owed = data.readUInt16LE(10);
+      charactersLeft = data.readUInt16LE(10);
       texts.push('');
-    } else if (type === RECORD.more && owed > 0) {
-      const piece = flagged(data).slice(0, owed);
-      owed -= piece.length;
+    } else if (type === RECORD.more && charactersLeft > 0) {
+      const piece = flagged(data).slice(0, charactersLeft);
+      charactersLeft -= piece.length;
       texts.push(texts.pop() + piece);
     }
   }
-  return { texts, ended: last === RECORD.end && partsOwed <= 0 };
+  return { texts, ended: last === RECORD.end && partsLeft <= 0 };
 }
 
-export function read({ bytes }: Body): Result {
+export function read({ bytes }: Body): PartialExtraction {
   const stream = bufferOf(bytes);
   const { texts, ended } = readDrawn(stream);
   const cells = readCells(stream);
   return {
     ...cells,
     text: supplemented(cells.text, lines(texts)),
-    ...(ended ? {} : lack('damaged', 'the workbook is cut short or partly blank')),
+    ...(ended ? {} : shortfallOf('damaged', 'the workbook is cut short or partly blank')),
   };
 }
 
-export const readStorage = (_: Storage, stream: Buffer): Result => read({ bytes: stream });
+export const readStorage = (_: Storage, stream: Buffer): PartialExtraction => read({ bytes: stream });

@@ -2,12 +2,12 @@ import { decodeHTML } from 'entities';
 import type { Body } from '../../model/document.js';
 import { detached } from '../bytes.js';
 import { decodeText } from '../charset.js';
-import type { Result } from '../context.js';
-import { readPage } from '../html/page.js';
+import type { PartialExtraction } from '../context.js';
+import { readHtml } from '../html/html-text.js';
 import { GAP, TextBuilder, type Gap } from '../html/text-builder.js';
 import { OPEN_DOCUMENT, OPEN_XML } from '../office/dialects.js';
 import { markupText } from '../office/markup-text.js';
-import { lack } from '../shortfall.js';
+import { shortfallOf } from '../shortfall.js';
 import { walkXml } from '../xml-walk.js';
 
 const UNSEEN = new Set(['script', 'style', 'binData', 'binary', 'binary-data']);
@@ -23,17 +23,18 @@ const IS_ADDRESS = /^\s*(?:https?:\/\/|urn:|tag:)\S+\s*$/;
 const HOLDS_HTML = /<\/[a-z][a-z\d]*>|<(?:br|p|img|a|hr|div)[\s/>]|&#?\w+;/i;
 const OFFICE_ROOT = /<(w:wordDocument|pkg:package|office:document)[\s>]/;
 
-export function read({ bytes, contentType }: Body): Result {
+export function read({ bytes, contentType }: Body): PartialExtraction {
   const { text: xml, charset } = decodeText(bytes, { contentType });
   const office = OFFICE_ROOT.exec(xml.slice(0, 2048));
   if (office) {
-    const ending = !xml.includes(`</${office[1]}>`) && lack('damaged', 'the file ends early');
+    const ending = !xml.includes(`</${office[1]}>`) && shortfallOf('damaged', 'the file ends early');
     return { text: markupText(xml, office[1] === 'office:document' ? OPEN_DOCUMENT : OPEN_XML), charset, ...ending };
   }
 
   const text = new TextBuilder();
   const links: string[] = [];
-  let [pending, unseen] = ['', 0];
+  let pending = '';
+  let unseen = 0;
   let title: string | undefined;
   let root: string | undefined;
   let openRoots = 0;
@@ -42,7 +43,7 @@ export function read({ bytes, contentType }: Body): Result {
     if (IS_ADDRESS.test(pending)) links.push(pending.trim());
     else if (pending !== '') {
       // Feeds carry their items as escaped HTML.
-      const page = HOLDS_HTML.test(pending) ? readPage(pending) : undefined;
+      const page = HOLDS_HTML.test(pending) ? readHtml(pending) : undefined;
       const shown = page?.text ?? pending;
       for (const link of page?.links ?? []) links.push(link);
       text.add(shown, 0, shown.length, page !== undefined, false);
@@ -71,7 +72,7 @@ export function read({ bytes, contentType }: Body): Result {
     },
   });
   flush(GAP.none);
-  const ending = openRoots > 0 && lack('damaged', 'the file ends early');
+  const ending = openRoots > 0 && shortfallOf('damaged', 'the file ends early');
   // A sitemap shows nothing but its addresses.
   return { text: text.toString() || detached(links.join('\n')), title, links: links.map(detached), charset, ...ending };
 }

@@ -21,10 +21,14 @@ const ACTIVE =
   rb rp rt ruby script style svg template textarea title xmp`);
 const COMMON_INLINE = names('span b i u em code font path small tt');
 
+function gapOf(name: string): Gap {
+  if (BLOCKS.includes(name)) return GAP.line;
+  return SET_OFF.includes(name) ? GAP.maybe : GAP.tag;
+}
+
 const ELEMENTS = new Map(
   [...BLOCKS, ...SET_OFF, ...ACTIVE, ...COMMON_INLINE].map((name): [string, Element] => {
-    const gap = BLOCKS.includes(name) ? GAP.line : SET_OFF.includes(name) ? GAP.maybe : GAP.tag;
-    return [name, { name, gap, active: ACTIVE.includes(name) }];
+    return [name, { name, gap: gapOf(name), active: ACTIVE.includes(name) }];
   }),
 );
 

@@ -24,6 +24,9 @@ const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 const mayEndWord = (before: number, after: number): boolean =>
   isLower(before) ? isUpper(after) || isDigit(after) : isDigit(before) && (isUpper(after) || isLower(after));
 
+/** How many more bytes a UTF-8 character has after this first one: one less than its leading 1 bits. */
+const continuationsAfter = (first: number): number => Math.clz32(~first << 24) - 1;
+
 const uninitialised = (length: number): Uint16Array =>
   length <= 32 ? new Uint16Array(length) : new Uint16Array(Buffer.allocUnsafeSlow(2 * length).buffer);
 
@@ -66,7 +69,7 @@ export class TextBuilder {
         continue;
       }
       if (code >= 0xc0) {
-        const more = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
+        const more = continuationsAfter(code);
         code &= 0x3f >> more;
         for (let i = 0; i < more; i++) code = (code << 6) | ((bytes[++at] ?? 0) & 0x3f);
         if (code > 0xffff) {

@@ -1,7 +1,7 @@
-import type { Reading } from '../reader.js';
+import type { Shortfall } from '../../model/document.js';
 import type { Scanner } from './scanner.js';
 
-/** What a page shows of content that its own markup does not hold. */
+/** Signs that a page's content is not in its own markup, but comes from scripts or frames. */
 export interface Signs {
   scripts: boolean;
   /** It has an empty element of the kind that frameworks fill. */
@@ -32,7 +32,7 @@ export function isMountPoint(tag: Scanner, name: string): boolean {
   return isNamed && holdsNoText(tag, name);
 }
 
-/** Whether an element closes before any text but a word of waiting. */
+/** Whether an element closes before any text other than "Loading" and the like. */
 function holdsNoText({ bytes, end }: Scanner, name: string): boolean {
   let depth = 1;
   for (const [, text = '', slash, tag] of bytes
@@ -61,7 +61,7 @@ function isShell(body: string, { scripts, mountPoint, noscript }: Signs): boolea
 }
 
 /** Why a page's own text may not be what its readers see. */
-export function unseenIn(body: string, signs: Signs): Pick<Reading, 'shortfall' | 'shortfallDetail'> | undefined {
+export function unseenIn(body: string, signs: Signs): Shortfall | undefined {
   if (signs.frameset || (signs.frames && body.length < AROUND_FRAME && !signs.mountPoint)) {
     return { shortfall: 'partly-read', shortfallDetail: 'its content is in frames' };
   }

@@ -34,7 +34,7 @@ export function guard<Job, Result>(work: (job: Job) => Promise<Result>): (task: 
   process.on('SIGINT', () => {});
   // Libraries print warnings, and the parent's output is its user's data.
   process.stdout.write = process.stderr.write = () => true;
-  // An answer to a parent that has died is no news.
+  // Sending an answer fails if the parent has died. There is then nobody to tell.
   process.on('error', () => process.exit());
 
   return async ({ job, allowance: { cpuSeconds, memoryBytes } }) => {

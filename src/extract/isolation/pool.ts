@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Tinypool } from 'tinypool';
+import { HOUR, SECOND } from '../../system/duration.js';
 import type { Allowance, Guarded } from './guard.js';
 
 export interface Pool<Job, Result> {
@@ -10,12 +11,14 @@ export interface Pool<Job, Result> {
   close(): Promise<void>;
 }
 
-const IDLE_MS = 30_000;
+const IDLE_MS = 30 * SECOND;
 /** The watchdog counts processor time. This only ends a job that waits for ever without using any. */
-const PATIENCE_MS = 60 * 60_000;
+const JOB_TIMEOUT_MS = HOUR;
+/** A job that died after this share of its allowed time was most likely ended by the watchdog. */
+const NEARLY_ALL = 0.9;
 /** What readers and their programs need. API keys stay out of a process that parses strangers' files. */
 const PASSED_ON =
-  /^(?:PATH|PATHEXT|SYSTEMROOT|WINDIR|HOME|TE?MP|TMPDIR|LANG|LC_\w+|(?:DY)?LD_LIBRARY_PATH|TESSDATA_PREFIX|GS_LIB|TOPICTRAIL_(?:GHOSTSCRIPT|TESSERACT))$/i;
+  /^(?:PATH|PATHEXT|SYSTEMROOT|WINDIR|HOME|TE?MP|TMPDIR|LANG|LC_\w+|(?:DY)?LD_LIBRARY_PATH|TESSDATA_PREFIX|GS_LIB)$/i;
 
 async function start(worker: URL, size: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
@@ -45,7 +48,7 @@ export function createPool<Job, Result>(worker: URL, size = Math.min(4, availabl
   async function attempt(task: Guarded<Job>): Promise<Result> {
     const pool = closed ? undefined : await (started ??= start(worker, size));
     if (!pool || closed) throw new Error('closed');
-    return (await pool.run(task, { signal: AbortSignal.timeout(PATIENCE_MS) })) as Result;
+    return (await pool.run(task, { signal: AbortSignal.timeout(JOB_TIMEOUT_MS) })) as Result;
   }
 
   async function run(job: Job, allowance: Allowance): Promise<Result> {
@@ -57,8 +60,9 @@ export function createPool<Job, Result>(worker: URL, size = Math.min(4, availabl
         if (closed) throw new Error('the reader was stopped');
         // tinypool hands back what a job threw as a plain object; its own errors are about the process.
         if (!(error instanceof Error)) throw new Error(`the reader failed: ${(error as { message?: string }).message}`);
-        if (performance.now() - began > 900 * allowance.cpuSeconds) throw new Error('the reader took too long');
-        // An early death may be owed to the files before this one, or to a signal. A second one is not.
+        if (performance.now() - began > NEARLY_ALL * allowance.cpuSeconds * SECOND)
+          throw new Error('the reader took too long');
+        // A first crash may be caused by an earlier file, or by a signal. A second one is caused by this file.
         if (tries === 2) throw new Error('the reader crashed or ran out of memory');
       }
     }

@@ -1,8 +1,8 @@
 import * as XLSX from '@e965/xlsx';
 import * as codePages from '@e965/xlsx/dist/cpexcel';
-import type { Result } from '../context.js';
-import { lack } from '../shortfall.js';
-import { lines } from './embedded.js';
+import type { PartialExtraction } from '../context.js';
+import { shortfallOf } from '../shortfall.js';
+import { lines } from './text.js';
 
 XLSX.set_cptable(codePages);
 
@@ -12,7 +12,7 @@ function cellText(cell: XLSX.CellObject | undefined): string {
 }
 
 /** Every sheet's name and cells, with numbers and dates as they are shown. */
-export function readCells(bytes: Buffer): Result {
+export function readCells(bytes: Buffer): PartialExtraction {
   const { SheetNames, Sheets } = XLSX.read(bytes, { dense: true, cellFormula: false, cellHTML: false });
   const sheets = SheetNames.map((name) => {
     const rows = (Sheets[name]?.['!data'] ?? []) as XLSX.CellObject[][];
@@ -22,12 +22,12 @@ export function readCells(bytes: Buffer): Result {
       rows.filter(Boolean).map((row) => row.filter(Boolean).map(cellText).join('\t')),
     );
   });
-  // SheetJS passes over a sheet that it cannot parse.
+  // SheetJS skips a sheet that it cannot parse.
   const lost = SheetNames.find((name) => !Sheets[name]);
   return {
     text: lines(sheets),
     reader: 'sheetjs',
-    ...(lost === undefined ? {} : lack('damaged', `the sheet "${lost}" cannot be read`)),
+    ...(lost === undefined ? {} : shortfallOf('damaged', `the sheet "${lost}" cannot be read`)),
   };
 }
 

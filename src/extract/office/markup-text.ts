@@ -17,7 +17,8 @@ export type Dialect = ReadonlyMap<string, Rule>;
 
 /** The text of an XML part of an office file. Asides follow the rest, so that they split no word or phrase. */
 export function markupText(xml: string, dialect: Dialect): string {
-  const [flow, asides] = [new TextBuilder(), new TextBuilder()];
+  const flow = new TextBuilder();
+  const asides = new TextBuilder();
   const depth = { text: 0, aside: 0, hidden: 0 };
   const current = (): TextBuilder => (depth.aside > 0 ? asides : flow);
   walkXml(xml, {

@@ -11,11 +11,15 @@ export interface OfficeRecord {
 
 const HEADER_SIZE = 8;
 export const SHAPE_PROPERTIES = 0xf00b;
-const [WORD_ART, PICTURE, DESCRIPTION, HAS_DATA] = [0xc0, 0x104, 0x381, 0x8000];
+const WORD_ART = 0xc0;
+const PICTURE = 0x104;
+const DESCRIPTION = 0x381;
+const HAS_DATA = 0x8000;
 
 export function recordAt(bytes: Buffer, at: number): OfficeRecord | undefined {
   if (at + HEADER_SIZE > bytes.length) return undefined;
-  const [options, end] = [bytes.readUInt16LE(at), at + HEADER_SIZE + bytes.readUInt32LE(at + 4)];
+  const options = bytes.readUInt16LE(at);
+  const end = at + HEADER_SIZE + bytes.readUInt32LE(at + 4);
   const data = bytes.subarray(at + HEADER_SIZE, end);
   return {
     type: bytes.readUInt16LE(at + 2),
@@ -37,7 +41,8 @@ export function shapeTexts({ instance: count, data }: OfficeRecord): string[] {
   // PowerPoint describes other shapes by itself, with their kind and stale text.
   const shown = [WORD_ART];
   for (let i = 0, at = 6 * count; i < count && 6 * i + 6 <= data.length; i++) {
-    const [code, size] = [data.readUInt16LE(6 * i), data.readUInt32LE(6 * i + 2)];
+    const code = data.readUInt16LE(6 * i);
+    const size = data.readUInt32LE(6 * i + 2);
     if ((code & 0x3fff) === PICTURE) shown.push(DESCRIPTION);
     if (!(code & HAS_DATA)) continue;
     if (shown.includes(code & 0x3fff)) texts.push(data.toString('utf16le', at, at + size).replaceAll('\0', ''));

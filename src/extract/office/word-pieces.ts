@@ -5,7 +5,9 @@ export interface Piece {
   readonly wide: boolean;
 }
 
-const [FORMATTING, PIECE_TABLE, NARROW] = [1, 2, 0x40000000];
+const FORMATTING = 1;
+const PIECE_TABLE = 2;
+const NARROW = 0x40000000;
 
 /** The pieces in reading order. After a fast save they lie in any order, among text that was deleted. */
 export function piecesIn(table: Buffer, width: 'flagged' | 'narrow' | 'wide'): Piece[] {
@@ -18,20 +20,23 @@ export function piecesIn(table: Buffer, width: 'flagged' | 'narrow' | 'wide'): P
     const characters = list.readUInt32LE(4 * i + 4) - list.readUInt32LE(4 * i);
     const place = list.readUInt32LE(4 * (count + 1) + 8 * i + 2);
     const halved = width === 'flagged' && (place & NARROW) !== 0;
-    const [start, wide] = [halved ? (place - NARROW) / 2 : place, width !== 'narrow' && !halved];
+    const start = halved ? (place - NARROW) / 2 : place;
+    const wide = width !== 'narrow' && !halved;
     if (characters < 0) throw new Error('its text pieces are out of order');
     return { start, end: start + characters * (wide ? 2 : 1), wide };
   });
 }
 
 const PAGE = 512;
-const [DELETED, RAISED] = [0x0800, 0x2a48];
+const DELETED = 0x0800;
+const RAISED = 0x2a48;
 /** A property's operand size, by the top three bits of its code. Size 0 is given in the next byte. */
 const OPERAND_SIZES = [1, 1, 2, 4, 2, 2, 0, 3];
 
 function isSet(properties: Buffer, wanted: number): boolean {
   for (let at = 0; at + 3 <= properties.length;) {
-    const [code, operand] = [properties.readUInt16LE(at), properties.readUInt8(at + 2)];
+    const code = properties.readUInt16LE(at);
+    const operand = properties.readUInt8(at + 2);
     if (code === wanted) return (operand & 0x7f) !== 0;
     at += 2 + (OPERAND_SIZES[code >> 13] || 1 + operand);
   }
@@ -47,7 +52,8 @@ export interface Marks {
 
 /** What Word 97's character formatting does to the text. `bins` lists the pages of the stream that hold it. */
 export function marksIn(stream: Buffer, bins: Buffer): Marks {
-  const [deleted, shifts] = [new Uint8Array(stream.length), new Set<number>()];
+  const deleted = new Uint8Array(stream.length);
+  const shifts = new Set<number>();
   const count = Math.floor((bins.length - 4) / 8);
   for (let bin = 0; bin < count; bin++) {
     const start = PAGE * bins.readUInt32LE(4 * (count + 1 + bin));
@@ -56,7 +62,8 @@ export function marksIn(stream: Buffer, bins: Buffer): Marks {
     for (let run = 0; run < runs; run++) {
       const at = 2 * page.readUInt8(4 * (runs + 1) + run);
       const properties = page.subarray(at + 1, at === 0 ? 0 : at + 1 + page.readUInt8(at));
-      const [from, to] = [page.readUInt32LE(4 * run), page.readUInt32LE(4 * run + 4)];
+      const from = page.readUInt32LE(4 * run);
+      const to = page.readUInt32LE(4 * run + 4);
       if (isSet(properties, DELETED)) deleted.fill(1, from, to);
       if (isSet(properties, RAISED)) shifts.add(from).add(to);
     }

@@ -1,6 +1,6 @@
 import { inflateRawSync, inflateSync } from 'node:zlib';
 import { errorCode } from '../../system/errors.js';
-import { hasHole } from '../bytes.js';
+import { hasBlankPart } from '../bytes.js';
 
 const OPTIONS = { maxOutputLength: 32 * 1024 * 1024, chunkSize: 65_536 };
 const PACKED = /\/Filter\s*\[?\s*\/FlateDecode/;
@@ -41,12 +41,12 @@ export function damageIn(pdf: Buffer): string | undefined {
       at = pdf.indexOf('stream', at + 6);
       continue;
     }
-    if (hasHole(pdf.subarray(last, at))) return 'part of it is blank';
+    if (hasBlankPart(pdf.subarray(last, at))) return 'part of it is blank';
     last = stop;
     const data = pdf.subarray(at + (pdf[at + 6] === 13 && pdf[at + 7] === 10 ? 8 : 7), stop);
     if (data.length > 10 && PACKED.test(dictionary) && !PICTURE.test(dictionary)) {
       // Fonts are large, and unpacking them all would cost more than it tells.
-      if (FONT.test(dictionary) ? hasHole(data) : isCorrupt(data)) return 'some of its packed data is corrupt';
+      if (FONT.test(dictionary) ? hasBlankPart(data) : isCorrupt(data)) return 'some of its packed data is corrupt';
     }
     at = pdf.indexOf('stream', stop + 9);
   }

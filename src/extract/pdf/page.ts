@@ -1,22 +1,30 @@
 import { bytesAt, stringFrom, withMemory, withName, type Api } from './pdfium.js';
 import { isGarbled, tidy } from './text.js';
 
-export interface Page {
+export interface PdfPage {
   readonly text: string;
-  /** `picture`: its words, if any, are not text. `stamped`: a picture with a line or two on it. `garbled`: its fonts do not say which letters they draw. */
+  /**
+   * `picture`: its words, if any, are not text. `stamped`: it is a picture with a line or two on it.
+   * `garbled`: its fonts do not say which letters they draw.
+   */
   readonly doubt?: 'picture' | 'stamped' | 'garbled';
 }
 
 const OBJECT = { path: 2, image: 3, form: 5 } as const;
 const ANNOTATION = { link: 2, popup: 16, widget: 20 } as const;
-/** A page number is no text; nor, on a scan, is a library's download stamp. */
-const [NEXT_TO_NONE, STAMP] = [12, 300];
+/** Fewer letters than this, such as a page number, do not count as text. */
+const NEXT_TO_NONE = 12;
+/** Fewer letters than this on a scan may be only a library's download stamp. */
+const STAMP = 300;
+/** More paths than this, on a page without text, are probably letters drawn as shapes. */
 const OUTLINED_LETTERS = 300;
+/** On a long page, one character in this many is tested for a font that hides its letter. */
 const SAMPLE_STEP = 23;
 
 /** How much of a page's area is images, and how many paths it draws. */
 function survey(api: Api, page: number): { covered: number; paths: number } {
-  let [area, paths] = [0, 0];
+  let area = 0;
+  let paths = 0;
   const holdsImage = (object: number, depth: number): boolean => {
     const type = api._FPDFPageObj_GetType(object);
     if (type === OBJECT.path) paths += Math.max(1, api._FPDFPath_CountSegments(object) / 20);
@@ -37,7 +45,7 @@ function survey(api: Api, page: number): { covered: number; paths: number } {
   return { covered: area / (api._FPDF_GetPageWidthF(page) * api._FPDF_GetPageHeightF(page)), paths };
 }
 
-function pictureDoubt(api: Api, page: number, text: string): Page['doubt'] {
+function pictureDoubt(api: Api, page: number, text: string): PdfPage['doubt'] {
   const letters = text.length > 2 * STAMP ? STAMP : text.replace(/\P{L}/gu, '').length;
   if (letters >= STAMP) return undefined;
   const { covered, paths } = survey(api, page);
@@ -62,8 +70,8 @@ function annotations(api: Api, page: number): string[] {
   }).filter((text) => text !== '' && text !== 'Off');
 }
 
-/** Mends the two places where PDFium's text says less than its list of characters. */
-function mended(api: Api, layer: number, raw: string): string {
+/** Fixes the two places where PDFium's text says less than its list of characters. */
+function corrected(api: Api, layer: number, raw: string): string {
   const indexAt = (at: number): number => api._FPDFText_GetCharIndexFromTextIndex(layer, at);
   const placeOf = (at: number): string =>
     withMemory(api, 16, (point) => {
@@ -79,12 +87,12 @@ function mended(api: Api, layer: number, raw: string): string {
   );
 }
 
-export function readPage(api: Api, page: number): Page {
+export function readPdfPage(api: Api, page: number): PdfPage {
   const layer = api._FPDFText_LoadPage(page);
   const count = Math.max(0, api._FPDFText_CountChars(layer));
   const raw = withMemory(api, 4 * count + 2, (pointer) => {
     const written = api._FPDFText_GetText(layer, 0, count, pointer);
-    return mended(api, layer, bytesAt(api, pointer, 2 * Math.max(0, written - 1)).toString('utf16le'));
+    return corrected(api, layer, bytesAt(api, pointer, 2 * Math.max(0, written - 1)).toString('utf16le'));
   });
   const step = count > 20 * SAMPLE_STEP ? SAMPLE_STEP : 1;
   let unmapped = 0;
@@ -94,7 +102,10 @@ export function readPage(api: Api, page: number): Page {
   return { text: [tidy(raw, unmapped > count / 2), ...annotations(api, page)].join('\n'), doubt };
 }
 
-const [DOTS_PER_POINT, LONGEST_SIDE, GREY, WHITE] = [300 / 72, 5000, 1, 0xffffffff];
+const DOTS_PER_POINT = 300 / 72;
+const LONGEST_SIDE = 5000;
+const GREY = 1;
+const WHITE = 0xffffffff;
 
 /** The page as a grey picture in the PGM format, for OCR. */
 export function render(api: Api, page: number): Buffer {

@@ -13,7 +13,8 @@ export type Api = {
   _free(pointer: number): void;
 };
 
-const [NEEDS_PASSWORD, UNKNOWN_SECURITY] = [4, 5];
+const NEEDS_PASSWORD = 4;
+const UNKNOWN_SECURITY = 5;
 /** WebAssembly's memory never shrinks, so an instance that has grown past this is let go. */
 const KEPT_BYTES = 128 * 1024 * 1024;
 

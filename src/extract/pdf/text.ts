@@ -1,8 +1,6 @@
 import { LOST_LIGATURE, MAYBE_BREAK } from '../../model/document.js';
 import { fromTexCodes, withAccentsJoined } from '../tex-fonts.js';
 
-import { RIGHT_TO_LEFT, inReadingOrder } from './right-to-left.js';
-
 const NOT_LETTERS = /[\0-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]+/g;
 /** Some of these are on any page of prose in a Western language. */
 const COMMON_WORDS =
@@ -25,6 +23,25 @@ export function isGarbled(text: string, unmapped: number): boolean {
   const common = text.match(COMMON_WORDS)?.length ?? 0;
   // Prose that did map must not vouch for the part that did not.
   return common < text.length / 250 || (unmapped < 0.6 * text.length && !/[=+()∑∫]/.test(text));
+}
+
+const LETTERS = '\\u05d0-\\u05ea\\u0621-\\u06d3\\ufb1d-\\ufdff\\ufe70-\\ufefc';
+const MARKS = '\\u0591-\\u05c7\\u06d6-\\u06ed';
+
+const RIGHT_TO_LEFT = new RegExp(`[${LETTERS}]`);
+const STRETCH = new RegExp(`[${LETTERS}](?:[${LETTERS}${MARKS} \\u200c.,،:()"'-]*[${LETTERS}])?`, 'g');
+
+/** Letters that only end a word: Hebrew's five final forms, and Arabic's tied t and short a. */
+const FINAL = '[ךםןףץةى]';
+const STARTS_WITH_FINAL = new RegExp(`(?<![${LETTERS}${MARKS}])${FINAL}[${LETTERS}]`, 'g');
+const ENDS_WITH_FINAL = new RegExp(`[${LETTERS}]${FINAL}(?![${LETTERS}${MARKS}])`, 'g');
+
+const uses = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** A page's Hebrew and Arabic in reading order. Some files give them as drawn, from the left, as their words' ends show. */
+export function inReadingOrder(text: string): string {
+  if (uses(text, STARTS_WITH_FINAL) <= uses(text, ENDS_WITH_FINAL)) return text;
+  return text.replace(STRETCH, (stretch) => stretch.split('').reverse().join(''));
 }
 
 /** A code that is no letter, in a word of Latin letters. Word gives the `ti` of its fonts as a barred O. */

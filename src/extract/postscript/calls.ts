@@ -35,7 +35,9 @@ const OPAQUE: readonly (readonly [RegExp, string])[] = [
 
 function stringAt(source: string, start: number): { text?: string; end: number } {
   const rest = source.slice(start, start + LONGEST_STRING);
-  let [text, from, depth] = ['', 0, 1];
+  let text = '';
+  let from = 0;
+  let depth = 1;
   STRING_PART.lastIndex = 0;
   for (let hit = STRING_PART.exec(rest); hit; hit = STRING_PART.exec(rest)) {
     const [part, octal, escaped] = hit;
@@ -45,7 +47,8 @@ function stringAt(source: string, start: number): { text?: string; end: number }
     if (part === ')' && --depth === 0) return { text, end: start + from };
     if (part === '(') depth++;
     if (octal) text += String.fromCharCode(Number.parseInt(octal, 8) & 255);
-    else text += escaped ? (ESCAPES[escaped] ?? escaped) : part[0] === '\\' ? '' : part;
+    else if (escaped) text += ESCAPES[escaped] ?? escaped;
+    else if (part[0] !== '\\') text += part;
   }
   return { end: start + rest.length };
 }
@@ -74,7 +77,9 @@ export function* callsIn(source: string): Generator<Call> {
       token.lastIndex = end;
       if (text !== undefined && depth === 0) operands.push({ text });
     } else if (word[0] === '%') {
-      if (FRESH_START.test(word)) [depth, operands] = [0, []];
+      if (!FRESH_START.test(word)) continue;
+      depth = 0;
+      operands = [];
     } else if (word === '{') depth++;
     else if (word === '}') depth = Math.max(0, depth - 1);
     else if (depth > 0 || word === '[' || word === ']') continue;

@@ -11,7 +11,11 @@ const BY_KERN = 'lmnopqrst';
 /** dvips writes no spaces, only moves. A move is a space if it is wider than any kern. */
 export function dvipsText(calls: Iterable<Call>): string {
   const figures: Call[] = [];
-  let [text, resolution, space, line, inFigure] = ['', 300, 0, 0, false];
+  let text = '';
+  let resolution = 300;
+  let space = 0;
+  let line = 0;
+  let inFigure = false;
   const move = (dots: number): string => (dots > resolution / 55 ? ' ' : '');
   for (const call of calls) {
     const { operator, operands } = call;

@@ -23,7 +23,8 @@ interface Run {
 
 /** A string after a name is a setting. One before two numbers and a flag is gnuplot's way to name a font. */
 function isShown(operands: readonly Operand[], at: number): boolean {
-  const [before, flag] = [operands[at - 1], operands[at + 3]];
+  const before = operands[at - 1];
+  const flag = operands[at + 3];
   return !(typeof before === 'string' && before.startsWith('/')) && flag !== 'true' && flag !== 'false';
 }
 
@@ -38,7 +39,8 @@ function decoded(bytes: string, charset: string, page: number): string {
 
 function runsIn(calls: Iterable<Call>, charset: string): Run[] {
   const runs: Run[] = [];
-  let [line, page]: [number | undefined, number] = [undefined, 0];
+  let line: number | undefined;
+  let page = 0;
   for (const { operator, operands } of calls) {
     const last = operands.findLastIndex(isText);
     if (last < 0) {
@@ -50,7 +52,8 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
       continue;
     }
     if (NOT_SHOWING.has(operator)) continue;
-    const [before, after] = [numbersIn(operands.slice(0, last)), numbersIn(operands.slice(last))];
+    const before = numbersIn(operands.slice(0, last));
+    const after = numbersIn(operands.slice(last));
     if (after.length === 2 || after.length === 4) line = after.at(-1);
     else if (before.length >= 2 && (before[0] ?? 0) > 9 && (before[1] ?? 0) > 9 && !isText(operands[0]))
       line = before[1];
@@ -69,6 +72,9 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
 /** The strings that any program shows. Without its fonts' widths, a gap between two on one line may or may not be a space. */
 export function genericText(calls: Iterable<Call>, charset = 'windows-1252'): string {
   return runsIn(calls, charset)
-    .map(({ text, line, isWord }, i, runs) => (line === runs[i - 1]?.line ? (isWord ? ' ' : MAYBE_BREAK) : '\n') + text)
+    .map(({ text, line, isWord }, i, runs) => {
+      if (line !== runs[i - 1]?.line) return `\n${text}`;
+      return (isWord ? ' ' : MAYBE_BREAK) + text;
+    })
     .join('');
 }

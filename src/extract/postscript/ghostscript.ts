@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Tools } from '../context.js';
 import { runProgram } from '../isolation/run-program.js';
-import { commandsFor } from '../programs.js';
 
 // prettier-ignore
 const ARGS = [
@@ -24,9 +24,9 @@ async function convert(command: string, input: Buffer): Promise<Buffer> {
 /** The text of the PDF that Ghostscript makes of a program, where it is installed. Its own text device loses word gaps. */
 export async function ghostscriptText(
   program: Buffer,
-  ocr?: string,
+  { ghostscript = [], ocr }: Tools,
 ): Promise<{ text: string; reader: string } | undefined> {
-  for (const command of commandsFor('ghostscript')) {
+  for (const command of ghostscript) {
     const output = await convert(command, program);
     if (output.length === 0) continue;
     const { readWithPdfium } = await import('../pdf/first-reader.js');

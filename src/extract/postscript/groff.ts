@@ -12,7 +12,11 @@ const WIDEST_KERN = 1.3;
 export function groffText(calls: Iterable<Call>): string {
   const figures: Call[] = [];
   const symbolFonts = new Map<Operand | undefined, boolean>();
-  let [text, line, trailing, inFigure, inSymbols] = ['', 0, 0, false, false];
+  let text = '';
+  let line = 0;
+  let trailing = 0;
+  let inFigure = false;
+  let inSymbols = false;
   for (const call of calls) {
     const { operator, operands } = call;
     if (operator === 'PBEGIN' || operator === 'PEND') inFigure = operator === 'PBEGIN';
@@ -32,7 +36,8 @@ export function groffText(calls: Iterable<Call>): string {
     if (group === 4) line = second;
     // groff saves a call by writing the space between two letters as their spacing.
     trailing = kind % 4 >= 2 ? (numbersIn(operands.slice(0, at)).at(-1) ?? 0) : 0;
-    text += inSymbols ? ' ' : trailing > WIDEST_KERN ? shown.text.split('').join(' ') : shown.text;
+    if (inSymbols) text += ' ';
+    else text += trailing > WIDEST_KERN ? shown.text.split('').join(' ') : shown.text;
   }
   return `${text.replace(/[\x80-\x9f\xad]/g, (code) => LIGATURES[code] ?? ' ')}\n${genericText(figures)}`;
 }

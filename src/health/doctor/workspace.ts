@@ -63,7 +63,7 @@ export async function testWorkspace(workspace: Workspace): Promise<Diagnosis[]> 
 }
 
 export async function testPrograms({ env }: Workspace): Promise<Diagnosis[]> {
-  const { ghostscript, tesseract } = await findPrograms();
+  const { ghostscript, tesseract } = await findPrograms(env);
   const chromium = findChromium(env);
   return [
     ok(`topictrail ${VERSION} on Node ${process.versions.node}.`),

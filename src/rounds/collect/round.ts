@@ -74,10 +74,13 @@ async function withSession<T>(
   }
 }
 
-async function requireFit({ topic, rounds, faults }: Session, { onProgress }: CollectOptions): Promise<void> {
+async function requireFit(
+  { workspace, topic, rounds, faults }: Session,
+  { onProgress }: CollectOptions,
+): Promise<void> {
   for (const message of faults.slice(0, 10)) onProgress?.({ kind: 'warning', message });
   requireSameQuery(topic, rounds);
-  await requireTools({ ocr: topic.ocr });
+  await requireTools({ ocr: topic.ocr }, workspace.env);
 }
 
 const openRoundOf = (rounds: readonly Round[]): Round | undefined =>

@@ -34,6 +34,6 @@ export async function importFiles(
   if (tables.length > 0) {
     throw new InputError(`${tables[0]} is no web archive, unlike ${warcs[0]?.name}.`, 'Import each kind by itself.');
   }
-  await requireTools({ ocr: topic.ocr });
+  await requireTools({ ocr: topic.ocr }, workspace.env);
   return (await import('./import-warcs.js')).importWarcs(workspace, topic, warcs, options);
 }

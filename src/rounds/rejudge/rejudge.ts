@@ -64,7 +64,7 @@ async function readAgain(
 ): Promise<RejudgeResult> {
   const counts = { read: 0, verdicts: 0, readings: 0 };
   for (const round of rounds.filter(({ origin }) => origin !== 'table')) {
-    for await (const reading of secondReadings(evidence, round, visitSettingsOf(topic), workspace.readers)) {
+    for await (const reading of secondReadings(evidence, round, visitSettingsOf(topic), workspace)) {
       signal?.throwIfAborted();
       if (++counts.read % 100 === 0)
         onProgress?.(`Read ${counted(counts.read, 'reply', 'replies')}, in round ${round.label}`);
@@ -143,7 +143,7 @@ export async function rejudge(
   if (apply && isNewQuery && into === undefined) {
     throw new InputError('A topic keeps its query.', 'To make a new topic from its evidence, give --into NAME.');
   }
-  await requireTools({ ocr: topic.ocr });
+  await requireTools({ ocr: topic.ocr }, workspace.env);
 
   const job = { ...options, workspace, topic };
   const snapshot = new ArchiveReader(archiveFolder(workspace, name));

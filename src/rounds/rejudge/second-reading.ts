@@ -2,7 +2,7 @@ import { Documents, canonicalOf } from '../../archive/documents.js';
 import type { Database } from '../../archive/database.js';
 import type { Evidenced, Rejudgings } from '../../archive/rejudgings.js';
 import type { Replay } from '../../archive/replay.js';
-import type { Reader } from '../../extract/reader.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { digestOf } from '../../system/digest.js';
 import type { Round } from '../../model/facts.js';
 import { isUnanswered, type Verdict } from '../../model/outcome.js';
@@ -54,7 +54,7 @@ export async function* secondReadings(
   { db, replay, rejudgings }: Evidence,
   round: Round,
   settings: VisitSettings,
-  readers: readonly Reader[],
+  workspace: Workspace,
 ): AsyncIterable<SecondReading> {
   const [documents, matcher] = [new Documents(db), matcherFor(settings)];
   let current: Evidenced | undefined;
@@ -80,7 +80,7 @@ export async function* secondReadings(
     return judge(matcher, { text: documents.text(text), type, reader, shortfall }, [url, finalUrl], cut);
   }
 
-  const replayer = createReplayer(settings, recording.recorded, { readers });
+  const replayer = createReplayer(settings, recording.recorded, workspace);
   try {
     for (const was of rejudgings.evidenced(round.id)) {
       // A probe that went unanswered left no record, and without it a stand-in would pass for the page.

@@ -1,4 +1,4 @@
-import type { Body, DocumentType, Extraction } from '../model/document.js';
+import type { Body, DocumentType, Extraction } from './document.js';
 
 /** What a reader found in a body. Without a `shortfall`, `text` is taken to be the whole text. */
 export interface Reading extends Omit<Extraction, 'type' | 'reader'> {

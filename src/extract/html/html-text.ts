@@ -1,22 +1,23 @@
 import { detached } from '../bytes.js';
-import type { Reading } from '../reader.js';
+import type { PartialExtraction } from '../context.js';
 import { Scanner } from './scanner.js';
 import { GAP, TextBuilder } from './text-builder.js';
 import { isMountPoint, isShown, unseenIn, type Signs } from './unseen.js';
 
 const RUNS = /^\s*(?:$|module|(?:text|application)\/(?:x-)?(?:java|ecma|j)script)/i;
 const SHOWS_VALUE = /^(?:text|search|submit|button|reset|email|url)$/;
-/** Past this much text a page is no shell, and nothing more is spent on finding out. */
-const SHELL_WATCH = 2000;
+/** A page with more text than this is not an empty shell for scripts to fill, so we stop looking for signs of one. */
+const LONGEST_SHELL = 2000;
 
-class Page {
+/** One pass over the tags of an HTML document, which gathers its text and links. */
+class HtmlText {
   private readonly tags: Scanner;
   private readonly body: TextBuilder;
   /** Ruby annotations would split the words that they explain, so they follow the text. */
   private readonly ruby = new TextBuilder();
   private readonly links: string[] = [];
   private readonly signs: Signs = { scripts: false, mountPoint: false, frameset: false, frames: false, noscript: '' };
-  private readonly facts: { -readonly [Key in keyof Reading]?: Reading[Key] } = {};
+  private readonly facts: { -readonly [Key in keyof PartialExtraction]?: PartialExtraction[Key] } = {};
   /** Where text goes; nowhere inside `rp`. */
   private into: TextBuilder | undefined;
   private templates = 0;
@@ -30,7 +31,7 @@ class Page {
     this.into = this.body = new TextBuilder(html.length >> 1);
   }
 
-  read(): Reading {
+  read(): PartialExtraction {
     const tags = this.tags;
     while (tags.next()) {
       if (tags.textEnd > tags.textStart) this.addText();
@@ -38,7 +39,7 @@ class Page {
       if (!element) continue;
       this.body.gap(element.gap);
       if (element.gap === GAP.line) this.into = this.body;
-      if (this.body.length < SHELL_WATCH && !tags.closing) this.signs.mountPoint ||= isMountPoint(tags, element.name);
+      if (this.body.length < LONGEST_SHELL && !tags.closing) this.signs.mountPoint ||= isMountPoint(tags, element.name);
       if (!element.active) continue;
       if (tags.closing) this.close(element.name);
       else this.open(element.name);
@@ -110,7 +111,7 @@ class Page {
 
   /** Elements that add no text of their own. */
   private note(name: string): void {
-    const [tags, facts] = [this.tags, this.facts];
+    const { tags, facts } = this;
     if (name === 'pre') this.preformatted++;
     else if (name === 'svg') this.inSvg = !tags.selfClosing;
     else if (name === 'rt') this.into = this.ruby;
@@ -133,7 +134,7 @@ class Page {
     else if (name === 'svg') this.inSvg = false;
     else if (name === 'rt' || name === 'rp' || name === 'ruby') this.into = this.body;
     else if (name === 'noscript' && this.noscriptStart !== undefined) {
-      if (this.body.length < SHELL_WATCH) this.signs.noscript += this.body.toString(this.noscriptStart);
+      if (this.body.length < LONGEST_SHELL) this.signs.noscript += this.body.toString(this.noscriptStart);
       this.noscriptStart = undefined;
       this.body.gap(GAP.space);
     }
@@ -165,5 +166,5 @@ class Page {
 }
 
 /** What a reader sees in a page, and what the page says of its links and its own address. Bytes are valid UTF-8. */
-export const readPage = (html: string | Buffer): Reading =>
-  new Page(typeof html === 'string' ? Buffer.from(html) : html).read();
+export const readHtml = (html: string | Buffer): PartialExtraction =>
+  new HtmlText(typeof html === 'string' ? Buffer.from(html) : html).read();
