@@ -1,3 +1,8 @@
+/**
+ * A whole study in a minute, with no network. `simulation.ts` serves a made-up Web (`web.ts`, whose pages come from
+ * `prose.ts` and `documents.ts`) and three engines (`engine.ts`) through one local proxy, and moves them on a year
+ * before each round. The rounds themselves are collected by the same code as those of any topic.
+ */
 import { existsSync, rmSync } from 'node:fs';
 import { systemClock, type Clock } from '../system/clock.js';
 import { InputError } from '../system/errors.js';
@@ -9,9 +14,10 @@ import { DEMO_TOPIC, startSimulation } from './simulation.js';
 
 export const DEMO = 'demo';
 
-/** Makes way for a new demo, but never at the cost of a real study. */
+/** Removes the archive of an earlier demo, but never that of a real study with the same name. */
 function removeEarlierDemo(workspace: Workspace): void {
-  const [file, archive] = [topicFile(workspace, DEMO), archiveFolder(workspace, DEMO)];
+  const file = topicFile(workspace, DEMO);
+  const archive = archiveFolder(workspace, DEMO);
   const isOurs = existsSync(file) && readWrittenTopic(workspace, DEMO).written.description === DEMO_TOPIC.description;
   if (!isOurs && (existsSync(file) || existsSync(archive))) {
     throw new InputError(`${workspace.dir} has a topic "${DEMO}" of your own.`, 'Name another folder with --dir.');
@@ -24,7 +30,7 @@ function clockFrom(date: number): Clock {
   return { ...systemClock, now: () => Date.now() + shift };
 }
 
-/** Studies a simulated web through the same code as any topic, and yields each round as it is stored. */
+/** Yields each round as it is stored. */
 export async function* runDemo(workspace: Workspace, signal?: AbortSignal): AsyncIterable<RoundSummary> {
   removeEarlierDemo(workspace);
   writeTopic(workspace, DEMO, DEMO_TOPIC);

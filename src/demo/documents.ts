@@ -1,4 +1,5 @@
-import { strToU8, zipSync } from 'fflate';
+import { buffer } from 'node:stream/consumers';
+import { ZipFile } from 'yazl';
 
 /** Plain words and addresses, which need no escaping in any format. */
 export interface Content {
@@ -28,7 +29,7 @@ function pdf({ title, sentences }: Content): string {
   return `${body}xref\n0 5\n0000000000 65535 f\r\n${places}trailer<</Root 1 0 R/Size 5>>\nstartxref\n${body.length}\n%%EOF`;
 }
 
-function docx({ title, sentences }: Content): Uint8Array {
+function docx({ title, sentences }: Content): Promise<Uint8Array> {
   const ooxml = 'http://schemas.openxmlformats.org';
   const paragraphs = [title, ...sentences].map((text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`).join('');
   const mainType = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml';
@@ -42,9 +43,12 @@ function docx({ title, sentences }: Content): Uint8Array {
       `Type="${ooxml}/officeDocument/2006/relationships/officeDocument"/></Relationships>`,
     'word/document.xml': `<w:document xmlns:w="${ooxml}/wordprocessingml/2006/main"><w:body>${paragraphs}</w:body></w:document>`,
   };
-  const files = Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]));
+  const zip = new ZipFile();
   // A fixed date, so that the same content gives the same bytes.
-  return zipSync(files, { mtime: new Date(2020, 0, 1) });
+  const mtime = new Date(2020, 0, 1);
+  for (const [name, xml] of Object.entries(parts)) zip.addBuffer(Buffer.from(xml), name, { mtime });
+  zip.end();
+  return buffer(zip.outputStream);
 }
 
 export const FORMATS = {

@@ -8,9 +8,11 @@ import { contentOf, isLive, type SimulatedPage } from './web.js';
 
 export const CAP = 100;
 const PAGE_SIZE = 20;
+/** The yearly chance that an engine drops a page which is gone or off the topic. */
+const NOTICES_A_DEAD_PAGE = 0.6;
 
 /** The yearly chances that an engine takes in a page which it lacks, and drops one which it has. */
-export interface Habits {
+export interface Chances {
   readonly finds: number;
   readonly forgets: number;
 }
@@ -39,15 +41,15 @@ export class SimulatedEngine {
 
   constructor(private readonly random: Random) {}
 
-  recrawl(pages: readonly SimulatedPage[], { finds, forgets }: Habits): void {
+  recrawl(pages: readonly SimulatedPage[], { finds, forgets }: Chances): void {
     const { index, random } = this;
     for (const page of pages) {
       const isKnown = index.has(page);
-      // A dead page lingers until the engine happens to look again.
-      if (isKnown && random.chance(isLive(page) ? forgets : 0.6)) index.delete(page);
+      if (isKnown && random.chance(isLive(page) ? forgets : NOTICES_A_DEAD_PAGE)) index.delete(page);
       else if (isLive(page) && (isKnown || random.chance(finds))) {
         const { title, sentences } = contentOf(page);
-        const [words, rank] = [spaced([title, ...sentences].join(' ')), page.rank + random.next() / 4];
+        const words = spaced([title, ...sentences].join(' '));
+        const rank = page.rank + random.next() / 4;
         index.set(page, { url: page.url, title, content: sentences.slice(1, 4).join(' '), words, rank });
       }
     }

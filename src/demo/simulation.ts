@@ -1,15 +1,16 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { CAP, SimulatedEngine, type Habits } from './engine.js';
+import { CAP, SimulatedEngine, type Chances } from './engine.js';
 import { seeded } from './random.js';
 import { QUERY, SimulatedWeb } from './web.js';
 
 const FIRST_YEAR = 2020;
+/** The pages that are added in each year. */
 const BIRTHS = [180, 70, 80, 90, 90, 110];
 
-/** Three temperaments: a steady engine, one that purges its index in 2023, and a small one that grows. */
-const ENGINES: Readonly<Record<string, (year: number) => Habits>> = {
+/** A steady engine, one that purges its index in 2023, and a small one that grows. */
+const ENGINES: Readonly<Record<string, (year: number) => Chances>> = {
   alder: () => ({ finds: 0.7, forgets: 0.06 }),
   birch: (year) => (year === 2023 ? { finds: 0.3, forgets: 0.5 } : { finds: 0.55, forgets: 0.12 }),
   cedar: (year) => ({ finds: 0.2 + 0.06 * (year - FIRST_YEAR), forgets: 0.1 }),
@@ -42,15 +43,15 @@ export interface Simulation {
 export async function startSimulation(): Promise<Simulation> {
   const random = seeded(1);
   const web = new SimulatedWeb(random);
-  const engines = Object.entries(ENGINES).map(([name, habits]) => ({
+  const engines = Object.entries(ENGINES).map(([name, chancesIn]) => ({
     name,
-    habits,
+    chancesIn,
     engine: new SimulatedEngine(random),
   }));
 
   const server = createServer((request, response) => {
     const engine = engines.find(({ name }) => hostOfEngine(name) === request.headers.host)?.engine;
-    if (!engine) return web.answer(request, response);
+    if (!engine) return void web.answer(request, response);
     const reply = engine.answer(new URL(request.url ?? '', 'http://localhost'));
     response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
   });
@@ -63,7 +64,7 @@ export async function startSimulation(): Promise<Simulation> {
         const year = FIRST_YEAR + age;
         const date = Date.UTC(year, 5, 1, 9);
         web.evolve(date, births);
-        for (const { engine, habits } of engines) engine.recrawl(web.pages, habits(year));
+        for (const { engine, chancesIn } of engines) engine.recrawl(web.pages, chancesIn(year));
         yield { year, date };
       }
     },

@@ -9,6 +9,20 @@ export const QUERY = 'beekeeping OR apiculture';
 const OWNERS = 'university institute society ministry museum magazine forum college cooperative library club shop';
 const PLACES = ['north.example', 'river.example', 'hill.test', 'coast.example', 'valley.test'];
 
+/** The chance of each event in one year. */
+const YEARLY = {
+  siteCloses: 0.02,
+  siteIsWalled: 0.03,
+  pageGoes: 0.1,
+  pageReturns: 0.12,
+  pageMoves: 0.02,
+  pageIsEdited: 0.25,
+};
+/** The chance that an edit removes the query's term, or puts it back. */
+const EDIT = { leavesTopic: 0.15, returnsToTopic: 0.5 };
+/** The largest sites never close, so that the study keeps its size. */
+const LASTING_SITES = 6;
+
 interface Site {
   readonly host: string;
   /** How it answers for a page that it no longer has. */
@@ -55,24 +69,24 @@ export class SimulatedWeb {
     this.sites = hosts.map((host) => ({ host, softErrors: random.chance(0.2), walled: false, closed: false }));
   }
 
-  /** Lives through the year that ends at `now`. */
+  /** Simulates the year that ends at `now`. */
   evolve(now: number, births: number): void {
     const { random } = this;
     const someDay = (): number => now - 1000 * random.below((365 * DAY) / 1000);
-    for (const site of this.sites.slice(6)) {
-      site.closed ||= this.pages.length > 0 && random.chance(0.02);
-      site.walled = this.pages.length > 0 && random.chance(0.03);
+    for (const site of this.sites.slice(LASTING_SITES)) {
+      site.closed ||= this.pages.length > 0 && random.chance(YEARLY.siteCloses);
+      site.walled = this.pages.length > 0 && random.chance(YEARLY.siteIsWalled);
     }
     for (const page of this.pages) {
-      if (random.chance(page.online ? 0.1 : 0.12)) page.online = !page.online;
-      else if (random.chance(0.02)) this.byUrl.set((page.url = page.url.replace(/\/(?=[^/]*$)/, '/archive/')), page);
-      else if (page.format === 'html' && random.chance(0.25)) this.edit(page, someDay());
+      if (random.chance(page.online ? YEARLY.pageGoes : YEARLY.pageReturns)) page.online = !page.online;
+      else if (random.chance(YEARLY.pageMoves)) this.move(page);
+      else if (page.format === 'html' && random.chance(YEARLY.pageIsEdited)) this.edit(page, someDay());
     }
     for (let n = 0; n < births; n += 1) this.add(someDay());
   }
 
   /** Answers a request that came to it as to a proxy, which lets one port stand for many hosts. */
-  answer({ url = '', headers }: IncomingMessage, response: ServerResponse): void {
+  async answer({ url = '', headers }: IncomingMessage, response: ServerResponse): Promise<void> {
     const reply = (status: number, body: string | Uint8Array, more = {}): void =>
       void response.writeHead(status, { 'content-type': FORMATS.html.contentType, ...more }).end(body);
     const site = this.sites.find(({ host }) => host === headers.host);
@@ -88,7 +102,12 @@ export class SimulatedWeb {
     const validator = { 'last-modified': new Date(page.modified).toUTCString() };
     if (headers['if-modified-since'] === validator['last-modified']) return reply(304, '', validator);
     const { contentType, write } = FORMATS[page.format];
-    reply(200, write(contentOf(page)), { 'content-type': contentType, ...validator });
+    reply(200, await write(contentOf(page)), { 'content-type': contentType, ...validator });
+  }
+
+  private move(page: SimulatedPage): void {
+    page.url = page.url.replace(/\/(?=[^/]*$)/, '/archive/');
+    this.byUrl.set(page.url, page);
   }
 
   private edit(page: SimulatedPage, when: number): void {
@@ -99,7 +118,7 @@ export class SimulatedWeb {
       n === 0 || random.chance(share) ? prose.sentence() : old,
     );
     page.content = { ...page.content, sentences, links: [...page.content.links.slice(1), ...this.someLinks(1)] };
-    if (random.chance(page.onTopic ? 0.15 : 0.5)) page.onTopic = !page.onTopic;
+    if (random.chance(page.onTopic ? EDIT.leavesTopic : EDIT.returnsToTopic)) page.onTopic = !page.onTopic;
     page.modified = when;
   }
 

@@ -6,9 +6,8 @@ import type { HttpExchange } from '../model/http.js';
 import { userAgent } from '../system/version.js';
 import { createConnections, type Route } from './connections.js';
 import { bareHost, isPrivateAddress, isPrivateHost } from '../http/private-address.js';
-import { headerOf } from '../http/headers.js';
 import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
-import { proxyChooser, proxyRefusal } from './proxy.js';
+import { isFromProxy, proxyChooser, proxyRefusal } from './proxy.js';
 import type { Environment } from '../system/secrets.js';
 import { cachedLookup, unblockedLookup, type Lookup } from './resolver.js';
 import { transfer, type HttpRequest } from './transfer.js';
@@ -36,12 +35,6 @@ export interface HttpClient {
 const MAX_REQUESTS = 512;
 
 const privateAddress = (address: string): NoReplyError => new NoReplyError('private-address', address);
-
-/** Whether a proxy wrote this reply itself, having got none from the host. */
-const isFromProxy = (reply: HttpExchange): boolean =>
-  reply.status === 407 ||
-  (reply.status >= 400 &&
-    (headerOf(reply, 'x-squid-error') !== undefined || /\berror=/.test(headerOf(reply, 'proxy-status') ?? '')));
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return work;

@@ -5,6 +5,8 @@ import { unescape } from 'node:querystring';
 import ipaddr from 'ipaddr.js';
 import type { Environment } from '../system/secrets.js';
 import { errorCode, InputError } from '../system/errors.js';
+import { headerOf } from '../http/headers.js';
+import type { HttpExchange } from '../model/http.js';
 import { bareHost } from '../http/private-address.js';
 import { NoReplyError } from './no-reply.js';
 
@@ -66,6 +68,12 @@ export function toProxy(proxy: URL, path: string, headers: http.OutgoingHttpHead
 
 export const proxyFault = (error: unknown): NoReplyError =>
   new NoReplyError('our-network', `proxy: ${errorCode(error) ?? 'no answer'}`);
+
+/** Whether a proxy wrote this reply itself, having got none from the host. */
+export const isFromProxy = (reply: HttpExchange): boolean =>
+  reply.status === 407 ||
+  (reply.status >= 400 &&
+    (headerOf(reply, 'x-squid-error') !== undefined || /\berror=/.test(headerOf(reply, 'proxy-status') ?? '')));
 
 /** What it means when the proxy answers in the host's place. */
 export const proxyRefusal = (status: number): NoReplyError =>

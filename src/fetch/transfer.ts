@@ -35,14 +35,14 @@ export const MAX_ERROR_BYTES = 1024 * 1024;
 // The adapter alone: axios's merging of defaults and its transforms cost more than the request does.
 const adapter = axios.getAdapter('http');
 
-function headOf({ httpVersion, statusCode, statusMessage, rawHeaders }: IncomingMessage): Buffer {
+export function headOf({ httpVersion, statusCode, statusMessage, rawHeaders }: IncomingMessage): Buffer {
   let head = `HTTP/${httpVersion} ${statusCode} ${statusMessage}\r\n`;
   for (let i = 0; i < rawHeaders.length; i += 2) head += `${rawHeaders[i]}: ${rawHeaders[i + 1]}\r\n`;
   // Node has removed the chunk framing. Common Crawl renames the header in the same way.
   return Buffer.from(`${head.replace(/\n(?=transfer-encoding:)/gi, '\nX-Crawler-')}\r\n`, 'latin1');
 }
 
-function requestOf(outgoing: ClientRequest, body: Buffer | undefined): Buffer {
+export function requestOf(outgoing: ClientRequest, body: Buffer | undefined): Buffer {
   const { _header } = outgoing as ClientRequest & { _header: string };
   const head = Buffer.from(_header.replace(/^Proxy-Authorization:.*\r\n/m, ''), 'latin1');
   return body ? Buffer.concat([head, body]) : head;

@@ -1,3 +1,5 @@
+import { urlWithoutKeys } from '../system/secrets.js';
+
 /** What a source searches. Topic size is estimated only from sources of one scope. */
 export interface SourceProfile {
   /** For showing to people. To decide anything, ask `capabilitiesOf`. */
@@ -43,6 +45,26 @@ export function capabilitiesOf({ kind, sample }: Pick<SourceProfile, 'kind' | 's
     isSampled,
     followsLinks: kind === 'crawl',
   };
+}
+
+/** A profile as one list of what shapes the source's results. */
+function settingsOf({ settings, index, scope, ...rest }: SourceProfile): Record<string, string> {
+  // A crawl's index and scope are its name, which may change.
+  const searched = capabilitiesOf(rest).followsLinks ? {} : { index, scope };
+  const all = Object.entries({ ...settings, ...rest, ...searched }).filter(([, value]) => value !== undefined);
+  // Release 1.0.0 stored any key that was written into a source's url.
+  return Object.fromEntries(all.map(([name, value]) => [name, urlWithoutKeys(String(value))]));
+}
+
+/** How a source was reconfigured, as in `cap: 100 to 200`. */
+export function profileChanges(before: SourceProfile, now: SourceProfile): string[] {
+  // An imported round does not say how its sources were set.
+  if (before.vendor === 'imported' || now.vendor === 'imported') return [];
+  const old = settingsOf(before);
+  const current = settingsOf(now);
+  return Object.keys({ ...old, ...current })
+    .filter((name) => old[name] !== current[name])
+    .map((name) => `${name}: ${old[name] ?? 'unset'} to ${current[name] ?? 'unset'}`);
 }
 
 export interface Cost {
@@ -99,6 +121,8 @@ export interface ChunkFact {
   readonly requests: number;
   readonly results: number;
   readonly note?: string;
+  /** For a level of a crawl, the number of links from a seed. URLs that only a sitemap led to have none. */
+  readonly crawlDepth?: number;
 }
 
 /** One result received. */

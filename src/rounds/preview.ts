@@ -2,7 +2,7 @@ import { SECOND } from '../system/duration.js';
 import type { VisitSettings } from '../model/visit.js';
 import { parseQuery } from '../query/parse.js';
 import { createSource } from '../sources/catalog.js';
-import type { Trial } from '../sources/source.js';
+import type { Preview } from '../sources/source.js';
 import type { TopicDefinition } from '../workspace/schema.js';
 import { visitSettingsOf } from '../workspace/topic.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -11,7 +11,7 @@ import { createVisitor } from '../visit/visitor.js';
 /** How long one batch of documents is waited for. Those of slow hosts are left out. */
 const PATIENCE = 6 * SECOND;
 
-export interface SourcePreview extends Trial {
+export interface SourcePreview extends Preview {
   readonly source: string;
   readonly type: string;
   /** How the vendor's terms restrict keeping results. */
@@ -68,13 +68,13 @@ export function previewTopic(
   return Promise.all(
     topic.sources.map(async (definition) => {
       const source = createSource(definition, workspace);
-      const trial = await source.trial?.({ query, env, clock, signal, read });
+      const preview = await source.preview?.({ query, env, clock, signal, read });
       return {
         source: source.name,
         type: definition.type,
         results: [],
         requests: 0,
-        ...trial,
+        ...preview,
         storageTerms: source.terms?.storage,
       };
     }),

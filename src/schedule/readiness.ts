@@ -57,9 +57,15 @@ async function testSource(
     const source = createSource(definition, workspace);
     const { hasIndex, followsLinks } = capabilitiesOf(source.profile);
     const needsNetwork = hasIndex || followsLinks;
-    if (!source.trial || (offline && needsNetwork)) return note(`${name} was not tested.`);
-    const trial = await source.trial({ query: query ? parseQuery(query) : undefined, env, clock, signal, brief: true });
-    if (trial.problem) return problem(`${name}: ${withoutSecrets(trial.problem, env)}`);
+    if (!source.preview || (offline && needsNetwork)) return note(`${name} was not tested.`);
+    const preview = await source.preview({
+      query: query ? parseQuery(query) : undefined,
+      env,
+      clock,
+      signal,
+      brief: true,
+    });
+    if (preview.problem) return problem(`${name}: ${withoutSecrets(preview.problem, env)}`);
     return ok(`${name} ${hasIndex ? 'answers' : 'can be read'}.`);
   } catch (error) {
     signal.throwIfAborted();

@@ -62,6 +62,10 @@ function noSuchType(type: unknown, types: readonly SourceType[]): string {
 export const describeSources = (engines?: readonly Engine[]): SourceDescription[] =>
   typesWith(engines).map(({ description }) => description);
 
+/** How each adapter that takes a key is given it. */
+export const keysOf = (engines: readonly Engine[]): NonNullable<Engine['key']>[] =>
+  [...BUILT_IN, ...engines].flatMap(({ key }) => key ?? []);
+
 /** The schema of one entry of a topic's `sources`. */
 export function sourceSchema(engines?: readonly Engine[]): z.ZodType<SourceDefinition> {
   const types = typesWith(engines);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { identify } from '../model/url.js';
+import { urlWithoutKeys } from '../system/secrets.js';
 import type { Engine } from './engine.js';
 import type { EngineSetup } from './engine-setup.js';
 import { entrySchema, type SourceDescription, type SourceType } from './source-type.js';
@@ -13,7 +14,8 @@ const address = z
   .refine((text) => !new URL(text).username && !new URL(text).password, 'A topic must hold no password or key.')
   .describe("The address of the engine's server.");
 
-const shared = {
+/** The settings that every engine has. */
+const commonSettings = {
   cap: z.int().positive().optional().describe('The most results that one query gives. Larger queries are split.'),
   requestsPerSecond: z.number().positive().optional().describe('How fast the engine may be asked.'),
   budget: z.int().nonnegative().optional().describe('The most requests in one round.'),
@@ -23,10 +25,11 @@ const shared = {
   scope: z.string().min(1).optional().describe('What is searched: "web", "scholarly", or the name of a collection.'),
 };
 
+/** An object without its undefined values, so that spreading it overwrites nothing with them. */
 const defined = <T extends object>(values: T): Partial<T> =>
   Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as Partial<T>;
 
-const plain = (value: unknown): string | number | boolean =>
+const asScalar = (value: unknown): string | number | boolean =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? value : JSON.stringify(value);
 
 /** The type of source that an adapter gives. */
@@ -40,7 +43,7 @@ export function engineType(engine: Engine): SourceType {
     ...defined({ url: engine.url, key, cap: engine.limits.cap, price, storageTerms }),
     ...defined({ budget: engine.budget ?? (price && PAID_BUDGET) }),
   };
-  const common = { url: description.needsUrl ? address : address.optional(), ...shared };
+  const common = { url: description.needsUrl ? address : address.optional(), ...commonSettings };
   const schema = entrySchema(description, { ...common, ...(engine.settings?.shape as object) });
 
   return {
@@ -59,9 +62,11 @@ export function engineType(engine: Engine): SourceType {
         probes: entry.probes ?? false,
         noiseFloor: entry.noiseFloor ?? false,
       };
+      const shownUrl = urlWithoutKeys(url);
+      // A change in any of these may change the results, so reports mark it.
       const shaping = defined({
         ...settings,
-        url: entry.url && url,
+        url: entry.url && shownUrl,
         cap: entry.cap,
         probes: entry.probes || undefined,
       });
@@ -72,13 +77,13 @@ export function engineType(engine: Engine): SourceType {
         profile: {
           kind: 'engine',
           vendor: type,
-          ...engine.profile(url, settings),
+          ...engine.profile(shownUrl, settings),
           ...defined({ index: entry.index, scope: entry.scope }),
-          settings: Object.fromEntries(Object.entries(shaping).map(([name, value]) => [name, plain(value)])),
+          settings: Object.fromEntries(Object.entries(shaping).map(([name, value]) => [name, asScalar(value)])),
         },
         // The catalog is loaded to read any topic, and the planner only to search.
         search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
-        trial: async (context) => (await import('./planner/trial.js')).tryEngine(setup, context),
+        preview: async (context) => (await import('./planner/trial.js')).tryEngine(setup, context),
       };
     },
   };

@@ -18,7 +18,7 @@ export interface SourceDescription {
     readonly variable: string;
     readonly required: boolean;
     readonly from?: string;
-    /** A key that the vendor publishes for everyone. It is no secret, so it is never masked. */
+    /** The key that the vendor publishes for everyone, used when none is set. It is never masked. */
     readonly shared?: string;
   };
   /** The most results that one query gives. */

@@ -1,4 +1,11 @@
+/**
+ * A source yields URLs for a topic. `catalog.ts` knows every type of source, and makes a `Source` from an entry of a
+ * topic file. `lists/` and `crawl/` are sources in themselves. An engine has three parts: an adapter in `engines/`
+ * fetches one result page, `client/` keeps the pace, the budget and the keys, and `planner/` decides what to ask.
+ * A source writes what it finds to a `SearchLog`, and never touches the archive itself.
+ */
 import type { Clock } from '../system/clock.js';
+import type { Environment } from '../system/secrets.js';
 import type { SearchLog } from '../model/search-log.js';
 import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';
@@ -17,7 +24,7 @@ export interface Documents {
   /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
   absent(): Promise<string[]>;
   /**
-   * A file that is no part of the topic, such as a sitemap, fetched with the same manners as any page, and once in
+   * A file that is no part of the topic, such as a sitemap, fetched with the same politeness as any page, and once in
    * a round. It is `absent` where the server has no such file for us, and nothing where that could not be found out.
    */
   download(url: string): Promise<Uint8Array | 'absent' | undefined>;
@@ -28,20 +35,20 @@ export interface SearchContext {
   readonly log: SearchLog;
   readonly documents: Documents;
   /** The environment, with the workspace's `.env`. */
-  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly env: Environment;
   readonly clock: Clock;
   readonly signal: AbortSignal;
 }
 
-export type TrialContext = Pick<SearchContext, 'query' | 'env' | 'clock' | 'signal'> & {
+export type PreviewContext = Pick<SearchContext, 'query' | 'env' | 'clock' | 'signal'> & {
   /** Only see whether the source answers, with as few requests as can be. */
   readonly brief?: boolean;
   /** The texts of those documents that can be had quickly. With them, a size beyond the cap can be estimated. */
   readonly read?: (urls: readonly string[]) => Promise<ReadonlyMap<string, string>>;
 };
 
-/** A first look at a source. Nothing is stored. */
-export interface Trial {
+/** What a source would give, found with a few requests. Nothing is stored. */
+export interface Preview {
   /** Why the source cannot be searched, in a sentence for people. */
   readonly problem?: string;
   /** Its first results. */
@@ -50,7 +57,7 @@ export interface Trial {
   readonly size?: { readonly results: number; readonly basis: 'counted' | 'estimated' | 'at least' };
   /** What a round of that size is likely to take, and whether the budget allows it. */
   readonly round?: { readonly requests: number; readonly cost?: Cost; readonly budget?: number };
-  /** The requests that the trial itself made. */
+  /** The requests that the preview itself made. */
   readonly requests: number;
 }
 
@@ -67,6 +74,9 @@ export interface Source {
    * result. It rejects only when the signal aborts or the log cannot be written.
    */
   search(context: SearchContext): Promise<SearchResult>;
-  /** Looks at the first results. Like `search`, it does not reject for a failing source. */
-  trial?(context: TrialContext): Promise<Trial>;
+  /** Reads the first results. Like `search`, it does not reject for a failing source. */
+  preview?(context: PreviewContext): Promise<Preview>;
 }
+
+export type Trial = Preview;
+export type TrialContext = PreviewContext;

@@ -16,7 +16,7 @@ const SECRET_NAME = '(?:key|token|secret|password|passwd|auth|authorization|sign
 /** The parameters that name a field to sort or search by, and only look like secrets. */
 const HARMLESS_NAME = '(?:sort|order|group|collapse|field|search)[_-]?key';
 const KEY_IN_URL = new RegExp(
-  `(?<=[?&;](?!${HARMLESS_NAME}=)[\\w.-]*${SECRET_NAME}=)[^&;#"{}\\s]+|(?<=//[^/@:"\\s]*:)[^/@"\\s]+(?=@)`,
+  `(?<=[?&;](?!${HARMLESS_NAME}=)[\\w.-]*${SECRET_NAME}=)[^&;#"{}\\s]+|(?<=//[^/@:"\\s]*:)[^/@"{}\\s]+(?=@)`,
   'gi',
 );
 /** What stands before a key that is given as one, as in `api_key=`, `"token": "` or `Authorization: Bearer `. */
@@ -54,12 +54,15 @@ export const maskKeys = (text: string, keys: readonly string[]): string => keys.
 
 /** The keys written into an address, as in `?apikey=...`, both as they are written and as the server reads them. */
 export function keysInUrl(url: string): string[] {
-  const written = (url.match(KEY_IN_URL) ?? []).filter((key) => !/^\*+$/.test(key));
+  const written = url.match(KEY_IN_URL) ?? [];
   return [...new Set(written.flatMap((key) => [key, new URLSearchParams(`key=${key}`).get('key') ?? key]))];
 }
 
-/** An address with three stars in place of each key, so that it reads the same after a key is replaced. */
-export const urlWithoutKeys = (url: string): string => url.replace(KEY_IN_URL, '***');
+/** Stands in an address for a key that is kept in the environment. */
+export const KEY_PLACEHOLDER = '{key}';
+
+/** An address with a placeholder for each key, so that it reads the same after a key is replaced or moved to `.env`. */
+export const urlWithoutKeys = (url: string): string => url.replace(KEY_IN_URL, KEY_PLACEHOLDER);
 
 /** A message that is fit for a terminal, a log or an alert, even if a server has repeated a secret in it. */
 export function withoutSecrets(message: string, env: Environment): string {

@@ -3,6 +3,7 @@ import type { Round } from '../model/facts.js';
 import { fetchSettingsOf, type VisitSettings } from '../model/visit.js';
 import { signatureOf } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
+import { urlWithoutKeys } from '../system/secrets.js';
 import type { TopicDefinition } from './schema.js';
 
 export interface Topic extends TopicDefinition {
@@ -15,9 +16,12 @@ export function visitSettingsOf({ query, match, fetch, ocr, render }: TopicDefin
 
 const LONG_LIST = 1000;
 
-/** The topic as a round stores it. A long list of URLs gives way to its length: the round's retrievals hold them all. */
+/** The topic as a round stores it, with no key. A long list of URLs gives way to its length: retrievals hold them all. */
 export function asRecorded({ query, match, sources, schedule, fetch, ocr, render }: TopicDefinition): Round['topic'] {
-  const shortened = sources.map(({ urls, ...source }) =>
+  const keyless = sources.map(
+    (source) => ({ ...source, url: source.url && urlWithoutKeys(source.url) }) as typeof source,
+  );
+  const shortened = keyless.map(({ urls, ...source }) =>
     Array.isArray(urls) && urls.length > LONG_LIST ? { ...source, urlCount: urls.length } : { ...source, urls },
   );
   return { query, match, sources: shortened, schedule, fetch, ocr, render };

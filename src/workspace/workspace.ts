@@ -4,6 +4,7 @@ import type { Environment } from '../system/secrets.js';
 import type { Reader } from '../model/reader.js';
 import { systemClock, type Clock } from '../system/clock.js';
 import { InputError } from '../system/errors.js';
+import { keysOf } from '../sources/catalog.js';
 import type { Engine } from '../sources/engine.js';
 import { readDotEnv } from './dot-env.js';
 
@@ -28,7 +29,14 @@ export function workspaceAt(folder: string, options: WorkspaceOptions = {}): Wor
   if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {
     throw new InputError(`${dir} is a file.`, 'Name the folder that holds topics/ and archive/.');
   }
-  return { dir, env: { ...env, ...withoutOverridden(readDotEnv(dir), env) }, clock, engines, readers };
+  const all = { ...env, ...withoutOverridden(readDotEnv(dir), env) };
+  return { dir, env: withoutSharedKeys(all, engines), clock, engines, readers };
+}
+
+/** A vendor's shared key, such as `public`, is used anyway when none is set. Left in, it would be masked as a secret. */
+function withoutSharedKeys(env: Environment, engines: readonly Engine[]): Environment {
+  const shared = new Map(keysOf(engines).map((key) => [key.variable, key.shared]));
+  return Object.fromEntries(Object.entries(env).filter(([name, value]) => value?.trim() !== shared.get(name)));
 }
 
 const withoutOverridden = (saved: Environment, env: Environment): Environment =>

@@ -1,6 +1,9 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
-import { decodeBody } from '../../src/fetch/client.js';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { decodeBody } from '../../src/http/decode.js';
 import { serve } from '../support/server.js';
 import { KEY, vendorServer } from '../support/vendor-server.js';
 
@@ -60,4 +63,36 @@ test('a server that never answers is given up within seconds', async () => {
 test('the cost is that of every request at the list price', async () => {
   const { cost, requests } = await (await vendorServer('brave')).study.round();
   expect(cost).toEqual({ amount: (5 * requests) / 1000, currency: 'USD' });
+});
+
+describe('through a proxy', () => {
+  async function askThrough(url: string, proxy: Server) {
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void proxy.close());
+    const address = `http://user:pass%40word@127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+    const env = { BRAVE_API_KEY: KEY, HTTP_PROXY: address, HTTPS_PROXY: address };
+    return (await vendorServer('brave', { source: { url }, env })).study.round();
+  }
+
+  test('its password is sent to it, and is not stored', async () => {
+    const given = new Set();
+    const page = { query: { more_results_available: false }, web: { results: [{ url: 'http://a.example/' }] } };
+    const proxy = createServer(({ headers }, response) => {
+      given.add(atob(headers['proxy-authorization']!.replace('Basic ', '')));
+      response.end(JSON.stringify(page));
+    });
+    const { exchanges } = await askThrough('http://engine.example', proxy);
+    expect([...given]).toEqual(['user:pass@word']);
+    expect(Buffer.from(exchanges[0].request).toString()).not.toMatch(/proxy-authorization/i);
+  });
+
+  test('a refused tunnel is no answer from the engine, and no fault of the key', async () => {
+    const proxy = createServer().on('connect', (_, socket) =>
+      socket.end('HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n'),
+    );
+    expect(await askThrough('https://engine.example', proxy)).toMatchObject({
+      answered: false,
+      problem: expect.stringContaining('the proxy answered HTTP 403'),
+    });
+  });
 });

@@ -14,7 +14,7 @@ function trial(options: object, extra: object = {}) {
   const texts = new Map(documents.map(({ url, words }) => [url, words.join(' ')]));
   const read = async (urls: readonly string[]) => new Map(urls.map((url) => [url, texts.get(url)!]));
   const context = { query: parseQuery(TERM), env: {}, clock: study.clock, signal: new AbortController().signal, read };
-  return sourceWith().trial!({ ...context, ...extra });
+  return sourceWith().preview!({ ...context, ...extra });
 }
 
 test.each([0, 7, 20, 21, 47, 140, 199].flatMap((size) => [true, false].map((flagsEnd) => ({ size, flagsEnd }))))(

@@ -224,12 +224,15 @@ export const VENDORS: Record<string, Vendor> = {
   },
 
   opensearch: {
-    source: (origin) => ({ url: `${origin}/description.xml`, cap: 100 }),
+    source: (origin) => ({ url: `${origin}/description.xml?apikey={key}`, cap: 100 }),
+    variable: 'OPENSEARCH_API_KEY',
+    key: param('apikey'),
+    badKey: [403, 'Wrong key'],
     query: param('q'),
     answer(asked, hits) {
       if (asked.path === '/description.xml') {
         return `<OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/"><Url type="text/html" template="/?q={searchTerms}"/>
-          <Url type="application/atom+xml" indexOffset="0" template="/feed?q={searchTerms}&amp;from={startIndex?}&amp;box={geo:box?}"/></OpenSearchDescription>`;
+          <Url type="application/atom+xml" indexOffset="0" template="/feed?q={searchTerms}&amp;from={startIndex?}&amp;box={geo:box?}&amp;apikey=${encodeURIComponent(asked.params.get('apikey')!)}"/></OpenSearchDescription>`;
       }
       const entries = hits
         .slice(0, 100)

@@ -29,7 +29,7 @@ async function tryOne(
   const { workspace } = draft;
   const { env, clock } = workspace;
   const context = { query: query ? parseQuery(query) : undefined, env, clock, signal: new AbortController().signal };
-  const found = await createSource(definition, workspace).trial?.(context);
+  const found = await createSource(definition, workspace).preview?.(context);
   const description = draft.describe(definition);
   if (!found || !description) return undefined;
   const trial = canBill(description, env)

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { ArchiveWriter } from '../../archive/writer.js';
 import { ArchivedSearchLog } from '../../archive/search-log.js';
 import { errorMessage } from '../../system/errors.js';
-import { costAt, type Search, type SearchResult } from '../../model/search.js';
+import { costAt, profileChanges, type Search, type SearchResult } from '../../model/search.js';
 import type { Query } from '../../query/query.js';
 import type { Source } from '../../sources/source.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -79,7 +78,7 @@ export class Searching {
     const earlier = collected.flatMap(({ searches }) => searches).filter(({ source }) => source === name);
     const before = earlier.at(-1)?.profile;
     if (terms.storage && before?.vendor !== profile.vendor) report({ kind: 'warning', message: terms.storage });
-    if (before && !isDeepStrictEqual(before, JSON.parse(JSON.stringify(profile)))) {
+    if (before && profileChanges(before, profile).length > 0) {
       const message = `The settings of the source "${name}" have changed since it was last asked. Reports will mark this round.`;
       report({ kind: 'warning', message });
     }

@@ -1,27 +1,38 @@
-import { createHttpClient, decodeBody, headerOf, type HttpClient } from '../../fetch/client.js';
-import { MINUTE, SECOND, formatDuration } from '../../system/duration.js';
-import type { HttpExchange } from '../../model/http.js';
-import { printable } from '../../system/printable.js';
+/**
+ * How an engine is asked, whatever the plan. `EngineClient` keeps the pace and the budget, and tries again. It sends
+ * through an `EngineConnection`, which masks keys, and `reply.ts` reads what HTTP says. `prepareEngine` joins it to an
+ * adapter, for which `spelling.ts` writes the query. Whatever ends a search early is thrown as a `Halt`.
+ */
 import type { ChunkEntry } from '../../model/search-log.js';
+import { MINUTE, SECOND, formatDuration } from '../../system/duration.js';
+import { counted, printable } from '../../system/printable.js';
 import type { EngineSetup } from '../engine-setup.js';
-import { EngineError, type EngineCall, type EngineReply, type EngineRequest } from '../engine.js';
-import type { TrialContext } from '../source.js';
+import { EngineError, type EngineCall, type EngineFault, type EngineReply, type EngineRequest } from '../engine.js';
+import type { PreviewContext } from '../source.js';
+import { EngineConnection, TIMEOUT } from './connection.js';
 import { Halt, engineErrorOf, missingKey, problemOf } from './halt.js';
-import { askedWait } from './rate-limits.js';
-import { maskKeys } from '../../system/secrets.js';
-import { redactExchange } from './redact.js';
-import { replyOf } from './reply.js';
+import { askedWait, replyOf } from './reply.js';
 
-const TIMEOUT = 20 * SECOND;
-const MAX_BYTES = 64 * 1024 * 1024;
 const MAX_REDIRECTS = 3;
 /** The pauses before each new try at a failing request. */
 export const BACKOFF = [1, 2, 4, 8, 15].map((seconds) => seconds * SECOND);
-/** No new try begins so long after the first. It is a little over a minute, so that a limit per minute is waited out. */
-const PATIENCE = 65 * SECOND;
+/** No new try begins so long after the first. It is a little over a minute, to outlast a limit per minute. */
+const LAST_TRY_AFTER = 65 * SECOND;
+/** If an engine has never answered, our own network may be down, and the round must soon find that out. */
+const PAUSES_WHILE_UNANSWERED = 2;
+const TEMPORARY: ReadonlySet<EngineFault> = new Set(['throttled', 'unavailable', 'malformed']);
 
-/** What one try cost, and its evidence. */
+/** What one request cost, and its evidence. */
 export type Spent = Pick<ChunkEntry, 'requests' | 'exchange'>;
+
+/** One of an adapter's functions, ready to be given the means to reach its engine. */
+type Work<T> = (call: Pick<EngineCall<unknown>, 'key' | 'fetch'>) => Promise<T>;
+
+/** One try at some work. A `preparation` may need no request, and is the only work that reads a reply unmasked. */
+interface Try {
+  readonly purpose: 'preparation' | 'results';
+  readonly spent: Spent[];
+}
 
 export interface EngineClientOptions {
   /** The requests that this round has already made, before it was interrupted. */
@@ -30,32 +41,32 @@ export interface EngineClientOptions {
   readonly retries?: boolean;
 }
 
-/** Talks to one engine. It keeps the pace and the budget, tries again, and keeps the key out of all that it hands on. */
 export class EngineClient {
-  private readonly setup: EngineSetup;
-  private readonly context: TrialContext;
+  private readonly connection: EngineConnection;
   private readonly retries: boolean;
-  private readonly key: string | undefined;
-  private readonly secrets: readonly string[];
-  private readonly client: HttpClient;
-  private readyAt = 0;
   private made: number;
+  private readyAt = 0;
   private hasAnswered: boolean | undefined;
   private reasonToStop: (() => string | undefined) | undefined;
 
-  constructor(setup: EngineSetup, context: TrialContext, { spent = 0, retries = true }: EngineClientOptions = {}) {
-    this.setup = setup;
-    this.context = context;
+  constructor(
+    private readonly setup: EngineSetup,
+    private readonly context: PreviewContext,
+    { spent = 0, retries = true }: EngineClientOptions = {},
+  ) {
+    this.connection = new EngineConnection(setup, context);
     this.retries = retries;
     this.made = spent;
-    this.key = (setup.engine.key && context.env[setup.engine.key.variable]?.trim()) || undefined;
-    this.secrets = this.key && this.key !== setup.engine.key?.shared ? [this.key] : [];
-    this.client = createHttpClient(context);
   }
 
   /** The requests made in this round. */
   get requests(): number {
     return this.made;
+  }
+
+  /** What is left of the budget. */
+  get left(): number {
+    return this.setup.budget - this.made;
   }
 
   /** Whether the server has answered anything. Undefined until it is asked. */
@@ -75,31 +86,32 @@ export class EngineClient {
   }
 
   /**
-   * Runs one of the adapter's functions until it succeeds, or throws a `Halt`. The cost of the last try is returned,
-   * to be stored together with its result; all other costs go to `note`. Work that is `free` costs only what it
-   * fetches, while any other counts as a request, since an adapter may reach its engine by means of its own.
+   * Runs one of the adapter's functions until it succeeds, or throws a `Halt`. The cost of the last request is
+   * returned, to be stored together with its result. All other costs go to `note`.
    */
   async call<T>(
-    work: (call: Pick<EngineCall<unknown>, 'key' | 'fetch'>) => Promise<T>,
+    work: Work<T>,
     note: (spent: Spent) => void,
-    free = false,
+    purpose: Try['purpose'] = 'results',
   ): Promise<{ value: T; spent: Spent }> {
     const { engine } = this.setup;
     const { clock, signal } = this.context;
-    if (engine.key?.required && !this.key) throw missingKey(engine.key);
+    const { key } = this.connection;
+    if (engine.key?.required && !key) throw missingKey(engine.key);
+    // Asking for results counts even if nothing is fetched, since an adapter may reach its engine by its own means.
+    const alwaysCounts = purpose === 'results';
     let began: number | undefined;
-    for (let tries = 0; ; tries += 1) {
-      if (!free) await this.takeTurn();
+    for (let failures = 0; ; failures += 1) {
+      if (alwaysCounts) await this.takeTurn();
       began ??= clock.now();
-      const made: Spent[] = [];
-      const fetch = (url: string, request: EngineRequest = {}): Promise<EngineReply> =>
-        this.fetch(url, request, made, free);
-      const [outcome] = await Promise.allSettled([(async () => work({ key: this.key, fetch }))()]);
-      const last = made.pop() ?? { requests: free ? 0 : 1 };
-      made.forEach((spent) => note(spent));
+      const attempt: Try = { purpose, spent: [] };
+      const run = async (): Promise<T> => work({ key, fetch: (url, request) => this.fetch(url, request, attempt) });
+      const [outcome] = await Promise.allSettled([run()]);
+      const last = attempt.spent.pop() ?? { requests: alwaysCounts ? 1 : 0 };
+      for (const earlier of attempt.spent) note(earlier);
       const wait = last.exchange && askedWait(last.exchange);
       if (outcome.status === 'fulfilled') {
-        if (!free) this.hasAnswered = true;
+        if (alwaysCounts) this.hasAnswered = true;
         if (wait !== undefined && wait <= MINUTE) this.holdFor(wait);
         return { value: outcome.value, spent: last };
       }
@@ -108,48 +120,46 @@ export class EngineClient {
       if (outcome.reason instanceof Halt) throw outcome.reason;
 
       const error = engineErrorOf(outcome.reason);
-      const pause = this.pauseAfter(error, tries, wait);
-      if (pause === undefined || clock.now() + pause - began > (this.answered ? PATIENCE : TIMEOUT * 1.5))
-        throw this.halt(error, wait);
+      const pause = this.pauseAfter(error, failures, wait);
+      const deadline = began + (this.hasAnswered ? LAST_TRY_AFTER : TIMEOUT);
+      if (pause === undefined || clock.now() + pause > deadline) throw this.haltFor(error, wait);
       await clock.sleep(pause, signal);
     }
   }
 
-  /** What is left of the budget. */
-  get left(): number {
-    return this.setup.budget - this.requests;
-  }
-
   close(): void {
-    this.client.close();
+    this.connection.close();
   }
 
-  private pauseAfter({ fault }: EngineError, tries: number, asked: number | undefined): number | undefined {
-    if (!this.retries || !['throttled', 'unavailable', 'malformed'].includes(fault)) return undefined;
-    if (fault === 'throttled') return Math.max(asked ?? 0, 2 ** tries * (asked === undefined ? SECOND : SECOND / 4));
-    // If nothing has ever answered, our own network may be down, and the round must soon find that out.
-    const pause = this.answered || tries < 2 ? BACKOFF[tries] : undefined;
+  /** How long to wait before trying again, if that is worth doing. `asked` is the wait that the engine asked for. */
+  private pauseAfter({ fault }: EngineError, failures: number, asked: number | undefined): number | undefined {
+    if (!this.retries || !TEMPORARY.has(fault)) return undefined;
+    if (fault === 'throttled') {
+      const firstPause = asked === undefined ? SECOND : SECOND / 4;
+      return Math.max(asked ?? 0, firstPause * 2 ** failures);
+    }
+    if (!this.hasAnswered && failures >= PAUSES_WHILE_UNANSWERED) return undefined;
+    const pause = BACKOFF[failures];
     return pause && Math.max(pause, asked ?? 0);
   }
 
-  private halt(error: EngineError, wait = 0): Halt {
-    const spent = error.fault === 'throttled' && wait > PATIENCE;
-    const cause = spent ? new EngineError('quota', `it asks us to wait ${formatDuration(wait)}`) : error;
-    return new Halt(printable(maskKeys(problemOf(cause, this.setup.engine), this.secrets)), cause.fault);
+  private haltFor(error: EngineError, wait = 0): Halt {
+    const isQuota = error.fault === 'throttled' && wait > LAST_TRY_AFTER;
+    const cause = isQuota ? new EngineError('quota', `it asks us to wait ${formatDuration(wait)}`) : error;
+    return new Halt(printable(this.connection.mask(problemOf(cause, this.setup.engine))), cause.fault);
   }
 
   private holdFor(ms: number): void {
     this.readyAt = Math.max(this.readyAt, this.context.clock.now() + ms);
   }
 
+  /** Waits until a request may be made, and counts it. */
   private async takeTurn(): Promise<void> {
     const { clock, signal } = this.context;
     const { budget, limits, engine } = this.setup;
     signal.throwIfAborted();
-    if (this.requests >= budget) {
-      throw new Halt(
-        `The budget of ${budget.toLocaleString('en')} requests is spent. Raise "budget" and retry to go on.`,
-      );
+    if (this.made >= budget) {
+      throw new Halt(`The budget of ${counted(budget, 'request')} is spent. Raise "budget" and retry to go on.`);
     }
     const problem = this.reasonToStop?.();
     if (problem) throw new Halt(problem);
@@ -159,53 +169,38 @@ export class EngineClient {
     this.made += 1;
   }
 
-  private async fetch(address: string, request: EngineRequest, made: Spent[], free: boolean): Promise<EngineReply> {
+  /** The `fetch` that an adapter is given. It follows redirects within the engine's server. */
+  private async fetch(address: string, request: EngineRequest = {}, { purpose, spent }: Try): Promise<EngineReply> {
+    const { connection } = this;
     let url = new URL(address);
     for (const [name, value] of Object.entries(request.params ?? {})) {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     for (let hops = 0; ; hops += 1) {
-      if (free || made.length > 0) await this.takeTurn();
-      const { exchange, reply } = await this.send(url, request, made);
-      const location = reply.status >= 300 && reply.status < 400 && headerOf(exchange, 'location');
-      const next = location ? URL.parse(location, url.href) : null;
-      if (!next) return reply;
-      // The key goes only to the server that the topic names.
-      const leaves = this.key ? next.origin !== url.origin : next.hostname !== url.hostname;
-      if (leaves || hops === MAX_REDIRECTS)
-        throw new EngineError('refused', `it redirects to ${next.origin}${next.pathname}`);
-      url = next;
+      const isCounted = purpose === 'results' && spent.length === 0;
+      if (!isCounted) await this.takeTurn();
+      // It costs a request even if no reply comes.
+      const place = spent.push({ requests: 1 }) - 1;
+      this.hasAnswered ??= false;
+      const { evidence, text, cut, location } = await connection.send(url, request);
+      this.hasAnswered = true;
+      spent[place] = { requests: 1, exchange: evidence };
+      if (cut) throw new EngineError('unavailable', `the reply was ${cut}`);
+
+      if (!location) {
+        const isDescription = purpose === 'preparation' && evidence.status < 300;
+        return replyOf(
+          evidence.status,
+          isDescription ? text : connection.mask(text),
+          this.setup.engine.key !== undefined,
+        );
+      }
+      // A key goes only to the server that the topic names.
+      const leaves = connection.hasSecrets ? location.origin !== url.origin : location.hostname !== url.hostname;
+      if (leaves || hops === MAX_REDIRECTS) {
+        throw new EngineError('refused', `it redirects to ${location.origin}${location.pathname}`);
+      }
+      url = location;
     }
-  }
-
-  private async send(
-    url: URL,
-    { headers, json }: EngineRequest,
-    made: Spent[],
-  ): Promise<{ exchange: HttpExchange; reply: EngineReply }> {
-    const body = json === undefined ? undefined : JSON.stringify(json);
-    const all = { Accept: 'application/json', 'Content-Type': body && 'application/json', ...headers };
-    const index = made.push({ requests: 1 }) - 1;
-    const exchange = await this.client.send({
-      url: url.href,
-      method: body ? 'POST' : 'GET',
-      headers: Object.fromEntries(
-        Object.entries(all).filter((pair): pair is [string, string] => pair[1] !== undefined),
-      ),
-      body,
-      timeout: TIMEOUT,
-      maxBytes: MAX_BYTES,
-      allowPrivate: true,
-      signal: this.context.signal,
-    });
-    this.hasAnswered ||= !('reason' in exchange);
-    if ('reason' in exchange)
-      throw new EngineError('unavailable', `${url.host}: ${exchange.reason}, ${exchange.detail}`);
-
-    const { bytes, cut } = await decodeBody(exchange, MAX_BYTES);
-    made[index] = { requests: 1, exchange: redactExchange(exchange, bytes, this.secrets) };
-    if (cut) throw new EngineError('unavailable', `the reply was ${cut}`);
-    const text = maskKeys(new TextDecoder().decode(bytes), this.secrets);
-    return { exchange, reply: replyOf(exchange.status, text, this.setup.engine.key !== undefined) };
   }
 }

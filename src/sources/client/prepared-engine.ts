@@ -11,7 +11,7 @@ import {
 import type { EngineClient, Spent } from './engine-client.js';
 import { spell } from './spelling.js';
 
-/** A page whose results have been given their identities. */
+/** A result page whose URLs have been checked, and given their identities. */
 export interface CheckedResultPage extends ResultPage {
   /** The results that the page held, with or without a usable URL. */
   readonly count: number;
@@ -28,16 +28,17 @@ export interface PreparedEngine {
   ): Promise<{ value: CheckedResultPage; spent: Spent }>;
 }
 
-function answerOf(page: ResultPage): CheckedResultPage {
+function checked(page: ResultPage): CheckedResultPage {
   const count = page.results.length;
   const results = page.results.flatMap(({ url: given, title, snippet, date }) => {
     const url = identify(given);
     return url ? [{ url, title, snippet, date }] : [];
   });
   // A link through the vendor's redirector stands for a page that would otherwise seem absent.
-  const relative = page.results.some(({ url }) => !URL.canParse(url));
-  if (relative || (count > 0 && results.length === 0)) throw new EngineError('malformed', 'a result has no URL');
-  return { ...page, results, count, total: (page.total ?? 0) < count ? undefined : page.total };
+  const hasRelativeUrl = page.results.some(({ url }) => !URL.canParse(url));
+  if (hasRelativeUrl || (count > 0 && results.length === 0)) throw new EngineError('malformed', 'a result has no URL');
+  const isTotalPossible = (page.total ?? 0) >= count;
+  return { ...page, results, count, total: isTotalPossible ? page.total : undefined };
 }
 
 export async function prepareEngine(
@@ -52,7 +53,7 @@ export async function prepareEngine(
     const { value, spent } = await line.call(
       (call) => prepare({ ...call, url: setup.url, settings: setup.settings }),
       note,
-      true,
+      'preparation',
     );
     if (spent.requests) note(spent);
     learnt = value;
@@ -65,7 +66,7 @@ export async function prepareEngine(
     page: (conditions, position, noteCost) =>
       line.call(
         async (call) =>
-          answerOf(await engine.page({ ...spell(limits, conditions), ...position }, { ...call, url, settings })),
+          checked(await engine.page({ ...spell(limits, conditions), ...position }, { ...call, url, settings })),
         noteCost,
       ),
   };

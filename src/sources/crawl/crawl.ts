@@ -1,3 +1,7 @@
+/**
+ * The source that follows links. `crawler.ts` goes level by level, and asks `frontier.ts` which URLs belong to the
+ * crawl. It downloads nothing itself: the round visits each URL that is logged, and hands back its links.
+ */
 import { z } from 'zod';
 import { digestOf } from '../../system/digest.js';
 import { identifyTyped } from '../../model/url.js';
@@ -10,7 +14,7 @@ const description: SourceDescription = {
   needsUrl: false,
 };
 
-const parts = z.array(z.string().min(1)).default([]);
+const urlParts = z.array(z.string().min(1)).default([]);
 
 const schema = entrySchema(description, {
   urls: z
@@ -20,8 +24,8 @@ const schema = entrySchema(description, {
   maxPages: z.int().min(1).default(50_000).describe('The most URLs to visit on one host.'),
   maxDepth: z.int().min(0).default(16).describe('The most links to follow from a seed.'),
   sitemaps: z.boolean().default(true).describe("Also visit what the sites' sitemaps list."),
-  include: parts.describe('Beyond the seeds, visit only URLs that contain one of these, such as "/news/".'),
-  exclude: parts.describe('Visit no URL that contains one of these, such as "/calendar/" or "?sort=".'),
+  include: urlParts.describe('Beyond the seeds, visit only URLs that contain one of these, such as "/news/".'),
+  exclude: urlParts.describe('Visit no URL that contains one of these, such as "/calendar/" or "?sort=".'),
 });
 
 export const crawl: SourceType = {
@@ -30,14 +34,15 @@ export const crawl: SourceType = {
   create(definition) {
     const { name, urls, maxPages, maxDepth, sitemaps, include, exclude } = schema.parse(definition);
     const seeds = [...new Set(urls.flatMap((url) => identifyTyped(url) ?? []))];
+    // The lists may be long, so the profile holds their digest. It is enough to show that they changed.
     const reach = digestOf(Buffer.from(JSON.stringify([seeds, include, exclude].map((list) => list.toSorted()))));
     const settings = { maxPages, maxDepth, sitemaps, reach };
     return {
       name,
       profile: { kind: 'crawl', vendor: 'crawl', index: name, scope: name, yields: 'page', settings },
       async search(context) {
-        const { walk } = await import('./walk.js');
-        return walk({ seeds, maxPages, maxDepth, sitemaps, include, exclude }, context);
+        const { crawlSites } = await import('./crawler.js');
+        return crawlSites({ seeds, maxPages, maxDepth, sitemaps, include, exclude }, context);
       },
     };
   },

@@ -7,7 +7,7 @@ export interface Bounds {
   readonly exclude: readonly string[];
 }
 
-/** Longer addresses come from links that feed on themselves. */
+/** Longer addresses come from relative links that add to the path at every step. */
 const LONGEST_URL = 2000;
 /** Files that are neither pages nor documents. */
 const MEDIA =
@@ -17,8 +17,9 @@ const hostKey = ({ host }: URL): string => host.replace(/^www\./, '');
 
 /** Decides which URLs belong to a crawl, and takes each once. It holds no more than the limit allows. */
 export class Frontier {
-  /** The hosts on which a URL was turned away for lack of room. */
+  /** The hosts on which a URL was left out because `maxPages` was reached. */
   readonly overflowing = new Set<string>();
+  /** The URLs taken on each host of the crawl. */
   private readonly counts = new Map<string, number>();
   private readonly taken = new Set<string>();
   private readonly loggedOn = new Map<string, number>();
@@ -32,7 +33,7 @@ export class Frontier {
       const host = hostKey(new URL(url));
       this.loggedOn.set(host, (this.loggedOn.get(host) ?? 0) + 1);
     }
-    for (const seed of bounds.seeds) this.widen(seed);
+    for (const seed of bounds.seeds) this.addHost(seed);
   }
 
   get isFull(): boolean {
@@ -43,13 +44,13 @@ export class Frontier {
     return this.counts.has(hostKey(new URL(url)));
   }
 
-  /** Follows a seed's redirect to another host of its own site. One to a platform would have us crawl all of that. */
+  /** Follows a seed's redirect within its own site. A seed that has moved to a blog platform must not add all of that. */
   follow(seed: string, finalUrl: string): void {
-    if (siteOf(seed) === siteOf(finalUrl)) this.widen(finalUrl);
+    if (siteOf(seed) === siteOf(finalUrl)) this.addHost(finalUrl);
   }
 
-  /** Takes a seed, which no rule turns away. */
-  sow(seed: string): void {
+  /** Takes a seed, whatever the rules say. */
+  addSeed(seed: string): void {
     const host = hostKey(new URL(seed));
     if (!this.logged.has(seed)) this.counts.set(host, (this.counts.get(host) ?? 0) + 1);
     this.taken.add(seed);
@@ -58,7 +59,7 @@ export class Frontier {
   /** The address at which to visit a link's target, if it belongs to the crawl and is not yet taken. */
   wanted(link: string): string | undefined {
     if (this.taken.has(link)) return undefined;
-    // A session's id would make a new site of every visit.
+    // With a session's id in its links, a site would seem to have new pages at every visit.
     const url = withoutTracking(link);
     const { include, exclude } = this.bounds;
     const has = (part: string): boolean => url.includes(part);
@@ -88,7 +89,7 @@ export class Frontier {
     return count < this.bounds.maxPages;
   }
 
-  private widen(url: string): void {
+  private addHost(url: string): void {
     const host = hostKey(new URL(url));
     if (!this.counts.has(host)) this.counts.set(host, this.loggedOn.get(host) ?? 0);
   }

@@ -18,8 +18,10 @@ const PLACES: ReadonlyMap<string, keyof Sitemap> = new Map([
 ]);
 
 function decoded(bytes: Uint8Array): string {
-  const plain = bytes[0] === 0x1f && bytes[1] === 0x8b ? gunzipSync(bytes, { maxOutputLength: MAX_BYTES }) : bytes;
-  return new TextDecoder(plain[0] === 0xff && plain[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(plain);
+  const isGzip = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  const plain = isGzip ? gunzipSync(bytes, { maxOutputLength: MAX_BYTES }) : bytes;
+  const isUtf16 = plain[0] === 0xff && plain[1] === 0xfe;
+  return new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(plain);
 }
 
 function readXml(xml: string, base: string): Sitemap {
@@ -32,7 +34,7 @@ function readXml(xml: string, base: string): Sitemap {
   }
   const handlers: ConstructorParameters<typeof Parser>[0] = {
     onopentag(name, { href, rel = 'alternate' }) {
-      // Atom
+      // An Atom feed has the address in an attribute.
       if (name === 'link' && path.at(-1) === 'entry' && rel === 'alternate') add('pages', href);
       path.push(name.slice(name.indexOf(':') + 1));
       text = '';

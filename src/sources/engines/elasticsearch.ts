@@ -24,6 +24,10 @@ function fieldOf(source: unknown, name: string): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A key is either `user:password` or an API key. */
+const authorization = (key: string): string =>
+  key.includes(':') ? `Basic ${Buffer.from(key).toString('base64')}` : `ApiKey ${key}`;
+
 export const elasticsearch = defineEngine({
   type: 'elasticsearch',
   summary: 'Your own Elasticsearch or OpenSearch index; its url ends in the name of the index',
@@ -43,9 +47,7 @@ export const elasticsearch = defineEngine({
   async page({ query, cursor }, { url, key, settings: { urlField, fields, sortField }, fetch }) {
     const sortBy = (field: string): Promise<EngineReply> =>
       fetch(`${url}/_search`, {
-        headers: {
-          Authorization: key && (key.includes(':') ? `Basic ${Buffer.from(key).toString('base64')}` : `ApiKey ${key}`),
-        },
+        headers: { Authorization: key && authorization(key) },
         json: {
           query: { simple_query_string: { query, fields, default_operator: 'and' } },
           size: PAGE_SIZE,

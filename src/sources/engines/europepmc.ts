@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { EngineError, defineEngine } from '../engine.js';
 import { text } from './fields.js';
 
-const Trouble = z.object({ errMsg: text });
+const Errors = z.object({ errMsg: text });
 
 const Reply = z.object({
   hitCount: z.number(),
@@ -20,7 +20,7 @@ export const europepmc = defineEngine({
   async page({ query, cursor = '*' }, { url, fetch }) {
     const params = { query, format: 'json', pageSize: 1000, cursorMark: cursor, synonym: false };
     const json = (await fetch(`${url}/search`, { params })).json();
-    const { errMsg } = Trouble.parse(json);
+    const { errMsg } = Errors.parse(json);
     if (errMsg) throw new EngineError('unavailable', errMsg);
     const { hitCount, nextCursorMark: next = cursor, resultList } = Reply.parse(json);
     return {

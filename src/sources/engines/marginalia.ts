@@ -2,8 +2,6 @@ import { z } from 'zod';
 import { EngineError, defineEngine } from '../engine.js';
 import { count, language, text } from './fields.js';
 
-const SHARED_KEY = 'public';
-
 const Reply = z.object({
   pages: count,
   results: z.array(z.object({ url: z.string(), title: text, description: text })),
@@ -16,7 +14,7 @@ export const marginalia = defineEngine({
   key: {
     variable: 'MARGINALIA_API_KEY',
     required: false,
-    shared: SHARED_KEY,
+    shared: 'public',
     from: 'https://about.marginalia-search.com/article/api',
   },
   storageTerms: "Marginalia's results are licensed CC BY-NC-SA 4.0: credit it, and do not use them commercially.",
@@ -34,7 +32,7 @@ export const marginalia = defineEngine({
   settings: z.object({ language }),
   profile: (_, { language = 'en' }) => ({ index: 'marginalia', scope: 'web', yields: 'page', language }),
 
-  async page({ query, page }, { url, key = SHARED_KEY, settings, fetch }) {
+  async page({ query, page }, { url, key, settings, fetch }) {
     const reply = await fetch(`${url}/search`, {
       headers: { 'API-Key': key },
       params: { query, page: page + 1, count: 100, dc: 100, nsfw: 0, timeout: 250, lang: settings.language },

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { EngineError, defineEngine, type EngineReply } from '../engine.js';
 import { count, text } from './fields.js';
 
-const Trouble = z.object({
+const Errors = z.object({
   error: z.object({ code: z.string(), info: text }).optional(),
   warnings: z.unknown().optional(),
 });
 
-const Site = z.object({
+const SiteInfo = z.object({
   query: z.object({ general: z.object({ server: z.string(), articlepath: z.string() }).optional() }),
 });
 
@@ -24,10 +24,10 @@ const FORMAT = { action: 'query', format: 'json', formatversion: 2 };
 /** Errors come as successes, and a search that ran out of time as a warning beside some of its results. */
 function checked(reply: EngineReply): unknown {
   const json = reply.json();
-  const { error, warnings = '' } = Trouble.parse(json);
+  const { error, warnings = '' } = Errors.parse(json);
   if (error) {
-    const passing = /busy|maxlag|timed?-?out|backend|internal/.test(error.code) ? 'unavailable' : 'refused';
-    throw new EngineError(error.code === 'ratelimited' ? 'throttled' : passing, error.info ?? error.code);
+    const fault = /busy|maxlag|timed?-?out|backend|internal/.test(error.code) ? 'unavailable' : 'refused';
+    throw new EngineError(error.code === 'ratelimited' ? 'throttled' : fault, error.info ?? error.code);
   }
   if (/timed.out|partial/i.test(JSON.stringify(warnings))) throw new EngineError('unavailable', 'the search timed out');
   return json;
@@ -67,8 +67,12 @@ export const mediawiki = defineEngine({
       fetch(`${base}/api.php`, { params: { ...FORMAT, meta: 'siteinfo' } });
     let base = url.replace(/\/api\.php$/, '');
     let reply = await ask(base);
-    if (reply.status === 404) reply = await ask((base += '/w'));
-    const { server = base, articlepath = '/index.php?title=$1' } = Site.parse(checked(reply)).query.general ?? {};
+    if (reply.status === 404) {
+      // People give the wiki's own address, and its API is usually under /w.
+      base += '/w';
+      reply = await ask(base);
+    }
+    const { server = base, articlepath = '/index.php?title=$1' } = SiteInfo.parse(checked(reply)).query.general ?? {};
     const own = `${server.startsWith('//') ? new URL(base).protocol : ''}${server}${articlepath}`;
     return { url: base, settings: { ...settings, articleUrl: settings.articleUrl ?? own } };
   },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { KEY_PLACEHOLDER } from '../../system/secrets.js';
 import { EngineError, defineEngine } from '../engine.js';
 
 const offset = z.int().nonnegative().optional();
@@ -12,9 +13,17 @@ function fill(template: string, values: Readonly<Record<string, string | number>
   });
 }
 
+/** OpenSearch has no standard place for a key, so the topic's `url` shows where it goes. No other server is given it. */
+function withKey(url: string, key: string | undefined): string {
+  if (!url.includes(KEY_PLACEHOLDER)) return url;
+  if (!key) throw new EngineError('key', `its url has ${KEY_PLACEHOLDER}, but no key is set`);
+  return url.replaceAll(KEY_PLACEHOLDER, encodeURIComponent(key));
+}
+
 export const opensearch = defineEngine({
   type: 'opensearch',
   summary: 'Any engine with an OpenSearch 1.1 template or description, such as Xapian Omega or YaCy',
+  key: { variable: 'OPENSEARCH_API_KEY', required: false },
   limits: { requestsPerSecond: 2, maxCharacters: 1000, not: '-', site: true, filetype: true },
   settings: z.object({
     pageSize: z.int().positive().optional().describe('The value for {count}. The default is 50.'),
@@ -27,8 +36,9 @@ export const opensearch = defineEngine({
     return { index: host, scope: host, yields: 'page' };
   },
 
-  async prepare({ url, settings, fetch }) {
-    if (/\{searchTerms\??\}/.test(url)) return {};
+  async prepare({ url: written, key, settings, fetch }) {
+    const url = withKey(written, key);
+    if (/\{searchTerms\??\}/.test(url)) return { url };
     const { readDescription } = await import('./opensearch-xml.js');
     const { template, ...offsets } = readDescription((await fetch(url)).ok(), url);
     return { url: template, settings: { ...offsets, ...settings } };
@@ -45,9 +55,8 @@ export const opensearch = defineEngine({
       inputEncoding: 'UTF-8',
       outputEncoding: 'UTF-8',
     });
-    return readFeed(
-      (await fetch(address, { headers: { Accept: 'application/rss+xml, application/atom+xml, */*' } })).ok(),
-      address,
-    );
+    const reply = await fetch(address, { headers: { Accept: 'application/rss+xml, application/atom+xml, */*' } });
+    // A link that is only a fragment would otherwise take over the query, and any key in it.
+    return readFeed(reply.ok(), address.replace(/\?.*/s, ''));
   },
 });

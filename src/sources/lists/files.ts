@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { digestOf } from '../../system/digest.js';
 import { TopictrailError, errorCode, errorMessage } from '../../system/errors.js';
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
-import type { Trial } from '../source.js';
+import type { Preview } from '../source.js';
 
 export interface UrlList {
   /** The file as the topic names it. Empty for the topic's own list. */
@@ -15,12 +15,14 @@ export interface UrlList {
 }
 
 /** Hidden files, and the lock and thumbnail files that Office and Windows leave in a folder. */
-const LITTER = /^(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
+const NOT_A_LIST = /^(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
+
+const PREVIEWED_URLS = 20;
 
 function filesAt(dir: string, name: string): string[] {
   const path = resolve(dir, name);
   if (!statSync(path).isDirectory()) return [name];
-  const files = readdirSync(path).filter((file) => !LITTER.test(file) && statSync(join(path, file)).isFile());
+  const files = readdirSync(path).filter((file) => !NOT_A_LIST.test(file) && statSync(join(path, file)).isFile());
   if (files.length === 0) throw new TopictrailError(`The folder ${name} holds no list.`);
   return files
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
@@ -42,7 +44,7 @@ export async function readFiles(
   if (names.length === 0) return { lists: [] };
   const { readUrlList } = await import('../../sheets/url-list.js');
   let problem: string | undefined;
-  function attempt<T>(name: string, work: () => T[]): T[] {
+  function orProblem<T>(name: string, work: () => T[]): T[] {
     try {
       return work();
     } catch (error) {
@@ -53,11 +55,12 @@ export async function readFiles(
   const read = (name: string, path = resolve(dir, name)): UrlList[] => [
     { name, urls: readUrlList(path, name), digest: digestOf(readFileSync(path)), savedAt: statSync(path).mtimeMs },
   ];
-  const files = names.flatMap((name) => attempt(name, () => filesAt(dir, name)));
-  const lists = files.flatMap((name) => attempt(name, () => read(name)));
+  const files = names.flatMap((name) => orProblem(name, () => filesAt(dir, name)));
+  const lists = files.flatMap((name) => orProblem(name, () => read(name)));
   return { lists, problem };
 }
 
+/** The digest of the list that a chunk recorded. */
 export const digestIn = ({ plan }: LoggedChunk): unknown =>
   plan instanceof Object && 'digest' in plan ? plan.digest : undefined;
 
@@ -69,14 +72,14 @@ export function recordList(
   finished: boolean,
 ): void {
   const identity = digest ?? digestOf(urls.join('\n'));
-  const made = logged.find((chunk) => chunk.query === name && digestIn(chunk) === identity);
-  const id = made?.id ?? log.open({ purpose: 'search', query: name, plan: { digest: identity } });
-  const retrievals = made?.retrievals.length ? [] : urls.map((url, i) => ({ rank: i + 1, url }));
+  const known = logged.find((chunk) => chunk.query === name && digestIn(chunk) === identity);
+  const id = known?.id ?? log.open({ purpose: 'search', query: name, plan: { digest: identity } });
+  const retrievals = known?.retrievals.length ? [] : urls.map((url, i) => ({ rank: i + 1, url }));
   log.record(id, { retrievals, state: { finished } });
 }
 
-export function listTrial({ lists, problem }: { lists: readonly UrlList[]; problem?: string }): Trial {
+export function previewLists({ lists, problem }: { lists: readonly UrlList[]; problem?: string }): Preview {
   const urls = [...new Set(lists.flatMap((list) => list.urls))];
-  const results = urls.slice(0, 20).map((url) => ({ url }));
+  const results = urls.slice(0, PREVIEWED_URLS).map((url) => ({ url }));
   return { problem, results, size: { results: urls.length, basis: 'counted' }, requests: 0 };
 }

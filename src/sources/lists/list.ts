@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { identifyTyped } from '../../model/url.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
-import { listTrial, readFiles, recordList, type UrlList } from './files.js';
+import { previewLists, readFiles, recordList, type UrlList } from './files.js';
 
 const description: SourceDescription = {
   type: 'list',
@@ -43,7 +43,7 @@ export const list: SourceType = {
         for (const each of lists) recordList(log, logged, each, true);
         return { finished: problem === undefined, problem, requests: 0 };
       },
-      trial: async () => listTrial(await read()),
+      preview: async () => previewLists(await read()),
     };
   },
 };

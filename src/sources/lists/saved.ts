@@ -3,7 +3,7 @@ import { isoDay } from '../../system/clock.js';
 import { DAY } from '../../system/duration.js';
 import type { SearchLog } from '../../model/search-log.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
-import { digestIn, listTrial, readFiles, recordList, type UrlList } from './files.js';
+import { digestIn, previewLists, readFiles, recordList, type UrlList } from './files.js';
 
 const description: SourceDescription = {
   type: 'saved',
@@ -51,6 +51,10 @@ function usedBefore(log: SearchLog): Set<unknown> {
   }
 }
 
+const readBefore = ({ name }: UrlList, now: number): string =>
+  `${name} is the file that an earlier round read. ` +
+  `Save the results again; if they are the same, add a line such as "# ${isoDay(now)}".`;
+
 export const saved: SourceType = {
   description,
   schema,
@@ -59,7 +63,7 @@ export const saved: SourceType = {
 
     function tooOld({ name: file, savedAt = 0 }: UrlList, now: number): string | undefined {
       if (now - savedAt <= maxAgeDays * DAY) return undefined;
-      return `${file} was saved on ${isoDay(savedAt)}, so it is no answer of today. Save the results again, or move it away.`;
+      return `${file} was saved on ${isoDay(savedAt)}, which is too long ago for this round. Save the results again, or move it away.`;
     }
 
     return {
@@ -69,28 +73,31 @@ export const saved: SourceType = {
       async search({ log, clock }) {
         const { lists, problem } = await readFiles(dir, files);
         const problems = [problem];
-        const [logged, used] = [log.chunks(), usedBefore(log)];
-        for (const list of lists) {
+        const logged = log.chunks();
+        const used = usedBefore(log);
+        function whyStale(list: UrlList): string | undefined {
+          if (used.has(list.digest)) return readBefore(list, clock.now());
           const isRecorded = logged.some((chunk) => digestIn(chunk) === list.digest);
-          const reused =
-            `${list.name} is the file that an earlier round read. ` +
-            `Save the results again; if they are the same, add a line such as "# ${isoDay(clock.now())}".`;
-          const stale = used.has(list.digest) ? reused : isRecorded ? undefined : tooOld(list, clock.now());
-          const capped =
-            list.urls.length >= (cap ?? Infinity)
-              ? `${list.name} reaches the cap. Split its query, and save a file for each part.`
-              : undefined;
-          if (!stale) recordList(log, logged, list, complete && !capped);
-          problems.push(stale ?? capped);
+          return isRecorded ? undefined : tooOld(list, clock.now());
+        }
+        for (const list of lists) {
+          const stale = whyStale(list);
+          const isCapped = list.urls.length >= (cap ?? Infinity);
+          if (stale) problems.push(stale);
+          else recordList(log, logged, list, complete && !isCapped);
+          if (isCapped) problems.push(`${list.name} reaches the cap. Split its query, and save a file for each part.`);
         }
         if (!complete) problems.push('The saved lists may not hold every result. If they do, set "complete": true.');
         const first = problems.find(Boolean);
         return { finished: first === undefined, problem: first, requests: 0 };
       },
 
-      async trial({ clock }) {
+      async preview({ clock }) {
         const { lists, problem } = await readFiles(dir, files);
-        return listTrial({ lists, problem: problem ?? lists.map((list) => tooOld(list, clock.now())).find(Boolean) });
+        return previewLists({
+          lists,
+          problem: problem ?? lists.map((list) => tooOld(list, clock.now())).find(Boolean),
+        });
       },
     };
   },

@@ -199,3 +199,14 @@ describe('sitemaps', () => {
     expect(await (await crawling(pages, { sitemaps: false })).crawl()).toMatchObject({ finished: true });
   });
 });
+
+test('a crawl that is renamed is not reconfigured, and one with another limit is', async () => {
+  const web = await crawling({ '/': 'bees' }, { name: 'one' });
+  const renamed = { type: 'crawl', name: 'two', formerNames: ['one'], urls: [`${web.origin}/`] };
+  await web.crawl('r0');
+  web.define({ sources: [renamed] });
+  await web.crawl('r1');
+  web.define({ sources: [{ ...renamed, maxDepth: 3 }] });
+  await web.crawl('r2');
+  expect((await web.rows('searches')).map(({ change }) => change)).toEqual([null, null, 'reconfigured']);
+});

@@ -1,4 +1,4 @@
-import type { SourceProfile } from '../../../model/search.js';
+import { profileChanges } from '../../../model/search.js';
 import type { StudySource } from '../../classify/pages.js';
 
 export interface SourceChange {
@@ -7,26 +7,12 @@ export interface SourceChange {
   readonly detail?: string;
 }
 
-type Settings = Readonly<Record<string, string | number | boolean | undefined>>;
-
-const flat = ({ settings, ...profile }: SourceProfile): Settings => ({ ...settings, ...profile });
-
-function differences(before: SourceProfile, now: SourceProfile): string[] {
-  // An imported round does not say how its sources were set.
-  if (before.vendor === 'imported' || now.vendor === 'imported') return [];
-  const old = flat(before);
-  const current = flat(now);
-  return Object.keys({ ...old, ...current })
-    .filter((key) => old[key] !== current[key])
-    .map((key) => `${key}: ${old[key] ?? 'unset'} to ${current[key] ?? 'unset'}`);
-}
-
 function changeIn(searches: StudySource['searches'], round: number): SourceChange | undefined {
   if (round === 0) return undefined;
   const now = searches[round];
   if (!now) return searches[round - 1] && { change: 'left' };
   const last = searches.slice(0, round).findLast(Boolean);
-  const detail = (last && differences(last.profile, now.profile).join('; ')) || undefined;
+  const detail = (last && profileChanges(last.profile, now.profile).join('; ')) || undefined;
   if (!searches[round - 1]) return { change: 'joined', detail };
   return detail === undefined ? undefined : { change: 'reconfigured', detail };
 }

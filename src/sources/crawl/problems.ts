@@ -4,15 +4,15 @@ import { counted } from '../../system/printable.js';
 
 /** The page is not there, so it has no links. */
 // prettier-ignore
-const GONE: readonly string[] = [
+const GONE: ReadonlySet<string> = new Set<Reason>([
   'not-found', 'gone', 'client-error', 'soft-404', 'catch-all-redirect', 'parked', 'redirect-loop', 'other-scheme',
-] satisfies Reason[];
+]);
 
 /** The page is closed to us, and will be tomorrow too. */
 // prettier-ignore
-const CLOSED: readonly string[] = [
+const CLOSED: ReadonlySet<string> = new Set<Reason>([
   'robots', 'forbidden', 'sign-in', 'private-address', 'oversized', 'empty', 'script-only',
-] satisfies Reason[];
+]);
 
 function mayBeHtml(url: string): boolean {
   const [, extension = ''] = /\.(\w+)$/.exec(new URL(url).pathname) ?? [];
@@ -24,12 +24,12 @@ function mayBeHtml(url: string): boolean {
  * part of a site that was always closed hides the same pages from every round.
  */
 export function hidesLinks(url: string, failure: string, wasEverRead: () => boolean): boolean {
-  if (GONE.includes(failure) || !mayBeHtml(url)) return false;
-  return !CLOSED.includes(failure) || wasEverRead();
+  if (GONE.has(failure) || !mayBeHtml(url)) return false;
+  return !CLOSED.has(failure) || wasEverRead();
 }
 
 /** What kept a crawl from its end, in a few sentences however often it happened. */
-export class Shortcomings {
+export class Problems {
   private readonly kinds = new Map<string, { first: string; count: number }>();
 
   /** `kind` begins a sentence that a list of examples ends. */
