@@ -12,7 +12,7 @@ function describeIdle(topic: string, { due, timeZone, open }: DueResult & { kind
   return `${topic} has no schedule${open ? `, so its open round ${open} waits for "topictrail run ${topic}"` : ''}.`;
 }
 
-/** Shows calls of `run --due` as they go. `status` is the exit status that they have earned so far. */
+/** Shows the progress and results of `run --due`. `status` gives the exit status for all that has happened so far. */
 export function dueDisplay(): { options: DueOptions; stop: () => void; status: () => number } {
   const lastSaid = new Map<string, string>();
   const statuses = new Set<number>();
@@ -23,7 +23,7 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
     display = undefined;
   }
 
-  /** `schedule watch` calls for years, and should not repeat itself. */
+  /** `schedule watch` runs for years, and should not repeat itself. */
   function once(topic: string, text: string, show: (text: string) => void): void {
     if (lastSaid.get(topic) !== text) show(text);
     lastSaid.set(topic, text);
@@ -32,7 +32,7 @@ export function dueDisplay(): { options: DueOptions; stop: () => void; status: (
   function onResult(topic: string, result: DueResult): void {
     stop();
     if (result.kind === 'idle') return once(topic, describeIdle(topic, result), say);
-    if (result.kind === 'busy') return once(topic, `${topic} is in the hands of another topictrail process.`, say);
+    if (result.kind === 'busy') return once(topic, `${topic} is being used by another topictrail process.`, say);
     if (result.kind !== 'failed') {
       lastSaid.delete(topic);
       return void statuses.add(showSummary(topic, result.summary));

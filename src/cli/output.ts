@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
 import { SECOND } from '../system/duration.js';
+import type { TopictrailError } from '../system/errors.js';
 import { printable, printableJson } from '../system/printable.js';
 
 let quiet = false;
@@ -31,6 +32,9 @@ export function printJson(value: unknown): void {
 export function say(text: string): void {
   if (!quiet) process.stderr.write(`${harmless(text)}\n`);
 }
+
+/** An error's message, with its advice on the next line. */
+export const withAdvice = ({ message, advice }: TopictrailError): string => `${message}\n${advice ?? ''}`;
 
 export function warn(text: string): void {
   process.stderr.write(`${coloured('yellow', 'warning:')} ${harmless(text)}\n`);

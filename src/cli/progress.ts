@@ -22,7 +22,7 @@ function describeSearch({ source, finished, problem, requests, cost }: Search): 
 function describeEstimate({ source, likely, most }: Extract<Progress, { kind: 'estimate' }>): string {
   const shown = ({ requests, cost }: Spending): string => `${counted(requests, 'request')} (${describeCost(cost)})`;
   const parts = [likely && `its last whole search took ${shown(likely)}`, most && `its budget is ${shown(most)}`];
-  return `${source} is metered: ${parts.filter(Boolean).join(', and ')}.`;
+  return `${source} charges for requests: ${parts.filter(Boolean).join(', and ')}.`;
 }
 
 /** Returns the function that puts counts into words, with the time left at the recent pace. */

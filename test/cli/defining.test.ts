@@ -39,7 +39,7 @@ describe('new, by flags', () => {
     expect(schema.properties.schedule.examples).toContain('yearly');
   });
 
-  test('makes a trial search and a first round when told to', async () => {
+  test('shows a preview and a first round when told to', async () => {
     const web = await site({ '/a': 'bees' });
     const t = inProcess(watching([], { sources: [(await engineOf(web.urls)).source] }));
     const { stderr } = await t.ok('edit', 't', '--trial', '--run', '--yes');
@@ -77,7 +77,7 @@ describe('new, by flags', () => {
 });
 
 describe('edit, by flags', () => {
-  test('mends an invalid topic, and keeps every key that it was not told to change', async () => {
+  test('fixes an invalid topic, and keeps every key that it was not told to change', async () => {
     const space = inProcess(cli());
     const [mine, list] = [
       { name: 'mine', type: 'searxng', url: 'http://127.0.0.1:8', cap: 50 },

@@ -1,22 +1,17 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { cli } from '../support/cli.js';
-import { COMMANDS, pathOf } from '../support/commands.js';
+import { BIN } from '../support/cli.js';
 
-test.each(COMMANDS.map((command) => [pathOf(command), command] as const))(
-  '%s --help has an example',
-  (path, command) => {
-    let help = '';
-    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    expect(help.split(/^Examples?:$/m)[1]).toContain(`  ${path}`);
-  },
-);
+/** A module that makes Node write the address of every module that is imported. */
+const script = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`;
+const HOOK = script(`import { writeSync } from 'node:fs';
+  export const load = (url, context, next) => (writeSync(2, url + '\\n'), next(url, context));`);
 
-test('a bad flag exits 2 with the nearest one, and --quiet says nothing but results', async () => {
-  const space = cli();
-  expect(await space.run('run', '--lable', 'x')).toMatchObject({ code: 2, stderr: expect.stringContaining('--label') });
-  expect(
-    await space.ok('--quiet', 'new', 't', '--query', 'bees', '--url', 'a.example', '--source', 'none', '--yes'),
-  ).toMatchObject({
-    stderr: '',
-  });
+test('--help loads no package but the parser of the command line', () => {
+  const preload = script(`import { register } from 'node:module'; register(${JSON.stringify(HOOK)});`);
+  const { status, stderr } = spawnSync(process.execPath, ['--import', preload, BIN, '--help'], { encoding: 'utf8' });
+  expect(status).toBe(0);
+  expect(new Set(stderr.match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+/g))).toEqual(
+    new Set(['@commander-js/extra-typings']),
+  );
 });

@@ -28,22 +28,22 @@ test('a user goes from nothing to a scheduled study with a first round', async (
   await t.type('” or');
   await t.shows(/the word "wasps"[^]*write OR in capitals/);
   await t.press('BSpace', 'BSpace', 'Enter');
-  await t.answer('Make a trial search?');
+  await t.answer('Preview the search?');
   await t.shows('searxng: 0 results');
-  await t.pick('Is this what you are after?', 'Refine the query');
+  await t.pick('Is this what you want?', 'Refine the query');
   await t.shows('\n? Query: “wasps”');
   await t.press('C-u');
   await t.answer('Query:', 'bees');
   await t.shows(/searxng: 1 result[^]*Hive 1[^]*cost nothing/);
-  await t.pick('Is this what you are after?', 'Yes');
+  await t.pick('Is this what you want?', 'Yes');
 
   await t.pick('Any pages to watch?', 'Read them from');
   await t.answer('The file', 'my\\ list.txt');
   await t.pick('1 page to watch. Any more?', 'No');
   await t.answer('Allow private addresses?', 'y');
-  await t.pick('How often shall it collect a round?', 'monthly');
+  await t.pick('How often should it collect a round?', 'monthly');
   await t.answer('Your e-mail', 'ada@example.org');
-  await t.answer('How shall it tell you?', '', 'Space');
+  await t.answer('How should it tell you?', '', 'Space');
   await t.answer('Write to: ada@example.org');
   await t.answer('Mail server', smtp.address);
   await t.answer('User name', 'ada');
@@ -134,7 +134,7 @@ test('an existing topic is not replaced unasked', async () => {
   expect(written(space.dir, 'bees')).toEqual({ sources: [] });
 });
 
-test("the menu opens a broken topic, which is mended and given a webhook that is not another topic's", async () => {
+test("the menu opens a broken topic, which is fixed and given a webhook that is not another topic's", async () => {
   const [space, hook] = [cli(), await webhook()];
   space.topic('bees', { sources: [], schedual: 'yearly', ocr: 'eng' });
   space.topic('wasps', { sources: [], alerts: { webhook: true } });
@@ -144,7 +144,7 @@ test("the menu opens a broken topic, which is mended and given a webhook that is
   await t.pick('Which topic?', 'bees');
   await t.answer('There is no key "schedual"');
   await t.pick('What now?', 'Change the alerts');
-  await t.answer('How shall it tell you?', '', 'Down', 'Space');
+  await t.answer('How should it tell you?', '', 'Down', 'Space');
   await t.answer("The webhook's address", hook.url);
   await t.answer('Send a test now?');
   await t.pick('What now?', 'Save');

@@ -1,6 +1,6 @@
 // The reference pages are made from the code. After a change, run `npx vitest run test/release/reference.test.ts -u`.
 import { readFileSync } from 'node:fs';
-import type { Option } from 'commander';
+import type { Option } from '@commander-js/extra-typings';
 import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
 import type { Column } from '../../src/model/table.js';

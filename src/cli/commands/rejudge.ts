@@ -28,7 +28,7 @@ function whatNext(name: string, { into, query, match }: Flags, result: RejudgeRe
 function showResult(name: string, flags: Flags, result: RejudgeResult): void {
   const { read, verdicts, readings, withoutEvidence } = result;
   const others =
-    readings > 0 ? `, and ${readings.toLocaleString('en')} more are read otherwise under the same verdict` : '';
+    readings > 0 ? `, and ${readings.toLocaleString('en')} more have another text but the same verdict` : '';
   say(
     `Read ${counted(read, 'reply', 'replies')} again: ${counted(verdicts, 'verdict differs', 'verdicts differ')}${others}.`,
   );

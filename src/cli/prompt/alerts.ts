@@ -14,10 +14,8 @@ import { confirm, introduce, secret, tell, text, tick } from './ask.js';
 import { stringsIn, type Draft } from './draft.js';
 
 async function askMailServer(draft: Draft): Promise<void> {
-  const {
-    settings,
-    workspace: { env },
-  } = draft;
+  const { settings } = draft;
+  const { env } = draft.workspace;
   if (env[MAIL.server] && (await confirm(`Send through ${env[MAIL.server]}?`, true))) return;
   introduce(
     'Mail goes out through your own mail server. Its name is in your mail program, under "SMTP" or "outgoing".',
@@ -72,7 +70,7 @@ export async function askAlerts(draft: Draft): Promise<void> {
   introduce(
     'After each round, topictrail can tell you what is new, changed or gone. It also tells you if a round fails.',
   );
-  const ways = await tick('How shall it tell you?', [
+  const ways = await tick('How should it tell you?', [
     { name: 'by e-mail', short: 'e-mail', value: 'email', checked: stringsIn(email).length > 0 },
     {
       name: 'in Slack or Mattermost, through a webhook',
@@ -81,7 +79,7 @@ export async function askAlerts(draft: Draft): Promise<void> {
       checked: Boolean(webhook),
     },
     {
-      name: 'by a heartbeat, which a monitoring service misses if this computer dies',
+      name: 'by a heartbeat, so that a monitoring service notices if this computer stops',
       short: 'heartbeat',
       value: 'heartbeat',
       description: 'One heartbeat serves all the topics in this folder.',
@@ -95,8 +93,8 @@ export async function askAlerts(draft: Draft): Promise<void> {
 
   const alerts = alertsSchema.safeParse(draft.within('alerts')).data;
   if (!(alerts?.webhook || alerts?.email.length) || !(await confirm('Send a test now?', true))) return;
-  const findings = await testAlerts(draft.workspace, { name: draft.name, alerts }, { sendTest: true });
-  for (const finding of findings) tell(hanging('  ', finding.text));
-  if (findings.some(({ level }) => level === 'problem') && (await confirm('Change the answers?', true)))
+  const diagnoses = await testAlerts(draft.workspace, { name: draft.name, alerts }, { sendTest: true });
+  for (const diagnosis of diagnoses) tell(hanging('  ', diagnosis.text));
+  if (diagnoses.some(({ level }) => level === 'problem') && (await confirm('Change the answers?', true)))
     await askAlerts(draft);
 }

@@ -36,11 +36,8 @@ export async function urlsInFile(file: string): Promise<string[]> {
 
 /** A file's name as a terminal writes it when the file is dragged in: in quotes, or with its spaces escaped. */
 export function draggedPath(text: string): string {
-  const path = /^(['"]).*\1$/.test(text)
-    ? text.slice(1, -1)
-    : process.platform === 'win32'
-      ? text
-      : text.replace(/\\(.)/g, '$1');
+  const unescaped = process.platform === 'win32' ? text : text.replace(/\\(.)/g, '$1');
+  const path = /^(['"]).*\1$/.test(text) ? text.slice(1, -1) : unescaped;
   return path.replace(/^~(?=\/)/, () => homedir());
 }
 

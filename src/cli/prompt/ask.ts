@@ -1,7 +1,7 @@
 import inquirer, { type DistinctQuestion } from 'inquirer';
 import { InputError, RunError } from '../../system/errors.js';
 import { printable } from '../../system/printable.js';
-import { hanging } from '../output.js';
+import { hanging, withAdvice } from '../output.js';
 import { liveInput, type LiveQuestion } from './live-input.js';
 
 export interface Choice<T> {
@@ -13,7 +13,7 @@ export interface Choice<T> {
   readonly checked?: boolean;
 }
 
-/** Throws an `InputError` for an answer that will not do. */
+/** Throws an `InputError` for an answer that is not valid. */
 type Check = (answer: string) => unknown;
 
 const STREAMS = { output: process.stderr };
@@ -37,7 +37,7 @@ const validator =
       return true;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return hanging('  ', `${error.message}\n${error.advice ?? ''}`).trimStart();
+      return hanging('  ', withAdvice(error)).trimStart();
     }
   };
 

@@ -11,7 +11,7 @@ import { requireSameQuery, type Topic } from '../../workspace/topic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { roundsOf } from '../../schedule/due-work.js';
 
-/** One of `sources` as it is written. In a topic that needs mending, any key may hold anything. */
+/** One of `sources` as it is written. In a topic that needs fixing, any key may hold anything. */
 export type WrittenSource = Record<string, unknown>;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
@@ -30,7 +30,7 @@ export class Draft {
   constructor(
     private readonly saved: Workspace,
     readonly name: string,
-    // These come first in the file, whenever they are answered.
+    // These keys come first in the file, in whatever order they are answered.
     public written: WrittenTopic = { description: undefined, query: undefined, sources: undefined },
   ) {
     this.rounds = roundsOf(saved, name);
@@ -53,7 +53,7 @@ export class Draft {
     return stringsIn(this.written[key])[0];
   }
 
-  /** Sets keys within `alerts` or `fetch`. An object left with none goes. */
+  /** Sets keys within `alerts` or `fetch`. An object that is left empty is removed. */
   setWithin(key: 'alerts' | 'fetch', values: Record<string, unknown>): void {
     const entries = Object.entries({ ...this.within(key), ...values }).filter(([, value]) => value !== undefined);
     this.written[key] = entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -76,6 +76,10 @@ export class Draft {
 
   describe({ type }: WrittenSource): SourceDescription | undefined {
     return describeSources(this.saved.engines).find((each) => each.type === type);
+  }
+
+  isEngine(source: WrittenSource): boolean {
+    return this.describe(source)?.kind === 'engine';
   }
 
   /** Throws unless this would be a valid source. */
@@ -107,7 +111,7 @@ export class Draft {
       ...this.rounds.flatMap(({ searches }) => searches.map((each) => each.source)),
     ];
     if (!known.includes(to) && others.includes(to)) {
-      throw new InputError(`Another source goes by "${to}", now or in an earlier round.`, 'Choose another name.');
+      throw new InputError(`Another source is called "${to}", now or in an earlier round.`, 'Choose another name.');
     }
     this.checkSource({ type: 'list', urls: [], name: to });
     const formerNames = this.rounds.length > 0 ? known.filter((name) => name !== to) : [];
@@ -137,7 +141,7 @@ export class Draft {
       this.written.timeZone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone.replace('Etc/Unknown', 'UTC');
   }
 
-  /** The topic comes last, so that a failure leaves no topic without its keys. */
+  /** The topic is written last, so that a failure never leaves a topic whose API keys are missing. */
   save(): Topic {
     this.topic();
     saveToDotEnv(this.saved.dir, this.settings);

@@ -10,16 +10,16 @@ import type { Draft } from './draft.js';
 import type { TopicFlags } from './flags.js';
 import { cautionsOf, summaryOf } from './summary.js';
 
-/** Whether the topic has a schedule that no installed job serves often enough. */
+/** Whether the topic has a schedule that no installed task looks at often enough. */
 function needsScheduler({ schedule }: Topic, { workspace }: Draft): boolean {
-  const job = installedTask(workspace);
+  const task = installedTask(workspace);
   return (
-    schedule !== undefined && (!job || (job.minutes > 1 && job.minutes * MINUTE > longestCheckInterval(workspace)))
+    schedule !== undefined && (!task || (task.minutes > 1 && task.minutes * MINUTE > longestCheckInterval(workspace)))
   );
 }
 
-/** What the prompt would have shown on the way. */
-function recount(topic: Topic, draft: Draft): void {
+/** With `--yes`, shows what the questions would have shown. */
+function showSaved(topic: Topic, draft: Draft): void {
   say(summaryOf(topic, draft));
   const known = new Set(draft.rounds.flatMap(({ searches }) => searches.map(({ profile }) => profile.vendor)));
   const terms = topic.sources.flatMap((source) =>
@@ -53,14 +53,14 @@ async function askWhatNext(
 /** Saves the draft, and then installs the schedule and collects a round, if those are wanted. */
 export async function finish(draft: Draft, flags: TopicFlags): Promise<void> {
   const { name, workspace } = draft;
-  if (flags.yes && flags.trial) await (await import('./trial.js')).showTrial(draft);
+  if (flags.yes && flags.trial) await (await import('./preview.js')).showPreviews(draft);
   const topic = draft.save();
-  if (flags.yes) recount(topic, draft);
+  if (flags.yes) showSaved(topic, draft);
   say(`Saved topics/${name}.json${Object.keys(draft.settings).length > 0 ? ' and .env' : ''}.`);
 
   const { install, run } = flags.yes ? flags : await askWhatNext(topic, draft, flags);
   if (install) {
-    // A scheduler that refuses is no reason to go without the first round.
+    // If the scheduler refuses, the first round is still collected.
     await installInScheduler(workspace, {}).catch((error: unknown) => (process.exitCode = reportFailure(error)));
   }
   if (needsScheduler(topic, draft)) say('No round starts by itself until you type: topictrail schedule install');

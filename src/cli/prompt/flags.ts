@@ -27,13 +27,14 @@ export type TopicFlags = {
   readonly force?: boolean;
 };
 
-function pair(text: string): [string, string | undefined] {
+/** The two sides of `a=b`. */
+function sidesOf(text: string): [string, string | undefined] {
   const at = text.indexOf('=');
   return at < 0 ? [text.trim(), undefined] : [text.slice(0, at).trim(), text.slice(at + 1).trim()];
 }
 
 function sourceFrom(draft: Draft, flag: string): WrittenSource {
-  const [typed, address] = pair(flag);
+  const [typed, address] = sidesOf(flag);
   const type = typed.toLowerCase();
   const source = sourceAt(draft, type, address);
   try {
@@ -48,23 +49,28 @@ function sourceFrom(draft: Draft, flag: string): WrittenSource {
   return source;
 }
 
-/** Names the engines anew. One that stays keeps its name and settings; lists and crawls go only when they are named. */
+/**
+ * Replaces the engines with those that `--source` names. An engine that stays keeps its name and settings. A list or a
+ * crawl is replaced only if `--source` names its type.
+ */
 function replaceSources(draft: Draft, wanted: WrittenSource[]): void {
   const types = new Set(wanted.map(({ type }) => type));
-  const isNamedAnew = (source: WrittenSource): boolean =>
+  const isReplaced = (source: WrittenSource): boolean =>
     types.has(source.type) || (draft.describe(source)?.kind ?? 'engine') === 'engine';
-  const [spare, updates] = [new Set(draft.sources.filter(isNamedAnew)), new Map<WrittenSource, WrittenSource>()];
-  const claim = (source: WrittenSource, fits: (old: WrittenSource) => boolean): boolean => {
-    const old = [...spare].find((each) => each.type === source.type && fits(each));
+  const [unpaired, updates] = [new Set(draft.sources.filter(isReplaced)), new Map<WrittenSource, WrittenSource>()];
+  // Each wanted source is paired with an old one: first by type and address, and then by type alone.
+  const pairWithOld = (source: WrittenSource, fits: (old: WrittenSource) => boolean): boolean => {
+    const old = [...unpaired].find((each) => each.type === source.type && fits(each));
     if (old) updates.set(old, source);
-    return old !== undefined && spare.delete(old);
+    return old !== undefined && unpaired.delete(old);
   };
   const added = wanted
-    .filter((source) => !claim(source, ({ url }) => url === source.url))
-    .filter((source) => !claim(source, () => true));
-  draft.sources = draft.sources.flatMap((old) =>
-    updates.has(old) ? [{ ...old, ...updates.get(old) }] : isNamedAnew(old) ? [] : [old],
-  );
+    .filter((source) => !pairWithOld(source, ({ url }) => url === source.url))
+    .filter((source) => !pairWithOld(source, () => true));
+  draft.sources = draft.sources.flatMap((old) => {
+    if (updates.has(old)) return [{ ...old, ...updates.get(old) }];
+    return isReplaced(old) ? [] : [old];
+  });
   for (const source of added) draft.addSource(source);
 }
 
@@ -72,9 +78,9 @@ function applySources(
   draft: Draft,
   { source, addSource = [], removeSource = [], renameSource = [] }: TopicFlags,
 ): void {
-  for (const [from, to] of renameSource.map(pair)) {
+  for (const [from, to] of renameSource.map(sidesOf)) {
     if (to === undefined)
-      throw new InputError(`--rename-source ${from} lacks the new name.`, 'Write --rename-source OLD=NEW.');
+      throw new InputError(`--rename-source ${from} has no new name.`, 'Write --rename-source OLD=NEW.');
     draft.renameSource(from, to);
   }
   for (const name of removeSource) {
@@ -106,7 +112,10 @@ export async function applyFlags(draft: Draft, flags: TopicFlags): Promise<void>
 
   if (schedule !== undefined && schedule !== 'none') parseSchedule(schedule);
   if (schedule !== undefined) draft.setSchedule(schedule === 'none' ? undefined : schedule);
-  if (timeZone !== undefined) checkTimeZone((draft.written.timeZone = timeZone));
+  if (timeZone !== undefined) {
+    checkTimeZone(timeZone);
+    draft.written.timeZone = timeZone;
+  }
 
   if (contact !== undefined) draft.settings[CONTACT] = checkedContact(contact);
   if (email) {

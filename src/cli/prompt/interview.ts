@@ -5,12 +5,12 @@ import { CONTACT } from '../../schedule/variables.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, introduce, tell, text } from './ask.js';
 import type { Draft } from './draft.js';
-import { canBill } from './facts.js';
+import { canBill } from './prices.js';
 import type { TopicFlags } from './flags.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
 import { review } from './review.js';
 import { askKeys, askSources } from './sources.js';
-import { showTrial } from './trial.js';
+import { showPreviews } from './preview.js';
 
 export function askName(workspace: Workspace, { force }: TopicFlags): Promise<string> {
   introduce(`A new topic in ${workspace.dir}\nNothing is written until you save it. Ctrl-C leaves at any time.`);
@@ -31,22 +31,23 @@ export async function confirmReplacing(name: string): Promise<void> {
   throw new Cancelled('Nothing was written.', `To change the topic, type: topictrail edit ${name}`);
 }
 
-async function offerTrial(draft: Draft, wanted: boolean | undefined): Promise<void> {
-  const engines = draft.sources.map((source) => draft.describe(source)).filter((kind) => kind?.kind === 'engine');
+async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<void> {
+  const engines = draft.sources.filter((source) => draft.isEngine(source)).map((source) => draft.describe(source));
   if (wanted === false || engines.length === 0 || draft.text('query') === undefined) return;
-  const paid = engines.some((kind) => kind && canBill(kind, draft.workspace.env))
-    ? ' A paid engine charges for its requests.'
-    : '';
-  if (!wanted) introduce(`A trial search shows some results, and the likely size and cost of a round.${paid}`);
-  if (!wanted && !(await confirm('Make a trial search?', true))) return;
+  if (!wanted) {
+    const isPaid = engines.some((engine) => engine && canBill(engine, draft.workspace.env));
+    const charges = isPaid ? ' A paid engine charges for its requests.' : '';
+    introduce(`A preview shows some results, and the likely size and cost of a round.${charges}`);
+    if (!(await confirm('Preview the search?', true))) return;
+  }
   for (;;) {
-    await showTrial(draft);
+    await showPreviews(draft);
     tell('');
-    const change = await choose('Is this what you are after?', [
+    const change = await choose('Is this what you want?', [
       { name: 'Yes, go on', value: undefined },
       { name: 'Refine the query', value: askQuery, description: 'Once there is a round, the query cannot change.' },
       { name: 'Change the sources', value: askSources },
-      ...(engines.some((kind) => kind?.key)
+      ...(engines.some((engine) => engine?.key)
         ? [{ name: 'Change a key', value: () => askKeys(draft, { all: true }) }]
         : []),
     ]);
@@ -59,7 +60,7 @@ async function offerTrial(draft: Draft, wanted: boolean | undefined): Promise<vo
 export async function interview(draft: Draft, flags: TopicFlags): Promise<void> {
   if (flags.query === undefined) await askQuery(draft);
   await (flags.source ? askKeys(draft) : askSources(draft, { isNew: true }));
-  await offerTrial(draft, flags.trial);
+  await offerPreview(draft, flags.trial);
   if (!flags.url && !flags.urlsFrom) await askWatched(draft);
   await askAboutPrivatePages(draft);
   if (flags.schedule === undefined) await askSchedule(draft, { isNew: true });

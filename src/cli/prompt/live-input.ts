@@ -1,34 +1,34 @@
 import { styleText } from 'node:util';
 import { createPrompt, isEnterKey, makeTheme, useEffect, useKeypress, usePrefix, useState } from '@inquirer/core';
 import { InputError } from '../../system/errors.js';
-import { hanging } from '../output.js';
+import { hanging, withAdvice } from '../output.js';
 
 export interface LiveQuestion {
   readonly message: string;
   readonly initial?: string;
   /** Shown until something is typed. */
   readonly hint: string;
-  /** The answer in plain words. It throws an `InputError` for one that will not do. */
+  /** The answer in plain words. It throws an `InputError` for one that is not valid. */
   readonly readBack: (answer: string) => string;
 }
 
 type LivePrompt = (question: LiveQuestion, streams: { output: NodeJS.WritableStream }) => Promise<string>;
 
-function reading({ readBack }: LiveQuestion, text: string): { fit: boolean; words: string } {
+function checked({ readBack }: LiveQuestion, text: string): { isValid: boolean; words: string } {
   try {
-    return { fit: true, words: readBack(text.trim()) };
+    return { isValid: true, words: readBack(text.trim()) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { fit: false, words: `${error.message}\n${error.advice ?? ''}` };
+    return { isValid: false, words: withAdvice(error) };
   }
 }
 
-/** A line of input that is checked and read back at every key. inquirer's own checks only on Enter. */
+/** A line of input that is checked and read back at every key. inquirer's own input checks only on Enter. */
 export const liveInput: LivePrompt = createPrompt<string, LiveQuestion>((question, done) => {
   const [text, setText] = useState(question.initial ?? '');
   const [stage, setStage] = useState<'typing' | 'refused' | 'done'>('typing');
   const prefix = usePrefix({ status: stage === 'done' ? 'done' : 'idle' });
-  const { fit, words } = reading(question, text);
+  const { isValid, words } = checked(question, text);
 
   useEffect((line) => line.write(question.initial ?? ''), []);
   useKeypress((key, line) => {
@@ -36,7 +36,7 @@ export const liveInput: LivePrompt = createPrompt<string, LiveQuestion>((questio
     if (!isEnterKey(key)) {
       setText(line.line);
       setStage('typing');
-    } else if (fit) {
+    } else if (isValid) {
       setStage('done');
       done(text.trim());
     } else {
@@ -48,8 +48,9 @@ export const liveInput: LivePrompt = createPrompt<string, LiveQuestion>((questio
   const { style } = makeTheme();
   const asked = `${prefix} ${style.message(question.message, 'idle')}`;
   if (stage === 'done') return `${asked} ${style.answer(text)}\n${hanging('  ', words)}`;
+  const typed = `${asked} ${text}`;
+  if (text === '' && stage === 'typing') return [typed, styleText('dim', hanging('  ', question.hint))];
   // Half a query is seldom valid, so a fault turns red only on Enter.
-  const isBlank = text === '' && stage === 'typing';
-  const colour = isBlank ? 'dim' : fit ? 'green' : stage === 'refused' ? 'red' : 'yellow';
-  return [`${asked} ${text}`, styleText(colour, hanging('  ', isBlank ? question.hint : words))];
+  const faultColour = stage === 'refused' ? 'red' : 'yellow';
+  return [typed, styleText(isValid ? 'green' : faultColour, hanging('  ', words))];
 });

@@ -6,15 +6,17 @@ import { identifyTyped } from '../../model/url.js';
 import { checkTimeZone, describeSchedule, parseSchedule } from '../../workspace/schedule.js';
 import { requireSameQuery } from '../../workspace/topic.js';
 import { CONTACT } from '../../schedule/variables.js';
-import { hanging } from '../output.js';
+import { hanging, withAdvice } from '../output.js';
 import { checkedContact, checkedUrl, draggedPath, queryInWords, urlsInFile } from './answers.js';
 import { choose, confirm, introduce, live, tell, text, tick } from './ask.js';
 import { stringsIn, type Draft } from './draft.js';
 
 export async function askQuery(draft: Draft): Promise<void> {
-  const settled = draft.rounds.at(-1)?.topic;
-  if (settled)
-    introduce(`The rounds so far were collected for: ${settled.query ?? '(no query)'}\nOnly its spelling can change.`);
+  const collected = draft.rounds.at(-1)?.topic;
+  if (collected)
+    introduce(
+      `The rounds so far were collected for: ${collected.query ?? '(no query)'}\nOnly its spelling can change.`,
+    );
   const query = await live({
     message: 'Query:',
     initial: draft.text('query'),
@@ -34,7 +36,7 @@ export async function askQuery(draft: Draft): Promise<void> {
 }
 
 async function typedUrls(): Promise<string[]> {
-  const urls = [] as string[];
+  const urls: string[] = [];
   const read = (line: string): string[] => line.split(/\s+/).filter(Boolean).map(checkedUrl);
   for (;;) {
     const line = await text(urls.length > 0 ? 'Another (or Enter to go on):' : 'Address:', '', read);
@@ -43,7 +45,7 @@ async function typedUrls(): Promise<string[]> {
   }
 }
 
-async function filedUrls(): Promise<string[]> {
+async function urlsFromFile(): Promise<string[]> {
   for (let typed = ''; ;) {
     typed = await text('The file (drag it here, or Enter to go back):', typed);
     if (!typed) return [];
@@ -51,7 +53,7 @@ async function filedUrls(): Promise<string[]> {
       return await urlsInFile(existsSync(typed) ? typed : draggedPath(typed));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      tell(hanging('  ', `${error.message}\n${error.advice ?? ''}`));
+      tell(hanging('  ', withAdvice(error)));
     }
   }
 }
@@ -81,8 +83,8 @@ export async function askWatched(draft: Draft): Promise<void> {
       ],
     );
     if (way === 'no') return;
-    draft.watched =
-      way === 'drop' ? await keptUrls(watched) : [...watched, ...(await (way === 'type' ? typedUrls() : filedUrls()))];
+    if (way === 'drop') draft.watched = await keptUrls(watched);
+    else draft.watched = [...watched, ...(await (way === 'type' ? typedUrls() : urlsFromFile()))];
   }
 }
 
@@ -100,26 +102,33 @@ export async function askAboutPrivatePages(draft: Draft): Promise<void> {
   if (await confirm('Allow private addresses?', false)) draft.setWithin('fetch', { allowPrivate: true });
 }
 
+const PERIODS = ['yearly', 'monthly', 'weekly', 'daily'];
+
+/** The choice that is offered first. */
+function scheduleChoice(schedule: string | undefined, isNew: boolean): string {
+  if (schedule === undefined) return isNew ? 'yearly' : 'none';
+  return PERIODS.includes(schedule) ? schedule : 'other';
+}
+
 const scheduleInWords = (typed: string): string => `A round ${describeSchedule(parseSchedule(typed))}.`;
 
 export async function askSchedule(draft: Draft, { isNew = false } = {}): Promise<void> {
   const before = draft.text('schedule');
-  const periods = ['yearly', 'monthly', 'weekly', 'daily'];
   tell('');
   let schedule = await choose(
-    'How often shall it collect a round?',
+    'How often should it collect a round?',
     [
-      ...periods.map((name) => ({ name, value: name })),
+      ...PERIODS.map((name) => ({ name, value: name })),
       { name: 'at another interval, or at set times', value: 'other' },
       { name: 'only when I say so', value: 'none' },
     ],
-    before === undefined ? (isNew ? 'yearly' : 'none') : periods.includes(before) ? before : 'other',
+    scheduleChoice(before, isNew),
   );
   if (schedule === 'other') {
     const hint = 'Such as "6 months", "2 weeks" or "12h"; or a cron expression, such as "30 2 * * MON".';
     schedule = await live({
       message: 'Schedule:',
-      initial: periods.includes(before ?? '') ? '' : before,
+      initial: PERIODS.includes(before ?? '') ? '' : before,
       hint,
       readBack: scheduleInWords,
     });

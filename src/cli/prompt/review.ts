@@ -3,14 +3,14 @@ import { nearest } from '../../system/nearest.js';
 import { parseJson } from '../../workspace/faults.js';
 import { topicSchema } from '../../workspace/schema.js';
 import type { WrittenTopic } from '../../workspace/topic-file.js';
-import { hanging } from '../output.js';
+import { hanging, withAdvice } from '../output.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, inEditor, tell, text, type Choice } from './ask.js';
 import { isRecord, type Draft } from './draft.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
 import { askKeys, askSources, askToRename } from './sources.js';
 import { cautionsOf, summaryOf } from './summary.js';
-import { showTrial } from './trial.js';
+import { showPreviews } from './preview.js';
 
 function topicIn(typed: string): WrittenTopic {
   const value = parseJson(typed, 'The topic');
@@ -18,25 +18,20 @@ function topicIn(typed: string): WrittenTopic {
   throw new InputError('A topic is a set of keys in curly brackets.');
 }
 
-/** Lets the user mend a topic's text in their own editor, until it is JSON. */
+/** Lets the user fix a topic's text in their own editor, until it is JSON. */
 export const editAsText = async (initial: string): Promise<WrittenTopic> =>
   topicIn(await inEditor('The whole topic:', initial, topicIn));
 
-/** Offers to mend each mistyped key. */
-export async function mendKeys({ written, workspace }: Draft): Promise<void> {
+/** Offers to fix each mistyped key. */
+export async function fixMistypedKeys({ written, workspace }: Draft): Promise<void> {
   const known = Object.keys(topicSchema(workspace.engines).shape);
   for (const key of Object.keys(written).filter((each) => !known.includes(each))) {
     const meant = nearest(
       key,
       known.filter((each) => !(each in written)),
     );
-    if (
-      !(await confirm(
-        `There is no key ${JSON.stringify(key)}. ${meant ? `Rename it "${meant}"?` : 'Remove it?'}`,
-        Boolean(meant),
-      ))
-    )
-      continue;
+    const offer = meant ? `Rename it "${meant}"?` : 'Remove it?';
+    if (!(await confirm(`There is no key ${JSON.stringify(key)}. ${offer}`, Boolean(meant)))) continue;
     if (meant) written[meant] = written[key];
     written[key] = undefined;
   }
@@ -44,7 +39,7 @@ export async function mendKeys({ written, workspace }: Draft): Promise<void> {
 
 type Step = (draft: Draft) => Promise<void>;
 
-const thenPrivacy =
+const thenAboutPrivatePages =
   (step: Step): Step =>
   (draft) =>
     step(draft).then(() => askAboutPrivatePages(draft));
@@ -58,18 +53,18 @@ async function askWhole(draft: Draft): Promise<void> {
 }
 
 function changesTo(draft: Draft, isValid: boolean): Choice<Step>[] {
-  const kinds = draft.sources.map((source) => draft.describe(source));
+  const sources = draft.sources.map((source) => draft.describe(source));
   const offers: [string, Step, boolean][] = [
     ['Change the query', askQuery, draft.rounds.length === 0 || !isValid],
-    ['Change the sources', thenPrivacy(askSources), true],
-    ['Rename a source', askToRename, kinds.length > 0],
-    ['Change a key', (same) => askKeys(same, { all: true }), kinds.some((kind) => kind?.key)],
-    ['Change the pages to watch', thenPrivacy(askWatched), true],
+    ['Change the sources', thenAboutPrivatePages(askSources), true],
+    ['Rename a source', askToRename, sources.length > 0],
+    ['Change a key', (same) => askKeys(same, { all: true }), sources.some((source) => source?.key)],
+    ['Change the pages to watch', thenAboutPrivatePages(askWatched), true],
     ['Change the schedule', askSchedule, true],
     ['Change the contact address', askContact, true],
     ['Change the alerts', askAlerts, true],
     ['Change the note for the report', askDescription, true],
-    ['Make a trial search', showTrial, isValid && kinds.some((kind) => kind?.kind === 'engine')],
+    ['Preview the search', showPreviews, isValid && draft.sources.some((source) => draft.isEngine(source))],
     ['Edit the whole topic as text', askWhole, true],
   ];
   return offers.flatMap(([name, value, applies]) => (applies ? { name, value } : []));
@@ -79,15 +74,12 @@ function changesTo(draft: Draft, isValid: boolean): Choice<Step>[] {
 function show(draft: Draft): boolean {
   try {
     const topic = draft.topic();
-    tell(
-      ['', summaryOf(topic, draft), ...cautionsOf(topic, draft).map((caution) => hanging('  ! ', caution)), ''].join(
-        '\n',
-      ),
-    );
+    const cautions = cautionsOf(topic, draft).map((caution) => hanging('  ! ', caution));
+    tell(['', summaryOf(topic, draft), ...cautions, ''].join('\n'));
     return true;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    tell(`\n${hanging('  ', `${error.message}\n${error.advice ?? ''}`)}\n`);
+    tell(`\n${hanging('  ', withAdvice(error))}\n`);
     return false;
   }
 }

@@ -5,7 +5,7 @@ import { aligned, hanging } from '../output.js';
 import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';
 import { nameOf, type Draft } from './draft.js';
-import { canBill, isKeyless, money } from './facts.js';
+import { canBill, isKeyless, money } from './prices.js';
 
 const ADDRESS_QUESTIONS: Readonly<Record<string, string>> = {
   crawl: 'The page at which the crawl starts:',
@@ -19,13 +19,18 @@ function needsOf({ type, key, needsUrl, kind }: SourceDescription, draft: Draft)
   return needsUrl || kind === 'crawl' ? 'needs a URL' : 'no key';
 }
 
+function priceOf(description: SourceDescription, draft: Draft): string {
+  if (!description.price) return 'free';
+  return canBill(description, draft.workspace.env) ? `${money(description.price)} per 1,000` : 'free quota';
+}
+
 function factsOf(description: SourceDescription, draft: Draft): string[] {
-  const { type, cap, price, storageTerms } = description;
+  const { type, cap, storageTerms } = description;
   return [
     type,
     needsOf(description, draft),
     cap ? `cap ${cap.toLocaleString('en')}` : '',
-    !price ? 'free' : canBill(description, draft.workspace.env) ? `${money(price)} per 1,000` : 'free quota',
+    priceOf(description, draft),
     storageTerms ? 'storage terms' : '',
   ];
 }
@@ -33,12 +38,13 @@ function factsOf(description: SourceDescription, draft: Draft): string[] {
 function detailsOf({ summary, budget, price, storageTerms }: SourceDescription): string {
   const most =
     price && budget
-      ? ` A round stops at ${budget.toLocaleString('en')} requests, or ${money(times(price, budget))}.`
+      ? ` A round stops at ${budget.toLocaleString('en')} requests, or ${money(costOf(price, budget))}.`
       : '';
   return hanging('', [`${summary}.${most}`, storageTerms].filter(Boolean).join('\n'));
 }
 
-const times = ({ amount, currency }: Cost, requests: number): Cost => ({
+/** Prices are for 1,000 requests. */
+const costOf = ({ amount, currency }: Cost, requests: number): Cost => ({
   amount: (amount * requests) / 1000,
   currency,
 });
@@ -52,7 +58,7 @@ async function addTicked(draft: Draft, description: SourceDescription): Promise<
   else tell(`  With no address, ${type} is left out.`);
 }
 
-/** Asks for the keys that the sources need and lack; or, with `all`, for every key that they can use. */
+/** Asks for the keys that the sources need and do not have; or, with `all`, for every key that they can use. */
 export async function askKeys(draft: Draft, { all = false } = {}): Promise<void> {
   const keys = new Map(draft.sources.map((source) => draft.describe(source)?.key).map((key) => [key?.variable, key]));
   for (const key of keys.values()) {
@@ -60,7 +66,7 @@ export async function askKeys(draft: Draft, { all = false } = {}): Promise<void>
     if (!key || (!all && (isSet || !key.required))) continue;
     const from = key.from ? `Keys come from ${key.from}\n` : '';
     introduce(
-      `${from}Yours is saved in .env, for your eyes only. Enter alone ${isSet ? 'keeps the one there' : 'leaves it for later'}.`,
+      `${from}Yours is saved in .env, which only you can read. Enter alone ${isSet ? 'keeps the one there' : 'leaves it for later'}.`,
     );
     const typed = await secret(`${key.variable}:`, (value) => dotEnvLine(key.variable, value));
     if (typed) draft.settings[key.variable] = typed;
@@ -77,7 +83,7 @@ export async function askSources(draft: Draft, { isNew = false } = {}): Promise<
     'A cap is the most results that one query gives; topictrail splits a larger query. Prices are for 1,000 requests.',
   );
   const ticked = await tick(
-    'Where shall it search?',
+    'Where should it search?',
     offered.map((each, place) => ({
       name: names[place] ?? '',
       short: each.type,

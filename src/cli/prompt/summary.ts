@@ -19,33 +19,35 @@ function scheduleOf(topic: Topic, { rounds, workspace }: Draft): string {
     now,
   );
   if (topic.schedule === undefined || due === undefined) return 'none: rounds are run by hand';
-  const next = `The ${rounds.length > 0 ? 'next' : 'first'} round is due ${due <= now ? 'now' : localTime(due, topic.timeZone)}.`;
+  const when = due <= now ? 'now' : localTime(due, topic.timeZone);
+  const next = `The ${rounds.length > 0 ? 'next' : 'first'} round is due ${when}.`;
   return `${describeSchedule(parseSchedule(topic.schedule))} (${topic.timeZone})\n${next}`;
 }
 
 /** What will stop the topic from doing what its author expects. */
 export function cautionsOf(topic: Topic, draft: Draft): string[] {
-  const kinds = topic.sources.map((source) => draft.describe(source));
+  const sources = topic.sources.map((source) => draft.describe(source));
   const needed = [
-    ...kinds.flatMap((kind) => (kind?.key?.required ? kind.key.variable : [])),
+    ...sources.flatMap((source) => (source?.key?.required ? source.key.variable : [])),
     ...recipientsOf(topic.alerts).map(({ by, to }) => (by === 'email' ? MAIL.server : to)),
   ];
   const missing = [...new Set(needed)].filter((variable) => !draft.workspace.env[variable]);
   const cautions = [
     missing.length > 0 && `Still to be added to .env: ${missing.join(', ')}.`,
     topic.query === undefined &&
-      kinds.some((kind) => kind?.kind === 'engine') &&
+      topic.sources.some((source) => draft.isEngine(source)) &&
       'An engine cannot be searched with no query.',
-    kinds.length === 0 && draft.rounds.length === 0 && 'With no source, rounds can only be imported.',
+    sources.length === 0 && draft.rounds.length === 0 && 'With no source, rounds can only be imported.',
   ];
   return cautions.filter((caution) => caution !== false);
 }
 
 export function summaryOf(topic: Topic, draft: Draft): string {
   const { env } = draft.workspace;
-  const sources = topic.sources.map(({ name, url, urls }) =>
-    url ? `${name} (${url})` : urls ? `${name} (${counted(stringsIn(urls).length, 'URL')})` : name,
-  );
+  const sources = topic.sources.map(({ name, url, urls }) => {
+    if (url) return `${name} (${url})`;
+    return urls ? `${name} (${counted(stringsIn(urls).length, 'URL')})` : name;
+  });
   const alerts = recipientsOf(topic.alerts).map(({ by, to }) => (by === 'email' ? to : 'webhook'));
   return labelled([
     ['Topic', topic.name],

@@ -1,3 +1,7 @@
+// `new` and `edit`. Both fill in a `Draft` (draft.ts): first from the flags (flags.ts), and then, at a terminal, from
+// questions. interview.ts asks a new topic's questions in order, and review.ts lets the user go back to any of them.
+// The questions are in questions.ts, sources.ts and alerts.ts, and ask.ts puts them on the screen. Nothing is written
+// until finish.ts saves the draft.
 import { existsSync, readFileSync } from 'node:fs';
 import { describeSources } from '../../sources/catalog.js';
 import { InputError } from '../../system/errors.js';
@@ -6,7 +10,7 @@ import { readWrittenTopic, requireTopic, type WrittenTopic } from '../../workspa
 import { topicFile, type Workspace } from '../../workspace/workspace.js';
 import { complain, hasTerminal } from '../output.js';
 import { Draft, isRecord } from './draft.js';
-import { isKeyless } from './facts.js';
+import { isKeyless } from './prices.js';
 import { finish } from './finish.js';
 import { applyFlags, type TopicFlags } from './flags.js';
 
@@ -18,7 +22,7 @@ const noTerminal = (missing: readonly string[], example: string): InputError =>
     `For example: topictrail ${example}`,
   );
 
-function requireFree(workspace: Workspace, name: string): void {
+function requireUnusedName(workspace: Workspace, name: string): void {
   if (!existsSync(topicFile(workspace, name))) return;
   throw new InputError(
     `There is already a topic "${name}".`,
@@ -26,9 +30,9 @@ function requireFree(workspace: Workspace, name: string): void {
   );
 }
 
-async function byFlags(workspace: Workspace, name: string | undefined, flags: TopicFlags): Promise<Draft> {
+async function draftFromFlags(workspace: Workspace, name: string | undefined, flags: TopicFlags): Promise<Draft> {
   const draft = new Draft(workspace, name ?? 'unnamed');
-  if (name !== undefined && !flags.force) requireFree(workspace, name);
+  if (name !== undefined && !flags.force) requireUnusedName(workspace, name);
   await applyFlags(draft, flags);
   const kinds = draft.sources.map((source) => draft.describe(source)?.kind);
   const needsQuery = flags.query === undefined && (kinds.length === 0 ? !flags.source : kinds.includes('engine'));
@@ -48,7 +52,7 @@ async function byFlags(workspace: Workspace, name: string | undefined, flags: To
 }
 
 export async function newTopic(workspace: Workspace, given: string | undefined, flags: TopicFlags): Promise<void> {
-  if (flags.yes || !hasTerminal()) return finish(await byFlags(workspace, given, flags), flags);
+  if (flags.yes || !hasTerminal()) return finish(await draftFromFlags(workspace, given, flags), flags);
 
   const { askName, confirmReplacing, interview } = await import('./interview.js');
   const draft = new Draft(workspace, given ?? (await askName(workspace, flags)));
@@ -62,7 +66,7 @@ export async function newTopic(workspace: Workspace, given: string | undefined, 
 }
 
 /** A file that is not even JSON can only be fixed as text. */
-async function open(workspace: Workspace, name: string, canAsk: boolean): Promise<WrittenTopic> {
+async function writtenTopic(workspace: Workspace, name: string, canAsk: boolean): Promise<WrittenTopic> {
   try {
     const { written } = readWrittenTopic(workspace, name);
     if (isRecord(written)) return written;
@@ -78,11 +82,11 @@ export async function editTopic(workspace: Workspace, name: string, flags: Topic
   requireTopic(workspace, name);
   if (!flags.yes && !hasTerminal())
     throw noTerminal(['the changes as flags', '--yes'], `edit ${name} --schedule yearly --yes`);
-  const draft = new Draft(workspace, name, await open(workspace, name, !flags.yes));
+  const draft = new Draft(workspace, name, await writtenTopic(workspace, name, !flags.yes));
   await applyFlags(draft, flags);
   if (!flags.yes) {
-    const { mendKeys, review } = await import('./review.js');
-    await mendKeys(draft);
+    const { fixMistypedKeys, review } = await import('./review.js');
+    await fixMistypedKeys(draft);
     await review(draft);
   }
   await finish(draft, flags);
