@@ -1,14 +1,15 @@
+import type { MemoryMeter } from '../http/decode.js';
+
 /** One visit's part in the memory that all bodies in flight share. */
-export interface Allowance {
-  /** Counts more bytes as held. If it gives a promise, read no more until that settles. */
-  take(bytes: number): Promise<void> | undefined;
+export interface Allowance extends MemoryMeter {
   release(): void;
 }
 
 /** An ordinary page never waits, and is not counted. */
 const FREE_BYTES = 192 * 1024;
 /** So many bodies may overdraw at once, each up to this size, so that one slow host does not hold up the rest. */
-const [OVERDRAFTS, OVERDRAFT_BYTES] = [8, 3 * 1024 * 1024];
+const OVERDRAFTS = 8;
+const OVERDRAFT_BYTES = 3 * 1024 * 1024;
 
 interface Account {
   held: number;

@@ -58,7 +58,8 @@ export class Chain {
       return { reason: 'redirect-loop', detail: `back to ${next}` };
     }
     this.hops.push({ url: this.url, status: reply.status });
-    [this.url, this.cookie] = [next, cookie];
+    this.url = next;
+    this.cookie = cookie;
     return undefined;
   }
 

@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { isIP } from 'node:net';
 import pLimit from 'p-limit';
+import { unlessAborted } from '../system/abort.js';
+import { systemTimer, type Timer } from '../system/timer.js';
 import type { Clock } from '../system/clock.js';
 import type { HttpExchange } from '../model/http.js';
 import { userAgent } from '../system/version.js';
@@ -19,8 +21,10 @@ export type { HttpRequest, Lookup, NoReply };
 export interface HttpClientOptions {
   /** Gives TOPICTRAIL_CONTACT and the proxy settings. */
   readonly env: Environment;
-  /** Dates the exchanges. Timeouts run on real time. */
+  /** Dates the exchanges. */
   readonly clock: Clock;
+  /** Measures the time-outs. */
+  readonly timer?: Timer;
   readonly lookup?: Lookup;
   /** The certificate authorities to trust, in PEM, in place of Node's own. */
   readonly ca?: string;
@@ -36,21 +40,13 @@ const MAX_REQUESTS = 512;
 
 const privateAddress = (address: string): NoReplyError => new NoReplyError('private-address', address);
 
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
 /** Throws an `InputError` if a proxy setting cannot be used. */
-export function createHttpClient({ env, clock, lookup, ca }: HttpClientOptions): HttpClient {
+export function createHttpClient({ env, clock, timer = systemTimer, lookup, ca }: HttpClientOptions): HttpClient {
   const resolve = cachedLookup(lookup ?? unblockedLookup(), clock);
   const proxyFor = proxyChooser(env);
   // A connection to a private address must never be reused by a request that may not make one.
-  const [open, guarded] = [createConnections(ca), createConnections(ca)];
+  const guarded = createConnections(ca);
+  const open = createConnections(ca);
   const inTurn = pLimit(MAX_REQUESTS);
   const defaults = {
     'User-Agent': userAgent(env['TOPICTRAIL_CONTACT']),
@@ -76,7 +72,8 @@ export function createHttpClient({ env, clock, lookup, ca }: HttpClientOptions):
 
   async function exchange(request: HttpRequest, route: Route): Promise<HttpExchange | NoReply> {
     request.signal?.throwIfAborted();
-    const result = await transfer(request, route, request.allowPrivate ? open : guarded, clock.now());
+    const pool = request.allowPrivate ? open : guarded;
+    const result = await transfer(request, route, { pool, timer, at: clock.now() });
     if ('reason' in result) return result.stale ? exchange(request, { ...route, fresh: true }) : result;
     const relayed = route.proxy && route.url.protocol === 'http:';
     return relayed && isFromProxy(result) ? noReplyFrom(proxyRefusal(result.status)) : result;

@@ -66,7 +66,8 @@ export function createConnections(ca?: string): Connections {
       secureProxy: new https.Agent(secure),
     };
   };
-  const [kept, single] = [agentsThat(true), agentsThat(false)];
+  const kept = agentsThat(true);
+  const single = agentsThat(false);
 
   // Node limits idle sockets for each host, but not in all.
   const idle = new Set<Socket>();

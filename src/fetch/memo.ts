@@ -1,13 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { Clock } from '../system/clock.js';
-import { MINUTE } from '../system/duration.js';
-import type { FetchSettings } from '../model/visit.js';
-import { Cache } from './cache.js';
-
-/** How long a host's failure stands for its other URLs. It is always over by their second attempt. */
-export const failureLifetime = ({ secondAttempt }: FetchSettings): number => Math.min(secondAttempt / 2, MINUTE);
 
 export interface Remembered<Value> {
   readonly value: Value;
+  /** In milliseconds. With 0, only those who are already waiting get the value. */
   readonly lifetime: number;
   /** Roughly how much memory the value takes. */
   readonly bytes?: number;
@@ -15,33 +11,31 @@ export interface Remembered<Value> {
 
 const ENTRY_BYTES = 500;
 
-/** Remembers answers for a time, within a limit on memory. Those who ask at once share one answer. */
+/** An LRU cache of answers that each choose their own lifetime. Those who ask at once share one answer. */
 export class Memo<Value> {
-  private readonly known: Cache<{ readonly value: Value; readonly until: number }>;
-  private readonly pending = new Map<string, Promise<Value>>();
-  private readonly clock: Clock;
+  private readonly answers: LRUCache<string, Promise<Value>>;
 
   constructor(capacityInBytes: number, clock: Clock) {
-    this.known = new Cache(capacityInBytes);
-    this.clock = clock;
+    this.answers = new LRUCache({ maxSize: capacityInBytes, perf: clock, ttlResolution: 0 });
   }
 
   /** The answer that is known or on its way, if there is one. */
-  peek(key: string): Value | Promise<Value> | undefined {
-    const known = this.known.get(key);
-    return known && known.until > this.clock.now() ? known.value : this.pending.get(key);
+  peek(key: string): Promise<Value> | undefined {
+    return this.answers.get(key);
   }
 
-  get(key: string, find: () => Promise<Remembered<Value>>): Value | Promise<Value> {
-    const known = this.peek(key);
-    if (known !== undefined) return known;
+  /** A rejection is never remembered. */
+  get(key: string, find: () => Promise<Remembered<Value>>): Promise<Value> {
+    const known = this.answers.get(key);
+    if (known) return known;
+    const size = ENTRY_BYTES + key.length;
     const answer = find()
+      .finally(() => this.answers.delete(key))
       .then(({ value, lifetime, bytes = 0 }) => {
-        this.known.set(key, { value, until: this.clock.now() + lifetime }, ENTRY_BYTES + key.length + bytes);
+        if (lifetime > 0) this.answers.set(key, Promise.resolve(value), { ttl: lifetime, size: size + bytes });
         return value;
-      })
-      .finally(() => this.pending.delete(key));
-    this.pending.set(key, answer);
+      });
+    this.answers.set(key, answer, { size });
     return answer;
   }
 }

@@ -7,6 +7,10 @@ export interface NoReply {
   readonly detail: string;
   /** No connection could be made, so the fault has nothing to do with the page that was asked for. */
   readonly unconnected?: boolean;
+  /** The resolver gave no answer, which it does only after a long wait. */
+  readonly slowLookup?: boolean;
+  /** The reply's lines end in a bare line feed. Old servers send them so, and browsers accept it. */
+  readonly bareLineFeeds?: boolean;
 }
 
 /** Carries a known failure through Node's callbacks. */
@@ -40,8 +44,10 @@ export function noReplyFrom(error: unknown): NoReply {
   }
   const code = errorCode(error) ?? '';
   const reason = BY_CODE.find(([codes]) => codes.test(code))?.[1];
-  // Only the parser's own words tell one malformed reply from another.
-  if (reason === 'malformed-reply')
-    return { reason, detail: `${code}: ${errorMessage(error).replace('Parse Error: ', '')}` };
-  return reason ? { reason, detail: code } : { reason: 'internal-error', detail: errorMessage(error) };
+  if (!reason) return { reason: 'internal-error', detail: errorMessage(error) };
+  if (reason !== 'malformed-reply') return { reason, detail: code, slowLookup: code === 'EAI_AGAIN' };
+  // Node gives many faults of grammar one code, and only its message tells them apart.
+  const message = errorMessage(error).replace('Parse Error: ', '');
+  const bareLineFeeds = code === 'HPE_CR_EXPECTED' || message.includes('Missing expected CR');
+  return { reason, detail: `${code}: ${message}`, bareLineFeeds };
 }

@@ -3,7 +3,6 @@ import { formatDuration, MINUTE, SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
 import type { FetchSettings, HostPause } from '../model/visit.js';
 import { retryAfter } from '../http/headers.js';
-import { failureLifetime } from './memo.js';
 import type { NoReply } from './no-reply.js';
 
 const MAX_CRAWL_DELAY = MINUTE;
@@ -13,6 +12,9 @@ const LONGEST_WAIT = 30 * SECOND;
 const RETRY_UNTIL = 3;
 /** After so many, the host is left alone for a while. */
 const GIVE_UP_AT = 10;
+
+/** How long a host's failure stands for its other URLs. It is always over by their second attempt. */
+export const failureLifetime = ({ secondAttempt }: FetchSettings): number => Math.min(secondAttempt / 2, MINUTE);
 
 /** Whether a reply asks us to slow down. */
 export const isRefusal = (reply: HttpExchange): boolean =>
@@ -109,7 +111,10 @@ export class Pace {
 
   private note(reply: HttpExchange): void {
     const now = this.clock.now();
-    if (!isRefusal(reply)) return void (this.refusals = 0);
+    if (!isRefusal(reply)) {
+      this.refusals = 0;
+      return;
+    }
     // Requests that were already under way when the hold began are one refusal between them.
     if (this.holdEnd <= now + 1) this.refusals += 1;
     const backOff = Math.min(SECOND * 2 ** (this.refusals - 1), LONGEST_WAIT, this.settings.timeout);

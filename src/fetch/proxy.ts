@@ -1,3 +1,6 @@
+// The choice of a proxy is our own code. proxy-from-env 2.1.0 reads only `process.env`, so it would miss a workspace's
+// .env file, and it gets 4 of the 9 NO_PROXY cases in our tests wrong: subdomains, `.domain`, ranges and `::1`.
+// The tunnel is our own too, because a fault of the proxy must not be recorded as a dead host.
 import http from 'node:http';
 import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
@@ -40,7 +43,8 @@ function covers(entry: string, url: URL): boolean {
 
 /** Tells which proxy, if any, HTTP_PROXY, HTTPS_PROXY and NO_PROXY give a URL. */
 export function proxyChooser(env: Environment): (url: URL) => URL | undefined {
-  const [plain, secure] = [proxyNamed(env, 'HTTP_PROXY'), proxyNamed(env, 'HTTPS_PROXY')];
+  const plain = proxyNamed(env, 'HTTP_PROXY');
+  const secure = proxyNamed(env, 'HTTPS_PROXY');
   const exempt = setting(env, 'NO_PROXY')
     .toLowerCase()
     .split(/[\s,]+/)

@@ -5,7 +5,8 @@ import pLimit from 'p-limit';
 import type { Clock } from '../system/clock.js';
 import { MINUTE, SECOND } from '../system/duration.js';
 import { errorCode } from '../system/errors.js';
-import { Cache } from './cache.js';
+import { systemTimer } from '../system/timer.js';
+import { Memo } from './memo.js';
 import { NoReplyError } from './no-reply.js';
 
 /** Gives a host name's IP addresses, or rejects with an error whose code is Node's, such as `ENOTFOUND`. */
@@ -23,16 +24,21 @@ async function directLookup(hostname: string): Promise<readonly string[]> {
 
 /**
  * The system's resolver knows the hosts file and VPNs, but Node runs only two of its lookups at a time, so a few dead
- * name servers would hold up every host. A name that has waited for `patience` is also put to DNS directly.
+ * name servers would hold up every host. A name that has waited for `headStart` is also put to DNS directly.
  */
-export function unblockedLookup(system = systemLookup, direct = directLookup, patience = SECOND): Lookup {
+export function unblockedLookup(
+  system = systemLookup,
+  direct = directLookup,
+  headStart = SECOND,
+  timer = systemTimer,
+): Lookup {
   const inTurn = pLimit(2);
   let directWorks = false;
   return (hostname) => {
     let settled = false;
-    const timers: NodeJS.Timeout[] = [];
+    const cancels: (() => void)[] = [];
     return new Promise<readonly string[]>((resolve, reject) => {
-      const giveUp = (): void => reject(new NoReplyError('our-network', 'EAI_AGAIN'));
+      const giveUp = (): void => reject(Object.assign(new Error('No name server answered.'), { code: 'EAI_AGAIN' }));
       async function askDirectly(): Promise<void> {
         try {
           resolve(await direct(hostname));
@@ -42,35 +48,27 @@ export function unblockedLookup(system = systemLookup, direct = directLookup, pa
           if (errorCode(error) === 'ESERVFAIL' || (errorCode(error) === 'ETIMEOUT' && directWorks)) giveUp();
         }
       }
-      timers.push(
-        setTimeout(() => void askDirectly(), patience),
-        setTimeout(giveUp, LONGEST_LOOKUP).unref(),
-      );
+      cancels.push(timer.after(headStart, () => void askDirectly()));
+      cancels.push(timer.after(LONGEST_LOOKUP, giveUp, { keepsAlive: false }));
       void inTurn(() => (settled ? undefined : system(hostname).then(resolve, reject)));
     }).finally(() => {
       settled = true;
-      timers.forEach(clearTimeout);
+      for (const cancel of cancels) cancel();
     });
   };
 }
 
-const REMEMBERED_NAMES = 5000;
+const MEMO_BYTES = 2.5 * 1024 * 1024;
 const REMEMBERED_FOR = MINUTE;
 
 /** Remembers addresses for a minute, IPv4 first. A failure is never remembered. */
 export function cachedLookup(lookup: Lookup, clock: Clock): Lookup {
-  const known = new Cache<{ readonly addresses: Promise<readonly string[]>; readonly until: number }>(REMEMBERED_NAMES);
-  async function resolve(hostname: string): Promise<readonly string[]> {
-    const addresses = await lookup(hostname);
-    if (addresses.length === 0) throw new NoReplyError('no-such-host', 'ENODATA');
-    return addresses.toSorted((a, b) => Number(isIPv6(a)) - Number(isIPv6(b)));
-  }
-  return (hostname) => {
-    const entry = known.get(hostname);
-    if (entry && entry.until > clock.now()) return entry.addresses;
-    const addresses = resolve(hostname);
-    known.set(hostname, { addresses, until: clock.now() + REMEMBERED_FOR });
-    addresses.catch(() => known.delete(hostname));
-    return addresses;
-  };
+  const known = new Memo<readonly string[]>(MEMO_BYTES, clock);
+  return (hostname) =>
+    known.get(hostname, async () => {
+      const addresses = await lookup(hostname);
+      if (addresses.length === 0) throw new NoReplyError('no-such-host', 'ENODATA');
+      const value = addresses.toSorted((a, b) => Number(isIPv6(a)) - Number(isIPv6(b)));
+      return { value, lifetime: REMEMBERED_FOR };
+    });
 }

@@ -3,6 +3,7 @@ import type { TLSSocket } from 'node:tls';
 import axios, { type InternalAxiosRequestConfig } from 'axios';
 import { errorCode, errorMessage } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
+import type { Timer } from '../system/timer.js';
 import type { Allowance } from './allowance.js';
 import type { Connections, Route } from './connections.js';
 import { KEPT_OF_OVERSIZED } from '../http/decode.js';
@@ -29,10 +30,18 @@ export interface HttpRequest {
 /** `stale` marks a kept-alive connection that the server had closed: that says nothing of the page. */
 export type Transferred = HttpExchange | (NoReply & { readonly stale?: boolean });
 
+interface TransferParts {
+  readonly pool: Connections;
+  readonly timer: Timer;
+  /** The date that the exchange gets. */
+  readonly at: number;
+}
+
 /** The body of a redirect or an error is no document, and is read only so far. */
 export const MAX_ERROR_BYTES = 1024 * 1024;
 
-// The adapter alone: axios's merging of defaults and its transforms cost more than the request does.
+// Downloads use axios's adapter on our own transport, and not `axios.get`: the evidence needs the bytes as they crossed
+// the wire, and axios's merging of defaults and its transforms cost more CPU than the request does.
 const adapter = axios.getAdapter('http');
 
 export function headOf({ httpVersion, statusCode, statusMessage, rawHeaders }: IncomingMessage): Buffer {
@@ -61,7 +70,7 @@ function failureOf(error: unknown, route: Route, outgoing: ClientRequest | undef
 }
 
 /** Sends one request and reads its reply. A body that fails midway is kept, and marked as truncated. */
-export function transfer(request: HttpRequest, route: Route, pool: Connections, at: number): Promise<Transferred> {
+export function transfer(request: HttpRequest, route: Route, { pool, timer, at }: TransferParts): Promise<Transferred> {
   const { url, method = 'GET', headers, timeout, allowance, signal } = request;
   const data = request.body === undefined ? undefined : Buffer.from(request.body);
 
@@ -83,7 +92,7 @@ export function transfer(request: HttpRequest, route: Route, pool: Connections, 
     }
     const abort = (): void => settle(undefined);
     const fail = (error: unknown): void => settle(failureOf(error, route, outgoing, connected));
-    const watchdog = new Watchdog(Math.max(timeout, 1), () => {
+    const watchdog = new Watchdog(timer, Math.max(timeout, 1), () => {
       if (finish) finish('time');
       else fail(new NoReplyError('no-answer', `no ${connected ? 'reply' : 'connection'} in ${timeout / 1000} s`));
     });
@@ -113,7 +122,7 @@ export function transfer(request: HttpRequest, route: Route, pool: Connections, 
         const pause = allowance?.take(chunk.length);
         if (!pause) return;
         reply.pause();
-        void watchdog.excuse(pause).then(() => reply.resume());
+        void watchdog.suspendDuring(pause).then(() => reply.resume());
       });
       reply.on('end', () => end(broken ? 'disconnect' : undefined));
       reply.on('error', () => end('disconnect'));

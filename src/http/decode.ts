@@ -1,8 +1,12 @@
+// HTTP messages as bytes, with no network: their headers (headers.ts), their content encodings (this file), which
+// addresses are private (private-address.ts), and the WARC records that keep them (warc/).
+//
+// zlib does the decoding. The code around it is here because servers name the wrong encoding, encode twice, or add
+// bytes after the end, and Node's and axios's own decoding then gives an error and no text.
 import type { Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import { errorCode } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
-import type { Allowance } from '../fetch/allowance.js';
 import { bufferOf, headerOf, headersOf } from './headers.js';
 
 /** A body with its content encoding undone. */
@@ -10,6 +14,12 @@ export interface Decoded {
   readonly bytes: Uint8Array;
   /** Why `bytes` is only the beginning, where it is. */
   readonly cut?: 'cut-off' | 'oversized';
+}
+
+/** Counts the memory that decoded bytes take. */
+export interface MemoryMeter {
+  /** Counts more bytes as held. If it gives a promise, read no more until that settles. */
+  take(bytes: number): Promise<void> | undefined;
 }
 
 /** So much of an oversized body is kept and read, since its beginning can still prove a match. */
@@ -40,7 +50,7 @@ function looksPlain(bytes: Buffer): boolean {
   );
 }
 
-async function undo(coding: Coding, input: Buffer, maxBytes: number, allowance?: Allowance): Promise<Decoded> {
+async function undo(coding: Coding, input: Buffer, maxBytes: number, memory?: MemoryMeter): Promise<Decoded> {
   let chunkSize = 64 * 1024;
   try {
     return { bytes: coding.whole(input, { maxOutputLength: Math.min(SMALL, maxBytes), chunkSize }) };
@@ -56,7 +66,7 @@ async function undo(coding: Coding, input: Buffer, maxBytes: number, allowance?:
       chunks.push(chunk);
       size += chunk.length;
       if (size > maxBytes) return resolve('oversized');
-      const pause = allowance?.take(chunk.length);
+      const pause = memory?.take(chunk.length);
       if (pause) void pause.then(stream.pause().resume.bind(stream));
     });
     stream.on('end', () => resolve(undefined));
@@ -86,25 +96,25 @@ async function peel(
   bytes: Buffer,
   claim: string,
   maxBytes: number,
-  allowance?: Allowance,
+  memory?: MemoryMeter,
 ): Promise<Decoded | undefined> {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
-    const decoded = await undo(GZIP, bytes, maxBytes, allowance);
+    const decoded = await undo(GZIP, bytes, maxBytes, memory);
     return (decoded.cut === 'cut-off' && gzipBeforeJunk(bytes, maxBytes)) || decoded;
   }
   // The first few bytes of a compressed stream can pass for text.
   const plain =
     looksPlain(bytes) && (!claim || bytes.length >= 128 || /^[\t-\r -~]{12,}$/.test(bytes.toString('latin1')));
   const deflate = hasZlibHeader(bytes) ? ZLIB : RAW_DEFLATE;
-  const claimed = claim === 'br' ? BROTLI : claim === 'deflate' ? deflate : undefined;
+  const claimed = { br: BROTLI, deflate }[claim];
   let partial: Decoded | undefined;
   if (claimed) {
-    partial = await undo(claimed, bytes, maxBytes, allowance);
+    partial = await undo(claimed, bytes, maxBytes, memory);
     if (partial.cut !== 'cut-off' && (partial.bytes.length > 0 || !plain)) return partial;
   }
   if (plain && !(partial && partial.bytes.length > 0 && looksPlain(bufferOf(partial.bytes)))) return undefined;
   for (const coding of [deflate, BROTLI].filter((other) => other !== claimed)) {
-    const decoded = await undo(coding, bytes, maxBytes, allowance);
+    const decoded = await undo(coding, bytes, maxBytes, memory);
     // These formats have no checksum, so a few bytes of anything may happen to decode.
     if (decoded.cut !== 'cut-off' && decoded.bytes.length > bytes.length / 2) return decoded;
   }
@@ -115,7 +125,7 @@ async function peel(
 export async function decodeBody(
   reply: Pick<HttpExchange, 'head' | 'body' | 'truncated'>,
   maxBytes: number,
-  allowance?: Allowance,
+  memory?: MemoryMeter,
 ): Promise<Decoded> {
   const claims: string[] =
     headersOf(reply, 'content-encoding')
@@ -127,7 +137,7 @@ export async function decodeBody(
   let bytes = reply.body;
   let cut: Decoded['cut'] = reply.truncated && (reply.truncated === 'length' ? 'oversized' : 'cut-off');
   for (let layer = 0; layer < MAX_LAYERS && bytes.length > 0 && (claims.length > 0 || isText); layer += 1) {
-    const inner = await peel(bufferOf(bytes), claims.pop() ?? '', maxBytes, allowance);
+    const inner = await peel(bufferOf(bytes), claims.pop() ?? '', maxBytes, memory);
     if (!inner) break;
     bytes = inner.bytes;
     cut ??= inner.cut;

@@ -13,7 +13,8 @@ export function headersOf({ head }: Pick<HttpExchange, 'head'>, name: string): s
   for (let at = lower.indexOf(label); at >= 0; at = lower.indexOf(label, at + 1)) {
     const end = text.indexOf('\n', at + 1);
     // `trim` would also take 0xA0, which ends many a letter in UTF-8.
-    let [from, to] = [at + label.length, end < 0 ? text.length : end];
+    let from = at + label.length;
+    let to = end < 0 ? text.length : end;
     while (from < to && text.charCodeAt(from) <= 32) from += 1;
     while (from < to && text.charCodeAt(to - 1) <= 32) to -= 1;
     values.push(text.slice(from, to));

@@ -5,6 +5,12 @@ interface FailureKind {
   readonly declined?: true;
   /** Nothing answered, so the fault may lie with our own network. */
   readonly unanswered?: true;
+  /** It is how the site always treats such a request, so the same request in this round would meet it again. */
+  readonly persistent?: true;
+  /** It says only that the request could not be made just now. */
+  readonly transient?: true;
+  /** It shows at once, so meeting it again for each of a host's URLs costs no time. */
+  readonly immediate?: true;
 }
 
 const KINDS = {
@@ -12,20 +18,30 @@ const KINDS = {
   gone: { outcome: 'inaccessible', meaning: 'The server answered 410.' },
   'client-error': { outcome: 'inaccessible', meaning: 'The server answered with another 4xx status.' },
   'server-error': { outcome: 'inaccessible', meaning: 'The server answered with a 5xx status.' },
-  'no-such-host': { outcome: 'inaccessible', meaning: 'The host name does not resolve.', unanswered: true },
-  refused: { outcome: 'inaccessible', meaning: 'The host refused the connection.', unanswered: true },
+  'no-such-host': {
+    outcome: 'inaccessible',
+    meaning: 'The host name does not resolve.',
+    immediate: true,
+    unanswered: true,
+  },
+  refused: { outcome: 'inaccessible', meaning: 'The host refused the connection.', immediate: true, unanswered: true },
   reset: { outcome: 'inaccessible', meaning: 'The connection was cut before any reply.', unanswered: true },
   'no-answer': { outcome: 'inaccessible', meaning: 'The host did not answer in time.', unanswered: true },
   'redirect-loop': { outcome: 'inaccessible', meaning: 'The redirects never end.' },
   'soft-404': { outcome: 'inaccessible', meaning: 'The server sent its not-found page as a success.' },
   'catch-all-redirect': { outcome: 'inaccessible', meaning: 'The URL redirects where any made-up address does.' },
   parked: { outcome: 'inaccessible', meaning: 'The domain is parked or for sale.' },
-  robots: { outcome: 'unknown', meaning: 'robots.txt forbids the request.', declined: true },
+  robots: { outcome: 'unknown', meaning: 'robots.txt forbids the request.', persistent: true, declined: true },
   'robots-unavailable': { outcome: 'unknown', meaning: 'robots.txt answered with a server error, or not in full.' },
-  'bot-wall': { outcome: 'unknown', meaning: 'A bot check stood in place of the page.' },
-  'sign-in': { outcome: 'unknown', meaning: 'The page asks for a sign-in.' },
-  forbidden: { outcome: 'unknown', meaning: 'The server answered 403 or 451.' },
-  throttled: { outcome: 'unknown', meaning: 'The server answered 429, or asked us to stay away.' },
+  'bot-wall': { outcome: 'unknown', meaning: 'A bot check stood in place of the page.', persistent: true },
+  'sign-in': { outcome: 'unknown', meaning: 'The page asks for a sign-in.', persistent: true },
+  forbidden: { outcome: 'unknown', meaning: 'The server answered 403 or 451.', persistent: true },
+  throttled: {
+    outcome: 'unknown',
+    meaning: 'The server answered 429, or asked us to stay away.',
+    transient: true,
+    immediate: true,
+  },
   tls: { outcome: 'unknown', meaning: 'The secure connection could not be verified.' },
   'malformed-reply': { outcome: 'unknown', meaning: 'The reply was not valid HTTP.' },
   'private-address': { outcome: 'unknown', meaning: 'The address is private, loopback or link-local.', declined: true },
@@ -34,10 +50,16 @@ const KINDS = {
     meaning: 'The URL redirects to something other than http or https.',
     declined: true,
   },
-  empty: { outcome: 'unknown', meaning: 'The server answered with a success, but sent no document.' },
+  empty: { outcome: 'unknown', meaning: 'The server answered with a success, but sent no document.', persistent: true },
   'cut-off': { outcome: 'unknown', meaning: 'The body ended early.' },
   oversized: { outcome: 'unknown', meaning: 'The body is larger than the limit.', declined: true },
-  'our-network': { outcome: 'unknown', meaning: 'Our own network, resolver or proxy failed.', unanswered: true },
+  'our-network': {
+    outcome: 'unknown',
+    meaning: 'Our own network, resolver or proxy failed.',
+    transient: true,
+    immediate: true,
+    unanswered: true,
+  },
   'internal-error': { outcome: 'unknown', meaning: 'A fault in topictrail stopped the visit.' },
   'not-checked': { outcome: 'unknown', meaning: 'The URL was not visited in this round.', declined: true },
 } as const satisfies Record<string, FailureKind>;
@@ -46,3 +68,21 @@ export type Failure = keyof typeof KINDS;
 
 /** The ways in which a download fails to give a document, and the outcome of each. */
 export const FAILURES: Readonly<Record<Failure, FailureKind>> = KINDS;
+
+const BY_STATUS: Readonly<Record<number, Failure>> = {
+  401: 'sign-in',
+  403: 'forbidden',
+  404: 'not-found',
+  407: 'sign-in',
+  410: 'gone',
+  429: 'throttled',
+  451: 'forbidden',
+};
+
+/** The failure that a final reply's status stands for; none for a success. */
+export function failureOfStatus(status: number): Failure | undefined {
+  if (status >= 200 && status < 300) return undefined;
+  if (status >= 400 && status < 600) return BY_STATUS[status] ?? (status < 500 ? 'client-error' : 'server-error');
+  // A redirect to nowhere, a 304 that was not asked for, or a status that HTTP lacks.
+  return 'malformed-reply';
+}

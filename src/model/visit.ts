@@ -53,10 +53,15 @@ export interface Validators {
   readonly lastModified?: string;
 }
 
+/** The last version of a URL that was read: where it was found, and how it was judged. */
+export interface PreviousVersion extends Validators {
+  readonly finalUrl: string;
+  readonly outcome: 'match' | 'no-match';
+}
+
 export interface VisitRequest {
   readonly url: string;
-  /** The last version that was read: where it was found, and how it was judged. */
-  readonly previous?: Validators & { readonly finalUrl: string; readonly outcome: 'match' | 'no-match' };
+  readonly previous?: PreviousVersion;
   /** The host's robots.txt also answered 5xx in a round 30 days or more ago (RFC 9309, 2.3.1.4). */
   readonly robotsLongUnavailable?: boolean;
 }

@@ -1,7 +1,7 @@
 import { escapeBytes } from '../fetch/chain.js';
 import { headerOf } from '../http/headers.js';
 import { identify } from '../model/url.js';
-import { isWebPage, type Page } from './page.js';
+import { isWebPage, type Served } from './served.js';
 
 const REFRESH = /^\s*([\d.]+)\s*[;,\s]\s*(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))/is;
 
@@ -11,7 +11,7 @@ const NOTICE = 1000;
 const MAX_STUB_BYTES = 1024 * 1024;
 
 /** Where a page forwards its reader by a Refresh header or a meta refresh, if it does. */
-export function refreshTarget({ url, reply, document }: Page): string | undefined {
+export function refreshTarget({ url, reply, document }: Served): string | undefined {
   const header = headerOf(reply, 'refresh');
   const content = header ?? document.refresh;
   if (!content || !isWebPage(document) || reply.body.length > MAX_STUB_BYTES) return undefined;

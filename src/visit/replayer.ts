@@ -1,23 +1,40 @@
 import { createExtractor, type ExtractorOptions } from '../extract/extractor.js';
+import type { Fetcher } from '../fetch/fetcher.js';
 import { headerOf } from '../http/headers.js';
-import { createReplayFetcher, type Recorded } from '../fetch/replay.js';
-import { systemClock } from '../system/clock.js';
-import { TopictrailError } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import { failed } from '../model/outcome.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { matcherFor } from '../query/match.js';
-import { attempt } from './attempt.js';
-import { Probes } from './probes.js';
+import { systemClock } from '../system/clock.js';
+import { TopictrailError } from '../system/errors.js';
+import { MadeUpAddresses } from './stand-ins/made-up.js';
+import { visitUrl, type VisitParts } from './visit-url.js';
 
-export type { Recorded };
-
-const setsCookie = (reply: HttpExchange): boolean => headerOf(reply, 'set-cookie') !== undefined;
+/** Gives the last exchange recorded for a URL, with the body that a revisit record stands for. */
+export type Recorded = (url: string) => Promise<HttpExchange | undefined>;
 
 export interface Replayer {
   /** The visit is dated by its reply; one with no record is dated 0. Rejects if `recorded` throws an error of ours. */
   visit(request: VisitRequest): Promise<Visit>;
   close(): Promise<void>;
+}
+
+const setsCookie = (reply: HttpExchange): boolean => headerOf(reply, 'set-cookie') !== undefined;
+
+/** Other tools do not always mark a body that ended early. An encoded one shows it when it is decoded. */
+const isShort = (reply: HttpExchange): boolean =>
+  reply.body.length < Number(headerOf(reply, 'content-length')) && !headerOf(reply, 'content-encoding');
+
+function fetcherOf(recorded: Recorded): Fetcher {
+  return {
+    async get(url, context) {
+      const found = await recorded(url);
+      if (!found) return { reason: 'not-checked', detail: `no record of ${url}` };
+      const reply: HttpExchange = !found.truncated && isShort(found) ? { ...found, truncated: 'disconnect' } : found;
+      context.exchanges.push(reply);
+      return reply;
+    },
+  };
 }
 
 /** Judges recorded exchanges as a live visit would, with no network, no robots.txt and no rendering. */
@@ -28,11 +45,16 @@ export function createReplayer(
 ): Replayer {
   const matcher = matcherFor(settings);
   const extractor = createExtractor({ ocr: settings.ocr, readers, env });
-  const loader = { fetcher: createReplayFetcher(recorded), extractor, maxBytes: settings.fetch.maxBytes };
-  const examiner = { loader, matcher, probes: new Probes(loader, systemClock, Infinity), offline: true };
+  const loader = { fetcher: fetcherOf(recorded), extractor, maxBytes: settings.fetch.maxBytes };
+  const parts: VisitParts = {
+    loader,
+    matcher,
+    madeUp: new MadeUpAddresses(loader, systemClock, { failureLifetime: Infinity, isFree: true }),
+    isFatal: (error) => error instanceof TopictrailError,
+  };
   return {
     async visit(request) {
-      const visit = await attempt(examiner, request, (error) => error instanceof TopictrailError);
+      const visit = await visitUrl(parts, request);
       const at = (visit.reply ?? visit.others.at(-1))?.at ?? 0;
       // A record keeps one reply for each URL, so it cannot show how a cookie would have ended the loop.
       const isUnsure = visit.verdict.reason === 'redirect-loop' && visit.others.some(setsCookie);

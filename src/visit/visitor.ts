@@ -1,3 +1,9 @@
+// A visit fetches, reads and judges one URL once, and its result is a `Visit`. The archive stores that as an attempt.
+//
+// A `Visitor` (this file) visits the Web, and a `Replayer` (replayer.ts) a record of it. Both call visit-url.ts, which
+// has two steps. First load.ts follows the redirects and reads the reply, and gives a `Loaded`. Then that is judged:
+// stand-ins/ tells whether it is the document at all, and judge.ts tests it against the query. render/ runs a page's
+// scripts if the topic asks for that, and check.ts judges single documents outside any round.
 import { setMaxListeners } from 'node:events';
 import { createExtractor } from '../extract/extractor.js';
 import type { Reader } from '../model/reader.js';
@@ -5,17 +11,16 @@ import { shareMemory } from '../fetch/allowance.js';
 import { Chain } from '../fetch/chain.js';
 import { createHttpClient, type HttpClientOptions } from '../fetch/client.js';
 import { decodeBody } from '../http/decode.js';
-import type { Trip } from '../fetch/fetcher.js';
-import { failureLifetime } from '../fetch/memo.js';
-import type { Pace } from '../fetch/pace.js';
+import type { VisitContext } from '../fetch/fetcher.js';
+import { failureLifetime, type Pace } from '../fetch/pace.js';
 import { PoliteFetcher } from '../fetch/polite.js';
 import { SECOND } from '../system/duration.js';
 import type { HttpExchange } from '../model/http.js';
 import { identify } from '../model/url.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { matcherFor } from '../query/match.js';
-import { attempt } from './attempt.js';
-import { Probes } from './probes.js';
+import { visitUrl, type VisitParts } from './visit-url.js';
+import { MadeUpAddresses } from './stand-ins/made-up.js';
 import { Renderer } from './render/renderer.js';
 
 export interface VisitorOptions extends HttpClientOptions {
@@ -33,7 +38,7 @@ export interface Download {
   readonly exchanges: HttpExchange[];
 }
 
-/** Visits URLs on the Web. It remembers each host's robots.txt, pace and probes, so make one for each round. */
+/** Visits URLs on the Web. It remembers each host's robots.txt, pace and made-up addresses, so make one for each round. */
 export interface Visitor {
   /** Rejects only on abort. */
   visit(request: VisitRequest): Promise<Visit>;
@@ -41,7 +46,7 @@ export interface Visitor {
   paceOf(host: string): HostPace;
   /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
   reach(origin: string, options?: { readonly allowPrivate?: boolean }): Promise<boolean>;
-  /** A file that is not to be judged, such as a sitemap, fetched with the same manners as a page unless it was `kept`. */
+  /** A file that is not to be judged, such as a sitemap, fetched with the same politeness as a page unless it was `kept`. */
   download(url: string, kept?: (url: string) => HttpExchange | undefined): Promise<Download>;
   close(): Promise<void>;
 }
@@ -66,12 +71,15 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
   const extractor = createExtractor({ ocr: settings.ocr, readers, env: options.env });
   const renderer = settings.render ? new Renderer(fetcher, extractor, settings.fetch, options.env) : undefined;
   const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT), renderer };
-  const probes = new Probes(loader, clock, failureLifetime(settings.fetch));
-  const examiner = { loader, probes, matcher, offline: false };
+  const madeUp = new MadeUpAddresses(loader, clock, {
+    failureLifetime: failureLifetime(settings.fetch),
+    isFree: false,
+  });
+  const parts: VisitParts = { loader, madeUp, matcher, isFatal: () => signal.aborted };
 
   return {
     async visit(request) {
-      const visit = await attempt(examiner, request, () => signal.aborted);
+      const visit = await visitUrl(parts, request);
       // A reader that was stopped midway gives a shortfall, which is no fact about the page.
       signal.throwIfAborted();
       return { ...visit, at: clock.now() };
@@ -93,17 +101,18 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
     },
 
     async download(address, kept) {
-      const trip: Trip = { exchanges: [] };
+      const context: VisitContext = { exchanges: [] };
       const start = identify(address);
-      if (!start) return trip;
+      if (!start) return context;
       const reply = await new Chain(start).follow(async (url, headers) => {
         const earlier = headers.Cookie ? undefined : kept?.(url);
-        return earlier && isSettled(earlier) ? earlier : fetcher.get(url, trip, { headers, maxBytes });
+        return earlier && isSettled(earlier) ? earlier : fetcher.get(url, context, { headers, maxBytes });
       });
-      if ('reason' in reply) return { ...trip, absent: reply.reason === 'robots' || reply.reason === 'redirect-loop' };
-      if (reply.status !== 200) return { ...trip, absent: isSettled(reply) };
+      if ('reason' in reply)
+        return { ...context, absent: reply.reason === 'robots' || reply.reason === 'redirect-loop' };
+      if (reply.status !== 200) return { ...context, absent: isSettled(reply) };
       const { bytes, cut } = await decodeBody(reply, maxBytes);
-      return cut ? trip : { ...trip, bytes };
+      return cut ? context : { ...context, bytes };
     },
 
     async close() {

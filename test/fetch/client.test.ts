@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { decodeBody, headerOf } from '../../src/fetch/client.js';
-import { client, coded, serveRaw, text } from '../support/fetch.js';
+import { client, coded, manualTimer, serveRaw, text } from '../support/fetch.js';
 import { freePort } from '../support/ports.js';
 import { send, serve } from '../support/server.js';
 
@@ -50,16 +50,23 @@ describe('a body that is not whole', () => {
     expect([text(reply.body), reply.truncated]).toEqual(['half', 'disconnect']);
   });
 
-  it('ends in bounded time when it stalls or drips', async () => {
-    const { origin } = await serve((request, response) => {
-      response.write('x');
-      const drip = request.url === '/drip' ? setInterval(() => response.write('x'), 20) : undefined;
-      response.on('close', () => clearInterval(drip));
+  it.each([
+    ['stalls', 500, 'x'],
+    ['drips', 2000, 'xxxxx'],
+  ])('ends in bounded time when it %s', async (how, time, body) => {
+    const timer = manualTimer();
+    let drip = () => {};
+    const { origin } = await serve((_, response) => {
+      drip = () => void response.write('x');
+      drip();
     });
-    const replies = await Promise.all(
-      ['/stall', '/drip'].map((path) => client().reply(origin + path, { timeout: 500 })),
-    );
-    expect(replies.map(({ truncated }) => truncated)).toEqual(['time', 'time']);
+    // Time passes only once the client has taken each byte.
+    function take(): undefined {
+      if (how === 'stalls') void timer.advance(500);
+      else void timer.advance(400).then(() => timer.now() < 2000 && drip());
+    }
+    const reply = await client({ timer }).reply(origin, { timeout: 500, allowance: { take, release() {} } });
+    expect([reply.truncated, timer.now(), text(reply.body)]).toEqual(['time', time, body]);
   });
 
   it('stops at the size limit, and not before', async () => {
@@ -72,14 +79,15 @@ describe('a body that is not whole', () => {
 
 describe('no reply', () => {
   it('tells a refusal, a reset, silence and nonsense apart', async () => {
+    const timer = manualTimer();
     const closed = `http://127.0.0.1:${await freePort()}`;
     const [reset, silent, illegal, other] = await Promise.all([
       serveRaw((socket) => socket.destroy()),
-      serveRaw(() => {}),
+      serveRaw(() => timer.advance(200)),
       serveRaw((socket) => socket.end('HTTP/1.1 200 OK\r\nX: a\x01b\r\nContent-Length: 0\r\n\r\n')),
       serveRaw((socket) => socket.end('SSH-2.0-OpenSSH\r\n')),
     ]);
-    const { get } = client();
+    const { get } = client({ timer });
     expect(await get(closed)).toMatchObject({ reason: 'refused', unconnected: true });
     expect(await get(reset)).toMatchObject({ reason: 'reset', unconnected: false });
     expect(await get(silent, { timeout: 200 })).toMatchObject({ reason: 'no-answer' });

@@ -1,10 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { shareMemory } from '../../src/fetch/allowance.js';
-import { Cache } from '../../src/fetch/cache.js';
+import { Memo } from '../../src/fetch/memo.js';
 import { noReplyFrom } from '../../src/fetch/no-reply.js';
 import { unblockedLookup } from '../../src/fetch/resolver.js';
-import { client, coded } from '../support/fetch.js';
+import { client, coded, manualTimer } from '../support/fetch.js';
 import { send, serve } from '../support/server.js';
+import { steppedClock } from '../support/visit.js';
 
 describe('name lookups', () => {
   const never = () => new Promise<string[]>(() => {});
@@ -16,14 +17,17 @@ describe('name lookups', () => {
 
   it('do not queue for the system when name servers are known to fail', async () => {
     const lookup = unblockedLookup(never, () => Promise.reject(coded('ESERVFAIL')), 1);
-    await expect(lookup('lame.test')).rejects.toMatchObject({ reason: 'our-network' });
+    await expect(lookup('lame.test')).rejects.toMatchObject({ code: 'EAI_AGAIN' });
   });
 
   it('leave it to the system to say that a name does not exist', async () => {
-    const slow = () => new Promise<string[]>((resolve) => setTimeout(resolve, 30, ['127.0.0.1']));
-    expect(await unblockedLookup(slow, () => Promise.reject(coded('ENOTFOUND')), 1)('hosts-file.test')).toEqual([
-      '127.0.0.1',
-    ]);
+    let answer: (addresses: string[]) => void;
+    const system = () => new Promise<string[]>((resolve) => (answer = resolve));
+    function direct() {
+      setImmediate(() => answer(['127.0.0.1']));
+      return Promise.reject(coded('ENOTFOUND'));
+    }
+    expect(await unblockedLookup(system, direct, 1)('hosts-file.test')).toEqual(['127.0.0.1']);
   });
 
   it('do not blame us for a dead host that also has an IPv6 address', () => {
@@ -51,17 +55,29 @@ describe('memory', () => {
     const allowance = shareMemory(MB);
     const hog = allowance();
     void hog.take(5 * MB);
-    setTimeout(() => hog.release(), 2500);
-    const reply = await client().reply(origin, { timeout: 2000, allowance: allowance() });
+    const timer = manualTimer();
+    const own = allowance();
+    function take(bytes: number) {
+      const pause = own.take(bytes);
+      if (pause) setImmediate(() => void timer.advance(3_600_000).then(() => hog.release()));
+      return pause;
+    }
+    const reply = await client({ timer }).reply(origin, { timeout: 2000, allowance: { ...own, take } });
+    expect(timer.now()).toBe(3_600_000);
     expect([reply.body.length, reply.truncated]).toEqual([5 * MB, undefined]);
   });
+});
 
-  it('in a cache goes to what was used last', () => {
-    const cache = new Cache<number>(10);
-    cache.set('a', 1, 4);
-    cache.set('b', 2, 4);
-    cache.get('a');
-    cache.set('c', 3, 4);
-    expect(['a', 'b', 'c'].map((key) => cache.get(key))).toEqual([1, undefined, 3]);
+describe('a memo', () => {
+  it('shares an answer, keeps it for its lifetime, and keeps no rejection', async () => {
+    const clock = steppedClock();
+    const memo = new Memo<number>(10_000, clock);
+    let calls = 0;
+    const get = (lifetime: number) => memo.get('key', async () => ({ value: ++calls, lifetime }));
+    await expect(memo.get('key', () => Promise.reject(new Error('failed')))).rejects.toThrow('failed');
+    expect(await Promise.all([get(0), get(0)])).toEqual([1, 1]);
+    expect([await get(1000), await get(1000)]).toEqual([2, 2]);
+    await clock.sleep(1001);
+    expect(await get(1000)).toBe(3);
   });
 });

@@ -11,6 +11,26 @@ export const coded = (code: string) => Object.assign(new Error(code), { code });
 /** A resolver for which every name is the loopback address. */
 export const loopback = async () => ['127.0.0.1'];
 
+/** A timer that moves only when it is told to, so that no test races a real time-out. */
+export function manualTimer() {
+  let time = 0;
+  const pending = new Set<{ at: number; run: () => void }>();
+  return {
+    now: () => time,
+    after(ms: number, run: () => void) {
+      const entry = { at: time + ms, run };
+      pending.add(entry);
+      return () => void pending.delete(entry);
+    },
+    /** Resolves once the time-outs that fall due have had their effect. */
+    async advance(ms: number) {
+      time += ms;
+      for (const entry of [...pending].filter(({ at }) => at <= time)) if (pending.delete(entry)) entry.run();
+      await new Promise(setImmediate);
+    },
+  };
+}
+
 /** A client that closes when the test ends, and never asks a real resolver. */
 export function client(options: Partial<HttpClientOptions> = {}) {
   const http = createHttpClient({ env: {}, clock: systemClock, lookup: loopback, ...options });

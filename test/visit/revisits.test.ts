@@ -40,7 +40,7 @@ async function revisit(routes: Routes, changes: Routes = {}) {
 }
 
 describe('a revisit', () => {
-  it('stands on a 304, with no probe', async () => {
+  it('stands on a 304, with no made-up address', async () => {
     const { first, second, asked } = await revisit({
       [PATH]: conditional(article(), { etag: '"1"', 'last-modified': MONDAY }),
     });
@@ -123,7 +123,7 @@ describe('a replay', () => {
     expect([again.document, again.validators]).toEqual([document, validators]);
   });
 
-  it('does without probes, but not without the page', async () => {
+  it('does without made-up addresses, but not without the page', async () => {
     const { origin } = await site({ [PATH]: redirect('/new'), '/new': article() });
     const { others, reply, url } = await visitor().visit({ url: origin + PATH });
     expect(resultOf(await replay([others[1]!, reply!], url))).toBe('match');

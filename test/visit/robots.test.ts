@@ -74,7 +74,7 @@ describe('robots.txt', () => {
     expect(other.asked).toEqual(['/robots.txt']);
   });
 
-  it('binds probes and sitemaps too', async () => {
+  it('binds made-up addresses and sitemaps too', async () => {
     const robots = file(`User-agent: *\nDisallow: /\nAllow: ${PATH}\nAllow: /map`);
     const { origin, asked } = await site({
       '/robots.txt': robots,

@@ -54,7 +54,7 @@ export function findChromium(env: Environment): string | undefined {
   return (chosen ? [chosen] : usualPlaces(env)).find(isFile);
 }
 
-/** Throws unless pages can be rendered here. Call it before any work, so that no page is passed over. */
+/** Throws unless pages can be rendered here. Call it before any work, so that no page is skipped. */
 export function requireChromium(env: Environment): string {
   try {
     createRequire(import.meta.url).resolve('playwright-core');

@@ -1,11 +1,11 @@
 import type { Request, Route } from 'playwright-core';
 import { Chain } from '../../fetch/chain.js';
 import { decodeBody } from '../../http/decode.js';
-import type { Fetcher, Trip } from '../../fetch/fetcher.js';
+import type { Fetcher, VisitContext } from '../../fetch/fetcher.js';
 import { bufferOf, headerOf } from '../../http/headers.js';
 import type { HttpExchange } from '../../model/http.js';
 import { identify, siteOf } from '../../model/url.js';
-import type { Page } from '../page.js';
+import type { Served } from '../served.js';
 
 /** Pictures, styles and fonts add no text. */
 const WANTED = new Set(['document', 'script', 'xhr', 'fetch']);
@@ -16,7 +16,7 @@ const MAX_BYTES = 32 * 1024 * 1024;
 /** Answers a browser's requests with our own fetcher, so that the guard, robots.txt and the record cover them all. */
 export class Relay {
   /** Why the page may not have got all that it needed. */
-  lack: string | undefined;
+  shortfall: string | undefined;
   private pending = 0;
   private activeAt = performance.now();
   private requests = 0;
@@ -25,9 +25,9 @@ export class Relay {
   private closed = false;
 
   constructor(
-    private readonly page: Page,
+    private readonly served: Served,
     private readonly fetcher: Fetcher,
-    private readonly trip: Trip,
+    private readonly context: VisitContext,
   ) {}
 
   /** For how many milliseconds no request has been under way. */
@@ -67,15 +67,15 @@ export class Relay {
 
   /** Other sites' scripts are mostly counters and advertisements, and a page is whole without them. */
   private miss(request: Request, why: string): void {
-    if (request.resourceType() === 'script' && siteOf(request.url()) !== siteOf(this.page.url)) return;
-    this.lack ??= `${request.url().slice(0, 200)}: ${why}`;
+    if (request.resourceType() === 'script' && siteOf(request.url()) !== siteOf(this.served.url)) return;
+    this.shortfall ??= `${request.url().slice(0, 200)}: ${why}`;
   }
 
   private async replyTo(request: Request): Promise<HttpExchange | string> {
     if (request.isNavigationRequest()) {
       if (this.shown) return request.frame().parentFrame() ? 'a frame' : 'a script leads there';
       this.shown = true;
-      return this.page.reply;
+      return this.served.reply;
     }
     const url = identify(request.url());
     // A crawler only reads.
@@ -83,7 +83,7 @@ export class Relay {
     if ((this.requests += 1) > MAX_REQUESTS || this.bytesLeft <= 0) return 'past the limit for one page';
     const Accept = request.headers()['accept'] ?? '*/*';
     const reply = await new Chain(url).follow((hop, cookie) =>
-      this.fetcher.get(hop, this.trip, { headers: { ...cookie, Accept }, maxBytes: this.bytesLeft }),
+      this.fetcher.get(hop, this.context, { headers: { ...cookie, Accept }, maxBytes: this.bytesLeft }),
     );
     if ('reason' in reply) return reply.reason;
     // The browser would follow a redirect without asking us.

@@ -2,12 +2,12 @@ import { setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Browser, BrowserContext } from 'playwright-core';
 import type { Extractor } from '../../extract/extractor.js';
-import type { Fetcher, Trip } from '../../fetch/fetcher.js';
+import type { Fetcher, VisitContext } from '../../fetch/fetcher.js';
 import type { Environment } from '../../system/secrets.js';
 import { errorMessage } from '../../system/errors.js';
 import { userAgent } from '../../system/version.js';
 import type { FetchSettings } from '../../model/visit.js';
-import { markupOf, type Page } from '../page.js';
+import { markupOf, type Served } from '../served.js';
 import { launchChromium, requireChromium } from './chromium.js';
 import { Relay } from './relay.js';
 
@@ -25,30 +25,33 @@ const SNAPSHOT = `(() => {
   return '<!doctype html><html>' + document.documentElement.getHTML({ shadowRoots: shadows(document) }) + '</html>';
 })()`;
 
-interface Snapshot {
+interface RenderedHtml {
   readonly html: string;
   /** Why it may not be all that a reader would see. */
-  readonly lack?: string;
+  readonly shortfall?: string;
 }
 
-async function snapshot(context: BrowserContext, url: string, relay: Relay, until: number): Promise<Snapshot> {
+async function snapshot(context: BrowserContext, url: string, relay: Relay, until: number): Promise<RenderedHtml> {
   await context.route('**/*', (route) => relay.answer(route).catch(() => undefined));
   const tab = await context.newPage();
   let thrown: string | undefined;
   tab.on('pageerror', (error) => (thrown ??= `a script failed: ${error.message.slice(0, 100)}`));
-  tab.on('websocket', () => (relay.lack ??= 'a WebSocket, which is not opened'));
+  tab.on('websocket', () => (relay.shortfall ??= 'a WebSocket, which is not opened'));
   await tab.goto(url, { waitUntil: 'commit', timeout: 0 });
-  let [text, changedAt] = ['', performance.now()];
+  let text = '';
+  let changedAt = performance.now();
   while (Math.min(relay.quietFor, performance.now() - changedAt) < QUIET) {
     if (performance.now() > until) {
-      relay.lack ??= 'the page never came to rest';
+      relay.shortfall ??= 'the page never came to rest';
       break;
     }
     await setTimeout(POLL);
     const now = await tab.evaluate<string>(TEXT);
-    if (now !== text) [text, changedAt] = [now, performance.now()];
+    if (now === text) continue;
+    text = now;
+    changedAt = performance.now();
   }
-  return { html: await tab.evaluate<string>(SNAPSHOT), lack: relay.lack ?? thrown };
+  return { html: await tab.evaluate<string>(SNAPSHOT), shortfall: relay.shortfall ?? thrown };
 }
 
 /** Runs the scripts of pages that are empty without them. The browser starts when it is first needed. */
@@ -68,18 +71,18 @@ export class Renderer {
   }
 
   /** A page that cannot be rendered stays script-only, and says why. */
-  async render(page: Page, trip: Trip): Promise<Page> {
+  async render(served: Served, visit: VisitContext): Promise<Served> {
     try {
-      const { html, lack } = await this.inTurn(() => this.snapshot(page, trip));
+      const { html, shortfall } = await this.inTurn(() => this.snapshot(served, visit));
       const bytes = Buffer.from(html.slice(0, this.settings.maxBytes));
       const read = await this.extractor.extract({ bytes, contentType: 'text/html; charset=utf-8' });
-      const shortfallDetail = lack ?? (html.length > this.settings.maxBytes ? 'larger than the limit' : undefined);
+      const shortfallDetail = shortfall ?? (html.length > this.settings.maxBytes ? 'larger than the limit' : undefined);
       const short = shortfallDetail && ({ shortfall: 'script-only', shortfallDetail } as const);
-      const document = { ...read, ...short, reader: 'chromium', charset: page.document.charset };
-      return { ...page, document, markup: markupOf(bytes, document), rendered: true };
+      const document = { ...read, ...short, reader: 'chromium', charset: served.document.charset };
+      return { ...served, document, markup: markupOf(bytes, document), rendered: true };
     } catch (error) {
       const shortfallDetail = `Chromium failed: ${errorMessage(error).split('\n')[0]}`;
-      return { ...page, document: { ...page.document, shortfallDetail } };
+      return { ...served, document: { ...served.document, shortfallDetail } };
     }
   }
 
@@ -88,7 +91,7 @@ export class Renderer {
     await this.browser?.then((browser) => browser.close()).catch(() => undefined);
   }
 
-  private async snapshot(page: Page, trip: Trip): Promise<Snapshot> {
+  private async snapshot(served: Served, visit: VisitContext): Promise<RenderedHtml> {
     if (this.closed) throw new Error('it was closed');
     this.browser ??= launchChromium(this.path, this.env).then((browser) =>
       browser.once('disconnected', () => (this.browser = undefined)),
@@ -96,7 +99,7 @@ export class Renderer {
     const browser = await this.browser;
     const agent = userAgent(this.env['TOPICTRAIL_CONTACT']);
     const context = await browser.newContext({ userAgent: agent, serviceWorkers: 'block', acceptDownloads: false });
-    const relay = new Relay(page, this.fetcher, trip);
+    const relay = new Relay(served, this.fetcher, visit);
     const { timeout } = this.settings;
     const done = new AbortController();
     try {
@@ -104,7 +107,7 @@ export class Renderer {
       const stuck = setTimeout(5 * timeout, undefined, { signal: done.signal }).then(() => {
         throw new Error('the page does not respond');
       });
-      return await Promise.race([snapshot(context, page.url, relay, performance.now() + 4 * timeout), stuck]);
+      return await Promise.race([snapshot(context, served.url, relay, performance.now() + 4 * timeout), stuck]);
     } finally {
       done.abort();
       relay.close();

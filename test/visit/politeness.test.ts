@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { coded } from '../support/fetch.js';
+import { coded, manualTimer } from '../support/fetch.js';
 import { serve } from '../support/server.js';
 import {
   answer,
@@ -119,15 +119,21 @@ describe('throttling', () => {
 });
 
 describe('a host that does not answer', () => {
-  const impatient = { timeout: 1000 };
+  /** Lets the time-out pass once `first` requests are hanging, and again for each further one. */
+  function silence(first = 1) {
+    const timer = manualTimer();
+    let hanging = 0;
+    return { timer, hang: () => void (++hanging >= first && timer.advance(30_000)) };
+  }
 
   it('costs two timeouts however many pages it has, and is asked again for the second attempt', async () => {
     const clock = steppedClock();
+    const { timer, hang } = silence();
     let alive = false;
-    const { origin, asked } = await serve(
-      (request, response) => alive && numbered(answer(200, article()))(response, request),
+    const { origin, asked } = await serve((request, response) =>
+      alive ? numbered(answer(200, article()))(response, request) : hang(),
     );
-    const { result } = visitor(impatient, { clock });
+    const { result } = visitor({}, { clock, timer });
     expect([new Set(await inSeries(pages(origin, 200), result)), asked]).toEqual([
       new Set(['no-answer']),
       ['/robots.txt', '/'],
@@ -138,15 +144,17 @@ describe('a host that does not answer', () => {
   });
 
   it('midway is noticed', async () => {
-    const { origin, asked } = await site({ '/robots.txt': answer(404), '/*': () => {} });
-    const { result } = visitor(impatient);
+    const { timer, hang } = silence(3);
+    const { origin, asked } = await site({ '/robots.txt': answer(404), '/*': hang });
+    const { result } = visitor({}, { timer });
     await Promise.all(pages(origin, 3).map(result));
     expect([new Set(await inSeries(pages(origin, 200), result)), asked.length]).toEqual([new Set(['no-answer']), 5]);
   });
 
   it('for some pages is not condemned for the others', async () => {
-    const { origin } = await site({ '/page/*': () => {}, [PATH]: article() });
-    const { result } = visitor(impatient);
+    const { timer, hang } = silence(4);
+    const { origin } = await site({ '/page/*': hang, [PATH]: article() });
+    const { result } = visitor({}, { timer });
     expect(await Promise.all(pages(origin, 4).map(result))).toEqual(Array(4).fill('no-answer'));
     expect(await result(origin + PATH)).toBe('match');
   });

@@ -1,5 +1,6 @@
-import { headerOf } from '../http/headers.js';
-import { anyOf, isMarked, MAX_NOTICE, titleParts, type Page } from './page.js';
+import { headerOf } from '../../http/headers.js';
+import { MAX_NOTICE, type Served } from '../served.js';
+import { anyOf, isMarked, titleParts } from './signs.js';
 
 interface Wall {
   readonly name: string;
@@ -68,7 +69,7 @@ const DEMANDS = anyOf([
 /** The most text, in characters, that a page sent as a success may have and still be taken for a wall. */
 const MOST_TEXT = { marked: 2000, titleAndDemand: 900, eitherOne: 400, guardAlone: 60 };
 
-function isUnnamedWall({ reply, document, markup, url }: Page): boolean {
+function isUnnamedWall({ reply, document, markup, url }: Served): boolean {
   const { length } = document.text;
   if (reply.status < 400 && length > MOST_TEXT.titleAndDemand) return false;
   const hasTitle = titleParts(document).some((part) => TITLES.test(part));
@@ -84,21 +85,21 @@ function isUnnamedWall({ reply, document, markup, url }: Page): boolean {
 }
 
 /** The name of the bot check that stands in place of a page, if one does. */
-export function wallAt(page: Page): string | undefined {
-  const { reply, document } = page;
+export function wallAt(served: Served): string | undefined {
+  const { reply, document } = served;
   const { length } = document.text;
   if (reply.status === 999) return 'HTTP 999';
   if (reply.status === 200 && length > MAX_NOTICE) return undefined;
   const announced = WALLS.find(({ header }) => header?.[1].test(headerOf(reply, header[0]) ?? ''));
   if (announced || length > MAX_NOTICE) return announced?.name;
   if (reply.status < 400 && length > MOST_TEXT.marked) return undefined;
-  const marked = WALLS.find(({ mark }) => mark && isMarked(page, mark));
+  const marked = WALLS.find(({ mark }) => mark && isMarked(served, mark));
   if (marked) return marked.name;
   if (reply.status === 404 || reply.status === 410 || reply.status === 401) return undefined;
-  return isUnnamedWall(page) ? `a check for robots, with HTTP ${reply.status}` : undefined;
+  return isUnnamedWall(served) ? `a check for robots, with HTTP ${reply.status}` : undefined;
 }
 
 /** Whether a page that every address gives is a bot check of a kind that we do not know. */
-export const mayBeWall = ({ document, markup }: Page): boolean =>
+export const mayBeWall = ({ document, markup }: Served): boolean =>
   document.text.length <= MOST_TEXT.titleAndDemand &&
   (DEMANDS.test(document.text) || /captcha|turnstile|challenge(?!-platform)|location\.reload/i.test(markup));

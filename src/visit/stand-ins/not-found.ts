@@ -1,7 +1,7 @@
-import type { Extraction } from '../model/document.js';
-import { anyOf, titleParts } from './page.js';
+import type { Extraction } from '../../model/document.js';
+import { anyOf, titleParts } from './signs.js';
 
-/** How servers say "not found". These only raise or confirm a suspicion: the probe works in any language. */
+/** How servers say "not found". These only raise or confirm a suspicion: a made-up address works in any language. */
 const WORDINGS = [
   "not found|(?:can ?not|can['’]t|could ?not|couldn['’]t) be found|(?:does not|doesn['’]t|no longer) exists?",
   'no longer available|has been (?:removed|deleted)|no such (?:page|file|document|article|record)|nothing (?:was )?found',

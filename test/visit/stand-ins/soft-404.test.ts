@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { page, send } from '../support/server.js';
-import { answer, article, PATH, PROSE, redirect, resultAt, site, visitor, type Answer } from '../support/visit.js';
+import { page, send } from '../../support/server.js';
+import { answer, article, PATH, PROSE, redirect, resultAt, site, visitor, type Answer } from '../../support/visit.js';
 
 const MENU = `<nav>Home. Informetrics. ${Array.from({ length: 80 }, (_, n) => `Section ${'abcdefghij'[n % 10]!.repeat(2 + n / 10)}`).join('. ')}</nav>`;
 const framed = (body: string, title = 'The Institute') =>
@@ -55,7 +55,7 @@ describe('a soft 404', () => {
   });
 
   it.each(['404 Not Found', 'Page introuvable | Informetrics', 'Страница не найдена', 'ページが見つかりません'])(
-    'titled "%s" needs no probe when it says little else',
+    'titled "%s" needs no made-up address when it says little else',
     async (title) => {
       expect(await resultAt({ [PATH]: page(title, 'informetrics') })).toBe('soft-404');
     },
@@ -67,7 +67,7 @@ describe('a soft 404', () => {
     );
   });
 
-  it('costs an honest host one probe', async () => {
+  it('costs an honest host one made-up address', async () => {
     const paths = ['/a/1', '/a/2', '/b/3', '/c/d/4'];
     const { origin, asked } = await site(
       Object.fromEntries(paths.map((path, n) => [path, article('word '.repeat(n))])),
@@ -146,7 +146,7 @@ describe('a catch-all redirect', () => {
     expect(await resultAt({ '/en/': home, '/*': redirect('/en/') }, path)).toBe('match');
   });
 
-  it('is in doubt while the probe is throttled', async () => {
+  it('is in doubt while the made-up address is throttled', async () => {
     const routes = { [PATH]: redirect('/'), '/': home, '/papers/*': answer(429, '', { 'retry-after': '3600' }) };
     expect(await resultAt(routes)).toBe('throttled');
   });

@@ -22,7 +22,7 @@ export const keyIn = (url: string): string | undefined =>
     .split('/')
     .find((step) => /\d{3}|\d[a-z]+\d|\.(?:php|cgi|pl|aspx?|jsp)$/i.test(step) && !/^(?:19|20)\d\d$/.test(step));
 
-/** A name that nobody chose. It follows from its place, so that a record of the probe can be found again. */
+/** A name that nobody chose. It follows from its place, so that a record of the request can be found again. */
 const madeUp = (place: string): string =>
   Array.from(hash('sha256', place, 'buffer').subarray(0, 20), (byte) => String.fromCharCode(97 + (byte % 26))).join('');
 

@@ -1,5 +1,6 @@
-import { hostOf, siteOf } from '../model/url.js';
-import { anyOf, isMarked, MAX_NOTICE, titleParts, type Page } from './page.js';
+import { hostOf, siteOf } from '../../model/url.js';
+import { MAX_NOTICE, type Served } from '../served.js';
+import { anyOf, isMarked, titleParts } from './signs.js';
 
 /** Firms that park and sell domains: their own sites, and the code on the pages that they serve. */
 const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonly mark?: RegExp }[] = [
@@ -14,7 +15,7 @@ const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonl
 
 const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
 const OFFERS = [
-  `(?:(?:this|the) (?:domain|web ?site|web ?page)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
+  `(?:(?:this|the) (?:domain|web ?site|web ?served)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
     '(?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))',
   '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$',
   `(?:diese|die) domain(?: ${DOMAIN})? (?:steht zum verkauf|kaufen|ist zu verkaufen|wurde geparkt|kann gekauft werden)|${DOMAIN} steht zum verkauf`,
@@ -36,12 +37,13 @@ export interface Parking {
 }
 
 /** The signs that `asked` led to a parked or for-sale page. */
-export function parkingAt(page: Page, asked: string): Parking | undefined {
-  const { url, document } = page;
+export function parkingAt(served: Served, asked: string): Parking | undefined {
+  const { url, document } = served;
   const elsewhere = url !== asked && siteOf(url) !== siteOf(asked) ? siteOf(url) : undefined;
   const { length } = document.text;
   const parker = PARKERS.find(
-    ({ site, mark }) => (elsewhere && site?.test(elsewhere)) || (mark && length <= MAX_NOTICE && isMarked(page, mark)),
+    ({ site, mark }) =>
+      (elsewhere && site?.test(elsewhere)) || (mark && length <= MAX_NOTICE && isMarked(served, mark)),
   );
   if (parker) return { detail: parker.name, certain: true };
   const searched = length <= MAX_NOTICE ? document.text : titleParts(document).join('\n');

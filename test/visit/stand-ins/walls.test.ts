@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { page } from '../support/server.js';
-import { answer, article, PATH, PROSE, redirect, resultAt, site, visitor } from '../support/visit.js';
+import { page } from '../../support/server.js';
+import { answer, article, PATH, PROSE, redirect, resultAt, site, visitor } from '../../support/visit.js';
 
 const script = (source: string) => `<script src="${source}"></script>`;
 

@@ -1,5 +1,6 @@
 import { isRoot } from './addresses.js';
-import { anyOf, MAX_NOTICE, titleParts, type Page } from './page.js';
+import { MAX_NOTICE, type Served } from '../served.js';
+import { anyOf, titleParts } from './signs.js';
 
 const SIGN_IN = [
   '(?:log|sign)[ -]?(?:in|on)|authentication|anmeld(?:en|ung)|einloggen|connexion|se connecter|identification',
@@ -29,7 +30,7 @@ const WAY_BACK =
 const MOST_TEXT = { demand: 600, formAlone: 100 };
 
 /** Whether a page asks for a sign-in or for consent in place of the document at `asked`. */
-export function isGate({ url, document }: Page, asked: string): boolean {
+export function isGate({ url, document }: Served, asked: string): boolean {
   const { text, hasPasswordField } = document;
   const wasSent = url !== asked && ADDRESS.test(url);
   if (text.length > MAX_NOTICE && !wasSent) return false;
@@ -47,7 +48,7 @@ export function isGate({ url, document }: Page, asked: string): boolean {
 }
 
 /** Whether a page to which every address leads is a gate, and so no sign that the document is gone. */
-export function mayBeGate({ url, document }: Page): boolean {
+export function mayBeGate({ url, document }: Served): boolean {
   const formAmid = document.hasPasswordField ? document.text.length : Infinity;
   // Many a home page has a login box.
   if (isRoot(url)) return formAmid <= MOST_TEXT.demand;
