@@ -1,3 +1,10 @@
+// Spreads a round's visits over several machines. The coordinator (coordinator/) is the process that runs the round:
+// it alone writes the archive. It gives each worker (worker/) jobs of one host's URLs (job.ts), and gets each visit
+// back as a message (messages.ts). Both kinds of process show that they are alive by a heartbeat (membership.ts).
+//
+// Redis holds only plain lists and leases (keys.ts), and no job queue such as BullMQ is used. The archive is already the
+// durable queue. And such a library runs a stalled job again while its first worker may still be sending requests,
+// which would break the pause that a host is owed.
 import { createRequire } from 'node:module';
 import { createHttpClient } from '../fetch/client.js';
 import { SECOND } from '../system/duration.js';
@@ -15,7 +22,7 @@ export interface ClusterOptions {
   /** `redis://[user:password@]host[:port][/database]`, or `rediss://` for TLS. */
   readonly redis: string;
   readonly signal?: AbortSignal;
-  /** The milliseconds of silence after which a process is taken for dead. Give the whole pool the same. */
+  /** The milliseconds of silence after which a process is taken for dead. Give every process the same. */
   readonly takeover?: number;
 }
 
@@ -25,20 +32,19 @@ export interface WorkerOptions extends ClusterOptions {
   readonly onMessage?: (message: { readonly kind: 'notice' | 'warning'; readonly message: string }) => void;
 }
 
-/** Checks all that can be checked before any work. BullMQ and ioredis are loaded no earlier. */
+/** Checks all that can be checked before any work. ioredis is not loaded before this. */
 async function usableAddress({ env }: Workspace, redis: string, signal: AbortSignal): Promise<Address> {
   const address = parseAddress(redis, env);
-  for (const name of ['bullmq', 'ioredis']) {
-    try {
-      createRequire(import.meta.url).resolve(name);
-    } catch {
-      throw new InputError(
-        `Workers need the optional package ${name}, which is not installed.`,
-        'Install topictrail again without --omit=optional.',
-      );
-    }
+  try {
+    createRequire(import.meta.url).resolve('ioredis');
+  } catch {
+    throw new InputError(
+      'Workers need the optional package ioredis, which is not installed.',
+      'Install topictrail again without --omit=optional.',
+    );
   }
-  await (await import('./connection.js')).requireRedis(address, signal);
+  const { requireRedis } = await import('./connection.js');
+  await requireRedis(address, signal);
   return address;
 }
 

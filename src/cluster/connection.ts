@@ -19,7 +19,7 @@ export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise
   });
 }
 
-/** A connection that is never mended: commands sent again after a break could take effect twice, or not at all. */
+/** A connection that never reconnects, because commands sent again after a break could take effect twice, or not at all. */
 export async function connect({ options }: Address, signal: AbortSignal): Promise<Redis> {
   const redis = new Redis({
     ...options,
@@ -65,7 +65,7 @@ function explained(error: unknown, address: Address): Error {
   );
 }
 
-/** Throws, with advice, unless Redis can be reached and is fit for use. */
+/** Throws, with advice, unless Redis can be reached and is set up as we need. */
 export async function requireRedis(address: Address, signal: AbortSignal): Promise<void> {
   let memory: string | undefined;
   for (let tries = 1; memory === undefined; tries += 1) {

@@ -4,6 +4,8 @@ import type { HostPause, Visit, VisitRequest, VisitSettings } from '../model/vis
 
 /** A batch of one host's URLs, with all that a worker needs in order to visit them. */
 export interface Job {
+  /** Unique among the jobs that this coordinator has given this worker. */
+  readonly id: string;
   /** The id of the coordinator's membership. */
   readonly coordinator: string;
   /** How far the coordinator's clock is ahead of Redis's. Every time in a job or a visit is by that clock. */
@@ -15,7 +17,7 @@ export interface Job {
   readonly requests: readonly VisitRequest[];
 }
 
-/** With it, a field that the model gains fails to compile here, and is not silently left behind. */
+/** A schema for every field of `T`. If `T` gains a field, the schema fails to compile, rather than drop the field. */
 export type Shape<T> = { [Key in keyof Required<T>]: z.ZodType<T[Key]> };
 
 export const validatorsShape = {
@@ -29,6 +31,7 @@ const amount = z.number().nonnegative();
 export const pauseSchema = z.object({ wait: amount, hold: amount } satisfies Shape<HostPause>);
 
 export const jobSchema: z.ZodType<Job> = z.object({
+  id: z.string(),
   coordinator: z.string(),
   skew: z.number(),
   settings: z.object({

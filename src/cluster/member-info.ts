@@ -6,8 +6,8 @@ import type { VisitSettings } from '../model/visit.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { requireChromium } from '../visit/render/chromium.js';
 
-/** Every version can read this much of another's info. */
-const info = z.object({
+/** Every field has a fallback, so that any version can read what another version wrote. */
+const infoSchema = z.object({
   name: z.string().max(300).catch('without a name'),
   version: z.string().max(100).catch('unknown'),
   /** How many hosts a worker serves at once. */
@@ -20,13 +20,13 @@ const info = z.object({
 });
 
 /** What a worker or a coordinator says of itself. */
-export type MemberInfo = z.infer<typeof info>;
+export type MemberInfo = z.infer<typeof infoSchema>;
 
 export function readMemberInfo(json: string): MemberInfo {
   try {
-    return info.parse(JSON.parse(json));
+    return infoSchema.parse(JSON.parse(json));
   } catch {
-    return info.parse({});
+    return infoSchema.parse({});
   }
 }
 
@@ -55,7 +55,7 @@ export async function coordinatorInfo(workspace: Workspace, { ocr, render }: Vis
   return { ...(await workerInfo(workspace, 1)), ocr: ocr?.split('+') ?? [], render };
 }
 
-/** Why a worker might judge a coordinator's documents differently, if it might. Both ends say it in these words. */
+/** Why a worker might judge a coordinator's documents differently, if it might. Both of them show this text. */
 export function incompatibility(worker: MemberInfo, coordinator: MemberInfo): string | undefined {
   if (worker.version !== coordinator.version) {
     return `the worker runs topictrail ${worker.version}, and the coordinator ${coordinator.version}`;

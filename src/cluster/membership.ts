@@ -2,21 +2,28 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Redis } from 'ioredis';
 import { systemClock } from '../system/clock.js';
+import { SECOND } from '../system/duration.js';
 import { safeMessage, type Address } from './address.js';
 import { readMemberInfo, type MemberInfo } from './member-info.js';
 import { connect, unlessAborted } from './connection.js';
-import { KEYS, removeStaleQueues, type Role } from './keys.js';
+import { KEYS, type Role } from './keys.js';
 
-/** In milliseconds. A member stops work when its `lease` runs out, before others take over. */
+/** In milliseconds. */
 export interface Timing {
+  /** The time between heartbeats. */
   readonly beat: number;
+  /** After this long without a heartbeat, a member stops its own work. */
   readonly lease: number;
+  /** After this long, which is longer, the others take over that work. */
   readonly takeover: number;
 }
 
+const BEATS_PER_TAKEOVER = 15;
+const LEASE_SHARE = 0.8;
+
 export const timingFor = (takeover: number): Timing => ({
-  beat: Math.ceil(takeover / 15),
-  lease: Math.ceil(takeover * 0.8),
+  beat: Math.ceil(takeover / BEATS_PER_TAKEOVER),
+  lease: Math.ceil(takeover * LEASE_SHARE),
   takeover: Math.ceil(takeover),
 });
 
@@ -26,16 +33,16 @@ export interface Member {
   readonly role: Role;
   readonly info: MemberInfo;
   readonly timing: Timing;
-  /** Ends its last membership. */
+  /** Stops the member for good. */
   readonly signal: AbortSignal;
   readonly warn: (message: string) => void;
 }
 
 /**
- * Renews our entry in our roster, unless it has lapsed, and returns Redis's time and the other roster. An entry is the
- * time of its expiry, a space and a info. Only Redis's clock is used, since the members' clocks differ.
+ * Renews our entry among the members, unless it has expired, and returns Redis's time and the other role's members. An
+ * entry is its expiry time, a space and a `MemberInfo`. Only Redis's clock is used, since the members' clocks differ.
  */
-const BEAT = `
+const HEARTBEAT = `
   local id, info, lifetime, isFirst = ARGV[1], ARGV[2], tonumber(ARGV[3]), ARGV[4] == 'true'
   local time = redis.call('TIME')
   local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -51,9 +58,9 @@ const BEAT = `
   return { now, others }`;
 
 /**
- * An unbroken stretch of membership, under an id of its own. Whatever might have lost a message ends it: a broken
- * connection, a restart of Redis, a lease that ran out. All work in hand is then dropped, so nothing needs mending, and
- * nothing from one membership can be taken for part of another.
+ * The time during which a process is connected without a break. Anything that might have lost a message ends it: a
+ * broken connection, a restart of Redis, a lease that ran out. The process then drops its work and joins again under a
+ * new id. So nothing has to be repaired, and an old message is never taken for a new one.
  */
 export class Membership {
   readonly id: string = randomUUID();
@@ -64,7 +71,7 @@ export class Membership {
   readonly signal: AbortSignal = this.ending.signal;
   private readonly listeners: (() => void)[] = [];
   private leaseUntil: number;
-  /** From the quickest beat so far. */
+  /** How far Redis's clock is from ours, as measured by the quickest heartbeat so far. */
   private sync = { offset: 0, roundTrip: Infinity };
 
   constructor(
@@ -85,7 +92,7 @@ export class Membership {
     return performance.now() + this.sync.offset;
   }
 
-  /** Throws if the membership is over. It needs no timer, so it also holds in a process that has just been thawed. */
+  /** Throws if the membership is over. It uses no timer, so it is right even just after the process was paused. */
   check(): void {
     if (performance.now() > this.leaseUntil) this.end(new Error('Redis or this process stood still for too long'));
     this.signal.throwIfAborted();
@@ -97,19 +104,36 @@ export class Membership {
     listener();
   }
 
+  /** Adds to a list. The list lasts longer than its reader's membership, so a reader that is alive has lost nothing. */
+  push(key: string, item: string): void {
+    const lifetime = 2 * this.member.timing.takeover;
+    this.redis.multi().rpush(key, item).pexpire(key, lifetime).exec().catch(this.end);
+  }
+
+  /** Takes items from a list, no faster than `onItem` deals with them. Rejects when the membership ends. */
+  async consume(key: string, onItem: (item: Buffer) => void): Promise<never> {
+    const { address, timing } = this.member;
+    // Waiting for an item blocks a connection, so this has one of its own.
+    const reader = await connect(address, this.signal);
+    try {
+      for (;;) {
+        // A connection can go dead without being closed.
+        const timer = setTimeout(() => this.end(new Error('it does not answer')), timing.lease);
+        const popping = reader.blpopBuffer(key, timing.beat / SECOND);
+        const popped = await unlessAborted(popping, this.signal).finally(() => clearTimeout(timer));
+        if (popped) onItem(popped[1]);
+      }
+    } finally {
+      reader.disconnect();
+    }
+  }
+
   async beat(): Promise<void> {
     const { role, info, timing } = this.member;
-    const rosters = [KEYS.roster(role), KEYS.roster(role === 'workers' ? 'coordinators' : 'workers')];
+    const keys = [KEYS.members(role), KEYS.members(role === 'workers' ? 'coordinators' : 'workers')];
     const sent = performance.now();
-    const asked = this.redis.eval(
-      BEAT,
-      2,
-      ...rosters,
-      this.id,
-      JSON.stringify(info),
-      timing.takeover,
-      `${!this.hasJoined}`,
-    );
+    const args = [this.id, JSON.stringify(info), timing.takeover, String(!this.hasJoined)];
+const asked = this.redis.eval(HEARTBEAT, keys.length, ...keys, ...args);
     const reply = (await unlessAborted(asked, this.signal)) as [number, [string, string][]] | null;
     if (!reply) this.end(new Error('Redis no longer knows this process'));
     this.check();
@@ -124,32 +148,31 @@ export class Membership {
     for (const listener of this.listeners) listener();
   }
 
-  /** Joins the roster, and keeps beating until `work` has wound up after the membership's end. */
+  /** Joins the members, and sends heartbeats until `work` has returned. `predecessor` is this process's last id. */
   async run(work: (membership: Membership) => Promise<void>, predecessor: string | undefined): Promise<void> {
     const { redis, member, signal } = this;
-    const roster = KEYS.roster(member.role);
-    const pulse = async (): Promise<void> => {
+    const members = KEYS.members(member.role);
+    const renew = async (): Promise<void> => {
       this.check();
       if (this.hasJoined) await this.beat();
     };
-    const timer = setInterval(() => void pulse().catch(this.end), member.timing.beat);
+    const timer = setInterval(() => void renew().catch(this.end), member.timing.beat);
     try {
-      if (predecessor) await unlessAborted(redis.hdel(roster, predecessor), signal);
+      if (predecessor) await unlessAborted(redis.hdel(members, predecessor), signal);
       await this.beat();
-      removeStaleQueues(redis).catch(this.end);
       await work(this);
     } catch (error) {
       this.end(error);
     }
     clearInterval(timer);
-    const left = redis.hdel(roster, this.id).then(() => removeStaleQueues(redis));
+    const left = redis.hdel(members, this.id);
     // If Redis does not hear of it, the entry expires.
     await unlessAborted(left, AbortSignal.timeout(2 * member.timing.beat)).catch(() => {});
     redis.disconnect();
   }
 }
 
-/** Does `work` in one membership after another, until the member's signal aborts. `work` must last as long as its membership. */
+/** Does `work` in one membership after another, until the member is stopped. `work` must last as long as each does. */
 export async function stayJoined(member: Member, work: (membership: Membership) => Promise<void>): Promise<void> {
   const { address, timing, signal } = member;
   let last: Membership | undefined;
@@ -166,7 +189,7 @@ export async function stayJoined(member: Member, work: (membership: Membership) 
       reason = error;
     }
     if (signal.aborted) return;
-    if (!hasWarned) member.warn(`Lost touch with ${address.label}: ${safeMessage(reason, address)}. Waiting for it.`);
+    if (!hasWarned) member.warn(`Lost the connection to ${address.label}: ${safeMessage(reason, address)}. Waiting for it.`);
     hasWarned = true;
     await systemClock.sleep(timing.beat, signal).catch(() => {});
   }

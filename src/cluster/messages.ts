@@ -23,16 +23,17 @@ export interface Unchecked {
 }
 
 /** A frame starts with the length of its JSON and that of the bytes which follow it. */
-export const FRAME_HEAD = 8;
-export const frameLength = (head: Buffer): number => FRAME_HEAD + head.readUInt32BE(0) + head.readUInt32BE(4);
+const FRAME_HEAD = 8;
+const frameLength = (head: Buffer): number => FRAME_HEAD + head.readUInt32BE(0) + head.readUInt32BE(4);
 
-/** A report's frame, in parts, so that no body is copied. */
+/** A message's frame, in parts, so that no body is copied. */
 export function encodeMessage({ visit, ...rest }: WorkerMessage): Uint8Array[] {
   const parts: Uint8Array[] = [];
   let size = 0;
   function span(bytes: Uint8Array): [number, number] {
     parts.push(bytes);
-    return [size, (size += bytes.length)];
+    size += bytes.length;
+return [size - bytes.length, size];
   }
   const flat = ({ request, head, body, ...fields }: HttpExchange): object => ({
     ...fields,
@@ -55,11 +56,37 @@ const envelope = z.object({
   problem: z.string().optional(),
 });
 
-/** Throws if the frame is no report. */
+/** Throws if the frame is not a message. */
 export function decodeMessage(frame: Buffer): WorkerMessage<Unchecked> {
   const end = FRAME_HEAD + frame.readUInt32BE(0);
   const { visit: json, ...rest } = envelope.parse(JSON.parse(frame.toString('utf8', FRAME_HEAD, end)));
   return json === undefined ? rest : { ...rest, visit: { json, bytes: frame.subarray(end) } };
+}
+
+/** Puts one worker's frames together again from the pieces in which they came. */
+export class Frames {
+  private pieces: Buffer[] = [];
+  private size = 0;
+  private needed = FRAME_HEAD;
+
+  /** Returns the frames that this piece completes. */
+  add(piece: Buffer): Buffer[] {
+    this.pieces.push(piece);
+    this.size += piece.length;
+    if (this.size < this.needed) return [];
+    const frames = [];
+    let rest = this.pieces.length === 1 ? piece : Buffer.concat(this.pieces);
+    for (;;) {
+      this.needed = rest.length < FRAME_HEAD ? FRAME_HEAD : frameLength(rest);
+      if (rest.length < this.needed) break;
+      frames.push(rest.subarray(0, this.needed));
+      rest = rest.subarray(this.needed);
+    }
+    // It is copied, because a view would keep the whole large frame in memory.
+    this.pieces = rest.length > 0 ? [Buffer.from(rest)] : [];
+    this.size = rest.length;
+    return frames;
+  }
 }
 
 const text = z.string().optional();
@@ -126,8 +153,8 @@ function contradiction(visit: Visit, { previous }: VisitRequest): string | undef
   if (isRead(verdict.outcome) && !(reply && document)) return 'a verdict without its evidence';
   const digest = reply?.status === 304 ? previous?.payloadDigest : reply && validators && digestOf(reply.body);
   if (validators && validators.payloadDigest !== digest) return 'a body that does not match its digest';
-  const stands = previous?.outcome === verdict.outcome && previous.payloadDigest === digest;
-  return document === 'unchanged' && !stands ? '"unchanged" for a version that we do not hold' : undefined;
+  const isHeld = previous?.outcome === verdict.outcome && previous.payloadDigest === digest;
+  return document === 'unchanged' && !isHeld ? '"unchanged" for a version that we do not hold' : undefined;
 }
 
 /** The visit, if it is well formed, agrees with itself and answers one of `requests`. Otherwise, what is wrong. */

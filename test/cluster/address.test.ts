@@ -47,10 +47,10 @@ test('without the optional packages, worker says what is missing', async () => {
   for (const name of ['dist', 'package.json']) cpSync(join(root, name), join(copy, name), { recursive: true });
   mkdirSync(join(copy, 'node_modules'));
   const installed = realpathSync(join(root, 'node_modules'));
-  for (const name of readdirSync(installed).filter((each) => !/^(bullmq|ioredis|\..*)$/.test(each))) {
+  for (const name of readdirSync(installed).filter((each) => !/^(ioredis|\..*)$/.test(each))) {
     symlinkSync(join(installed, name), join(copy, 'node_modules', name), 'junction');
   }
   const args = ['dist/cli/main.js', 'worker', '--redis', `redis://127.0.0.1:${port}`];
   const { status, stderr } = spawnSync(process.execPath, args, { cwd: copy, encoding: 'utf8', env: {} });
-  expect([status, stderr]).toEqual([2, expect.stringContaining('optional package bullmq')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('optional package ioredis')]);
 });

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Frames } from '../../src/cluster/coordinator/inbox.js';
-import { checkVisit, decodeMessage, encodeMessage } from '../../src/cluster/messages.js';
+import { Frames, checkVisit, decodeMessage, encodeMessage } from '../../src/cluster/messages.js';
 import { digestOf } from '../../src/system/digest.js';
 import type { Visit, VisitRequest } from '../../src/model/visit.js';
 

@@ -11,8 +11,9 @@ import { WorkerPool } from './worker-pool.js';
 import { Placement } from './placement.js';
 import type { RemoteWorker } from './remote-worker.js';
 
-/** More jobs are out than the workers have slots, so that a host can wait for its own worker and none falls idle. */
-const OVERBOOKING = 1.5;
+/** More jobs are out than the workers have slots, so that a host can wait for its own worker and no worker is idle. */
+const JOBS_PER_SLOT = 1.5;
+const BEATS_BEFORE_WARNING = 2;
 const LEAST_CAPACITY = 8;
 const REMEMBERED_HOSTS = 200_000;
 /** The longest Crawl-delay that is honoured. */
@@ -22,7 +23,7 @@ const LONGEST_DELAY = MINUTE;
 interface HostNotes {
   /** The wait that its last visit asked for. */
   pause: number;
-  /** It was silent for us too, or a worker botched it and the next might do the same. */
+  /** The coordinator visits it itself: it did not answer us either, or a worker failed on it and the next might too. */
   staysHere?: boolean;
   /** The worker that could not reach it. */
   avoid?: string;
@@ -32,8 +33,8 @@ type Deliver = (visit: Visit) => void;
 
 /**
  * Has a round's visits made by workers. The archive alone knows what is left to do, so a job that is lost in any way
- * just ends, and its remaining URLs come again. Only this machine's network is watched for outages, so a silence is
- * never taken on a worker's word.
+ * just ends, and its remaining URLs come again. Only this machine's network is watched for outages, so a host that
+ * does not answer a worker is tried again from here.
  */
 export class Coordinator implements Dispatcher {
   private readonly placement = new Placement();
@@ -56,24 +57,27 @@ export class Coordinator implements Dispatcher {
 
   get capacity(): number {
     const slots = (this.pool?.available ?? []).reduce((sum, { info }) => sum + info.slots, 0);
-    return Math.max(LEAST_CAPACITY, Math.ceil(OVERBOOKING * slots));
+    return Math.max(LEAST_CAPACITY, Math.ceil(JOBS_PER_SLOT * slots));
   }
 
   async dispatch(batch: Batch, deliver: Deliver): Promise<void> {
     const { host } = batch;
     const notes = this.notes.get(host) ?? { pause: this.context.settings.fetch.hostDelay };
     this.notes.set(host, notes);
-    for (let isClaimed = false; ; await new Promise<void>((wake) => this.waiting.push(wake))) {
+    let isLeased = false;
+    for (;;) {
       const { pool } = this;
-      if (pool && (notes.staysHere || pool.available.length > 0))
-        isClaimed ||= await this.leases.take(pool.membership, host);
+      const canStart = pool && (notes.staysHere || pool.available.length > 0);
+      if (canStart) isLeased ||= await this.leases.take(pool.membership, host);
       this.member.signal.throwIfAborted();
-      const visitor = pool && isClaimed && this.visitorOf(host, notes, pool);
-      if (!visitor) continue;
-      notes.avoid = undefined;
-      if (visitor === 'here') await this.visitHere(batch, notes, deliver);
-      else await this.visitThere(pool.membership, visitor, batch, notes, deliver);
-      return this.leases.release(this.pool?.membership ?? pool.membership, host, notes.pause);
+      const visitor = pool && isLeased && this.visitorOf(host, notes, pool);
+      if (visitor) {
+        notes.avoid = undefined;
+        if (visitor === 'here') await this.visitHere(batch, notes, deliver);
+        else await this.visitThere(pool.membership, visitor, batch, notes, deliver);
+        return this.leases.release(this.pool?.membership ?? pool.membership, host, notes.pause);
+      }
+      await new Promise<void>((wake) => this.waiting.push(wake));
     }
   }
 
@@ -86,9 +90,10 @@ export class Coordinator implements Dispatcher {
   }
 
   private async serve(membership: Membership): Promise<void> {
-    const pool = (this.pool = new WorkerPool(membership));
+    const pool = new WorkerPool(membership);
+this.pool = pool;
     const running = pool.run();
-    this.leases.keepUp(membership);
+    this.leases.keepRenewing(membership);
     membership.watch(() => this.sayIfWaiting(pool));
     membership.watch(() => this.wakeAll());
     try {
@@ -106,7 +111,7 @@ export class Coordinator implements Dispatcher {
   private sayIfWaiting({ available }: WorkerPool): void {
     const { address, warn } = this.member;
     this.idleBeats = this.waiting.length > 0 && available.length === 0 ? this.idleBeats + 1 : 0;
-    if (this.idleBeats !== 2) return;
+    if (this.idleBeats !== BEATS_BEFORE_WARNING) return;
     warn(`No worker is available: waiting for one. Start it with "topictrail worker --redis ${address.label}".`);
   }
 
@@ -139,7 +144,7 @@ export class Coordinator implements Dispatcher {
       skew: clock.now() - membership.now(),
       settings,
     };
-    const ending = await worker.run(job, (visit, pause) => {
+    const end = await worker.run(job, (visit, pause) => {
       // A pause travels as a length of time, so it holds however well the two clocks agree.
       if (pause) pace.adopt(pause);
       notes.pause = this.waitFor(batch.host);
@@ -148,10 +153,10 @@ export class Coordinator implements Dispatcher {
       deliver(visit);
     });
     this.waiting.shift()?.();
-    notes.staysHere = ending === 'botched';
-    if (ending === 'abandoned') await this.outwaitWorkers();
-    // Its last request may be one that we never heard of.
-    if (ending !== 'done')
+    notes.staysHere = end === 'failed';
+    if (end === 'abandoned') await this.waitForWorkersToStop();
+    // The worker may have sent a request that we never heard of, so the host gets a full pause.
+    if (end !== 'done')
       return clock.sleep(Math.max(settings.fetch.hostDelay, Math.min(notes.pause, LONGEST_DELAY)), signal);
     if (doubted.size === 0) return;
 
@@ -175,8 +180,8 @@ export class Coordinator implements Dispatcher {
     });
   }
 
-  /** Our next membership strikes the last from the roster. A lease later, every worker has seen that, or has stopped. */
-  private async outwaitWorkers(): Promise<void> {
+  /** Joining again removes our old id from the members. One lease later, every worker has seen that or has stopped. */
+  private async waitForWorkersToStop(): Promise<void> {
     const { signal, timing } = this.member;
     do await systemClock.sleep(timing.beat, signal);
     while (!this.pool);

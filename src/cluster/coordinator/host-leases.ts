@@ -19,8 +19,8 @@ const BEATS_TO_STOP = 3;
 const BEATS_PER_RENEWAL = 3;
 
 /**
- * Keeps other coordinators off the hosts at which this one has a job: those of other topics, and its own successor
- * should it be killed while its jobs run on.
+ * Keeps other coordinators off the hosts at which this one has a job: those of other topics, and the one that
+ * resumes this round if we are killed while our jobs still run.
  */
 export class HostLeases {
   private readonly owner = randomUUID();
@@ -29,7 +29,7 @@ export class HostLeases {
   constructor(private readonly hostDelay: number) {}
 
   /** Renews the leases for as long as a membership lasts. */
-  keepUp(membership: Membership): void {
+  keepRenewing(membership: Membership): void {
     let beats = 0;
     membership.watch(() => {
       if (beats++ % BEATS_PER_RENEWAL === 0) void this.hold(membership, [...this.held], this.lifetime(membership));
@@ -62,7 +62,7 @@ export class HostLeases {
 
   private async hold(membership: Membership, hosts: readonly string[], ms: number): Promise<boolean> {
     if (hosts.length === 0) return true;
-    const args = [...hosts.map(KEYS.claim), this.owner, String(Math.max(1, Math.ceil(ms)))];
+    const args = [...hosts.map(KEYS.hostLease), this.owner, String(Math.max(1, Math.ceil(ms)))];
     return (await membership.redis.eval(HOLD, hosts.length, args).catch(membership.end)) === hosts.length;
   }
 }

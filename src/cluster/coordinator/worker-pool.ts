@@ -1,14 +1,13 @@
 import { counted } from '../../system/printable.js';
 import { incompatibility, type MemberInfo } from '../member-info.js';
-import { removeStaleQueues } from '../keys.js';
+import { KEYS } from '../keys.js';
 import type { Membership } from '../membership.js';
-import { markEnd, readInbox } from './inbox.js';
 import { RemoteWorker } from './remote-worker.js';
 
-/** The workers that a coordinator may use in one of its terms. */
+/** The workers that a coordinator may use in one of its memberships. */
 export class WorkerPool {
   private readonly workers = new Map<string, RemoteWorker>();
-  private readonly met = new Set<string>();
+  private readonly seen = new Set<string>();
 
   constructor(readonly membership: Membership) {}
 
@@ -16,29 +15,34 @@ export class WorkerPool {
     return this.membership.signal.aborted ? [] : [...this.workers.values()].filter((worker) => worker.isAvailable);
   }
 
-  /** Follows the roster and reads the workers' reports. Rejects when the membership ends. */
+  /** Follows who joins and leaves, and reads the workers' messages. Rejects when the membership ends. */
   async run(): Promise<void> {
     try {
-      this.membership.watch(() => this.callRoll());
-      await readInbox(this.membership, (id, piece) => this.receive(id, piece));
+      this.membership.watch(() => this.update());
+      const { id } = this.membership;
+      // An item is a worker's id, which is as long as ours, and then a piece of that worker's stream.
+      await this.membership.consume(KEYS.inbox(id), (item) =>
+        this.receive(item.toString('latin1', 0, id.length), item.subarray(id.length)),
+      );
     } finally {
       for (const worker of this.workers.values()) worker.close('abandoned');
     }
   }
 
-  private callRoll(): void {
+  private update(): void {
     const { membership } = this;
-    for (const [id, info] of membership.others) if (!this.met.has(id)) this.meet(id, info);
+    for (const [id, info] of membership.others) if (!this.seen.has(id)) this.admit(id, info);
     for (const [id, worker] of this.workers) {
       if (worker.isGone || membership.others.has(id)) continue;
       worker.isGone = true;
-      markEnd(membership, id).catch(membership.end);
+      // An empty piece, behind all that the worker has sent, tells `receive` that no more will come.
+membership.push(KEYS.inbox(membership.id), id);
     }
   }
 
-  private meet(id: string, worker: MemberInfo): void {
+  private admit(id: string, worker: MemberInfo): void {
     const { info, warn } = this.membership.member;
-    this.met.add(id);
+    this.seen.add(id);
     const refusal = incompatibility(worker, info);
     if (refusal) return warn(`The worker ${worker.name} is refused: ${refusal}.`);
     // Without it a PostScript file may be `unknown` where it would match, but is never judged falsely.
@@ -57,6 +61,5 @@ export class WorkerPool {
       this.membership.member.warn(`The worker ${info.name} is gone. Taking back ${counted(jobCount, 'job')}.`);
     this.workers.delete(id);
     worker.close('lost');
-    removeStaleQueues(this.membership.redis).catch(this.membership.end);
   }
 }

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { LRUCache } from 'lru-cache';
 import { systemClock, type Clock } from '../../system/clock.js';
 import { errorMessage } from '../../system/errors.js';
 import { localDispatcher, type LocalDispatcher } from '../../rounds/collect/dispatcher.js';
@@ -11,9 +10,7 @@ import type { WorkerMessage } from '../messages.js';
 import type { Membership } from '../membership.js';
 import { MessageSender } from './message-sender.js';
 
-const REMEMBERED_JOBS = 10_000;
-
-/** The coordinator's time. No wait ends in a request once the lease has run out. */
+/** The coordinator's time. A wait throws if the lease ran out meanwhile, so that no request follows it. */
 function clockFor(membership: Membership, skew: number): Clock {
   const offset = membership.now() + skew - performance.now();
   return {
@@ -23,14 +20,13 @@ function clockFor(membership: Membership, skew: number): Clock {
 }
 
 /**
- * A worker's service to one coordinator. It has one visitor throughout, so robots.txt and made-up addresses are fetched once, and
+ * Does one coordinator's jobs. It has one visitor throughout, so robots.txt and made-up addresses are fetched once, and
  * nothing that it remembers reaches another round.
  */
 export class JobRunner {
   visits = 0;
   private readonly ending = new AbortController();
   private readonly sender: MessageSender;
-  private readonly started = new LRUCache<string, true>({ max: REMEMBERED_JOBS });
   private visitor: Visitor | undefined;
   private dispatcher: LocalDispatcher | undefined;
 
@@ -45,12 +41,10 @@ export class JobRunner {
     this.sender = new MessageSender(membership, coordinator, signal);
   }
 
-  /** Does a job, unless it has been given before. Rejects only when the runner is over. */
+  /** Does a job, and tells the coordinator how it ended, unless the runner was closed meanwhile. */
   async work(id: string, data: unknown): Promise<void> {
-    if (this.started.get(id)) return;
-    this.started.set(id, true);
     const problem = await this.visitAll(id, data).then(() => undefined, errorMessage);
-    await this.send({ job: id, problem });
+    await this.send({ job: id, problem }).catch(() => {});
   }
 
   async close(): Promise<void> {
@@ -79,8 +73,8 @@ export class JobRunner {
     return localDispatcher(this.visitor, settings, clock);
   }
 
-  private async send(report: WorkerMessage): Promise<void> {
+  private async send(message: WorkerMessage): Promise<void> {
     this.ending.signal.throwIfAborted();
-    await unlessAborted(this.sender.send(report), this.ending.signal);
+    await unlessAborted(this.sender.send(message), this.ending.signal);
   }
 }

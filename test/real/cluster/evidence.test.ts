@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseAddress } from '../../../src/cluster/address.js';
 import { workerInfo } from '../../../src/cluster/member-info.js';
 import type { Job } from '../../../src/cluster/job.js';
+import { KEYS } from '../../../src/cluster/keys.js';
 import { Membership, timingFor } from '../../../src/cluster/membership.js';
 import { MessageSender } from '../../../src/cluster/worker/message-sender.js';
 import { LOOPBACK } from '../../support/cli.js';
@@ -55,7 +55,7 @@ test('a dead coordinator stops its workers, and leaves a bounded inbox that expi
 
   expect(web.pageHits().length).toBeLessThan(48);
   expect(await redis.ask(peakOf)).toBeLessThan(50 * MB);
-  await until(async () => (await redis.keys()).every((key) => /^topictrail:(workers|jobs:)/.test(key)));
+  await until(async () => (await redis.keys()).every((key) => key === KEYS.members('workers')));
 });
 
 test('a visit without evidence is not stored, and the coordinator makes it again', async () => {
@@ -68,19 +68,14 @@ test('a visit without evidence is not stored, and the coordinator makes it again
   const member = { address: parseAddress(redis.url, {}), info, timing: timingFor(TAKEOVER), warn() {} };
   const faulty = new Membership(connection, { ...member, role: 'workers', signal: stopping.signal }).run(
     async (membership) => {
-      async function misreport({ id, data }: { id?: string; data: Job }) {
-        const sender = new MessageSender(membership, data.coordinator, membership.signal);
-        const [url, at] = [data.requests[0]!.url, Date.now()];
+      async function misreport(job: Job) {
+        const sender = new MessageSender(membership, job.coordinator, membership.signal);
+        const url = job.requests[0]!.url;
         const verdict = { outcome: 'no-match' } as const;
-        await sender.send({
-          job: id!,
-          visit: { url, finalUrl: url, at, verdict, hops: [], others: [] },
-        });
-        await sender.send({ job: id! });
+        await sender.send({ job: job.id, visit: { url, finalUrl: url, at: Date.now(), verdict, hops: [], others: [] } });
+        await sender.send({ job: job.id });
       }
-      const jobs = new Worker<Job>(membership.id, misreport, { connection, prefix: 'topictrail:jobs' });
-      await until(() => membership.signal.aborted);
-      await jobs.close(true);
+      await membership.consume(KEYS.jobs(membership.id), (item) => void misreport(JSON.parse(String(item))));
     },
     undefined,
   );

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { Queue } from 'bullmq';
 import { expect, test } from 'vitest';
 import { LOOPBACK } from '../../support/cli.js';
 import {
@@ -29,7 +28,7 @@ async function expectWhole(space: ReturnType<typeof watching>, web: Awaited<Retu
   expect(web.leastPause()).toBeGreaterThan(PAUSE - 5);
 }
 
-test("a killed worker's jobs are taken over, and its queue is removed", async () => {
+test("a killed worker's jobs are taken over, and nothing is left in Redis", async () => {
   const redis = await redisServer();
   const victim = workerProcess(redis.url, 'victim');
   const other = worker(redis.url, 'other');
@@ -97,32 +96,8 @@ test.each(['with', 'without'])('a restart of Redis %s an old snapshot loses and 
   const round = coordinate(redis.url, space);
   await round.done;
 
-  expect(round.warnings.join()).toContain(`Lost touch with ${redis.url}`);
-  expect(messages.join()).toContain(`Lost touch with ${redis.url}`);
+  expect(round.warnings.join()).toContain(`Lost the connection to ${redis.url}`);
+  expect(messages.join()).toContain(`Lost the connection to ${redis.url}`);
   await expectWhole(space, web);
 });
 
-test('a job that is delivered twice is done once', async () => {
-  const redis = await redisServer();
-  worker(redis.url, 'a');
-  let repeated = 0;
-  async function repeatJob() {
-    await redis.ask(async (connection) => {
-      const [name] = await connection.hkeys('topictrail:workers');
-      const queue = new Queue(name!, { connection, prefix: 'topictrail:jobs' });
-      const [job] = await queue.getActive();
-      // As BullMQ does with a job that it takes for stalled.
-      await job!.moveToWait((await connection.get(`${queue.toKey(job!.id!)}:lock`))!);
-      await until(async () => (await queue.getWaitingCount()) === 0);
-      await queue.close();
-      repeated += 1;
-    });
-  }
-  const web = await hosts(1, 5, (hit) => (hit.path === '/1' && repeated === 0 ? repeatJob() : undefined));
-  const space = watching(web.urls, PACED);
-  await coordinate(redis.url, space).done;
-
-  expect(repeated).toBe(1);
-  await expectWhole(space, web);
-  expect(web.hits.filter(isPage)).toHaveLength(5);
-});
