@@ -38,7 +38,10 @@ export const stillWanted = (outbox: readonly Delivery[], recipients: readonly Re
     .filter(({ to, since }) => now - since < KEPT_FOR && recipients.some((each) => each.to === to))
     .slice(-MOST_KEPT);
 
-/** Tries each delivery in order, and yields it with its problem, if any. After a failure, that recipient's other alerts wait. */
+/**
+ * Tries each delivery in order, and yields it with its problem, if any. After a failure, that recipient's other alerts
+ * wait.
+ */
 export async function* tryEach(
   outbox: readonly Delivery[],
   workspace: Workspace,

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { InputError, errorMessage } from '../system/errors.js';
-import type { Environment } from '../system/secrets.js';
+import { withoutSecrets, type Environment } from '../system/secrets.js';
 
 /** Where Redis is, and how to sign in. */
 export interface Address {
@@ -56,5 +56,5 @@ export function parseAddress(text: string, env: Environment): Address {
 export function safeMessage(error: unknown, { options: { password } }: Address): string {
   const first = error instanceof AggregateError ? (error.errors[0] as unknown) : error;
   const message = errorMessage(first).replace(/,? with args beginning with.*|\.\s*$/s, '');
-  return password ? message.replaceAll(password, '***') : message;
+  return withoutSecrets(message, { TOPICTRAIL_REDIS_PASSWORD: password });
 }

@@ -2,8 +2,8 @@
 // it alone writes the archive. It gives each worker (worker/) jobs of one host's URLs (job.ts), and gets each visit
 // back as a message (messages.ts). Both kinds of process show that they are alive by a heartbeat (membership.ts).
 //
-// Redis holds only plain lists and leases (keys.ts), and no job queue such as BullMQ is used. The archive is already the
-// durable queue. And such a library runs a stalled job again while its first worker may still be sending requests,
+// Redis holds only plain lists and leases (keys.ts), and no job queue such as BullMQ is used. The archive is already
+// the durable queue. And such a library runs a stalled job again while its first worker may still be sending requests,
 // which would break the pause that a host is owed.
 import { createRequire } from 'node:module';
 import { createHttpClient } from '../fetch/client.js';
@@ -64,7 +64,10 @@ export async function redisDispatcher(
   };
 }
 
-/** Makes visits for every coordinator on a Redis, until the signal aborts. It uses only the workspace's `env` and `readers`. */
+/**
+ * Makes visits for every coordinator on a Redis, until the signal aborts. It uses only the workspace's `env` and
+ * `readers`.
+ */
 export async function runWorker(workspace: Workspace, options: WorkerOptions): Promise<void> {
   const { redis, signal = new AbortController().signal, takeover = TAKEOVER, hosts = HOSTS_AT_ONCE } = options;
   if (!Number.isInteger(hosts) || hosts < 1 || hosts > MOST_HOSTS) {

@@ -1,4 +1,5 @@
 import { Redis } from 'ioredis';
+import { unlessAborted } from '../system/abort.js';
 import { systemClock } from '../system/clock.js';
 import { SECOND } from '../system/duration.js';
 import { InputError, RunError, errorCode } from '../system/errors.js';
@@ -9,17 +10,9 @@ const CONNECT_TIMEOUT = 10 * SECOND;
 const STARTING_TRIES = 12;
 const BETWEEN_TRIES = SECOND / 4;
 
-/** Settles with `work`, or rejects when the signal aborts. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
-/** A connection that never reconnects, because commands sent again after a break could take effect twice, or not at all. */
+/**
+ * A connection that never reconnects, because commands sent again after a break could take effect twice, or not at all.
+ */
 export async function connect({ options }: Address, signal: AbortSignal): Promise<Redis> {
   const redis = new Redis({
     ...options,

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Redis } from 'ioredis';
+import { unlessAborted } from '../system/abort.js';
 import { systemClock } from '../system/clock.js';
 import { SECOND } from '../system/duration.js';
 import { safeMessage, type Address } from './address.js';
 import { readMemberInfo, type MemberInfo } from './member-info.js';
-import { connect, unlessAborted } from './connection.js';
+import { connect } from './connection.js';
 import { KEYS, type Role } from './keys.js';
 
 /** In milliseconds. */
@@ -133,7 +134,7 @@ export class Membership {
     const keys = [KEYS.members(role), KEYS.members(role === 'workers' ? 'coordinators' : 'workers')];
     const sent = performance.now();
     const args = [this.id, JSON.stringify(info), timing.takeover, String(!this.hasJoined)];
-const asked = this.redis.eval(HEARTBEAT, keys.length, ...keys, ...args);
+    const asked = this.redis.eval(HEARTBEAT, keys.length, ...keys, ...args);
     const reply = (await unlessAborted(asked, this.signal)) as [number, [string, string][]] | null;
     if (!reply) this.end(new Error('Redis no longer knows this process'));
     this.check();
@@ -189,7 +190,8 @@ export async function stayJoined(member: Member, work: (membership: Membership) 
       reason = error;
     }
     if (signal.aborted) return;
-    if (!hasWarned) member.warn(`Lost the connection to ${address.label}: ${safeMessage(reason, address)}. Waiting for it.`);
+    if (!hasWarned)
+      member.warn(`Lost the connection to ${address.label}: ${safeMessage(reason, address)}. Waiting for it.`);
     hasWarned = true;
     await systemClock.sleep(timing.beat, signal).catch(() => {});
   }

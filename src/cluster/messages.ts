@@ -33,7 +33,7 @@ export function encodeMessage({ visit, ...rest }: WorkerMessage): Uint8Array[] {
   function span(bytes: Uint8Array): [number, number] {
     parts.push(bytes);
     size += bytes.length;
-return [size - bytes.length, size];
+    return [size - bytes.length, size];
   }
   const flat = ({ request, head, body, ...fields }: HttpExchange): object => ({
     ...fields,

@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, statSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { requireOcr } from '../extract/programs.js';
 import { isLive } from '../model/facts.js';
 import { capabilitiesOf } from '../model/search.js';
 import { parseQuery } from '../query/parse.js';
 import { createSource, describeSources, type SourceDefinition } from '../sources/catalog.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
-import { requireChromium } from '../visit/render/chromium.js';
+import { requireTools } from '../visit/tools.js';
 import { roundsOf } from './due-work.js';
 import { explain, withoutSecrets } from '../system/secrets.js';
 import { note, ok, problem, warning, type Diagnosis } from './diagnosis.js';
@@ -80,8 +79,7 @@ export async function testReadiness(workspace: Workspace, topic: Topic, options:
     const rounds = roundsOf(workspace, topic.name);
     diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(isLive).length));
     requireSameQuery(topic, rounds);
-    if (topic.ocr) await requireOcr(topic.ocr, workspace.env);
-    if (topic.render) requireChromium(workspace.env);
+    await requireTools(topic, workspace.env);
   } catch (error) {
     diagnoses.push(problem(explain(error, workspace.env)));
   }

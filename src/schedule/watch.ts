@@ -12,7 +12,9 @@ export interface WatchOptions extends DueOptions {
   readonly pause?: number;
 }
 
-/** Calls `runDue` until the signal aborts. The workspace is opened anew each time, so a corrected `.env` takes effect. */
+/**
+ * Calls `runDue` until the signal aborts. The workspace is opened anew each time, so a corrected `.env` takes effect.
+ */
 export async function watchSchedules(open: () => Workspace, { pause, ...options }: WatchOptions): Promise<never> {
   const { clock, env } = open();
   for (;;) {

@@ -5,11 +5,13 @@ import { DAY } from '../../src/system/duration.js';
 import { alertsSchema } from '../../src/workspace/alerts.js';
 import { chatPayload } from '../../src/alerts/chat.js';
 import { changesOf } from '../../src/alerts/changes.js';
+import { testAlert } from '../../src/alerts/notices.js';
+import { postAlert } from '../../src/alerts/webhook.js';
 import { runDue } from '../../src/schedule/run-due.js';
 import { statusOf } from '../../src/health/status.js';
 import { studyOf, type Seen } from '../support/archive.js';
 import { inProcess } from '../support/in-process.js';
-import { page, send } from '../support/server.js';
+import { page, send, serve } from '../support/server.js';
 import { site, watching } from '../support/site.js';
 import { mailServer, movableClock, webhook } from '../support/unattended.js';
 
@@ -157,4 +159,12 @@ test("a webhook's address in a topic is refused without being repeated", async (
   const t = inProcess(watching([], { alerts: { webhook: 'http://127.0.0.1:9/hooks/s3cret' } }));
   const { code, stderr } = await t.run('run', 't');
   expect([code, stderr.includes('.env'), stderr.includes('s3cret')]).toEqual([2, true, false]);
+});
+
+test("a login in a webhook's address is sent as basic authentication", async () => {
+  const logins: unknown[] = [];
+  const { origin } = await serve(({ headers }, response) => (logins.push(headers.authorization), send(response, 200)));
+  const env = { TOPICTRAIL_WEBHOOK: origin.replace('//', '//ada:p%40ss@') };
+  await postAlert(testAlert('t'), 'TOPICTRAIL_WEBHOOK', watching([], {}, { env }).workspace);
+  expect(logins).toEqual([`Basic ${btoa('ada:p@ss')}`]);
 });

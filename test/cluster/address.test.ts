@@ -28,7 +28,7 @@ test("a password in a server's error is not passed on", () => {
   expect(safeMessage(new Error("ERR unknown command 'HELLO', with args beginning with: 's3cr"), address)).toBe(
     "ERR unknown command 'HELLO'",
   );
-  expect(safeMessage(new Error('bad s3cret'), address)).toBe('bad ***');
+  expect(safeMessage(new Error('bad s3cret'), address)).toBe('bad $TOPICTRAIL_REDIS_PASSWORD');
 });
 
 test('with Redis out of reach, run says so and starts no round', async () => {

@@ -174,7 +174,9 @@ test('each call pings the heartbeat, whose failure is only a warning that keeps 
   expect(monitor.asked).toEqual(['/ping/abc123']);
   await monitor.down();
   expect(await t.tick()).toBe('idle');
-  expect(t.warnings).toEqual([expect.stringMatching(/^The address in TOPICTRAIL_HEARTBEAT failed\. The host refused/)]);
+  expect(t.warnings).toEqual([
+    expect.stringMatching(/^The address in TOPICTRAIL_HEARTBEAT failed: connect ECONNREFUSED [\d.:]+\.\n/),
+  ]);
 });
 
 test('the heartbeat is withheld while a failure reaches nobody', async () => {

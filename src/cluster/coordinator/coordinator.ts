@@ -41,7 +41,9 @@ export class Coordinator implements Dispatcher {
   private readonly notes = new LRUCache<string, HostNotes>({ max: REMEMBERED_HOSTS });
   private readonly leases: HostLeases;
   private readonly serving: Promise<void>;
-  /** Batches that wait for Redis, a worker, a slot or their host. Every beat wakes them, and every job's end wakes one. */
+  /**
+   * Batches that wait for Redis, a worker, a slot or their host. Every beat wakes them, and every job's end wakes one.
+   */
   private readonly waiting: (() => void)[] = [];
   private pool: WorkerPool | undefined;
   private idleBeats = 0;
@@ -91,7 +93,7 @@ export class Coordinator implements Dispatcher {
 
   private async serve(membership: Membership): Promise<void> {
     const pool = new WorkerPool(membership);
-this.pool = pool;
+    this.pool = pool;
     const running = pool.run();
     this.leases.keepRenewing(membership);
     membership.watch(() => this.sayIfWaiting(pool));

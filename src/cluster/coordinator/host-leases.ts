@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { unlessAborted } from '../connection.js';
+import { unlessAborted } from '../../system/abort.js';
 import { KEYS } from '../keys.js';
 import type { Membership } from '../membership.js';
 

@@ -5,7 +5,9 @@ import { KEYS } from '../keys.js';
 import { Frames, checkVisit, decodeMessage, type WorkerMessage, type Unchecked } from '../messages.js';
 import type { Membership } from '../membership.js';
 
-/** A job is `lost` when its worker's membership ends. It is `abandoned` when ours does, and may then still be running. */
+/**
+ * A job is `lost` when its worker's membership ends. It is `abandoned` when ours does, and may then still be running.
+ */
 export type JobEnd = 'done' | 'failed' | 'lost' | 'abandoned';
 
 interface RunningJob {
@@ -63,7 +65,8 @@ export class RemoteWorker {
   /** Notes whether the worker got an answer from a host that does answer. */
   noteReach(answered: boolean): void {
     this.misses = answered ? 0 : this.misses + 1;
-    if (this.misses >= MOST_MISSES) this.suspend('cannot reach hosts that this machine can: check its network and proxy');
+    if (this.misses >= MOST_MISSES)
+      this.suspend('cannot reach hosts that this machine can: check its network and proxy');
   }
 
   close(end: JobEnd): void {

@@ -36,7 +36,7 @@ export class WorkerPool {
       if (worker.isGone || membership.others.has(id)) continue;
       worker.isGone = true;
       // An empty piece, behind all that the worker has sent, tells `receive` that no more will come.
-membership.push(KEYS.inbox(membership.id), id);
+      membership.push(KEYS.inbox(membership.id), id);
     }
   }
 

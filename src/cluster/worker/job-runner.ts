@@ -4,7 +4,7 @@ import { errorMessage } from '../../system/errors.js';
 import { localDispatcher, type LocalDispatcher } from '../../rounds/collect/dispatcher.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
-import { unlessAborted } from '../connection.js';
+import { unlessAborted } from '../../system/abort.js';
 import { isDoubtful, jobSchema, type Job } from '../job.js';
 import type { WorkerMessage } from '../messages.js';
 import type { Membership } from '../membership.js';

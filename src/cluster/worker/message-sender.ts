@@ -17,7 +17,9 @@ const PUSH = `
   redis.call('PEXPIRE', KEYS[1], ARGV[3])
   return pieces`;
 
-/** Sends messages to one coordinator as a stream of pieces: many small messages to a piece, or many pieces to a body. */
+/**
+ * Sends messages to one coordinator as a stream of pieces: many small messages to a piece, or many pieces to a body.
+ */
 export class MessageSender {
   private readonly waiting: { bytes: Uint8Array; readonly onSent?: () => void }[] = [];
   private isSending = false;
@@ -44,7 +46,7 @@ export class MessageSender {
       const parts: Uint8Array[] = [Buffer.from(this.membership.id)];
       const sent = [];
       let room = PIECE_BYTES;
-for (let next = this.waiting[0]; next && room > 0; next = this.waiting[0]) {
+      for (let next = this.waiting[0]; next && room > 0; next = this.waiting[0]) {
         const part = next.bytes.subarray(0, room);
         parts.push(part);
         room -= part.length;

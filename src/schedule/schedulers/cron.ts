@@ -10,7 +10,8 @@ import {
   type Scheduler,
 } from './scheduler.js';
 
-// cron ends a command at a bare %, even inside quotes. Some crons also halve \\, so a backslash is never left before another.
+// cron ends a command at a bare %, even inside quotes. Some crons also halve \\, so a backslash is never left before
+// another.
 const ESCAPES: Readonly<Record<string, string>> = { "'": `'"'"'`, '%': '\\%', '\\': "\\''" };
 
 const quoted = (word: string): string =>

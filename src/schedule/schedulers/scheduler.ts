@@ -73,7 +73,9 @@ export async function runProgram(command: Command, env: Environment, input?: Uin
   if (!result.ok) throw programError(command, result);
 }
 
-/** The task's times as cron writes them. Each workspace has its own minute, so that ours do not all start on the hour. */
+/**
+ * The task's times as cron writes them. Each workspace has its own minute, so that ours do not all start on the hour.
+ */
 export function cronTimes({ id, minutes }: Pick<ScheduledTask, 'id' | 'minutes'>): string {
   if (minutes < 60) return `${minutes === 1 ? '*' : `*/${minutes}`} * * * *`;
   const hours = minutes / 60;

@@ -72,7 +72,10 @@ test('a visit without evidence is not stored, and the coordinator makes it again
         const sender = new MessageSender(membership, job.coordinator, membership.signal);
         const url = job.requests[0]!.url;
         const verdict = { outcome: 'no-match' } as const;
-        await sender.send({ job: job.id, visit: { url, finalUrl: url, at: Date.now(), verdict, hops: [], others: [] } });
+        await sender.send({
+          job: job.id,
+          visit: { url, finalUrl: url, at: Date.now(), verdict, hops: [], others: [] },
+        });
         await sender.send({ job: job.id });
       }
       await membership.consume(KEYS.jobs(membership.id), (item) => void misreport(JSON.parse(String(item))));

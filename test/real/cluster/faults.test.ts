@@ -6,7 +6,6 @@ import {
   coordinate,
   coordinatorProcess,
   hosts,
-  isPage,
   redisServer,
   until,
   worker,
@@ -100,4 +99,3 @@ test.each(['with', 'without'])('a restart of Redis %s an old snapshot loses and 
   expect(messages.join()).toContain(`Lost the connection to ${redis.url}`);
   await expectWhole(space, web);
 });
-
