@@ -1,4 +1,4 @@
-import { CommanderError } from '@commander-js/extra-typings';
+import { CommanderError } from 'commander';
 import { InputError, RunError, TopictrailError, errorCode, errorMessage } from '../system/errors.js';
 import { complain } from './output.js';
 

@@ -1,6 +1,6 @@
 import { SECOND } from '../system/duration.js';
 import type { VisitSettings } from '../model/visit.js';
-import { parseQuery } from '../query/parse.js';
+import { queryOf } from '../query/parse.js';
 import { createSource } from '../sources/catalog.js';
 import type { Preview } from '../sources/source.js';
 import type { TopicDefinition } from '../workspace/schema.js';
@@ -56,7 +56,7 @@ export function previewTopic(
   { signal = new AbortController().signal }: PreviewOptions = {},
 ): Promise<SourcePreview[]> {
   const { env, clock } = workspace;
-  const query = topic.query === undefined ? undefined : parseQuery(topic.query);
+  const query = queryOf(topic.query);
   const settings = { ...visitSettingsOf(topic), ocr: undefined, render: false };
   // One batch at a time, so that no host is asked by two visitors at once.
   let turn: Promise<unknown> = Promise.resolve();

@@ -12,6 +12,6 @@ test('--help loads no package but the parser of the command line', () => {
   const { status, stderr } = spawnSync(process.execPath, ['--import', preload, BIN, '--help'], { encoding: 'utf8' });
   expect(status).toBe(0);
   expect(new Set(stderr.match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+/g))).toEqual(
-    new Set(['@commander-js/extra-typings']),
+    new Set(['commander', '@commander-js/extra-typings']),
   );
 });

@@ -3,7 +3,7 @@ import { InputError } from '../../system/errors.js';
 import { identifyTyped } from '../../model/url.js';
 import { describeQuery } from '../../query/describe.js';
 import { normalForm } from '../../query/normal-form.js';
-import { parseQuery, queryHints } from '../../query/parse.js';
+import { parseQuery, queryHints, queryOf } from '../../query/parse.js';
 import { isMailAddress } from '../../workspace/alerts.js';
 import type { Draft, WrittenSource } from './draft.js';
 
@@ -16,7 +16,7 @@ export function checkedQuery(text: string): string {
 
 /** A query in plain words, with any hints. */
 export function queryInWords(text: string): string {
-  const words = `Finds ${describeQuery(text ? parseQuery(checkedQuery(text)) : undefined)}.`;
+  const words = `Finds ${describeQuery(queryOf(text && checkedQuery(text)))}.`;
   return [words, ...queryHints(text).map((hint) => `Note: ${hint}`)].join('\n');
 }
 
