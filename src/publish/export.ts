@@ -1,3 +1,5 @@
+// This folder takes a study out of the workspace: one table (here), a sample to code (sample.ts), a deposit for a data
+// repository (bundle/), and a second copy of everything (backup.ts). The file formats are in sheets/writers.
 import { setImmediate } from 'node:timers/promises';
 import type { Study } from '../analysis/study.js';
 import type { Row, Table } from '../analysis/tables/table.js';

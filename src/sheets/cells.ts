@@ -1,16 +1,17 @@
-import { addressOf } from './address.js';
+import { addressOf, adviceOnAddress } from './address.js';
 import { faultAt, keyword, quoted, type Place } from './grid.js';
 
 const ABSENT = new Set(['', 'NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'null', 'NULL', 'None', 'none', '-', '–']);
 
 /** Whether a cell is empty, or says so as R, pandas and people do. */
-export const isAbsent = (cell: string): boolean => cell.length < 5 && ABSENT.has(cell);
+export const isAbsent = (cell: string): boolean => ABSENT.has(cell);
 
 export function addressAt(place: Place, heading: string, cell: string): string {
   const url = addressOf(cell);
   if (url) return url;
   const message = cell === '' ? `its ${heading} is empty.` : `${quoted(cell)} is not an http or https address.`;
-  throw faultAt(place, message, 'Write one whole address, such as https://example.org/page, or remove the row.');
+  const advice = 'Write one whole address, such as https://example.org/page, or remove the row.';
+  throw faultAt(place, message, adviceOnAddress(cell, advice));
 }
 
 /** The one of `choices` that a cell means, whatever its case and punctuation. */

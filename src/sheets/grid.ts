@@ -27,8 +27,11 @@ export interface Place {
 export const faultAt = ({ sheet, row }: Place, message: string, advice?: string): InputError =>
   new InputError(`${sheet}, row ${row}: ${message}`, advice);
 
+const LONGEST_QUOTATION = 200;
+
 /** A cell, short enough for a message. */
-export const quoted = (cell: string): string => `"${cell.length > 200 ? `${cell.slice(0, 200)}…` : cell}"`;
+export const quoted = (cell: string): string =>
+  `"${cell.length > LONGEST_QUOTATION ? `${cell.slice(0, LONGEST_QUOTATION)}…` : cell}"`;
 
 const PLAIN = /^[!-~]*$/;
 const PADDING = /^[\s\0\u200b\u2060]+|(?<![\s\0\u200b\u2060])[\s\0\u200b\u2060]+$/g;
@@ -43,9 +46,11 @@ export const keyword = (cell: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
+const OPENING_ROWS = 100;
+
 /** The first rows of a grid, in which its header is sought. */
 export function opening(grid: Grid, separator: string | undefined): GridRow[] {
   const rows: GridRow[] = [];
-  for (const row of grid.rows(separator)) if (rows.push(row) === 100) break;
+  for (const row of grid.rows(separator)) if (rows.push(row) === OPENING_ROWS) break;
   return rows;
 }

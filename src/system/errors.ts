@@ -1,4 +1,7 @@
-/** A fault that the user can mend. The command line prints it without a stack trace. */
+// This folder holds what any program needs and knows nothing of the method: errors, the clock, durations, whole
+// files, users' text, secrets, and text that is safe to print. Each file stands alone.
+
+/** A fault that the user can fix. The command line prints it without a stack trace. */
 export class TopictrailError extends Error {
   /** What to do about it. */
   readonly advice: string | undefined;

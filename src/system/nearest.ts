@@ -6,7 +6,9 @@ export function nearest(typed: string, names: Iterable<string>): string | undefi
   let least = Math.max(2, typed.length / 3) + 0.5;
   for (const name of names) {
     const edits = distance(typed.toLowerCase(), name.toLowerCase());
-    if (edits < least) [best, least] = [name, edits];
+    if (edits >= least) continue;
+    best = name;
+    least = edits;
   }
   return best;
 }

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { DAY } from '../system/duration.js';
-import type { Round } from '../model/facts.js';
+import { hasEvidence, isLive, type Round } from '../model/facts.js';
 import { cronIn, parseSchedule } from './schedule.js';
 
 export interface Timetable {
@@ -25,8 +25,9 @@ function timeAfter(text: string, zone: string, first: number, after: number): nu
 }
 
 /** An imported round often has a day and no time. That is a day of the user's calendar, not an instant in Greenwich. */
-function startOf({ date, origin }: Dated, zone: string): number {
-  if (origin !== 'table' || date % DAY !== 0) return date;
+function startOf(round: Dated, zone: string): number {
+  const { date } = round;
+  if (hasEvidence(round) || date % DAY !== 0) return date;
   return DateTime.fromMillis(date, { zone: 'utc' }).setZone(zone, { keepLocalTime: true }).toMillis();
 }
 
@@ -36,18 +37,21 @@ function startOf({ date, origin }: Dated, zone: string): number {
  */
 export function nextDue({ schedule, timeZone }: Timetable, rounds: readonly Dated[], now: number): number | undefined {
   if (schedule === undefined) return undefined;
-  const [first, last] = [rounds[0], rounds.at(-1)];
+  const first = rounds[0];
+  const last = rounds.at(-1);
   if (!first || !last) return now;
   // A round that ran or stood open past a due date serves for that date too. An import's end says only when it was imported.
-  const end = Math.max(startOf(last, timeZone), last.origin === 'collected' ? (last.closedAt ?? 0) : -Infinity);
+  const end = Math.max(startOf(last, timeZone), isLive(last) ? (last.closedAt ?? 0) : -Infinity);
   return timeAfter(schedule, timeZone, startOf(first, timeZone), end);
 }
+
+const DUE_DATES_COMPARED = 10;
 
 /** The shortest time between the next few due dates, or Infinity without a schedule. */
 export function shortestGap({ schedule, timeZone }: Timetable, now: number): number {
   if (schedule === undefined) return Infinity;
   const times = [timeAfter(schedule, timeZone, now, now)];
-  while (times.length < 10) times.push(timeAfter(schedule, timeZone, now, times.at(-1) ?? now));
+  while (times.length < DUE_DATES_COMPARED) times.push(timeAfter(schedule, timeZone, now, times.at(-1) ?? now));
   return Math.min(...times.slice(1).map((time, place) => time - (times[place] ?? 0)));
 }
 

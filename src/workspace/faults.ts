@@ -18,7 +18,7 @@ const SYNTAX_ADVICE: Readonly<Record<string, string>> = {
 
 const MOST_SHOWN = 5;
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 function pointAt(text: string, offset: number): string {
   const before = text.slice(Math.max(0, offset - 50), offset).replace(/^[^]*\n/, '');
@@ -97,5 +97,5 @@ export function validated<Schema extends z.ZodType>(
     return issue.keys.map((key) => `${at([...issue.path, key])}: There is no such key. ${suggest(key, known)}`);
   });
   const more = faults.length > MOST_SHOWN ? [`There are ${faults.length - MOST_SHOWN} more faults.`] : [];
-  throw new InputError([`${subject} needs mending.`, ...faults.slice(0, MOST_SHOWN), ...more].join('\n'));
+  throw new InputError([`${subject} needs fixing.`, ...faults.slice(0, MOST_SHOWN), ...more].join('\n'));
 }

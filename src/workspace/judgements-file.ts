@@ -1,3 +1,4 @@
+// Reads the researcher's judgements from the spreadsheets beside a topic. analysis/ applies them.
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
@@ -26,7 +27,7 @@ const HEADINGS = {
 
 type Row = TableRow<keyof typeof HEADINGS>;
 
-interface Reading {
+interface ReadOptions {
   /** The labels of the topic's rounds. */
   readonly labels?: readonly string[];
   /** Told of each fault. Reading goes on, without that row or file, unless it throws. */
@@ -137,11 +138,11 @@ function rethrow(fault: InputError): never {
 export function readJudgements(
   workspace: Workspace,
   topic: string,
-  { labels = [], onFault = rethrow }: Reading = {},
+  { labels = [], onFault = rethrow }: ReadOptions = {},
 ): Judgements {
   const all: Judgement[] = [];
   const verdicts = new Map<string, Judgement>();
-  function trying(read: () => void): void {
+  function reportingFaults(read: () => void): void {
     try {
       read();
     } catch (error) {
@@ -155,9 +156,9 @@ export function readJudgements(
     const twin = files.find((other) => other > file && parse(other).name === parse(file).name);
     if (twin)
       onFault(new InputError(`topics/ has both ${file} and ${twin}.`, 'Move away the one that is out of date.'));
-    trying(() => {
+    reportingFaults(() => {
       for (const row of rowsIn(join(topicsFolder(workspace), file), `topics/${file}`)) {
-        trying(() => {
+        reportingFaults(() => {
           const judgement = judgementIn(row, labels);
           if (!judgement) return;
           requireOneVerdict(verdicts, judgement);

@@ -1,10 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { LowSync, type SyncAdapter } from 'lowdb';
 import { replaceFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
-import { parseJson, validated } from './faults.js';
-import { decodeSaved } from './saved-text.js';
+import { lineAt, parseJson, validated } from './faults.js';
+import { LOST_LETTER, settingsText } from '../system/saved-text.js';
 import { topicSchema } from './schema.js';
 import type { Topic } from './topic.js';
 import { isTopicName, topicFile, topicsFolder, type Workspace } from './workspace.js';
@@ -14,7 +15,20 @@ const MAX_BYTES = 100e6;
 /** A topic as its file has it, with no defaults filled in. */
 export type WrittenTopic = Record<string, unknown>;
 
-/** lowdb's own adapter never syncs, and reads neither Notepad's encodings nor a fault's place. */
+/** A file's text. One that is not Unicode is refused: the same bytes are other letters in each older encoding. */
+export function unicodeIn(bytes: Buffer, file: string): string {
+  const text = settingsText(bytes);
+  const lost = isUtf8(bytes) ? -1 : text.indexOf(LOST_LETTER);
+  // UTF-16 with no mark reads as a zero beside each Latin letter.
+  const at = /^\0?[{\s]\0/.test(text) ? 0 : lost;
+  if (at < 0) return text;
+  throw new InputError(
+    `${file} is not in UTF-8, so the letters in line ${lineAt(text, at)} cannot be read with certainty.`,
+    'Save it with the encoding UTF-8. In Notepad, choose that under "Save as".',
+  );
+}
+
+/** lowdb's own adapter never syncs, does not read UTF-16, and does not say where a fault is. */
 export class DurableJson<T> implements SyncAdapter<T> {
   /** The text last read. */
   text = '';
@@ -30,7 +44,7 @@ export class DurableJson<T> implements SyncAdapter<T> {
     if (size > MAX_BYTES) {
       throw new InputError(`${this.shownAs} is larger than 100 MB.`, 'Keep long lists of URLs in files of their own.');
     }
-    this.text = decodeSaved(readFileSync(this.path));
+    this.text = unicodeIn(readFileSync(this.path), this.shownAs);
     return parseJson(this.text, this.shownAs) as T;
   }
 
@@ -43,7 +57,7 @@ export function topicNames(workspace: Workspace): string[] {
   const folder = topicsFolder(workspace);
   const files = existsSync(folder) ? readdirSync(folder) : [];
   return files
-    .flatMap((file) => (file.endsWith('.json') ? file.slice(0, -5) : []))
+    .flatMap((file) => (file.endsWith('.json') ? file.slice(0, -'.json'.length) : []))
     .filter(isTopicName)
     .sort();
 }

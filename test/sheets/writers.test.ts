@@ -46,22 +46,17 @@ test('XLSX keeps the type of each cell, and holds no formula', async () => {
   expect(book.Sheets.test!.A2).not.toHaveProperty('f');
 });
 
-test.each([
-  [0, [0]],
-  [6, [3, 3]],
-  [7, [3, 3, 1]],
-])('XLSX splits %i rows among sheets of three', async (length, lengths) => {
-  const rows = numbered(0, length);
-  const batches = [rows.slice(0, 2), rows.slice(2)].filter((batch) => batch.length > 0);
-  const book = xlsx.read(await buffer(excel.encode(sheet(...batches), 4)));
-  const sheets = book.SheetNames.map((name) => xlsx.utils.sheet_to_json(book.Sheets[name]!, { defval: null }));
-  expect(sheets.map((rows) => rows.length)).toEqual(lengths);
-  expect(sheets.flat()).toEqual(rows);
+test('XLSX refuses more rows than its limit, and names the other formats', async () => {
+  await excel.workbookOf([sheet(numbered(0, 3))], 3);
+  await expect(excel.workbookOf([sheet(numbered(0, 3), numbered(3, 1))], 3)).rejects.toMatchObject({
+    message: '"test" is too long for xlsx, which takes 3 rows.',
+    advice: expect.stringContaining('csv'),
+  });
 });
 
 test('XLSX refuses a cell that a spreadsheet would cut', async () => {
   const long = [{ ...NOTHING, text: 'x'.repeat(32_768) }];
-  await expect(buffer(excel.encode(sheet(long)))).rejects.toThrow('The cell A2 has 32768 characters');
+  await expect(buffer(excel.encode(sheet(long)))).rejects.toThrow('column "text" has 32,768 characters');
 });
 
 test('Parquet keeps the type of each cell', async () => {

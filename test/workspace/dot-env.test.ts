@@ -32,3 +32,12 @@ test('any password is read back as it was typed', () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test('an older encoding is refused in a value, and does no harm in a comment', () => {
+  const { dir, write } = cli();
+  write('.env', Buffer.from('# clés\nset A=1\n', 'latin1'));
+  expect(readDotEnv(dir)).toEqual({ A: '1' });
+  expect(() => saveToDotEnv(dir, { B: '2' })).toThrow('its other lines cannot be kept');
+  write('.env', Buffer.from('A=clé\n', 'latin1'));
+  expect(() => readDotEnv(dir)).toThrow('.env is not in UTF-8, so the value of A');
+});

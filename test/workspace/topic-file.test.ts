@@ -28,9 +28,25 @@ test('only sources is required', () => {
   });
 });
 
-test.each(['utf8', 'utf16le', 'utf16be', 'windows-1252'])('a file that Notepad saved as %s is read', (encoding) => {
+test.each(['utf8', 'utf16le', 'utf16be'])('a file that Notepad saved as %s is read', (encoding) => {
   const text = '{\r\n  "query": "“café noir”",\r\n  "sources": []\r\n}';
   expect(read(iconv.encode(text, encoding, { addBOM: true })).query).toBe('“café noir”');
+});
+
+test.each([
+  ['пчёлы', 'windows-1251', 2],
+  ['café', 'windows-1252', 2],
+  ['pszczoły', 'windows-1250', 2],
+  ['蜜蜂', 'shift_jis', 2],
+  ['bees', 'utf16le', 1],
+  ['bees', 'utf16be', 1],
+] as const)('%s in %s with no mark is refused, as its letters are not certain', (query, encoding, line) => {
+  const bytes = iconv.encode(`{\n  "query": "${query}",\n  "sources": []\n}`, encoding);
+  expect(() => read(bytes)).toThrow(`topics/t.json is not in UTF-8, so the letters in line ${line} cannot`);
+});
+
+test('markup in a topic does not choose its encoding', () => {
+  expect(read('{"description":"<meta charset=koi8-r>","query":"пчёлы","sources":[]}').query).toBe('пчёлы');
 });
 
 test.each([
@@ -48,7 +64,7 @@ test.each([
   ['\0\0\0', /is empty/],
   ['[]', /The file/],
   ['null', /sources/],
-])('%j is refused with its place and its mend', (content, said) => {
+])('%j is refused with its place and its fix', (content, said) => {
   expect(complaint(content)).toMatch(/^InputError/);
   expect(complaint(content)).toMatch(said);
 });
@@ -57,7 +73,7 @@ test('a bad topic is never written, and a name cannot leave the folder', () => {
   const { dir } = cli();
   const workspace = workspaceAt(dir);
   writeTopic(workspace, 'bees', { query: 'bees', sources: [] });
-  expect(() => writeTopic(workspace, 'bees', { query: '(', sources: [] })).toThrow('needs mending');
+  expect(() => writeTopic(workspace, 'bees', { query: '(', sources: [] })).toThrow('needs fixing');
   expect(() => writeTopic(workspace, '../bees', { sources: [] })).toThrow('cannot be');
   expect(readTopic(workspace, 'bees').query).toBe('bees');
   expect(readdirSync(join(dir, 'topics'))).toEqual(['bees.json']);

@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import type { importFiles } from '../../rounds/import/import.js';
-import { DATE_ORDERS } from '../../sheets/dates.js';
+import { DATE_ORDERS } from '../../sheets/date-order.js';
 import { isoDay } from '../../system/clock.js';
 import { counted } from '../../system/printable.js';
 import { examples, workspaceOf, type Program } from '../command.js';

@@ -5,8 +5,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describeSources } from '../../sources/catalog.js';
 import { InputError } from '../../system/errors.js';
-import { decodeSaved } from '../../workspace/saved-text.js';
-import { readWrittenTopic, requireTopic, type WrittenTopic } from '../../workspace/topic-file.js';
+import { readWrittenTopic, requireTopic, unicodeIn, type WrittenTopic } from '../../workspace/topic-file.js';
 import { topicFile, type Workspace } from '../../workspace/workspace.js';
 import { complain, hasTerminal } from '../output.js';
 import { Draft, isRecord } from './draft.js';
@@ -74,7 +73,9 @@ async function writtenTopic(workspace: Workspace, name: string, canAsk: boolean)
   } catch (error) {
     if (!canAsk || !(error instanceof InputError)) throw error;
     complain(error.message, error.advice);
-    return (await import('./review.js')).editAsText(decodeSaved(readFileSync(topicFile(workspace, name))));
+    return (await import('./review.js')).editAsText(
+      unicodeIn(readFileSync(topicFile(workspace, name)), `topics/${name}.json`),
+    );
   }
 }
 

@@ -1,7 +1,7 @@
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
 import type { Round } from '../../model/facts.js';
-import type { DateOrder } from '../../sheets/dates.js';
+import type { DateOrder } from '../../sheets/date-order.js';
 import type { Topic } from '../../workspace/topic.js';
 
 export interface ImportOptions {

@@ -46,8 +46,10 @@ export function factsIn(row: SavedRow): RowFacts {
   const { cells } = row;
   const url = addressAt(row, 'url', cells.url);
   const outcome = choiceAt(row, 'outcome', cells.outcome, OUTCOMES);
-  const other = (heading: 'finalUrl' | 'page'): string | undefined =>
-    isAbsent(cells[heading]) ? undefined : cells[heading] === cells.url ? url : addressAt(row, heading, cells[heading]);
+  const other = (heading: 'finalUrl' | 'page'): string | undefined => {
+    if (isAbsent(cells[heading])) return undefined;
+    return cells[heading] === cells.url ? url : addressAt(row, heading, cells[heading]);
+  };
   return {
     url,
     outcome,

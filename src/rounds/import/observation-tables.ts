@@ -29,7 +29,7 @@ function labeller({ name, columns, others }: SavedTable<Heading>, label?: string
   return ({ cells }) => labelIn(cells.round);
 }
 
-/** The tables of observations in a file. What is passed over is told to `notice`. */
+/** The tables of observations in a file. What is skipped is told to `notice`. */
 export function observationTables(
   file: string,
   label: string | undefined,

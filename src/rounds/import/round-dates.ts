@@ -1,6 +1,7 @@
 import { isoDay } from '../../system/clock.js';
 import { DAY } from '../../system/duration.js';
-import { DATE_ORDERS, readDate, type DateOrder, type DateReadings } from '../../sheets/dates.js';
+import { DATE_ORDERS, type DateOrder } from '../../sheets/date-order.js';
+import { readDate } from '../../sheets/dates.js';
 import { faultAt, quoted, type Place } from '../../sheets/grid.js';
 
 /** A round's rows may be dated by when each URL was checked, but no round takes longer than this. */
@@ -34,12 +35,12 @@ export class RoundDates {
   /** Notes a date of a round. Returns false if the text is no date. */
   add(label: string, { sheet, row }: Place, text: string): boolean {
     if (this.lastText.get(label) === text) return true;
-    const readings: DateReadings = readDate(text);
-    if (Object.keys(readings).length === 0) return false;
+    const possible = readDate(text);
+    if (Object.keys(possible).length === 0) return false;
     this.lastText.set(label, text);
-    if (readings['day-first'] !== readings['month-first']) this.ambiguous ??= { sheet, row, text };
+    if (possible['day-first'] !== possible['month-first']) this.ambiguous ??= { sheet, row, text };
     for (const order of DATE_ORDERS) {
-      const time = readings[order];
+      const time = possible[order];
       if (time === undefined) {
         this.ruledOutBy[order] ??= { sheet, row, text };
         continue;
@@ -84,7 +85,7 @@ export function requireOneDateEach(spans: ReadonlyMap<string, Span>): void {
     throw faultAt(
       later,
       `it dates the round "${label}" ${isoDay(later.time)}, but ${where(earlier, later)} dates it ${isoDay(earlier.time)}.`,
-      "Mend the date or the round. A round's dates must lie within 31 days, and before those of the next round.",
+      "Fix the date or the round. A round's dates must lie within 31 days, and before those of the next round.",
     );
   }
 }

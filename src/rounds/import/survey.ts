@@ -3,7 +3,7 @@ import { DAY } from '../../system/duration.js';
 import { InputError } from '../../system/errors.js';
 import { labelFor } from '../../archive/label.js';
 import { isAbsent } from '../../sheets/cells.js';
-import type { DateOrder } from '../../sheets/dates.js';
+import type { DateOrder } from '../../sheets/date-order.js';
 import { faultAt, quoted, type Place } from '../../sheets/grid.js';
 import type { ObservationTable } from './observation-tables.js';
 import { factsIn, type SavedRow } from './observation-row.js';

@@ -14,7 +14,8 @@ const TYPES: Readonly<Record<Column['type'], Partial<SchemaElement>>> = {
 
 function valueOf(cell: Cell | undefined, type: Column['type']): unknown {
   if (cell === null || cell === undefined) return null;
-  return type === 'integer' ? BigInt(cell) : type === 'datetime' ? new Date(String(cell)) : cell;
+  if (type === 'integer') return BigInt(cell);
+  return type === 'datetime' ? new Date(String(cell)) : cell;
 }
 
 export async function* encode({ columns, batches }: Sheet): AsyncIterable<Uint8Array> {

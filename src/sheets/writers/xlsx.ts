@@ -1,89 +1,72 @@
+import writeExcelFile, { type Cell as ExcelCell, type Row as ExcelRow } from 'write-excel-file/node';
 import type { Cell, Column, Row } from '../../model/table.js';
 import { InputError } from '../../system/errors.js';
-import { serialOfDate } from '../dates.js';
+import { counted } from '../../system/printable.js';
 import { escapeFormula } from '../formulas.js';
-import { zipped, type ZipEntry } from '../../system/zip.js';
 import type { Sheet } from './format.js';
-import { DECLARATION, NAMESPACE, STYLE, partsAround, sheetPath } from './xlsx-parts.js';
 
-// Written here because the libraries hold a whole workbook in memory. These are Excel's limits.
-const SHEET_ROWS = 1_048_576;
-const CELL_LENGTH = 32_767;
+/** A workbook is made in memory, where this many rows of observations take about 1 GB. */
+export const MAX_ROWS = 250_000;
+/** Excel's own limits. */
+const MAX_CELL_LENGTH = 32_767;
+const MAX_TITLE_LENGTH = 31;
 
-const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+const WIDTH = { least: 10, most: 60, padding: 2, rowsMeasured: 2000 };
+const OTHER_FORMATS = 'Export the table as csv, jsonl or parquet.';
 
-/** What XML cannot hold is written as `_x0007_`, and so is the start of any text that looks like that. */
-const escape = (text: string): string =>
-  text.replace(
-    /[&<>\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[\da-f]{4}_)/gi,
-    (found) => ENTITIES[found] ?? `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
-  );
+/** What XML cannot hold, and the library would drop, and the start of any text that looks like Excel's escape for it. */
+const NEEDS_ESCAPE = /[\0-\x08\x0b-\x1f\x7f-\x9f\ufffd-\uffff]|_(?=x[\da-f]{4}_)/gi;
 
-const letters = (place: number): string =>
-  (place < 26 ? '' : letters(Math.floor(place / 26) - 1)) + String.fromCharCode(65 + (place % 26));
+const asExcelEscape = (character: string): string =>
+  `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
 
-function textCell(at: string, text: string, style = escapeFormula(text) === text ? 0 : STYLE.literal): string {
-  if (text.length > CELL_LENGTH) {
-    const message = `The cell ${at} has ${text.length} characters, more than a spreadsheet holds: ${text.slice(0, 60)}…`;
-    throw new InputError(message, 'Export the table as csv, jsonl or parquet.');
+function textCell(text: string, column: string): ExcelCell {
+  if (text.length > MAX_CELL_LENGTH) {
+    const size = counted(text.length, 'character');
+    const message = `A cell of the column "${column}" has ${size}, more than a spreadsheet holds: ${text.slice(0, 60)}…`;
+    throw new InputError(message, OTHER_FORMATS);
   }
-  const space = text === text.trim() ? '' : ' xml:space="preserve"';
-  return `<c r="${at}"${style ? ` s="${style}"` : ''} t="inlineStr"><is><t${space}>${escape(text)}</t></is></c>`;
+  const value = text.replace(NEEDS_ESCAPE, asExcelEscape);
+  // The format "@" keeps a cell as text even after it is edited.
+  return escapeFormula(text) === text ? value : { value, type: String, format: '@' };
 }
 
-function cellXml(at: string, cell: Cell | undefined, type: Column['type']): string {
-  if (cell === null || cell === undefined) return '';
-  if (typeof cell === 'boolean') return `<c r="${at}" t="b"><v>${Number(cell)}</v></c>`;
-  if (typeof cell === 'number')
-    return Number.isFinite(cell) ? `<c r="${at}"><v>${cell}</v></c>` : textCell(at, `${cell}`);
-  if (type === 'datetime') return `<c r="${at}" s="${STYLE.datetime}"><v>${serialOfDate(Date.parse(cell))}</v></c>`;
-  return textCell(at, cell);
+function excelCell(cell: Cell | undefined, { name, type }: Column): ExcelCell {
+  if (typeof cell === 'string') return type === 'datetime' ? new Date(cell) : textCell(cell, name);
+  return typeof cell === 'number' && !Number.isFinite(cell) ? String(cell) : cell;
 }
 
-function opening(columns: readonly Column[], rows: readonly Row[]): string {
-  const widths = columns.map(({ name, type }, i) => {
-    const lengths = rows.map((row) => (type === 'number' ? 10 : String(row[name] ?? '').length));
-    const width = Math.min(60, Math.max(10, name.length, ...lengths) + 2);
-    return `<col min="${i + 1}" max="${i + 1}" width="${width}" customWidth="1"/>`;
-  });
-  const frozen = '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>';
-  const headings = columns.map(({ name }, i) => textCell(`${letters(i)}1`, name, STYLE.heading));
-  return (
-    `${DECLARATION}<worksheet ${NAMESPACE}><sheetViews><sheetView workbookViewId="0">${frozen}</sheetView></sheetViews>` +
-    `<cols>${widths.join('')}</cols><sheetData><row r="1">${headings.join('')}</row>`
-  );
+function widthOf({ name, type }: Column, rows: readonly Row[]): number {
+  const lengths = type === 'number' ? [] : rows.map((row) => String(row[name] ?? '').length);
+  return Math.min(WIDTH.most, Math.max(WIDTH.least, name.length, ...lengths) + WIDTH.padding);
 }
 
-async function* entriesOf({ name, columns, batches }: Sheet, sheetRows: number): AsyncIterable<ZipEntry> {
-  const source = batches[Symbol.asyncIterator]();
-  const nextBatch = async (): Promise<readonly Row[]> => ((await source.next()).value as Row[] | undefined) ?? [];
-  const lettered = columns.map((column, i) => ({ ...column, letter: letters(i) }));
-  const rowXml = (row: Row, number: number): string =>
-    `<row r="${number}">${lettered.map((c) => cellXml(c.letter + number, row[c.name], c.type)).join('')}</row>`;
-  let waiting = await nextBatch();
-
-  async function* sheet(): AsyncIterable<string> {
-    yield opening(columns, waiting);
-    for (let written = 1; waiting.length > 0 && written < sheetRows;) {
-      const rows = waiting.slice(0, sheetRows - written);
-      yield rows.map((row) => rowXml(row, ++written)).join('');
-      waiting = rows.length < waiting.length ? waiting.slice(rows.length) : await nextBatch();
+/** A workbook with a sheet for each table. */
+export async function workbookOf(tables: readonly Sheet[], maxRows = MAX_ROWS): Promise<Buffer> {
+  const sheets = [];
+  let count = 0;
+  for (const { name, columns, batches } of tables) {
+    const data: ExcelRow[] = [columns.map((column) => ({ value: column.name, fontWeight: 'bold' }))];
+    let firstRows: readonly Row[] | undefined;
+    for await (const rows of batches) {
+      count += rows.length;
+      if (count > maxRows) {
+        throw new InputError(`"${name}" is too long for xlsx, which takes ${counted(maxRows, 'row')}.`, OTHER_FORMATS);
+      }
+      firstRows ??= rows.slice(0, WIDTH.rowsMeasured);
+      for (const row of rows) data.push(columns.map((column) => excelCell(row[column.name], column)));
     }
-    yield '</sheetData></worksheet>';
+    sheets.push({
+      sheet: name.slice(0, MAX_TITLE_LENGTH),
+      data,
+      columns: columns.map((column) => ({ width: widthOf(column, firstRows ?? []) })),
+      stickyRowsCount: 1,
+      dateFormat: 'yyyy-mm-dd hh:mm:ss',
+    });
   }
-
-  const titles: string[] = [];
-  try {
-    do {
-      yield { name: `xl/${sheetPath(titles.length)}`, content: sheet() };
-      titles.push(titles.length === 0 ? name : `${name} ${titles.length + 1}`);
-    } while (waiting.length > 0);
-  } finally {
-    await source.return?.();
-  }
-  yield* partsAround(titles);
+  return writeExcelFile(sheets).toBuffer();
 }
 
-/** A table that is too long for one sheet goes on in another, under the same header. */
-export const encode = (sheet: Sheet, sheetRows = SHEET_ROWS): AsyncIterable<Uint8Array> =>
-  zipped(entriesOf(sheet, sheetRows));
+export async function* encode(sheet: Sheet): AsyncIterable<Uint8Array> {
+  yield await workbookOf([sheet]);
+}
