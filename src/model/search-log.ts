@@ -1,5 +1,17 @@
 import type { HttpExchange } from './http.js';
 
+/**
+ * Why a query was sent.
+ *
+ * - `search`: to read a part of the topic. An engine's first such chunk is the unsplit query, and so its ranking.
+ * - `setup`: to learn what a server can do.
+ * - `test`: to see whether the engine obeys an operator.
+ * - `control`: to see whether the engine is working.
+ * - `probe`: to ask for particular pages.
+ * - `repeat`: to measure the noise floor.
+ */
+export type ChunkPurpose = 'search' | 'setup' | 'test' | 'control' | 'probe' | 'repeat';
+
 export interface Retrieval {
   readonly rank: number;
   /** The URL's identity. */
@@ -18,13 +30,13 @@ export interface ChunkState {
 
 export interface LoggedChunk extends ChunkState {
   readonly id: number;
-  readonly purpose: string;
+  readonly purpose: ChunkPurpose;
   readonly query: string;
   readonly requests: number;
   readonly retrievals: readonly Retrieval[];
 }
 
-/** One request's worth of news about a chunk. */
+/** What one request has added to a chunk. */
 export interface ChunkEntry {
   /** The request and reply, with keys removed. */
   readonly exchange?: HttpExchange;
@@ -45,7 +57,7 @@ export interface SearchLog {
   chunks(): LoggedChunk[];
   /** The chunks of the last earlier round in which this source was asked, or of the one `back` such rounds ago. */
   previousChunks(back?: number): LoggedChunk[];
-  open(chunk: { readonly purpose: string; readonly query: string; readonly plan?: unknown }): number;
+  open(chunk: { readonly purpose: ChunkPurpose; readonly query: string; readonly plan?: unknown }): number;
   /** Stores an entry as one unit, and sends its URLs to be visited. */
   record(chunk: number, entry: ChunkEntry): void;
 }

@@ -83,7 +83,7 @@ export function engineType(engine: Engine): SourceType {
         },
         // The catalog is loaded to read any topic, and the planner only to search.
         search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
-        preview: async (context) => (await import('./planner/trial.js')).tryEngine(setup, context),
+        preview: async (context) => (await import('./planner/preview.js')).previewEngine(setup, context),
       };
     },
   };

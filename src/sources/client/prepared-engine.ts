@@ -20,7 +20,7 @@ export interface CheckedResultPage extends ResultPage {
 /** An engine that is ready to be asked. */
 export interface PreparedEngine {
   readonly limits: EngineLimits;
-  readonly line: EngineClient;
+  readonly client: EngineClient;
   page(
     conditions: readonly Condition[],
     position: Pick<PageRequest, 'page' | 'offset' | 'cursor'>,
@@ -43,14 +43,14 @@ function checked(page: ResultPage): CheckedResultPage {
 
 export async function prepareEngine(
   setup: EngineSetup,
-  line: EngineClient,
+  client: EngineClient,
   note: (spent: Spent) => void,
 ): Promise<PreparedEngine> {
   const { engine } = setup;
   let learnt: Preparation<unknown> = {};
   const prepare = engine.prepare?.bind(engine);
   if (prepare) {
-    const { value, spent } = await line.call(
+    const { value, spent } = await client.call(
       (call) => prepare({ ...call, url: setup.url, settings: setup.settings }),
       note,
       'preparation',
@@ -62,9 +62,9 @@ export async function prepareEngine(
   const limits = { ...engine.limits, ...learnt.limits, ...setup.limits };
   return {
     limits,
-    line,
+    client,
     page: (conditions, position, noteCost) =>
-      line.call(
+      client.call(
         async (call) =>
           checked(await engine.page({ ...spell(limits, conditions), ...position }, { ...call, url, settings })),
         noteCost,

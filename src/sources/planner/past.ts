@@ -1,12 +1,13 @@
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import type { Condition } from '../engine.js';
-import { planOf } from './chunk.js';
-import { including, keyOf, type Region } from './region.js';
+import { sumOf } from './numbers.js';
+import { planOf } from './read/chunk.js';
+import { ancestor, including, keyOf, type Region } from './region.js';
 
 /** How many rounds to look back for one whose search came to its end. */
 const LOOK_BACK = 10;
 
-/** A region as an earlier round found it: one chunk, or two halves. */
+/** A region as an earlier round found it: one chunk with its `urls`, or the two sides of a `split`. */
 export interface PastRegion {
   size: number;
   chunks: number;
@@ -16,48 +17,61 @@ export interface PastRegion {
   excluded?: PastRegion;
 }
 
-/** The last search that came to its end. */
-export interface Past {
+/** The last search that came to its end. Its splits and sizes are the plan for this one. */
+export interface PastSearch {
   /** By the key of each clause's root. */
   readonly roots: ReadonlyMap<string, PastRegion>;
+  readonly urls: readonly string[];
   readonly requests: number;
 }
 
-const empty = (): PastRegion => ({ size: 0, chunks: 0 });
+export function urlsOf(region: PastRegion | undefined): readonly string[] {
+  if (!region) return [];
+  return region.urls ?? [...urlsOf(region.included), ...urlsOf(region.excluded)];
+}
 
-function rootsOf(chunks: readonly LoggedChunk[]): Map<string, PastRegion> {
-  const roots = new Map<string, PastRegion>();
+const emptyRegion = (): PastRegion => ({ size: 0, chunks: 0 });
+
+function addChunk(region: PastRegion, [condition, ...rest]: readonly Condition[], urls: readonly string[]): void {
+  region.size += urls.length;
+  region.chunks += 1;
+  if (!condition) {
+    region.urls = urls;
+    return;
+  }
+  region.split = including(condition);
+  addChunk((region[condition.negated ? 'excluded' : 'included'] ??= emptyRegion()), rest, urls);
+}
+
+/** The tree of splits under each root, rebuilt from the chunks that were read to their end. */
+function treesOf(chunks: readonly LoggedChunk[], roots: readonly Region[]): Map<string, PastRegion> {
+  const wanted = new Set(roots.map(keyOf));
+  const trees = new Map<string, PastRegion>();
   for (const chunk of chunks) {
     const plan = planOf(chunk);
     if (chunk.purpose !== 'search' || plan?.verdict !== 'whole') continue;
-    const urls = [...new Set(chunk.retrievals.map(({ url }) => url))];
-    const key = keyOf({ clause: plan.region.clause, path: [] });
-    let node = roots.get(key) ?? empty();
-    roots.set(key, node);
-    for (const condition of [...plan.region.path, undefined]) {
-      node.size += urls.length;
-      node.chunks += 1;
-      if (!condition) break;
-      node.split = including(condition);
-      node = condition.negated ? (node.excluded ??= empty()) : (node.included ??= empty());
-    }
-    node.urls = urls;
+    const key = keyOf(ancestor(plan.region, 0));
+    if (!wanted.has(key)) continue;
+    const tree = trees.get(key) ?? emptyRegion();
+    trees.set(key, tree);
+    addChunk(tree, plan.region.path, [...new Set(chunk.retrievals.map(({ url }) => url))]);
   }
-  return roots;
+  return trees;
 }
 
 /** Only what concerns the clauses of today's query is recalled. */
-export function recall(log: SearchLog, regions: readonly Region[]): Past | undefined {
-  const wanted = new Set(regions.map(keyOf));
+export function recall(log: SearchLog, roots: readonly Region[]): PastSearch | undefined {
   for (let back = 1; back <= LOOK_BACK; back += 1) {
     const chunks = log.previousChunks(back);
     if (!chunks.some((chunk) => planOf(chunk)?.concludes)) continue;
-    const roots = new Map([...rootsOf(chunks)].filter(([key]) => wanted.has(key)));
-    const spent = chunks.filter(({ purpose }) => purpose !== 'probe' && purpose !== 'repeat');
-    return roots.size > 0 ? { roots, requests: spent.reduce((sum, { requests }) => sum + requests, 0) } : undefined;
+    const trees = treesOf(chunks, roots);
+    if (trees.size === 0) return undefined;
+    const needed = chunks.filter(({ purpose }) => purpose !== 'probe' && purpose !== 'repeat');
+    return {
+      roots: trees,
+      urls: [...new Set([...trees.values()].flatMap(urlsOf))],
+      requests: sumOf(needed, ({ requests }) => requests),
+    };
   }
   return undefined;
 }
-
-export const urlsOf = (region: PastRegion | undefined): readonly string[] =>
-  region ? (region.urls ?? [...urlsOf(region.included), ...urlsOf(region.excluded)]) : [];

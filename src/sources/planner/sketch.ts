@@ -12,27 +12,34 @@ export interface Sketch {
   readonly words: Int32Array;
   /** Whether it was made from the document's text, and not only from a title and a snippet. */
   readonly full: boolean;
-  /** The logarithm of its number of words. A longer document is likelier to have any word. */
-  readonly length: number;
+  /** The date that the engine gave, as `2026-01-31`. */
   readonly day: string | undefined;
 }
 
+const FNV_OFFSET = 0x811c9dc5;
+const FNV_PRIME = 0x01000193;
+
 /** FNV-1a, cut to the 31 bits of a small integer. */
 export function hashOf(word: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < word.length; i += 1) hash = Math.imul(hash ^ word.charCodeAt(i), 0x01000193);
+  let hash = FNV_OFFSET;
+  for (let i = 0; i < word.length; i += 1) hash = Math.imul(hash ^ word.charCodeAt(i), FNV_PRIME);
   return hash >> 1;
 }
 
 export const wordsIn = (text: string): string[] => spelledWordsOf(text.slice(0, MAX_CHARACTERS));
 
-export function sketchOf(url: string, text: string, full: boolean, day: string | undefined): Sketch {
+/** The word of a text that has this hash. */
+export const wordWith = (hash: number, text: string): string | undefined =>
+  wordsIn(text).find((word) => hashOf(word) === hash);
+
+export function sketchOf(url: string, text: string, { full = true, day }: Partial<Sketch> = {}): Sketch {
   const words = new Int32Array(new Set(wordsIn(text).map(hashOf))).sort();
-  return { url, words, full, length: Math.log(words.length + 1), day };
+  return { url, words, full, day };
 }
 
 export function hasWord({ words }: Sketch, hash: number): boolean {
-  let [low, high] = [0, words.length];
+  let low = 0;
+  let high = words.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if ((words[middle] ?? 0) < hash) low = middle + 1;

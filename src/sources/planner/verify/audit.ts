@@ -1,12 +1,12 @@
-import { HOUR } from '../../system/duration.js';
-import { Halt } from '../client/halt.js';
-import { Restart, type Desk } from './desk.js';
-import { WAIT } from './library.js';
-import { urlsOf } from './past.js';
+import { HOUR } from '../../../system/duration.js';
+import { Halt } from '../../client/halt.js';
+import type { PlannerContext } from '../context.js';
+import { Restart } from '../engine-health.js';
+import { WAIT } from '../sketch-cache.js';
 import { probe, probeFor } from './probe.js';
-import type { Region } from './region.js';
-import { thinned } from './sample.js';
-import { testFor } from './sketch.js';
+import type { Region } from '../region.js';
+import { thinned } from '../numbers.js';
+import { testFor } from '../sketch.js';
 
 const SPOT_CHECKS = 3;
 /** An engine that keeps less than this share of its results from one round to the next is not believed at once. */
@@ -16,26 +16,24 @@ const HEAVY_LOSS = 0.35;
 const MANY = 20;
 
 /** Up to `most` pages that can be asked for, each with its query. */
-function probesFor(urls: readonly string[], most: number, roots: readonly Region[], desk: Desk): [string, Region][] {
+function probesFor(urls: readonly string[], most: number, roots: readonly Region[], context: PlannerContext): [string, Region][] {
   const probes = thinned(urls, 4 * most).flatMap((url): [string, Region][] => {
-    const region = probeFor(url, roots, false, desk);
+    const region = probeFor(url, roots, false, context);
     return region ? [[url, region]] : [];
   });
   return [...thinned(probes, most)];
 }
 
 /** Whether the engine finds a page that it has returned, when asked for it in the way that absent ones are. */
-export async function probesWork(roots: readonly Region[], bySite: boolean, desk: Desk): Promise<boolean> {
-  for (const [url] of probesFor([...desk.returned], 3, roots, desk)) {
-    const region = probeFor(url, roots, bySite, desk);
-    if (region && (await probe(url, region, 'test', desk)) === 'found') return true;
+export async function probesWork(roots: readonly Region[], bySite: boolean, context: PlannerContext): Promise<boolean> {
+  for (const [url] of probesFor([...context.journal.returned], 3, roots, context)) {
+    const region = probeFor(url, roots, bySite, context);
+    if (region && (await probe(url, region, 'test', context)) === 'found') return true;
   }
   return false;
 }
 
-export const earlierUrls = ({ past }: Desk): string[] => [
-  ...new Set([...(past?.roots.values() ?? [])].flatMap(urlsOf)),
-];
+export const earlierUrls = ({ past }: PlannerContext): readonly string[] => past?.urls ?? [];
 
 /**
  * Asks directly for a few of the pages that are about to be called forgotten. If the engine still has one, the search
@@ -45,43 +43,44 @@ export async function audit(
   roots: readonly Region[],
   suspects: readonly string[],
   isSecond: boolean,
-  desk: Desk,
+  context: PlannerContext,
 ): Promise<void> {
-  const { journal, library, habits, returned } = desk;
-  const earlier = earlierUrls(desk);
+  const { journal, sketches, health } = context;
+  const { returned } = journal;
+  const earlier = earlierUrls(context);
   const absent = (urls: readonly string[]): string[] => urls.filter((url) => !returned.has(url));
   const checks = new Map([
-    ...probesFor(absent(suspects), SPOT_CHECKS, roots, desk),
-    ...probesFor(absent(earlier), SPOT_CHECKS, roots, desk),
+    ...probesFor(absent(suspects), SPOT_CHECKS, roots, context),
+    ...probesFor(absent(earlier), SPOT_CHECKS, roots, context),
   ]);
 
   for (const [url, region] of checks) {
-    if (returned.has(url) || (await probe(url, region, 'test', desk)) !== 'found') continue;
+    if (returned.has(url) || (await probe(url, region, 'test', context)) !== 'found') continue;
     if (absent(earlier).length === 0) return;
     const problem =
       'The engine passes over results: it returns pages when asked for them, and not when asked for the topic.';
-    const sketches = await library.sketches([url], WAIT.none);
-    habits.trouble ??= problem;
+    const known = await sketches.of([url], WAIT.none);
+    health.noteTrouble(problem);
     journal.discard(
       'it passed over a result',
       ({ plan, region: { path } }) =>
-        isSecond || (plan.verdict === 'whole' && path.every((condition) => sketches.every(testFor(condition)))),
+        isSecond || (plan.verdict === 'whole' && path.every((condition) => known.every(testFor(condition)))),
     );
     throw isSecond ? new Halt(problem) : new Restart(problem);
   }
 
   const isHeavy = earlier.length >= MANY && absent(earlier).length > earlier.length * HEAVY_LOSS;
-  if (isHeavy && probesFor([...returned], 1, roots, desk).length > 0 && !(await probesWork(roots, false, desk))) {
+  if (isHeavy && probesFor([...returned], 1, roots, context).length > 0 && !(await probesWork(roots, false, context))) {
     journal.discard('the engine does not find its own results');
     throw new Halt('The engine has lost many results, and does not find even the others when asked for them.');
   }
 }
 
 /** The problem with a search that has lost nearly all that the earlier one found, unless it had an hour or more ago too. */
-export function collapseOf(desk: Desk): string | undefined {
-  const earlier = earlierUrls(desk);
-  const kept = earlier.filter((url) => desk.returned.has(url)).length;
-  const confirmed = desk.journal.chunks.some(({ plan }) => plan.collapse && desk.context.clock.now() - plan.at >= HOUR);
+export function collapseOf(context: PlannerContext): string | undefined {
+  const earlier = earlierUrls(context);
+  const kept = earlier.filter((url) => context.journal.returned.has(url)).length;
+  const confirmed = context.journal.chunks.some(({ plan }) => plan.collapse && context.clock.now() - plan.at >= HOUR);
   if (earlier.length < MANY || kept >= earlier.length * COLLAPSE || confirmed) return undefined;
   return (
     `The engine returned only ${kept} of the ${earlier.length} URLs that it returned before. ` +

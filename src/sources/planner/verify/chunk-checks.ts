@@ -1,24 +1,26 @@
-import { Halt } from '../client/halt.js';
-import { fits, understands } from '../client/spelling.js';
-import type { Condition } from '../engine.js';
-import type { Chunk } from './chunk.js';
+import { Halt } from '../../client/halt.js';
+import { fits, understands } from '../../client/spelling.js';
+import type { Condition } from '../../engine.js';
+import type { Chunk } from '../read/chunk.js';
 import type { Controls } from './controls.js';
-import { BrokenSplit, Restart, type Desk } from './desk.js';
-import { WAIT } from './library.js';
-import type { Reading } from './reader.js';
-import { conditionsOf, excluding, keyOf, partingOf, within } from './region.js';
-import { membersOf, thinned, total } from './sample.js';
-import { testFor } from './sketch.js';
-import { splitByTerm } from './splits.js';
+import type { PlannerContext } from '../context.js';
+import { Restart } from '../engine-health.js';
+import { WAIT } from '../sketch-cache.js';
+import type { ChunkEnd } from '../read/chunk-reader.js';
+import { BrokenSplit, conditionsOf, excluding, keyOf, partingOf, within } from '../region.js';
+import { sumOf, thinned } from '../numbers.js';
+import { membersOf } from '../split/sample.js';
+import { testFor } from '../sketch.js';
+import { splitByWord } from '../split/word-split.js';
 
 /** No engine has a cap below this. */
 const SMALLEST_CAP = 5;
 
 /** Looks in each chunk for signs that it is not what was asked for, or not all of it. */
-export class Scrutiny {
+export class ChunkChecks {
   /** URLs that went missing from a chunk that gave some cause for doubt. */
   readonly suspects: string[] = [];
-  private readonly desk: Desk;
+  private readonly context: PlannerContext;
   private readonly controls: Controls;
   /** The whole chunk in which each URL was last found. */
   private readonly homes = new Map<string, Chunk>();
@@ -28,29 +30,29 @@ export class Scrutiny {
   private largest = 0;
   private gapsTested = false;
 
-  constructor(desk: Desk, controls: Controls) {
-    this.desk = desk;
+  constructor(context: PlannerContext, controls: Controls) {
+    this.context = context;
     this.controls = controls;
   }
 
   /** Chunks of one clause share no results, and no two overflow with the same page, unless an operator is ignored. */
-  async checkApart(chunk: Chunk, { capped }: Reading): Promise<void> {
+  async checkApart(chunk: Chunk, { capped }: ChunkEnd): Promise<void> {
     const { region } = chunk;
     const root = keyOf({ ...region, path: [] });
-    const others = [...chunk.ranks.keys()]
+    const others = chunk.urls
       .flatMap((url) => this.homes.get(url) ?? [])
       .filter(({ plan }) => plan.verdict === 'whole' && keyOf(plan.region).startsWith(root));
     const other = others[others.length >> 1];
     // An archive holds a URL at many dates and with many texts.
-    if (other && others.length > Math.max(2, chunk.size * 0.3) && this.desk.limits.dates !== 'all') {
+    if (other && others.length > Math.max(2, chunk.size * 0.3) && this.context.limits.dates !== 'all') {
       throw new BrokenSplit(partingOf(region, other.region), 'its two sides have the same results');
     }
-    const page = chunk.read.at(-1) ?? 0;
+    const page = chunk.pagesRead.at(-1) ?? 0;
     const mark = `${root}${page} ${chunk.plan.pages[page]?.digest}`;
     const last = region.path.at(-1);
     if (capped && this.overflowPages.has(mark) && last && last.kind !== 'since') {
       // The best-ranked results may all truly lie on one side.
-      const sketches = await this.desk.library.sketches(chunk.urlsOn(page), WAIT.briefly);
+      const sketches = await this.context.sketches.of(chunk.urlsOn(page), WAIT.briefly);
       const belongs = sketches.every((sketch) => (sketch.full || last.kind !== 'term') && testFor(last)(sketch));
       if (!belongs) throw new BrokenSplit(region.path.length - 1, 'it left the results as they were');
     }
@@ -58,10 +60,10 @@ export class Scrutiny {
   }
 
   /** Returns if a chunk that has just been read to its end can be believed. */
-  async checkWhole(chunk: Chunk, { abrupt, gaps }: Reading, expected: readonly string[]): Promise<void> {
-    const { journal, habits } = this.desk;
+  async checkWhole(chunk: Chunk, { abrupt, gaps }: ChunkEnd, expected: readonly string[]): Promise<void> {
+    const { journal, health } = this.context;
     const { counted, pages } = chunk.plan;
-    const shown = total(
+    const shown = sumOf(
       [...new Map(Object.values(pages).map((page) => [page.digest, page])).values()],
       ({ count }) => count,
     );
@@ -70,17 +72,17 @@ export class Scrutiny {
       if (counted - shown > counted / 500) await this.lowerCap(chunk);
       return;
     }
-    const lost = expected.filter((url) => !this.desk.returned.has(url));
+    const lost = expected.filter((url) => !this.context.journal.returned.has(url));
     const unusual = this.isUnusual(lost.length, expected.length);
     const isAsBefore = !unusual && expected.length >= 10 && lost.length <= expected.length / 2;
-    const overflowSeen = !habits.repeats && journal.searches.some(({ plan }) => plan.verdict === 'capped');
+    const overflowSeen = !health.repeatsLastPage && journal.searches.some(({ plan }) => plan.verdict === 'capped');
     const mayBeCap =
       chunk.size >= Math.max(SMALLEST_CAP, this.largest) &&
       (!overflowSeen || (!isAsBefore && (abrupt || chunk.size === this.largest)));
     if (counted === undefined && mayBeCap && (await this.hidesResults(chunk, chunk.size, 2)))
       await this.lowerCap(chunk);
     const gap = gaps
-      ? chunk.read.find((page) => (pages[page]?.count ?? 0) < chunk.step && chunk.urlsOn(page + 1).length > 0)
+      ? chunk.pagesRead.find((page) => (pages[page]?.count ?? 0) < chunk.step && chunk.urlsOn(page + 1).length > 0)
       : undefined;
     if (gap !== undefined && !this.gapsTested) {
       this.gapsTested = true;
@@ -102,12 +104,12 @@ export class Scrutiny {
     for (const url of chunk.ranks.keys()) this.homes.set(url, chunk);
     this.largest = Math.max(this.largest, chunk.size);
     this.turnover.expected += expected.length;
-    this.turnover.lost += expected.filter((url) => !this.desk.returned.has(url)).length;
+    this.turnover.lost += expected.filter((url) => !this.context.journal.returned.has(url)).length;
   }
 
   /** What a region showed before it was split must turn up again in its parts. */
   isCovered(chunk: Chunk): boolean {
-    const lost = [...chunk.ranks.keys()].filter((url) => this.homes.get(url)?.plan.verdict !== 'whole');
+    const lost = chunk.urls.filter((url) => this.homes.get(url)?.plan.verdict !== 'whole');
     return lost.length <= Math.max(2, chunk.size * 0.1);
   }
 
@@ -119,9 +121,9 @@ export class Scrutiny {
   }
 
   private async askAgain(chunk: Chunk): Promise<void> {
-    const { journal, habits, limits } = this.desk;
+    const { journal, health, limits } = this.context;
     await this.controls.check();
-    const page = limits.cursors ? 0 : (chunk.read.findLast((read) => chunk.urlsOn(read).length > 0) ?? 0);
+    const page = limits.cursors ? 0 : (chunk.pagesRead.findLast((read) => chunk.urlsOn(read).length > 0) ?? 0);
     const again = journal.open('control', chunk.region, chunk.plan.step);
     const { more } = await again.ask(page);
     const grown = more === true && chunk.plan.pages[page]?.more === false;
@@ -129,23 +131,23 @@ export class Scrutiny {
     again.mark({}, differs ? 'failed: it has more results than it showed' : 'passed');
     if (!differs) return;
     const problem = 'The engine gives shrunken answers now and then.';
-    habits.trouble ??= problem;
+    health.noteTrouble(problem);
     journal.discard('it had more results when asked again', (other) => other === chunk);
     throw new Restart(problem);
   }
 
   private async lowerCap(chunk: Chunk): Promise<never> {
-    const { journal, habits } = this.desk;
+    const { journal, health } = this.context;
     await this.controls.check();
     const problem = `The engine stops at ${chunk.size} results, short of its cap. If that lasts, set "cap" to ${chunk.size}.`;
-    habits.trouble = problem;
+    health.noteTrouble(problem);
     if (chunk.size < SMALLEST_CAP) {
       journal.discard('it has more results than it showed', (other) => other === chunk);
       throw new Restart('The engine shows fewer results than it counts.');
     }
-    habits.cap = chunk.size;
+    health.lowerCap(chunk.size);
     chunk.mark({ verdict: 'capped' }, `the engine stopped at ${chunk.size} results`);
-    journal.discard('it may have met the same cap', ({ plan, size }) => plan.verdict === 'whole' && size >= habits.cap);
+    journal.discard('it may have met the same cap', ({ plan, size }) => plan.verdict === 'whole' && size >= health.cap);
     throw new Restart(problem);
   }
 
@@ -154,12 +156,12 @@ export class Scrutiny {
    * there that the chunk lacks were hidden from it, if there are `enough` not to be chance.
    */
   private async hidesResults(chunk: Chunk, rank: number, enough: number): Promise<boolean> {
-    const { journal, library, limits } = this.desk;
+    const { journal, sketches, limits } = this.context;
     if (limits.cursors) return false;
-    const members = membersOf(await library.sketches(thinned([...chunk.ranks.keys()], 200), WAIT.properly));
+    const members = membersOf(await sketches.of(thinned(chunk.urls, 200), WAIT.long));
     const allows = (condition: Condition): boolean =>
       fits(limits, conditionsOf(within(chunk.region, excluding(condition))));
-    const split = splitByTerm({ members, cost: (share) => (share - 0.5) ** 2, allows }, library);
+    const split = splitByWord({ members, cost: (share) => (share - 0.5) ** 2, allows }, sketches);
     if (!split) return false;
 
     const hidden = new Set<string>();

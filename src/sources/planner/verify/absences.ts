@@ -1,11 +1,11 @@
-import { Halt } from '../client/halt.js';
+import { Halt } from '../../client/halt.js';
 import { earlierUrls, probesWork } from './audit.js';
 import type { Controls } from './controls.js';
-import type { Desk } from './desk.js';
+import type { PlannerContext } from '../context.js';
 import { probe, probeFor } from './probe.js';
-import { Reader } from './reader.js';
-import { keyOf, type Region } from './region.js';
-import { thinned } from './sample.js';
+import { ChunkReader } from '../read/chunk-reader.js';
+import type { Region } from '../region.js';
+import { thinned } from '../numbers.js';
 
 const PROBES_TO_A_CONTROL = 40;
 const REPEATED_SHARE = 0.05;
@@ -21,14 +21,15 @@ export interface Prober {
 export async function createProber(
   roots: readonly Region[],
   controls: Controls,
-  desk: Desk,
+  context: PlannerContext,
 ): Promise<Prober | undefined> {
-  const { context, journal, line, returned } = desk;
-  const absent = await context.documents.absent();
+  const { documents, journal, client } = context;
+  const { returned } = journal;
+  const absent = await documents.absent();
   if (absent.length === 0) return undefined;
-  const former = new Set(earlierUrls(desk));
-  const bySite = desk.limits.site === true && (await probesWork(roots, true, desk));
-  if (!bySite && !(await probesWork(roots, false, desk))) {
+  const former = new Set(earlierUrls(context));
+  const bySite = context.limits.site === true && (await probesWork(roots, true, context));
+  if (!bySite && !(await probesWork(roots, false, context))) {
     if (returned.size === 0 || !absent.some((url) => former.has(url))) return undefined;
     throw new Halt('The engine does not find even its own results when probed for them. Turn "probes" off for it.');
   }
@@ -44,9 +45,9 @@ export async function createProber(
     const unvouched: string[] = [];
     for (const url of urls) {
       // The last of the budget goes to the control, without which the probes before it would be lost.
-      if (unvouched.length >= PROBES_TO_A_CONTROL || line.left <= 3) await settle(unvouched.splice(0));
-      const region = returned.has(url) || settled.has(url) ? undefined : probeFor(url, roots, bySite, desk);
-      if (region && (await probe(url, region, 'probe', desk)) === 'absent') unvouched.push(url);
+      if (unvouched.length >= PROBES_TO_A_CONTROL || client.left <= 3) await settle(unvouched.splice(0));
+      const region = returned.has(url) || settled.has(url) ? undefined : probeFor(url, roots, bySite, context);
+      if (region && (await probe(url, region, 'probe', context)) === 'absent') unvouched.push(url);
     }
     await settle(unvouched);
   }
@@ -57,18 +58,16 @@ export async function createProber(
 }
 
 /** Asks a sample of chunks twice, and returns the share of their URLs that only one of the two answers has. */
-export async function measureNoise(controls: Controls, desk: Desk): Promise<number | undefined> {
-  const { journal } = desk;
+export async function measureNoise(controls: Controls, context: PlannerContext): Promise<number | undefined> {
+  const { journal } = context;
   const whole = journal.searches.filter(({ plan, size }) => plan.verdict === 'whole' && size > 0);
-  const reader = new Reader(desk, controls);
-  let [all, differing] = [0, 0];
+  const reader = new ChunkReader(context, controls);
+  let all = 0;
+  let differing = 0;
   for (const first of thinned(whole, Math.min(MOST_REPEATED, Math.ceil(whole.length * REPEATED_SHARE)))) {
-    const made = journal.chunks.find(
-      ({ purpose, region }) => purpose === 'repeat' && keyOf(region) === keyOf(first.region),
-    );
-    const second = made ?? journal.open('repeat', first.region, first.step);
+    const second = journal.findOrOpen('repeat', first.region, first.step);
     if (!second.plan.verdict) second.mark({ verdict: (await reader.read(second)).capped ? 'capped' : 'whole' });
-    const common = [...second.ranks.keys()].filter((url) => first.ranks.has(url)).length;
+    const common = second.urls.filter((url) => first.ranks.has(url)).length;
     all += first.size + second.size - common;
     differing += first.size + second.size - 2 * common;
   }

@@ -1,13 +1,14 @@
-import { DAY } from '../../system/duration.js';
-import { Halt } from '../client/halt.js';
-import { BACKOFF } from '../client/engine-client.js';
-import { understands } from '../client/spelling.js';
-import type { Condition } from '../engine.js';
-import type { Chunk } from './chunk.js';
-import { Restart, type Desk } from './desk.js';
-import { WAIT } from './library.js';
-import { urlsOf } from './past.js';
-import { thinned } from './sample.js';
+import { DAY } from '../../../system/duration.js';
+import { Halt } from '../../client/halt.js';
+import { BACKOFF } from '../../client/engine-client.js';
+import { understands } from '../../client/spelling.js';
+import type { Condition } from '../../engine.js';
+import type { Chunk } from '../read/chunk.js';
+import type { PlannerContext } from '../context.js';
+import { Restart } from '../engine-health.js';
+import { WAIT } from '../sketch-cache.js';
+import { urlsOf } from '../past.js';
+import { thinned } from '../numbers.js';
 
 /** The requests that one control vouches for. */
 const INTERVAL = 50;
@@ -22,13 +23,13 @@ const word = (value: string, negated = false): Condition => ({ kind: 'term', val
 
 /** Repeats queries that are known to hit, since an absence is evidence only from an engine shown to be working. */
 export class Controls {
-  private readonly desk: Desk;
+  private readonly context: PlannerContext;
   /** The last request at which the engine was seen to work. */
   private vouched: number;
 
-  constructor(desk: Desk) {
-    this.desk = desk;
-    this.vouched = desk.journal.chunks.reduce((last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last), 0);
+  constructor(context: PlannerContext) {
+    this.context = context;
+    this.vouched = context.journal.chunks.reduce((last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last), 0);
   }
 
   /** A chunk that returns what it did in the earlier round is as good as a control, and costs nothing. */
@@ -38,7 +39,7 @@ export class Controls {
   }
 
   async checkIfDue(): Promise<void> {
-    if (this.desk.line.requests - this.vouched >= INTERVAL) await this.check();
+    if (this.context.client.requests - this.vouched >= INTERVAL) await this.check();
   }
 
   /** Returns if the engine is working. If not, all since the last control is discarded, and it is given time to recover. */
@@ -50,7 +51,7 @@ export class Controls {
 
   /** The last controls. The earliest answers also show a change that came before the others were read. */
   async checkAll(): Promise<void> {
-    const { searches } = this.desk.journal;
+    const { searches } = this.context.journal;
     if (!this.deepAnchor() || searches.some(({ plan }) => plan.turn > this.vouched)) await this.check();
     const deep = this.deepAnchor();
     const capped = deep && this.capAnchor();
@@ -63,13 +64,13 @@ export class Controls {
   }
 
   private async recover(anchor: Anchor | undefined, fault: string, doubted: (chunk: Chunk) => boolean): Promise<void> {
-    const { journal, habits, context } = this.desk;
+    const { journal, health, clock, signal } = this.context;
     const suspects = new Set(journal.searches.filter(doubted));
     const problem = `The engine failed a control: ${fault}.`;
-    habits.trouble ??= problem;
+    health.noteTrouble(problem);
     journal.discard('the next control failed', (chunk) => suspects.has(chunk));
     for (const [tries, pause] of BACKOFF.entries()) {
-      await context.clock.sleep(pause, context.signal);
+      await clock.sleep(pause, signal);
       if (!(await this.faultAt(anchor, tries + 1))) throw new Restart(problem);
     }
     throw new Halt(problem);
@@ -77,13 +78,13 @@ export class Controls {
 
   /** An index changes from day to day, so an answer of today is preferred. */
   private candidates(): Chunk[] {
-    const all = this.desk.journal.chunks.filter(({ purpose, size }) => purpose === 'search' && size > 0);
+    const all = this.context.journal.chunks.filter(({ purpose, size }) => purpose === 'search' && size > 0);
     const fresh = all.filter((chunk) => !this.isOld(chunk));
     return fresh.length > 0 ? fresh : all;
   }
 
   private isOld({ plan }: Chunk): boolean {
-    return this.desk.context.clock.now() - plan.at > DAY;
+    return this.context.clock.now() - plan.at > DAY;
   }
 
   private firstAnchor(): Anchor | undefined {
@@ -93,10 +94,10 @@ export class Controls {
 
   private capAnchor(): Anchor | undefined {
     const chunk = this.candidates().find(
-      ({ plan, read }) => plan.verdict === 'capped' && read.some((page) => page > 0),
+      ({ plan, pagesRead }) => plan.verdict === 'capped' && pagesRead.some((page) => page > 0),
     );
-    const page = chunk?.read.findLast((read) => chunk.urlsOn(read).length > 0);
-    return chunk && page && !this.desk.limits.cursors && chunk.plan.pages[page]?.count ? { chunk, page } : undefined;
+    const page = chunk?.pagesRead.findLast((read) => chunk.urlsOn(read).length > 0);
+    return chunk && page && !this.context.limits.cursors && chunk.plan.pages[page]?.count ? { chunk, page } : undefined;
   }
 
   /** A page deep in a large chunk shifts as soon as the engine loses any share of its results. */
@@ -107,7 +108,7 @@ export class Controls {
       (best, next) => (best && best.size >= next.size ? best : next),
       undefined,
     );
-    return chunk && !this.desk.limits.cursors
+    return chunk && !this.context.limits.cursors
       ? { chunk, page: Math.floor((chunk.size * 0.9) / chunk.step) - 1 }
       : undefined;
   }
@@ -115,7 +116,7 @@ export class Controls {
   /** Asks once, and says what is wrong, if anything. */
   private async faultAt(anchor: Anchor | undefined, tries: number): Promise<string | undefined> {
     if (!anchor) return this.faultAtAnyWord(tries);
-    const control = this.desk.journal.open('control', anchor.chunk.region, anchor.chunk.step);
+    const control = this.context.journal.open('control', anchor.chunk.region, anchor.chunk.step);
     const fault = await this.compare(anchor, control);
     this.close(control, fault);
     return fault;
@@ -137,7 +138,7 @@ export class Controls {
       const lost = (): number => chunk.urlsOn(0).filter((url) => !control.ranks.has(url)).length;
       const allowed = Math.floor(chunk.urlsOn(0).length * 0.12);
       // A result that has only slipped to the next page is not lost.
-      if (lost() > allowed && more !== false && this.desk.habits.cap > chunk.step) await control.ask(1);
+      if (lost() > allowed && more !== false && this.context.health.cap > chunk.step) await control.ask(1);
       return lost() > allowed ? 'results that a query had are gone from it' : undefined;
     }
     if (count < 0.6 * (chunk.plan.pages[page]?.count ?? 0)) return shrunken;
@@ -153,10 +154,10 @@ export class Controls {
 
   /** Where the topic has no results at all, any common word will do: one of the topic's documents, or of any English text. */
   private async faultAtAnyWord(tries: number): Promise<string | undefined> {
-    const { journal, limits, library, past } = this.desk;
+    const { journal, limits, sketches, past } = this.context;
     const known = [...(past?.roots.values() ?? [])].flatMap((root) => thinned(urlsOf(root), 3)).slice(0, 3);
-    const own = (await library.sketches(known, WAIT.none)).flatMap((sketch) =>
-      thinned([...sketch.words], 1).flatMap((hash) => library.wordOf(sketch, hash) ?? []),
+    const own = (await sketches.of(known, WAIT.none)).flatMap((sketch) =>
+      thinned([...sketch.words], 1).flatMap((hash) => sketches.wordOf(sketch, hash) ?? []),
     );
     const conditions = [...['information', 'the', ...own].map((value) => word(value)), word('topictrail', true)].filter(
       (it) => understands(limits, it),

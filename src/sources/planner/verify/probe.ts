@@ -1,11 +1,11 @@
-import { hostOf } from '../../model/url.js';
-import { createMatcher } from '../../query/match.js';
-import { LETTER, UNSPACED } from '../../query/words.js';
-import { fits, understands } from '../client/spelling.js';
-import type { Condition } from '../engine.js';
-import type { Desk } from './desk.js';
-import { conditionsOf, type Region } from './region.js';
-import { sketchOf, testFor } from './sketch.js';
+import { hostOf } from '../../../model/url.js';
+import { createMatcher } from '../../../query/match.js';
+import { LETTER, UNSPACED } from '../../../query/words.js';
+import { fits, understands } from '../../client/spelling.js';
+import type { Condition } from '../../engine.js';
+import type { PlannerContext } from '../context.js';
+import { conditionsOf, type Region } from '../region.js';
+import { sketchOf, testFor } from '../sketch.js';
 
 const PHRASE = new RegExp(`[${UNSPACED}]{6,16}|[${LETTER}]{1,30}(?: [${LETTER}]{1,30}){3,7}(?![${LETTER}])`, 'u');
 const PAGES = 2;
@@ -27,17 +27,17 @@ export function probeFor(
   url: string,
   roots: readonly Region[],
   bySite: boolean,
-  { context, limits }: Desk,
+  { documents, limits }: PlannerContext,
 ): Region | undefined {
-  const text = context.documents.text(url);
+  const text = documents.text(url);
   if (!text) return undefined;
-  const sketch = sketchOf(url, text, true, undefined);
+  const sketch = sketchOf(url, text);
   const holds = (condition: Condition): boolean =>
     condition.kind === 'term'
       ? createMatcher({ kind: 'term', value: condition.value }).found(text).length > 0 !== condition.negated
       : testFor(condition)(sketch);
   const clause = roots.find((root) => root.clause.every(holds))?.clause;
-  const words = phraseOf(context.documents.title(url), text)?.split(' ') ?? [];
+  const words = phraseOf(documents.title(url), text)?.split(' ') ?? [];
   const site: Condition = { kind: 'site', value: hostOf(url), negated: false };
   const sites =
     bySite && understands(limits, site) && !clause?.some(({ kind, negated }) => kind === 'site' && !negated)
@@ -55,7 +55,7 @@ export async function probe(
   url: string,
   region: Region,
   purpose: 'probe' | 'test',
-  { journal }: Desk,
+  { journal }: PlannerContext,
 ): Promise<'found' | 'absent' | 'unsettled'> {
   const chunk = journal.open(purpose, region);
   for (let page = 0; page < PAGES; page += 1) {
