@@ -21,14 +21,14 @@ function describeRound({ round, size }: SourcePreview): string[] {
   return lines;
 }
 
+function describeSize({ size, problem }: SourcePreview): string {
+  if (size) return `${QUALIFIERS[size.basis]}${counted(size.results, 'result')}`;
+  return problem ? 'failed' : 'its size is known only after a round';
+}
+
 /** One source's preview, for people. */
 export function describePreview(preview: SourcePreview): string {
-  const { source, type, problem, size, results, requests, storageTerms } = preview;
-  const found = size
-    ? `${QUALIFIERS[size.basis]}${counted(size.results, 'result')}`
-    : problem
-      ? 'failed'
-      : 'its size is known only after a round';
+  const { source, type, problem, results, requests, storageTerms } = preview;
   const listing = results.slice(0, SHOWN).flatMap(({ url, title }, i) => {
     const number = `${String(i + 1).padStart(2)}. `;
     const heading = printable(title ?? '')
@@ -43,5 +43,6 @@ export function describePreview(preview: SourcePreview): string {
     storageTerms,
   ];
   const lines = [...listing, ...notes.flatMap((note) => note || [])];
-  return [`${source}${source === type ? '' : ` (${type})`}: ${found}`, ...lines.map((line) => `  ${line}`)].join('\n');
+  const name = source === type ? source : `${source} (${type})`;
+  return [`${name}: ${describeSize(preview)}`, ...lines.map((line) => `  ${line}`)].join('\n');
 }

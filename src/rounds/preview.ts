@@ -9,7 +9,7 @@ import type { Workspace } from '../workspace/workspace.js';
 import { createVisitor } from '../visit/visitor.js';
 
 /** How long one batch of documents is waited for. Those of slow hosts are left out. */
-const PATIENCE = 6 * SECOND;
+const DOWNLOAD_TIMEOUT = 6 * SECOND;
 
 export interface SourcePreview extends Preview {
   readonly source: string;
@@ -30,7 +30,7 @@ async function download(
 ): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   const stop = new AbortController();
-  const timer = setTimeout(() => stop.abort(), PATIENCE);
+  const timer = setTimeout(() => stop.abort(), DOWNLOAD_TIMEOUT);
   const visitor = createVisitor(settings, { ...workspace, signal: AbortSignal.any([outer, stop.signal]) });
   async function read(url: string): Promise<void> {
     const { document } = await visitor.visit({ url });

@@ -77,6 +77,3 @@ export interface Source {
   /** Reads the first results. Like `search`, it does not reject for a failing source. */
   preview?(context: PreviewContext): Promise<Preview>;
 }
-
-export type Trial = Preview;
-export type TrialContext = PreviewContext;

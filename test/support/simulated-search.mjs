@@ -1,6 +1,8 @@
 // A corpus, an engine and a round's record, all in memory, so that the planner can be tried in a moment.
 // It is plain JavaScript because bench/chunking.mjs uses it too.
 
+import { setImmediate } from 'node:timers/promises';
+
 export const TERM = 'beekeeping';
 
 function generator(seed) {
@@ -135,7 +137,15 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
   const texts = new Map();
   const rounds = [];
   let now = Date.UTC(2030, 0, 1);
-  const clock = { now: () => now, sleep: async (ms) => void (now += ms) };
+  const clock = {
+    now: () => now,
+    async sleep(ms, signal) {
+      // Whatever is ready may end the sleep before any time has passed.
+      await setImmediate();
+      signal?.throwIfAborted();
+      now += ms;
+    },
+  };
   /** When each URL's download ends. */
   const ready = new Map();
   const isRead = (url) => ready.get(url) <= now;

@@ -16,7 +16,12 @@ const HEAVY_LOSS = 0.35;
 const MANY = 20;
 
 /** Up to `most` pages that can be asked for, each with its query. */
-function probesFor(urls: readonly string[], most: number, roots: readonly Region[], context: PlannerContext): [string, Region][] {
+function probesFor(
+  urls: readonly string[],
+  most: number,
+  roots: readonly Region[],
+  context: PlannerContext,
+): [string, Region][] {
   const probes = thinned(urls, 4 * most).flatMap((url): [string, Region][] => {
     const region = probeFor(url, roots, false, context);
     return region ? [[url, region]] : [];

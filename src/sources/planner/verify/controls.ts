@@ -29,7 +29,10 @@ export class Controls {
 
   constructor(context: PlannerContext) {
     this.context = context;
-    this.vouched = context.journal.chunks.reduce((last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last), 0);
+    this.vouched = context.journal.chunks.reduce(
+      (last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last),
+      0,
+    );
   }
 
   /** A chunk that returns what it did in the earlier round is as good as a control, and costs nothing. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scenario, urlsOf } from '../support/search.js';
+import { scenario, urlsOf } from '../../support/search.js';
 
 const HOUR = 3_600_000;
 

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parseQuery } from '../../src/query/parse.js';
-import { readTopic } from '../../src/workspace/topic-file.js';
-import { workspaceAt } from '../../src/workspace/workspace.js';
-import { cli, scratch } from '../support/cli.js';
-import { scenario } from '../support/search.js';
-import { TERM } from '../support/simulated-search.mjs';
-import { KEY, vendorServer } from '../support/vendor-server.js';
+import { parseQuery } from '../../../src/query/parse.js';
+import { readTopic } from '../../../src/workspace/topic-file.js';
+import { workspaceAt } from '../../../src/workspace/workspace.js';
+import { cli, scratch } from '../../support/cli.js';
+import { scenario } from '../../support/search.js';
+import { TERM } from '../../support/simulated-search.mjs';
+import { KEY, vendorServer } from '../../support/vendor-server.js';
 
-function trial(options: object, extra: object = {}) {
+function preview(options: object, extra: object = {}) {
   const { sourceWith, study, documents } = scenario(options);
   const texts = new Map(documents.map(({ url, words }) => [url, words.join(' ')]));
   const read = async (urls: readonly string[]) => new Map(urls.map((url) => [url, texts.get(url)!]));
@@ -20,22 +20,22 @@ function trial(options: object, extra: object = {}) {
 test.each([0, 7, 20, 21, 47, 140, 199].flatMap((size) => [true, false].map((flagsEnd) => ({ size, flagsEnd }))))(
   '$size results are counted in a few requests (the end is flagged: $flagsEnd)',
   async ({ size, flagsEnd }) => {
-    const result = await trial({ size, engine: { flagsEnd } });
+    const result = await preview({ size, engine: { flagsEnd } });
     expect(result.size).toEqual({ results: size, basis: 'counted' });
     expect(result.requests).toBeLessThan(7);
   },
 );
 
 test('a size far past the cap is estimated from the documents, or else given as a floor', async () => {
-  const { size, requests } = await trial({ size: 3000 });
+  const { size, requests } = await preview({ size: 3000 });
   expect(size!.basis).toBe('estimated');
   expect(Math.abs(Math.log(size!.results / 3000))).toBeLessThan(Math.log(3));
   expect(requests).toBeLessThan(20);
-  expect((await trial({ size: 300 }, { read: undefined })).size).toEqual({ results: 200, basis: 'at least' });
+  expect((await preview({ size: 300 }, { read: undefined })).size).toEqual({ results: 200, basis: 'at least' });
 });
 
-test('a brief trial makes one request', async () => {
-  expect(await trial({ size: 300 }, { brief: true })).toMatchObject({ requests: 1, results: { length: 20 } });
+test('a brief preview makes one request', async () => {
+  expect(await preview({ size: 300 }, { brief: true })).toMatchObject({ requests: 1, results: { length: 20 } });
 });
 
 test('preview shows results, size, cost and terms, names a failing source, and stores nothing', async () => {
@@ -61,6 +61,6 @@ test('preview shows results, size, cost and terms, names a failing source, and s
 });
 
 test("the paper's topic is valid and needs no key", () => {
-  const { sources } = readTopic(workspaceAt(join(import.meta.dirname, '../..')), 'informetrics');
+  const { sources } = readTopic(workspaceAt(join(import.meta.dirname, '../../..')), 'informetrics');
   expect(sources.map(({ type }) => type)).toEqual(['mediawiki', 'europepmc', 'openalex', 'arquivo']);
 });

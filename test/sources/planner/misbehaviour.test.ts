@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { EngineError } from '../../src/sources/engine.js';
-import { scenario, urlsOf } from '../support/search.js';
-import { TERM } from '../support/simulated-search.mjs';
+import { EngineError } from '../../../src/sources/engine.js';
+import { scenario, urlsOf } from '../../support/search.js';
+import { TERM } from '../../support/simulated-search.mjs';
 
 const numberOf = ({ url }) => Number(/(\d+)\.\w+$/.exec(url)![1]);
 const changing = (hook: 'rewrite' | 'filter' | 'reply', change) => (engine, isOn) => {

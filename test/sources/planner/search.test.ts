@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { EngineError } from '../../src/sources/engine.js';
-import { scenario, urlsOf, type Scenario } from '../support/search.js';
-import { TERM } from '../support/simulated-search.mjs';
+import { EngineError } from '../../../src/sources/engine.js';
+import { scenario, urlsOf, type Scenario } from '../../support/search.js';
+import { TERM } from '../../support/simulated-search.mjs';
 
 const copies = (documents) => documents.forEach((document) => (document.words = documents[0].words));
 
