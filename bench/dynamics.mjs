@@ -44,9 +44,9 @@ function writeStudy(dir, urlCount, kilobytes, changing) {
   const rounds = archive.commit(() =>
     Array.from({ length: ROUNDS }, (_, n) => {
       const date = Date.UTC(2024, 0, 1) + n * INTERVAL;
-      const id = archive.rounds.start({ label: `r${n}`, date, origin: 'collected', topic: {} });
-      archive.rounds.close(id, date);
-      return { id, date };
+      const round = archive.startRound({ label: `r${n}`, date, origin: 'collected', topic: {} });
+      round.close(date);
+      return { round, date };
     }),
   );
   function writePage(n) {
@@ -57,15 +57,13 @@ function writeStudy(dir, urlCount, kilobytes, changing) {
       Array.from({ length: kilobytes * 10 }, sentence),
       Array.from({ length: LINKS }, link),
     ];
-    for (const { id: round, date: at } of rounds) {
+    for (const { round, date: at } of rounds) {
       if (!version || random.chance(changing / 100)) {
         [sentences, links] = [revised(sentences), [...links.slice(1), link()]];
         version = versionOf(url, sentences, links, at);
       }
       const found = random.chance(0.03) ? { verdict: { outcome: 'inaccessible', reason: 'not-found' } } : version;
-      archive.observations.decide(
-        archive.attempts.add(round, id, { url, at, finalUrl: url, hops: [], others: [], ...found }),
-      );
+      round.decide(round.recordVisit(id, { url, at, finalUrl: url, hops: [], others: [], ...found }));
     }
   }
   for (let start = 0; start < urlCount; start += 1000) {

@@ -2,7 +2,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArchiveWriter } from '../dist/archive/writer.js';
-import { TableImports } from '../dist/archive/table-imports.js';
 import { seeded } from '../dist/demo/random.js';
 import { systemClock } from '../dist/system/clock.js';
 import { topictrail, watching } from './support/measure.mjs';
@@ -15,11 +14,10 @@ const REASONS = { inaccessible: 'not-found', unknown: 'bot-wall' };
 function writeStudy(dir, urlCount, roundCount) {
   const random = seeded(1);
   const archive = ArchiveWriter.open(join(dir, 'archive', 't'), systemClock);
-  const imports = new TableImports(archive.db);
   archive.commit(() => {
     const rounds = Array.from({ length: roundCount }, (_, n) => {
       const date = Date.UTC(2010 + n, 0, 1);
-      const round = archive.rounds.start({
+      const round = archive.startRound({
         label: String(2010 + n),
         date,
         origin: 'table',
@@ -27,12 +25,12 @@ function writeStudy(dir, urlCount, roundCount) {
       });
       for (const source of Object.keys(ENGINES)) {
         const profile = { kind: 'engine', vendor: 'imported', index: source, scope: 'web' };
-        archive.rounds.saveSearch(round, { source, profile, finished: true, requests: 0 });
+        round.saveSearch({ source, profile, finished: true, requests: 0 });
       }
-      archive.rounds.close(round, date);
+      round.close(date);
       return round;
     });
-    const engines = Object.entries(ENGINES).map(([name, share]) => [archive.rounds.source(name), share]);
+    const engines = Object.entries(ENGINES).map(([name, share]) => [archive.sourceId(name), share]);
     for (let n = 0; n < urlCount; n += 1) {
       const site = Math.floor((random.next() ** 3 * urlCount) / 10);
       const url = archive.urls.add(
@@ -44,7 +42,7 @@ function writeStudy(dir, urlCount, roundCount) {
         const reason = REASONS[outcome];
         const sources = engines.filter(([, share]) => random.chance(share)).map(([id]) => id);
         const read = !reason && { type, final: n % 20 === 1 ? url - 1 : undefined };
-        imports.add(round, url, { outcome, reason, sources, settled: [], ...read });
+        round.recordRow(url, { outcome, reason, sources, settled: [], ...read });
       }
     }
   });

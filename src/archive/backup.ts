@@ -1,11 +1,14 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
-import { syncFolder } from '../system/atomic-file.js';
-import { InputError, errorCode } from '../system/errors.js';
-import { copyDatabase, copyEvidence, removeDatabase, type Original } from './copy.js';
-import { databaseFile, type Database } from './database.js';
+import { createReadStream, createWriteStream, existsSync, mkdirSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { Draft, syncFolder, withDraft } from '../system/atomic-file.js';
+import { InputError } from '../system/errors.js';
+import { Connection } from './connection.js';
+import { databaseFile, hasDatabase, isDamage, sizeOf, warcFolder } from './database.js';
 import { lock } from './lock.js';
-import { verifyArchive } from './verify.js';
+import { presentAsCurrent } from './schema.js';
+import { verifyArchive, type Verification } from './verify.js';
 
 export interface ArchiveBackup {
   /** The bytes of evidence that were new, or had to be copied again. */
@@ -18,30 +21,84 @@ export interface ArchiveBackup {
   readonly isStored: boolean;
 }
 
-function using<T>(file: string, use: (db: Database) => T): T {
-  const db = new Sqlite(file, { fileMustExist: true });
+/** The archive to copy. Its connection is inside a read transaction, so it shows one moment. */
+interface Original {
+  readonly db: Connection;
+  readonly dir: string;
+}
+
+interface EvidenceCopyOptions {
+  readonly signal?: AbortSignal;
+  /** The files to copy again from their start. Each takes the old copy's place only when it is complete. */
+  readonly replace?: readonly string[];
+}
+
+const COPY_BUFFER_BYTES = 1024 * 1024;
+
+// None of these rows is ever deleted, so a later state of an archive has them all.
+const CONTENTS = `
+  SELECT 'the round "' || label || '" of ' || strftime('%Y-%m-%d %H:%M:%f', date / 1000.0, 'unixepoch') FROM rounds
+  UNION ALL SELECT 'warc/' || name FROM warc_files`;
+
+function withCopiedDatabase<T>(file: string, use: (db: Connection) => T): T {
+  const db = new Connection(file, { fileMustExist: true });
   try {
+    presentAsCurrent(db);
     return use(db);
   } finally {
     db.close();
   }
 }
 
-// None of these rows is ever deleted, so a later state of an archive has them all.
-const MARKS = `SELECT 'the round "' || label || '" of ' || strftime('%Y-%m-%d %H:%M:%f', date / 1000.0, 'unixepoch') FROM rounds
-               UNION ALL SELECT 'warc/' || name FROM warc_files`;
+async function copyDatabase({ db }: Original, file: string, signal?: AbortSignal): Promise<void> {
+  await db.copyTo(file, signal);
+  const handle = await open(file, 'r+');
+  await handle.sync().finally(() => handle.close());
+}
+
+/** Copies the committed bytes that the copy lacks, and returns how many. WARC files only ever grow. */
+async function copyEvidence(original: Original, to: string, options: EvidenceCopyOptions): Promise<number> {
+  const { signal, replace = [] } = options;
+  const files = original.db.rows<{ name: string; length: number }>('SELECT name, length FROM warc_files');
+  let copied = 0;
+  mkdirSync(warcFolder(to), { recursive: true });
+  for (const { name, length } of files) {
+    const source = join(warcFolder(original.dir), name);
+    const target = join(warcFolder(to), name);
+    const isReplaced = replace.includes(name);
+    const start = isReplaced ? 0 : sizeOf(target);
+    // A missing original is for verification to report.
+    if (start >= length || !existsSync(source)) continue;
+    const appendTo = (path: string): Promise<void> =>
+      pipeline(
+        createReadStream(source, { start, end: length - 1, highWaterMark: COPY_BUFFER_BYTES }),
+        createWriteStream(path, { flags: 'a', flush: true }),
+        { signal },
+      );
+    await (isReplaced ? withDraft(target, appendTo) : appendTo(target));
+    copied += length - start;
+  }
+  syncFolder(warcFolder(to));
+  return copied;
+}
+
+/** Copies an archive to a folder that does not exist yet. */
+export async function copyArchive(original: Original, to: string, signal?: AbortSignal): Promise<void> {
+  await copyEvidence(original, to, { signal });
+  await copyDatabase(original, databaseFile(to), signal);
+}
 
 /** Throws if the folder holds anything that the original lacks: another study, or a later state of this one. */
-export function requireAncestor(original: Original, to: string): void {
+function requireEarlierState(original: Original, to: string): void {
   if (!existsSync(databaseFile(to))) return;
-  const marksOf = (db: Database): string[] => db.prepare<[], string>(MARKS).pluck().all();
-  const known = new Set(marksOf(original.db));
+  const contentsOf = (db: Connection): string[] => [...db.eachValue<string>(CONTENTS)];
+  const known = new Set(contentsOf(original.db));
   let extra: string | undefined;
   try {
-    extra = using(databaseFile(to), marksOf).find((mark) => !known.has(mark));
+    extra = withCopiedDatabase(databaseFile(to), contentsOf).find((item) => !known.has(item));
   } catch (error) {
     // A backup that cannot be read is only fit to be replaced.
-    if (!/^SQLITE_(?:NOTADB|CORRUPT)/.test(errorCode(error) ?? '')) throw error;
+    if (!isDamage(error)) throw error;
   }
   if (extra === undefined) return;
   throw new InputError(
@@ -51,34 +108,41 @@ export function requireAncestor(original: Original, to: string): void {
 }
 
 /** Brings a copy of an archive up to date, and verifies all of it before its database takes the place of the last one. */
-export async function backUpArchive(original: Original, to: string, signal?: AbortSignal): Promise<ArchiveBackup> {
+export async function backUpArchive(
+  original: Original,
+  to: string,
+  signal?: AbortSignal,
+): Promise<ArchiveBackup | undefined> {
+  if (!hasDatabase(original.dir)) {
+    requireEarlierState(original, to);
+    return undefined;
+  }
   mkdirSync(to, { recursive: true });
   const unlock = lock(to);
   const file = databaseFile(to);
-  const draft = `${file}.part`;
+  const draft = new Draft(file);
+  const verifyCopy = (): Verification => withCopiedDatabase(draft.path, (db) => verifyArchive(db, to));
   try {
-    requireAncestor(original, to);
+    requireEarlierState(original, to);
     let evidenceBytes = await copyEvidence(original, to, { signal });
-    const databaseBytes = await copyDatabase(original, draft, signal);
-    const verify = (): ReturnType<typeof verifyArchive> => using(draft, (db) => verifyArchive({ db, dir: to }));
-    let found = verify();
-    if (found.faults.length > 0) {
-      const names = (faults: readonly string[], name: string): boolean => faults.some((each) => each.includes(name));
-      const [inCopy, inOriginal] = [found.faults, verifyArchive(original).faults];
-      const replaced = (name: string): boolean => names(inCopy, name) && !names(inOriginal, name);
-      evidenceBytes += await copyEvidence(original, to, { signal, replaced });
-      found = verify();
+    await copyDatabase(original, draft.path, signal);
+    const databaseBytes = sizeOf(draft.path);
+    let copy = verifyCopy();
+    if (copy.damagedFiles.length > 0) {
+      const damagedInOriginal = verifyArchive(original.db, original.dir).damagedFiles;
+      const replace = copy.damagedFiles.filter((name) => !damagedInOriginal.includes(name));
+      evidenceBytes += await copyEvidence(original, to, { signal, replace });
+      copy = verifyCopy();
     }
     // Evidence that is damaged in both places is no reason to leave the new rounds without a backup.
-    const isStored = !existsSync(file) || found.faults.every((fault) => fault.startsWith('warc/'));
+    const isStored = copy.isDatabaseSound || !existsSync(file);
     if (isStored) {
       for (const suffix of ['-wal', '-shm']) rmSync(file + suffix, { force: true });
-      renameSync(draft, file);
-      syncFolder(to);
+      draft.commit();
     }
-    return { evidenceBytes, databaseBytes, records: found.records, faults: found.faults, isStored };
+    return { evidenceBytes, databaseBytes, records: copy.records, faults: copy.faults, isStored };
   } finally {
-    removeDatabase(draft);
+    draft.discard();
     unlock();
   }
 }

@@ -1,10 +1,10 @@
+// The thread that `digestInThread` starts.
 import { parentPort, workerData } from 'node:worker_threads';
+import type { ThreadDigest } from './digest.js';
 import { ArchiveReader } from './reader.js';
 
 const { dir, roundCount } = workerData as { dir: string; roundCount: number };
-const snapshot = new ArchiveReader(dir);
-try {
-  parentPort?.postMessage({ stamp: snapshot.revision(), digest: snapshot.digest(roundCount) });
-} finally {
-  snapshot.close();
-}
+const archive = new ArchiveReader(dir);
+const message: ThreadDigest = { revision: archive.revision(), digest: archive.digest(roundCount) };
+archive.close();
+parentPort?.postMessage(message);

@@ -1,18 +1,18 @@
-import { existsSync } from 'node:fs';
+// An archive has one writer at a time. Its lock is the operating system's, held through an empty SQLite file, so it
+// works on every platform and ends with its process.
 import { basename, join } from 'node:path';
-import Sqlite from 'better-sqlite3';
 import { BusyError, errorCode } from '../system/errors.js';
+import { Connection } from './connection.js';
 
-/**
- * Takes an archive's one writer's lock, and returns the function that frees it. The lock is the operating system's,
- * held through SQLite, so it works on every platform and ends with its process.
- */
-export function lock(dir: string, file = 'lock'): () => void {
-  // The short wait lets one of two simultaneous callers win, where both would otherwise give way.
-  const holder = new Sqlite(join(dir, file), { timeout: 250 });
+const WRITER_LOCK = 'lock';
+/** The short wait lets one of two simultaneous callers win, where both would otherwise give way. */
+const LOCK_TIMEOUT = 250;
+
+/** Takes a lock in an archive's folder, and returns the function that frees it. */
+export function lock(dir: string, file = WRITER_LOCK): () => void {
+  const holder = new Connection(join(dir, file), { timeout: LOCK_TIMEOUT });
   try {
-    holder.pragma('journal_mode = MEMORY');
-    holder.exec('BEGIN EXCLUSIVE');
+    holder.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     holder.close();
     if (errorCode(error) !== 'SQLITE_BUSY') throw error;
@@ -21,16 +21,15 @@ export function lock(dir: string, file = 'lock'): () => void {
       'Wait for it to end, or stop it: its lock goes with it. Reports and exports work meanwhile.',
     );
   }
-  return () => void holder.close();
+  return () => holder.close();
 }
 
 /** Whether a writer holds the lock. It only reads the lock's file, so it neither takes the lock nor needs to write. */
 export function isBeingWritten(dir: string): boolean {
-  if (!existsSync(join(dir, 'lock'))) return false;
-  let file: Sqlite.Database | undefined;
+  let file: Connection | undefined;
   try {
-    file = new Sqlite(join(dir, 'lock'), { readonly: true, timeout: 0 });
-    file.pragma('user_version');
+    file = new Connection(join(dir, WRITER_LOCK), { readonly: true, timeout: 0 });
+    file.value('PRAGMA user_version');
     return false;
   } catch (error) {
     return errorCode(error) === 'SQLITE_BUSY';

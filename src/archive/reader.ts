@@ -1,81 +1,89 @@
+import { join } from 'node:path';
+import { isOpen } from '../model/facts.js';
 import type { Attempt, DocumentFact, Facts, History, Rejudging, Revision, Round, UrlHistory } from '../model/facts.js';
 import type { Outcome } from '../model/outcome.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
-import { FROM_CUT_BODY } from './attempts.js';
-import { emptyDatabase, hasDatabase, openDatabase, withoutNulls, type Database } from './database.js';
-import { Documents } from './documents.js';
-import { digestOfFacts } from './facts-digest.js';
-import { PACKED_HISTORY, historyUnpacker } from './histories.js';
-import { Observations } from './observations.js';
-import { Rejudgings, undoFrom } from './rejudgings.js';
-import { Replay } from './replay.js';
-import { Rounds } from './rounds.js';
-import { Urls } from './urls.js';
+import { backUpArchive, copyArchive, type ArchiveBackup } from './backup.js';
+import type { Connection } from './connection.js';
+import { openForReading, warcFolder, type ReadOnlyDatabase } from './database.js';
+import { digestInThread, digestOfFacts } from './digest.js';
+import { RecordReader } from './evidence/record-reader.js';
+import { AttemptStore } from './stores/attempts.js';
+import { chunkFacts, retrievalFacts } from './stores/chunks.js';
+import { DocumentStore } from './stores/documents.js';
+import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
+import { ObservationStore } from './stores/observations.js';
+import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
+import { RoundStore } from './stores/rounds.js';
+import { UrlStore } from './stores/urls.js';
+import { verifyArchive, type Verification } from './verify.js';
 
-type AttemptRow = Omit<Attempt, 'decisive' | 'void' | 'hops' | 'record'> & {
-  decisive: number;
-  void: number;
-  hops?: string;
-  record?: string;
-};
+/** With fewer URLs times rounds than this, starting a thread costs more than it saves. */
+const WORTH_A_THREAD = 50_000;
 
-const ATTEMPTS = `
-  SELECT a.round, a.at, a.outcome, a.reason, a.detail, o.attempt IS a.id AS decisive, a.void, u.url AS finalUrl, a.hops,
-    r.status, a.declared_type AS declaredType, a.last_modified AS lastModified, r.digest AS payloadDigest, r.size,
-    a.document, iif(r.id, json_object('id', r.id, 'file', f.name, 'offset', r.offset), NULL) AS record
-  FROM attempts a JOIN urls u ON u.id = coalesce(a.final, a.url)
-    LEFT JOIN observations o ON o.url = a.url AND o.round = a.round
-    LEFT JOIN records r ON r.id = a.record LEFT JOIN warc_files f ON f.id = r.file
-  WHERE a.url = ? ORDER BY a.id`;
+const HISTORY = `SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`;
+const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
+                   FROM observations o GROUP BY o.url ORDER BY o.url`;
 
-/** An archive as it stood when it was opened, for reading. It needs no lock, so it works during a round. */
+/**
+ * An archive as it stood when it was opened. It takes no lock and changes nothing, so it works during a round, on an
+ * older format, and in a folder that cannot be written.
+ */
 export class ArchiveReader implements Facts {
-  readonly db: Database;
   readonly rounds: readonly Round[];
   /** The round that is being collected, or was interrupted. It counts in no table. */
   readonly openRound: Round | undefined;
   readonly rejudgings: readonly Rejudging[];
-  readonly replay: Replay;
-  private readonly urls: Urls;
-  private readonly documents: Documents;
+  readonly replay: RecordReader;
+  private readonly database: ReadOnlyDatabase;
+  private readonly db: Connection;
+  private readonly urls: UrlStore;
+  private readonly documents: DocumentStore;
+  private readonly attemptStore: AttemptStore;
+  private readonly rejudgingStore: RejudgingStore;
+  private readonly changeCount: number;
   private readonly unpack: (packed: string) => History;
-  private readonly selectHistory;
-  private readonly selectAttempts;
 
   /** With `beforeRejudging`, it shows the verdicts as they were until the rejudging of that number. */
   constructor(
     readonly dir: string,
     beforeRejudging = Infinity,
   ) {
-    const db = (this.db = hasDatabase(dir) ? openDatabase(dir) : emptyDatabase());
-    if (beforeRejudging < Infinity) undoFrom(db, beforeRejudging);
-    db.pragma('query_only = ON');
-    db.exec('BEGIN');
-    const rounds = new Rounds(db);
-    const all = rounds.all();
-    this.rounds = all.filter(({ closedAt }) => closedAt !== undefined);
-    this.openRound = all.find(({ closedAt }) => closedAt === undefined);
-    this.rejudgings = new Rejudgings(db).all().filter(({ number }) => number < beforeRejudging);
-    this.replay = new Replay(db, dir);
-    this.urls = new Urls(db);
-    this.documents = new Documents(db);
-    this.unpack = historyUnpacker(this.rounds, rounds.sourceNames());
-    this.selectHistory = db
-      .prepare<[number], string>(`SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`)
-      .pluck();
-    this.selectAttempts = db.prepare(ATTEMPTS);
+    this.database = openForReading(dir);
+    const db = (this.db = this.database.db);
+    this.urls = new UrlStore(db);
+    this.documents = new DocumentStore(db);
+    this.attemptStore = new AttemptStore(db, this.urls, this.documents);
+    this.rejudgingStore = new RejudgingStore(db);
+    this.replay = new RecordReader(db, (name) => join(warcFolder(dir), name));
+    if (beforeRejudging < Infinity) this.rejudgingStore.presentAsBefore(beforeRejudging);
+    db.exec('PRAGMA query_only = ON');
+
+    const roundStore = new RoundStore(db);
+    const rounds = roundStore.all();
+    this.rounds = rounds.filter((round) => !isOpen(round));
+    this.openRound = rounds.find(isOpen);
+    this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
+    this.changeCount = roundStore.changeCount();
+    this.unpack = historyUnpacker(this.rounds, roundStore.sourceNames());
+  }
+
+  /**
+   * Answers "has the archive changed?". It differs whenever a round opens or closes, and whenever anything changes
+   * outside an open round. It stays the same while an open round is being collected, since that counts in no table.
+   */
+  revision(): string {
+    return JSON.stringify([this.changeCount, this.rounds, this.openRound?.label, this.rejudgings]);
   }
 
   *histories(): Iterable<UrlHistory> {
-    const select = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
-                    FROM observations o GROUP BY o.url ORDER BY o.url`;
-    for (const [id, url, packed] of this.db.prepare<[], [number, string, string]>(select).raw().iterate()) {
+    for (const [id, url, packed] of this.db.eachTuple<[number, string, string]>(HISTORIES)) {
       yield { id, url, history: this.unpack(packed) };
     }
   }
 
   history(id: number): UrlHistory {
-    return { id, url: this.url(id), history: this.unpack(this.selectHistory.get(id) as string) };
+    return { id, url: this.url(id), history: this.unpack(this.db.value(HISTORY, id) as string) };
   }
 
   idOf(url: string): number | undefined {
@@ -87,52 +95,36 @@ export class ArchiveReader implements Facts {
   }
 
   aliased(): Iterable<number> {
-    const select = 'SELECT DISTINCT url FROM observations WHERE final IS NOT NULL OR canonical IS NOT NULL';
-    return this.db.prepare<[], number>(select).pluck().iterate();
+    return this.db.eachValue('SELECT DISTINCT url FROM observations WHERE final IS NOT NULL OR canonical IS NOT NULL');
   }
 
   parameterised(): Iterable<{ id: number; url: string }> {
-    return this.db.prepare<[], { id: number; url: string }>(`SELECT id, url FROM urls WHERE instr(url, '=')`).iterate();
+    return this.db.eachRow(`SELECT id, url FROM urls WHERE instr(url, '=')`);
   }
 
   revisions(): Iterable<Revision> {
-    return new Rejudgings(this.db).revisions();
+    return this.rejudgingStore.revisions();
   }
 
-  digest(roundCount: number): string {
-    return digestOfFacts(this.db, this.rounds.slice(0, roundCount), this.unpack);
-  }
-
-  *chunks(round: number): Iterable<ChunkFact> {
-    const select = `
-      SELECT c.id, s.name AS source, purpose, query, at, claimed_total AS claimedTotal, finished, requests, note,
-        (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results
-      FROM chunks c JOIN sources s ON s.id = c.source WHERE round = ? ORDER BY c.source, c.id`;
-    for (const row of this.db.prepare(select).iterate(round)) {
-      const chunk = withoutNulls<ChunkFact>(row);
-      yield { ...chunk, finished: Boolean(chunk.finished) };
-    }
+  chunks(round: number): Iterable<ChunkFact> {
+    return chunkFacts(this.db, round);
   }
 
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact> {
-    const select = `
-      SELECT s.name AS source, r.chunk, r.rank, u.url
-      FROM chunks c JOIN sources s ON s.id = c.source JOIN retrievals r ON r.chunk = c.id JOIN urls u ON u.id = r.url
-      WHERE c.round = @round AND c.id = coalesce(@chunk, c.id) ORDER BY c.source, c.id, r.rank`;
-    return this.db.prepare<[object], RetrievalFact>(select).iterate({ round, chunk: chunk ?? null });
+    return retrievalFacts(this.db, round, chunk);
   }
 
   attempts(id: number): Attempt[] {
-    return this.selectAttempts
-      .all(id)
-      .map(withoutNulls<AttemptRow>)
-      .map((row) => ({
-        ...row,
-        decisive: row.decisive === 1,
-        void: row.void === 1,
-        hops: JSON.parse(row.hops ?? '[]') as Attempt['hops'],
-        record: row.record === undefined ? undefined : (JSON.parse(row.record) as Attempt['record']),
-      }));
+    return this.attemptStore.all(id);
+  }
+
+  judgedReplies(round: number): Iterable<JudgedReply> {
+    return this.rejudgingStore.judgedReplies(round);
+  }
+
+  /** How many URLs have each outcome in a round. */
+  countOutcomes(round: number): Record<Outcome, number> {
+    return new ObservationStore(this.db).countOutcomes(round);
   }
 
   document(id: number): DocumentFact {
@@ -140,50 +132,63 @@ export class ArchiveReader implements Facts {
   }
 
   fragments(): Iterable<number> {
-    const select = `
-      SELECT d.id FROM attempts a CROSS JOIN documents d ON d.id = a.document WHERE ${FROM_CUT_BODY}
-      UNION SELECT id FROM documents WHERE shortfall IN ('damaged', 'reader-limit')`;
-    return this.db.prepare<[], number>(select).pluck().iterate();
-  }
-
-  textBytes(): number {
-    return this.db.prepare('SELECT total(octet_length(text)) FROM texts').pluck().get() as number;
-  }
-
-  text(id: number): string {
-    return this.documents.text(id);
+    return new Set([...this.attemptStore.documentsFromCutBodies(), ...this.documents.partlyRead()]);
   }
 
   links(document: number, finalUrl: string): string[] {
     return this.documents.links(document, finalUrl);
   }
 
-  /**
-   * Answers "has the archive changed?". It differs whenever a round opens or closes, and whenever anything changes
-   * in a closed round. It stays the same while an open round is being collected, since that counts in no table.
-   */
-  revision(): string {
-    const select = 'SELECT (SELECT max(id) FROM attempts), (SELECT count(*) + total(requests) FROM chunks)';
-    return JSON.stringify([this.rounds, this.openRound?.label, this.rejudgings, this.db.prepare(select).raw().get()]);
+  text(id: number): string {
+    return this.documents.text(id);
   }
 
-  /** How many URLs have each outcome in a round. */
-  countOutcomes(round: number): Record<Outcome, number> {
-    return new Observations(this.db).count(round);
+  textBytes(): number {
+    return this.db.value('SELECT total(octet_length(text)) FROM texts') as number;
   }
 
   /** The id and digest of every text. */
   textDigests(): Map<number, string> {
-    return new Map(this.db.prepare<[], [number, string]>('SELECT id, digest FROM texts').raw().all());
+    return new Map(this.db.eachTuple<[number, string]>('SELECT id, digest FROM texts'));
+  }
+
+  digest(roundCount: number): string {
+    return digestOfFacts(this.db, this.rounds.slice(0, roundCount), this.unpack);
+  }
+
+  /** The same as `digest`, which takes as long as a report's own scan. So a large study's is made in another thread. */
+  async digestInBackground(roundCount: number): Promise<string> {
+    const urlCount = this.db.value<number>('SELECT max(id) FROM urls') ?? 0;
+    const made = urlCount * roundCount < WORTH_A_THREAD ? undefined : await digestInThread(this.dir, roundCount);
+    // The thread opened the archive a moment later, when more may have been written to it.
+    return made?.revision === this.revision() ? made.digest : this.digest(roundCount);
+  }
+
+  /** Checks the database, every text and every WARC record against their digests. */
+  verify(): Verification {
+    return verifyArchive(this.db, this.dir);
+  }
+
+  /** Brings a copy of the archive up to date, and verifies it. Without an archive here, it copies nothing. */
+  backUpTo(dir: string, signal?: AbortSignal): Promise<ArchiveBackup | undefined> {
+    return backUpArchive({ db: this.db, dir: this.dir }, dir, signal);
+  }
+
+  /** Copies the archive to a folder that does not exist yet. */
+  copyTo(dir: string, signal?: AbortSignal): Promise<void> {
+    return copyArchive({ db: this.db, dir: this.dir }, dir, signal);
   }
 
   /** Lets go of the moment at which it was opened. A reader that held on for long would make a round's log grow. */
   release(): void {
     this.db.exec('COMMIT');
+    this.database.requireUndisturbed();
   }
 
   close(): void {
+    const wasHoldingOn = this.db.inTransaction;
     this.db.close();
+    if (wasHoldingOn) this.database.requireUndisturbed();
   }
 }
 

@@ -1,8 +1,10 @@
+import { Connection } from './connection.js';
+
 /** Marks a SQLite file as ours: "trel" in ASCII. */
 export const APPLICATION_ID = 0x7472656c;
 
 // docs/archive.md explains each table. Times are milliseconds since 1970, UTC.
-const VERSION_1 = `
+const FORMAT_1 = `
   CREATE TABLE rounds (
     id INTEGER PRIMARY KEY, label TEXT NOT NULL UNIQUE, date INTEGER NOT NULL, origin TEXT NOT NULL,
     closed_at INTEGER, retried_at INTEGER, topic TEXT NOT NULL, version TEXT NOT NULL
@@ -74,7 +76,69 @@ const VERSION_1 = `
   CREATE INDEX queue_doubted ON queue (doubted) WHERE doubted IS NOT NULL;
 `;
 
+// It holds only CREATE and ADD COLUMN, so that `presentAsCurrent` can do the same for a reader without writing.
+const FORMAT_2 = `
+  CREATE TABLE changes (id INTEGER PRIMARY KEY CHECK (id = 1), count INTEGER NOT NULL);
+
+  ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
+`;
+
 /** Step n turns format n into format n + 1. A released step never changes: add another. */
-export const MIGRATIONS: readonly string[] = [VERSION_1];
+const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];
 
 export const FORMAT_VERSION = MIGRATIONS.length;
+
+export const formatOf = (db: Connection): number => db.value<number>('PRAGMA user_version') ?? 0;
+
+/** Brings a database to the current format. It is one transaction, so a kill leaves the old format whole. */
+export function migrate(db: Connection): void {
+  const steps = MIGRATIONS.slice(formatOf(db));
+  if (steps.length === 0) return;
+  db.exec(`BEGIN IMMEDIATE;
+           ${steps.join(';')};
+           PRAGMA application_id = ${APPLICATION_ID};
+           PRAGMA user_version = ${FORMAT_VERSION};
+           COMMIT`);
+}
+
+/** A database in memory, with every table and no row. */
+export function emptyDatabase(): Connection {
+  const db = new Connection(':memory:');
+  migrate(db);
+  return db;
+}
+
+interface Column {
+  readonly name: string;
+  /** As SQL. */
+  readonly defaultValue: string | null;
+}
+
+const columnsOf = (db: Connection, table: string): Column[] =>
+  db.rows(`SELECT name, dflt_value AS defaultValue FROM pragma_table_info(?, 'main')`, table);
+
+/** For each table that an older format lacks, wholly or in part, a query that gives it with all its current columns. */
+export function queriesForOlderTables(db: Connection): Map<string, string> {
+  const queries = new Map<string, string>();
+  if (formatOf(db) === FORMAT_VERSION) return queries;
+  const current = emptyDatabase();
+  for (const table of current.eachValue<string>(`SELECT name FROM sqlite_schema WHERE type = 'table'`)) {
+    const stored = new Set(columnsOf(db, table).map(({ name }) => name));
+    const wanted = columnsOf(current, table);
+    if (stored.size === wanted.length) continue;
+    const values = wanted.map(({ name, defaultValue }) =>
+      stored.has(name) ? `"${name}"` : `${defaultValue ?? 'NULL'} AS "${name}"`,
+    );
+    queries.set(table, `SELECT ${values.join(', ')} ${stored.size > 0 ? `FROM main.${table}` : 'WHERE FALSE'}`);
+  }
+  current.close();
+  return queries;
+}
+
+/**
+ * Makes a connection see an older archive as if it had been migrated: a new table is empty, and a new column has its
+ * default. SQLite looks up a temporary view before a table of the same name, so no other query needs to know.
+ */
+export function presentAsCurrent(db: Connection): void {
+  for (const [table, query] of queriesForOlderTables(db)) db.exec(`CREATE TEMP VIEW ${table} AS ${query}`);
+}

@@ -1,14 +1,18 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { digestOf } from '../system/digest.js';
-import { errorCode, errorMessage } from '../system/errors.js';
-import { warcFolder, type Database } from './database.js';
-import { readRecords } from './replay.js';
+import { errorMessage } from '../system/errors.js';
+import type { Connection } from './connection.js';
+import { isDamage, warcFolder } from './database.js';
+import { readRecords } from './evidence/record-reader.js';
 import { splitMessage } from '../http/warc/record.js';
 
 export interface Verification {
   /** Each names one damaged thing. */
   readonly faults: readonly string[];
+  readonly isDatabaseSound: boolean;
+  /** The names of the WARC files that have a fault. */
+  readonly damagedFiles: readonly string[];
   /** WARC files that the database does not know. They do no harm, and may outlive a database that was restored. */
   readonly strays: readonly string[];
   readonly files: number;
@@ -39,6 +43,9 @@ const STRETCHES = `
   FROM (SELECT file, offset, url, digest, round FROM records UNION ALL SELECT id, 0, NULL, NULL, NULL FROM warc_files) r
     JOIN warc_files f ON f.id = file LEFT JOIN urls u ON u.id = r.url LEFT JOIN rounds ON rounds.id = round`;
 
+const MOST_INTEGRITY_FAULTS = 20;
+
+/** What must not exist, and the SQL that finds it. */
 const CROSS_CHECKS: Readonly<Record<string, string>> = {
   'outcomes that differ from their attempts': `observations o LEFT JOIN attempts a ON a.id = o.attempt
     WHERE o.attempt IS NOT NULL AND (a.url, a.round, a.outcome, a.document) IS NOT (o.url, o.round, o.outcome, o.document)`,
@@ -50,19 +57,18 @@ const CROSS_CHECKS: Readonly<Record<string, string>> = {
   'observations without their URL': 'observations WHERE url NOT IN (SELECT id FROM urls)',
 };
 
-const countOf = (db: Database, from: string): number =>
-  db.prepare(`SELECT count(*) FROM ${from}`).pluck().get() as number;
+const countOf = (db: Connection, from: string): number => db.value(`SELECT count(*) FROM ${from}`) as number;
 
-function* databaseFaults(db: Database): Iterable<string> {
-  for (const line of db.prepare<[], string>('PRAGMA integrity_check(20)').pluck().all()) {
+function* databaseFaults(db: Connection): Iterable<string> {
+  for (const line of db.eachValue<string>(`PRAGMA integrity_check(${MOST_INTEGRITY_FAULTS})`)) {
     if (line !== 'ok') yield `record.sqlite: ${line}`;
   }
   for (const [what, from] of Object.entries(CROSS_CHECKS)) {
     const count = countOf(db, from);
     if (count > 0) yield `record.sqlite: ${what}: ${count}`;
   }
-  const texts = db.prepare<[], [number, string, Buffer]>('SELECT id, digest, CAST(text AS BLOB) FROM texts').raw();
-  for (const [id, digest, bytes] of texts.iterate()) {
+  const texts = db.eachTuple<[number, string, Buffer]>('SELECT id, digest, CAST(text AS BLOB) FROM texts');
+  for (const [id, digest, bytes] of texts) {
     if (digestOf(bytes) !== digest) yield `record.sqlite: text ${id} differs from its digest`;
   }
 }
@@ -81,41 +87,55 @@ function checkStretch(path: string, { offset, end, url, digest }: Stretch): void
   if (payloadDigest !== digest) throw new Error('it differs from the digest in the database');
 }
 
-function* evidenceFaults(db: Database, folder: string, files: readonly WarcFile[]): Iterable<string> {
+/** Gives each fault with the name of its file. */
+function* evidenceFaults(db: Connection, folder: string, files: readonly WarcFile[]): Iterable<[string, string]> {
   const present = new Map<number, string>();
   for (const { id, name, length } of files) {
     const size = statSync(join(folder, name), { throwIfNoEntry: false })?.size;
-    if (size === undefined) yield `warc/${name}: the file is missing`;
-    else present.set(id, name);
-    // A longer file is being written, or has a tail that was never committed.
-    if (size !== undefined && size < length) yield `warc/${name}: the last ${length - size} bytes are missing`;
+    if (size === undefined) {
+      yield [name, `warc/${name}: the file is missing`];
+      continue;
+    }
+    present.set(id, name);
+    // A longer file is no fault: it is being written, or has a tail that was never committed.
+    if (size < length) yield [name, `warc/${name}: the last ${length - size} bytes are missing`];
   }
-  for (const stretch of db.prepare<[], Stretch>(STRETCHES).iterate()) {
+  for (const stretch of db.eachRow<Stretch>(STRETCHES)) {
     const name = present.get(stretch.file);
+    if (name === undefined) continue;
     try {
-      if (name) checkStretch(join(folder, name), stretch);
+      checkStretch(join(folder, name), stretch);
     } catch (error) {
       const what = stretch.url ? `the record of ${stretch.url} in round ${stretch.label}` : 'the opening record';
-      yield `warc/${name} at byte ${stretch.offset}: ${what} is damaged: ${errorMessage(error)}`;
+      yield [name, `warc/${name} at byte ${stretch.offset}: ${what} is damaged: ${errorMessage(error)}`];
     }
   }
 }
 
+function straysIn(folder: string, files: readonly WarcFile[]): string[] {
+  const known = new Set(files.map(({ name }) => name));
+  const present = existsSync(folder) ? readdirSync(folder) : [];
+  return present.filter((name) => name.endsWith('.gz') && !known.has(name));
+}
+
 /** Checks the database, every text and every WARC record against their digests. It changes nothing. */
-export function verifyArchive({ db, dir }: { readonly db: Database; readonly dir: string }): Verification {
+export function verifyArchive(db: Connection, dir: string): Verification {
   const folder = warcFolder(dir);
   const faults: string[] = [];
   try {
     for (const fault of databaseFaults(db)) faults.push(fault);
-    const files = db.prepare<[], WarcFile>('SELECT id, name, length FROM warc_files').all();
-    for (const fault of evidenceFaults(db, folder, files)) faults.push(fault);
-    const known = new Set(files.map(({ name }) => name));
-    const strays = (existsSync(folder) ? readdirSync(folder) : []).filter(
-      (name) => name.endsWith('.gz') && !known.has(name),
-    );
-    return { faults, strays, files: files.length, records: countOf(db, 'records'), texts: countOf(db, 'texts') };
+    const isDatabaseSound = faults.length === 0;
+    const files = db.rows<WarcFile>('SELECT id, name, length FROM warc_files');
+    const damagedFiles = new Set<string>();
+    for (const [name, fault] of evidenceFaults(db, folder, files)) {
+      damagedFiles.add(name);
+      faults.push(fault);
+    }
+    const counts = { files: files.length, records: countOf(db, 'records'), texts: countOf(db, 'texts') };
+    return { faults, isDatabaseSound, damagedFiles: [...damagedFiles], strays: straysIn(folder, files), ...counts };
   } catch (error) {
-    if (!errorCode(error)?.startsWith('SQLITE_CORRUPT')) throw error;
-    return { faults: [...faults, `record.sqlite: ${errorMessage(error)}`], strays: [], files: 0, records: 0, texts: 0 };
+    if (!isDamage(error)) throw error;
+    faults.push(`record.sqlite: ${errorMessage(error)}`);
+    return { faults, isDatabaseSound: false, damagedFiles: [], strays: [], files: 0, records: 0, texts: 0 };
   }
 }

@@ -1,39 +1,53 @@
+// An archive is one topic's folder: a SQLite database of facts, and WARC files with the replies behind them.
+//
+// It has two doors, and no SQL passes through either.
+//   writer.ts   `ArchiveWriter` holds the lock, migrates, and commits. It hands out a `RoundWriter` (round-writer.ts),
+//               through which every round is started, recorded and closed, however it is made.
+//   reader.ts   `ArchiveReader` shows the archive as it was at one moment. It takes no lock and changes nothing.
+//
+// Behind them, stores/ has a class for each group of tables, and evidence/ writes and reads the WARC records.
+// schema.ts defines the tables, database.ts opens the file, and connection.ts wraps the driver. A reader's longer
+// jobs are in verify.ts, backup.ts and digest.ts.
 import { mkdirSync } from 'node:fs';
+import type { Round } from '../model/facts.js';
 import type { Clock } from '../system/clock.js';
-import { Attempts } from './attempts.js';
-import { createDatabase, hasDatabase, openDatabase, warcFolder, type Database } from './database.js';
-import { Documents } from './documents.js';
-import { Evidence } from './evidence.js';
+import type { Connection } from './connection.js';
+import { openForWriting, warcFolder } from './database.js';
+import { RecordReader } from './evidence/record-reader.js';
+import { RecordWriter } from './evidence/record-writer.js';
+import { WarcFiles } from './evidence/warc-files.js';
 import { lock } from './lock.js';
-import { Observations } from './observations.js';
-import { Replay } from './replay.js';
-import { Rounds } from './rounds.js';
-import { Urls } from './urls.js';
-import { WarcWriter } from './warc-writer.js';
+import { RoundWriter, type RoundStores } from './round-writer.js';
+import { AttemptStore, type AttemptQueries } from './stores/attempts.js';
+import { DocumentStore, type DocumentQueries } from './stores/documents.js';
+import { ObservationStore } from './stores/observations.js';
+import { Queue } from './stores/queue.js';
+import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
+import { RoundStore, type NewRound } from './stores/rounds.js';
+import { UrlStore } from './stores/urls.js';
+import { WarcImportStore } from './stores/warc-imports.js';
 
 /**
- * A topic's archive, open for its one writer. Changes are made inside `write` and pile up until `commit`, so that many
- * visits share one sync. Whatever is not committed, WARC records included, is dropped on `close` or after a crash.
+ * A topic's archive, open for its one writer. Changes pile up in one transaction until `commit`, so that many visits
+ * share one sync. Whatever is not committed, WARC records included, is dropped on `close` or after a crash.
  */
 export class ArchiveWriter {
-  readonly urls: Urls;
-  readonly rounds: Rounds;
-  readonly observations: Observations;
-  readonly documents: Documents;
-  readonly evidence: Evidence;
-  readonly attempts: Attempts;
-  /** It also reads what is not yet committed. */
-  readonly replay: Replay;
-  private readonly warc: WarcWriter;
+  readonly urls: UrlStore;
+  readonly attempts: AttemptQueries;
+  readonly documents: DocumentQueries;
+  /** It also reads the records that are not yet committed. */
+  readonly replay: RecordReader;
+  private readonly stores: RoundStores;
+  private readonly warcFiles: WarcFiles;
+  private readonly roundWriters: RoundWriter[] = [];
   private failure: { readonly error: unknown } | undefined;
 
-  /** Makes the archive if there is none. Throws `BusyError` if it has another writer. */
+  /** Makes the archive if there is none, and migrates an older one. Throws `BusyError` if it has another writer. */
   static open(dir: string, clock: Clock): ArchiveWriter {
     mkdirSync(dir, { recursive: true });
     const unlock = lock(dir);
     try {
-      if (!hasDatabase(dir)) createDatabase(dir);
-      return new ArchiveWriter(dir, openDatabase(dir), clock, unlock);
+      return new ArchiveWriter(dir, openForWriting(dir), clock, unlock);
     } catch (error) {
       unlock();
       throw error;
@@ -42,22 +56,83 @@ export class ArchiveWriter {
 
   private constructor(
     readonly dir: string,
-    readonly db: Database,
-    clock: Clock,
+    private readonly db: Connection,
+    private readonly clock: Clock,
     private readonly unlock: () => void,
   ) {
-    this.warc = new WarcWriter(warcFolder(dir), db, clock);
-    this.warc.dropUncommitted();
-    this.urls = new Urls(db);
-    this.rounds = new Rounds(db);
-    this.observations = new Observations(db);
-    this.documents = new Documents(db);
-    this.evidence = new Evidence(db, this.warc, this.urls);
-    this.attempts = new Attempts(db, this.urls, this.documents, this.evidence);
-    this.replay = new Replay(db, dir, (name) => this.warc.pathOf(name));
+    this.warcFiles = new WarcFiles(warcFolder(dir), db, clock);
+    this.warcFiles.dropUncommitted();
+    this.urls = new UrlStore(db);
+    this.replay = new RecordReader(db, (name) => this.warcFiles.pathOf(name));
+    const documents = new DocumentStore(db);
+    this.stores = {
+      db,
+      urls: this.urls,
+      rounds: new RoundStore(db),
+      observations: new ObservationStore(db),
+      attempts: new AttemptStore(db, this.urls, documents),
+      records: new RecordWriter(db, this.warcFiles, this.urls),
+      rejudgings: new RejudgingStore(db),
+    };
+    this.attempts = this.stores.attempts;
+    this.documents = documents;
   }
 
-  /** After one change fails, every later one fails too: half of it may be in the transaction. */
+  /** Open and closed, by date and then by when they were stored. */
+  rounds(): Round[] {
+    return this.stores.rounds.all();
+  }
+
+  /** Starts a round, which stays open until its writer closes it. */
+  startRound(round: NewRound): RoundWriter {
+    return this.continueRound({ id: this.write(() => this.stores.rounds.start(round)) });
+  }
+
+  /** The writer of a round that is already stored: an open one to finish, or a closed one to add to. */
+  continueRound(round: Pick<Round, 'id' | 'closedAt'>): RoundWriter {
+    const writer = new RoundWriter(this, this.stores, this.clock, round);
+    this.roundWriters.push(writer);
+    return writer;
+  }
+
+  /** A source's id. One that was recorded under a former name is renamed, and so keeps its history. */
+  sourceId(name: string, formerNames: readonly string[] = []): number {
+    return this.write(() => this.stores.rounds.sourceId(name, formerNames));
+  }
+
+  sourceNames(): Map<number, string> {
+    return this.stores.rounds.sourceNames();
+  }
+
+  /** The URLs that wait for a visit. No URL that `isStopped` is ever queued. Change it only inside `write`. */
+  openQueue(isStopped: (url: string) => boolean): Queue {
+    return new Queue(this.db, isStopped);
+  }
+
+  /** The bookkeeping for one import of WARC files. Change it only inside `write`. */
+  beginWarcImport(): WarcImportStore {
+    return new WarcImportStore(this.db);
+  }
+
+  judgedReplies(round: number): Iterable<JudgedReply> {
+    return this.stores.rejudgings.judgedReplies(round);
+  }
+
+  text(id: number): string {
+    return this.documents.text(id);
+  }
+
+  /** Returns the number of a new rejudging. */
+  startRejudging(): number {
+    return this.write(() => this.stores.rejudgings.start(this.clock.now()));
+  }
+
+  /** Turns a copy of an archive into one for another query, by forgetting all that held only for the old one. */
+  adoptQuery(query: string | undefined, match: string): void {
+    this.write(() => this.stores.rejudgings.adoptQuery(query, match));
+  }
+
+  /** Makes a change as part of the next commit. After one fails, all later ones do: half of it may be written. */
   write<T>(change: () => T): T {
     if (this.failure) throw this.failure.error;
     try {
@@ -73,7 +148,9 @@ export class ArchiveWriter {
   commit<T = void>(change?: () => T): T {
     return this.write(() => {
       const result = change?.();
-      this.warc.sync();
+      const isOnlyInOpenRounds = this.roundWriters.length > 0 && this.roundWriters.every((round) => round.isOpen);
+      if (!isOnlyInOpenRounds) this.stores.rounds.countChange();
+      this.warcFiles.sync();
       this.db.exec('COMMIT');
       return result as T;
     });
@@ -83,10 +160,24 @@ export class ArchiveWriter {
     this.failure ??= { error: new Error('The archive is closed.') };
     try {
       if (this.db.inTransaction) this.db.exec('ROLLBACK');
-      this.warc.dropUncommitted();
+      this.warcFiles.dropUncommitted();
     } finally {
       this.db.close();
       this.unlock();
     }
+  }
+}
+
+/** Opens an archive for writing for as long as `use` takes. */
+export async function withArchiveWriter<T>(
+  dir: string,
+  clock: Clock,
+  use: (archive: ArchiveWriter) => T | Promise<T>,
+): Promise<T> {
+  const archive = ArchiveWriter.open(dir, clock);
+  try {
+    return await use(archive);
+  } finally {
+    archive.close();
   }
 }

@@ -29,7 +29,7 @@ export const extensionOf = (type: DocumentType | undefined): string => (type ? (
 
 /** A kept reply's body, as its author wrote it. */
 export async function bodyOf({ open }: IndexedStudy, record: number): Promise<Uint8Array<ArrayBuffer>> {
-  const { bytes } = await decodeBody(open.snapshot.replay.exchange(record), MAX_BYTES);
+  const { bytes } = await decodeBody(open.archive.replay.exchange(record), MAX_BYTES);
   return new Uint8Array(bytes);
 }
 

@@ -76,8 +76,8 @@ export class StudyCache {
       const report = await reportBody(content, (pages) => pages && pagesPath(name, pages));
       const study = open.study(this.view);
       const index = new PageIndex(study);
-      for (const facts of new Set([open.snapshot, study.facts])) if (facts instanceof ArchiveReader) facts.release();
-      const texts = new TextIndex(join(this.workspace.dir, '.cache', 'topictrail', `${name}.sqlite`), open.snapshot);
+      for (const facts of new Set([open.archive, study.facts])) if (facts instanceof ArchiveReader) facts.release();
+      const texts = new TextIndex(join(this.workspace.dir, '.cache', 'topictrail', `${name}.sqlite`), open.archive);
       return { name, open, study, report, index, texts };
     } catch (error) {
       open.close();

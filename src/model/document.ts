@@ -81,3 +81,15 @@ export interface Extraction extends Shortfall {
   readonly refresh?: string;
   readonly hasPasswordField?: boolean;
 }
+
+/** The `reader` of a text that a browser made by running the page's scripts. */
+export const BROWSER_READER = 'chromium';
+
+/** The readers that are separate programs, which another machine may not have. */
+const PROGRAM_READERS: readonly string[] = [BROWSER_READER, 'tesseract', 'ghostscript'];
+
+export const wasRendered = (reader: string): boolean => reader === BROWSER_READER;
+
+/** Readers that worked together are joined by a plus, as in `pdfium+tesseract`. */
+export const usedProgram = (reader: string): boolean =>
+  reader.split('+').some((name) => PROGRAM_READERS.includes(name));

@@ -62,7 +62,7 @@ export interface PreviousVersion extends Validators {
 export interface VisitRequest {
   readonly url: string;
   readonly previous?: PreviousVersion;
-  /** The host's robots.txt also answered 5xx in a round 30 days or more ago (RFC 9309, 2.3.1.4). */
+  /** The site's robots.txt failed 30 days or more ago, and has given no usable answer since (RFC 9309, 2.3.1.4). */
   readonly robotsLongUnavailable?: boolean;
 }
 

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { backUpArchive, requireAncestor, type ArchiveBackup } from '../archive/backup.js';
-import { hasDatabase } from '../archive/database.js';
-import { Snapshot } from '../archive/snapshot.js';
+import type { ArchiveBackup } from '../archive/backup.js';
+import { ArchiveReader } from '../archive/reader.js';
 import { InputError, RunError } from '../system/errors.js';
 import { judgementsFiles } from '../workspace/judgements-file.js';
 import { readTopic } from '../workspace/topic-file.js';
@@ -59,12 +58,9 @@ export async function backUp(
   const { inside, outside } = filesOf(workspace, readTopic(workspace, name));
   const notices = outside.map((file) => `${file} is not named by a path inside the workspace, and was not copied.`);
 
-  const snapshot = new Snapshot(archiveFolder(workspace, name));
+  const original = new ArchiveReader(archiveFolder(workspace, name));
   try {
-    const to = archiveFolder(copy, name);
-    const hasArchive = hasDatabase(snapshot.dir);
-    if (!hasArchive) requireAncestor(snapshot, to);
-    const archive = hasArchive ? await backUpArchive(snapshot, to, signal) : undefined;
+    const archive = await original.backUpTo(archiveFolder(copy, name), signal);
     const beside = filesUnder(workspace.dir, `archive/${name}`).filter((path) => !NOT_PLAIN.test(path));
     for (const path of [...inside, ...beside]) await copyPlain(join(workspace.dir, path), join(copy.dir, path));
     // Left under its name it would still be applied, and the backup would give other tables.
@@ -72,8 +68,8 @@ export async function backUp(
       const path = join(copy.dir, 'topics', file);
       renameSync(path, `${path}.removed`);
     }
-    return { archive, rounds: snapshot.rounds.length, openRound: snapshot.openRound?.label, notices };
+    return { archive, rounds: original.rounds.length, openRound: original.openRound?.label, notices };
   } finally {
-    snapshot.close();
+    original.close();
   }
 }

@@ -3,7 +3,6 @@
 // HTML or JSON. charts/ draws the figures, and is loaded only by the formats that show them.
 
 import type { Study, View } from '../analysis/study.js';
-import { digestAside } from '../archive/digest-aside.js';
 import type { ArchiveReader } from '../archive/reader.js';
 import { printableJson } from '../system/printable.js';
 import { composeReport, type Subject } from './compose.js';
@@ -17,7 +16,7 @@ import { writeText } from './writers/text.js';
 /** What a report needs of an open study. */
 export interface ReportSource {
   readonly topic: Pick<Subject, 'name' | 'description' | 'query' | 'match'>;
-  readonly snapshot: ArchiveReader;
+  readonly archive: ArchiveReader;
   study(view?: View): Study;
 }
 
@@ -37,18 +36,18 @@ export interface StudyReport {
   figures(): Promise<Iterable<{ name: string; content: string }>>;
 }
 
-async function subjectOf({ topic, snapshot }: ReportSource, study: Study): Promise<Subject> {
+async function subjectOf({ topic, archive }: ReportSource, study: Study): Promise<Subject> {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
-  const { query, match } = snapshot.rounds.at(-1)?.topic ?? topic;
-  const roundCount = snapshot.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
+  const { query, match } = archive.rounds.at(-1)?.topic ?? topic;
+  const roundCount = archive.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
   const { pagesOf: _, ...counts } = study.judgementCounts();
   return {
     name: topic.name,
     description: topic.description,
     query,
     match,
-    openRound: snapshot.openRound?.label,
-    digest: study.facts === snapshot ? await digestAside(snapshot, roundCount) : study.digest(),
+    openRound: archive.openRound?.label,
+    digest: study.facts === archive ? await archive.digestInBackground(roundCount) : study.digest(),
     judgements: counts.rows > 0 ? { ...counts, digest: study.judgements.digest() } : undefined,
   };
 }

@@ -1,35 +1,44 @@
-import type { Replay } from '../archive/replay.js';
+import type { RecordReader } from '../archive/evidence/record-reader.js';
 import type { HttpExchange } from '../model/http.js';
-import { mapInOrder } from '../system/ordered-map.js';
-import type { Recorded } from '../visit/replayer.js';
+import type { Visit, VisitSettings } from '../model/visit.js';
+import { createReplayer } from '../visit/replayer.js';
+import type { Workspace } from '../workspace/workspace.js';
 
-/** How many URLs are judged at once, so that the extractor's processes have work. */
-const AT_ONCE = 4;
+export interface ReplayedVisit {
+  readonly visit: Visit;
+  /** The record of the reply that the verdict rests on. */
+  readonly record: number | undefined;
+}
 
-/** Judges items a few at a time, and gives each with its result, in order. */
-export const judgedInTurn = <Item, Result>(
-  items: Iterable<Item>,
-  judge: (item: Item) => Promise<Result>,
-): AsyncIterable<[Item, Result]> => mapInOrder(items, AT_ONCE, async (item) => [item, await judge(item)]);
+export interface StoredReplayer {
+  visit(url: string): Promise<ReplayedVisit>;
+  close(): Promise<void>;
+}
 
-/** Answers from the records that `choose` picks, and remembers which record each answer was. */
-export class Recording {
-  private readonly ids = new WeakMap<HttpExchange['head'], number>();
+/** Judges replies in our archive by the code that judges a live visit. `choose` picks the record that answers a URL. */
+export function createStoredReplayer(
+  workspace: Workspace,
+  settings: VisitSettings,
+  records: RecordReader,
+  choose: (url: string) => number | undefined,
+): StoredReplayer {
+  // The visit may copy an exchange, but the copy has the same head.
+  const recordIds = new WeakMap<HttpExchange['head'], number>();
 
-  constructor(
-    private readonly replay: Replay,
-    private readonly choose: (url: string) => number | undefined,
-  ) {}
-
-  readonly recorded: Recorded = async (url) => {
-    const id = this.choose(url);
+  async function answer(url: string): Promise<HttpExchange | undefined> {
+    const id = choose(url);
     if (id === undefined) return undefined;
-    const exchange = this.replay.exchange(id);
-    this.ids.set(exchange.head, id);
+    const exchange = records.exchange(id);
+    recordIds.set(exchange.head, id);
     return exchange;
-  };
-
-  recordOf(reply: HttpExchange | undefined): number | undefined {
-    return reply && this.ids.get(reply.head);
   }
+
+  const replayer = createReplayer(settings, answer, workspace);
+  return {
+    async visit(url): Promise<ReplayedVisit> {
+      const visit = await replayer.visit({ url });
+      return { visit, record: visit.reply && recordIds.get(visit.reply.head) };
+    },
+    close: () => replayer.close(),
+  };
 }

@@ -112,7 +112,7 @@ export class Notifier {
     const settings = state.alerts;
     if (!settings || recipientsOf(settings).length === 0) return;
     await withStudy(workspace, this.name, async (open) => {
-      const last = open.snapshot.rounds.at(-1);
+      const last = open.archive.rounds.at(-1);
       const now = workspace.clock.now();
       if (!last || !isLive(last) || last.id === state.digested) return;
       if (now - (last.closedAt ?? 0) > SUMMARISE_WITHIN) return;

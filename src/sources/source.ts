@@ -14,6 +14,11 @@ import type { Query } from '../query/query.js';
 export interface Documents {
   /** Settles once each of these URLs, already logged as retrieved, has had its first attempt in this round. */
   visited(urls: readonly string[]): Promise<void>;
+  /**
+   * Moves these URLs, already logged as retrieved, ahead of their hosts' others. Each promise settles once its URL has
+   * had its first attempt in this round, or the round has stopped. None rejects.
+   */
+  visits(urls: readonly string[]): Promise<void>[];
   /** The text last read from a URL, in this round or an earlier one. */
   text(url: string): string | undefined;
   title(url: string): string | undefined;

@@ -1,5 +1,5 @@
 import { Study, type View } from '../analysis/study.js';
-import { Snapshot } from '../archive/snapshot.js';
+import { ArchiveReader } from '../archive/reader.js';
 import { InputError } from '../system/errors.js';
 import type { Judgements } from '../model/judgements.js';
 import { counted } from '../system/printable.js';
@@ -12,38 +12,38 @@ import { mainContentIn } from './main-content.js';
 /** A topic with all that was recorded for it. Close it when done. */
 export interface OpenStudy {
   readonly topic: Topic;
-  readonly snapshot: Snapshot;
-  /** The study through a view, with the judgements beside the topic applied. Views share the snapshot. */
+  readonly archive: ArchiveReader;
+  /** The study through a view, with the judgements beside the topic applied. Views share the archive. */
   study(view?: View): Study;
   close(): void;
 }
 
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
-  const snapshot = new Snapshot(archiveFolder(workspace, name));
-  const labels = snapshot.rounds.map(({ label }) => label);
+  const archive = new ArchiveReader(archiveFolder(workspace, name));
+  const labels = archive.rounds.map(({ label }) => label);
   let judgements: Judgements | undefined;
-  const earlier = new Map<number, Snapshot>();
+  const earlier = new Map<number, ArchiveReader>();
 
-  function before(rejudging: number): Snapshot {
-    const count = snapshot.rejudgings.length;
-    if (!snapshot.rejudgings[rejudging - 1]) {
+  function before(rejudging: number): ArchiveReader {
+    const count = archive.rejudgings.length;
+    if (!archive.rejudgings[rejudging - 1]) {
       throw new InputError(`There is no rejudging ${rejudging}.`, `"${name}" has had ${counted(count, 'rejudging')}.`);
     }
-    const facts = earlier.get(rejudging) ?? new Snapshot(snapshot.dir, rejudging);
+    const facts = earlier.get(rejudging) ?? new ArchiveReader(archive.dir, rejudging);
     earlier.set(rejudging, facts);
     return facts;
   }
 
   return {
     topic,
-    snapshot,
+    archive,
     study(view = {}) {
-      const facts = view.beforeRejudging === undefined ? snapshot : before(view.beforeRejudging);
+      const facts = view.beforeRejudging === undefined ? archive : before(view.beforeRejudging);
       const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
-      return new Study(facts, view, mainContentIn(snapshot), applied);
+      return new Study(facts, view, mainContentIn(archive), applied);
     },
-    close: () => [snapshot, ...earlier.values()].forEach((each) => each.close()),
+    close: () => [archive, ...earlier.values()].forEach((each) => each.close()),
   };
 }
 

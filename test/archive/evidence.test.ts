@@ -50,15 +50,15 @@ test('another reader finds each version once, and revisits for the rest', async 
 
 test('a reply is read back with its header bytes, and a revisit with its body', async () => {
   const { t, web } = await twoRounds();
-  const snapshot = new ArchiveReader(t.archive);
-  const [, tagged, raw] = web.urls.map((url) => snapshot.replay.last(url, snapshot.rounds[1]!.id)!);
+  const reader = new ArchiveReader(t.archive);
+  const [, tagged, raw] = web.urls.map((url) => reader.replay.last(url, reader.rounds[1]!.id)!);
   expect(Buffer.from(raw!.head).toString()).toContain('200 Fine\r\nX-Twice: 1\r\nX-Name: メタ\r\nx-twice: 2\r\n');
   expect([raw, tagged].map((reply) => [reply!.status, Buffer.from(reply!.body).toString()])).toEqual([
     [200, BODY],
     [200, BODY],
   ]);
-  expect(snapshot.db.prepare('SELECT count(*) FROM texts').pluck().get()).toBe(2);
-  snapshot.close();
+  expect(reader.textDigests().size).toBe(2);
+  reader.close();
 });
 
 test('history shows the verdict, the passage and the record', async () => {

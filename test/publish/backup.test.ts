@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { Snapshot } from '../../src/archive/snapshot.js';
+import { ArchiveReader } from '../../src/archive/reader.js';
 import { backUp } from '../../src/publish/backup.js';
 import { LOOPBACK, cli, scratch } from '../support/cli.js';
 import { desk } from '../support/exchange.js';
@@ -35,9 +35,9 @@ test('a backup from the middle of a round finishes it after the workspace is los
 
   const running = space.start('run', 'bees', '--label', 'now');
   await vi.waitFor(() => {
-    const snapshot = new Snapshot(space.archive);
-    const stored = snapshot.db.prepare('SELECT count(*) FROM attempts').pluck().get();
-    snapshot.close();
+    const reader = new ArchiveReader(space.archive);
+    const stored = urls.flatMap((url) => reader.attempts(reader.idOf(url) ?? 0)).length;
+    reader.close();
     expect(stored).toBe(4);
   }, 100_000);
   const copy = scratch();

@@ -145,7 +145,7 @@ test('refuses a topic whose query has changed', async () => {
 test('imports only what comes before an open round', async () => {
   const space = desk();
   const archive = ArchiveWriter.open(space.archive, systemClock);
-  archive.commit(() => archive.rounds.start({ label: 'now', date: Date.UTC(2025, 0), origin: 'collected', topic: {} }));
+  archive.commit(() => archive.startRound({ label: 'now', date: Date.UTC(2025, 0), origin: 'collected', topic: {} }));
   archive.close();
   await expect(space.import(CLEAN)).rejects.toThrow(/"now" is unfinished, and "2025"/);
   await space.import('round,url,outcome\n2020,a.example,match');

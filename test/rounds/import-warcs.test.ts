@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { verifyArchive } from '../../src/archive/verify.js';
 import { importFiles } from '../../src/rounds/import/import.js';
 import { zipped } from '../../src/system/zip.js';
 import { withStudy } from '../../src/workspace/open-study.js';
@@ -19,7 +18,7 @@ const outcomes = async (space: ReturnType<typeof desk>, view = {}) =>
   (await space.lines('observations', 'url outcome reason', view)).map((line) => line.replace(at(''), ''));
 
 const faultsOf = ({ workspace }: ReturnType<typeof desk>) =>
-  withStudy(workspace, 'bees', ({ snapshot }) => verifyArchive(snapshot).faults);
+  withStudy(workspace, 'bees', ({ archive }) => archive.verify().faults);
 
 test('judges captures as it judges downloads', async () => {
   const packed = gzipSync('bees');

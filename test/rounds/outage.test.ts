@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Lookout } from '../../src/rounds/collect/lookout.js';
+import { OutageDetector } from '../../src/rounds/collect/outage-detector.js';
 import { closeRound, retryRound, runRound } from '../../src/rounds/collect/round.js';
 import { site, watching } from '../support/site.js';
 
@@ -58,12 +58,17 @@ test('a retry during an outage leaves outcomes as they were', async () => {
   expect(await t.seen('b')).toEqual(['unknown', 'match', 'match', 'match']);
 });
 
-describe('the lookout', () => {
+describe('the outage detector', () => {
   const hosts = (name: string, count: number) => Array.from({ length: count }, (_, n) => `http://${name}${n}.example`);
 
-  function lookout({ answered = [], silent = [], engines = [], alive = [], reason = 'refused' }: any) {
+  function detector({ answered = [], silent = [], engines = [], alive = [], reason = 'refused' }: any) {
     const asked: string[] = [];
-    const watch = new Lookout(async (origin) => asked.push(origin) > 0 && alive.includes(origin), engines);
+    const clock = { now: () => 0, sleep: async () => {} };
+    const watch = new OutageDetector({
+      reach: async (origin) => asked.push(origin) > 0 && alive.includes(origin),
+      engines,
+      clock,
+    });
     for (const origin of answered) watch.answered(`${origin}/`);
     for (const origin of silent) watch.unanswered(`${origin}/`, reason);
     return { asked, check: (final: boolean) => watch.check(final) };
@@ -82,11 +87,11 @@ describe('the lookout', () => {
     ['the only host has no route', { silent: [dead[0]], reason: 'our-network' }, 'unsure', 'down'],
     ['the only engine is silent', { engines: [remote] }, 'unsure', 'down'],
   ])('where %s', async (_, scene, midway, atTheEnd) => {
-    expect([await lookout(scene).check(false), await lookout(scene).check(true)]).toEqual([midway, atTheEnd]);
+    expect([await detector(scene).check(false), await detector(scene).check(true)]).toEqual([midway, atTheEnd]);
   });
 
   test('asks two witnesses when two will do', async () => {
-    const { asked, check } = lookout({ answered: good, silent: dead, engines: [remote], alive: good });
+    const { asked, check } = detector({ answered: good, silent: dead, engines: [remote], alive: good });
     await check(true);
     expect(asked).toEqual([good[19], good[18]]);
   });

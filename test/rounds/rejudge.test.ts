@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { verifyArchive } from '../../src/archive/verify.js';
 import { rejudge, type VerdictChange } from '../../src/rounds/rejudge/rejudge.js';
 import type { Reader } from '../../src/model/reader.js';
 import { runRound } from '../../src/rounds/collect/round.js';
@@ -74,7 +73,7 @@ test('a better reader is previewed, then applied, and the earlier figures can st
     { outcome: 'no-match', decisive: true },
   ]);
   expect(await rejudge(space.workspace, 'bees')).toMatchObject({ verdicts: 0, readings: 0 });
-  expect(await withStudy(space.workspace, 'bees', ({ snapshot }) => verifyArchive(snapshot).faults)).toEqual([]);
+  expect(await withStudy(space.workspace, 'bees', ({ archive }) => archive.verify().faults)).toEqual([]);
 });
 
 test('a text that only a browser could give is not lost', async () => {

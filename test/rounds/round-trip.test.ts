@@ -53,7 +53,8 @@ test.each<Format>(['csv', 'jsonl', 'xlsx'])('observations exported as %s and imp
         for (const [t, { urls, searches }] of sketches.entries()) {
           for (const [url, { probed }] of Object.entries(urls)) {
             if (!probed || !('alpha' in searches)) continue;
-            archive.observations.settledFor(t + 1, archive.urls.add(url), archive.rounds.source('alpha'));
+            const chunks = archive.continueRound(archive.rounds()[t]!).chunksOf('alpha');
+            chunks.record(chunks.open({ purpose: 'probe', query: url }), { settles: [url] });
           }
         }
       });

@@ -3,7 +3,7 @@ import { systemClock } from '../../src/system/clock.js';
 import { DAY } from '../../src/system/duration.js';
 import { retryRound, runRound } from '../../src/rounds/collect/round.js';
 import { LOOPBACK } from '../support/cli.js';
-import { send } from '../support/server.js';
+import { send, type Handler } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
 
 test('every URL that ever matched is revisited, though no source returns it', async () => {
@@ -84,6 +84,25 @@ test('pages are requested once robots.txt has failed for 30 days', async () => {
     await runRound(t.workspace, 't');
   }
   expect((await t.rows('observations')).map(({ outcome }) => outcome)).toEqual(['unknown', 'unknown', 'match']);
+});
+
+test.each([
+  ['at its own address', '/robots.txt'],
+  ['behind a redirect', '/rules.txt'],
+])('the 30 days start again after each usable robots.txt %s', async (_, path) => {
+  let shift = 0;
+  const web = await site({ '/p': 'bees' });
+  web.pages['/robots.txt'] = (_request, response) => send(response, 301, '', { location: '/rules.txt' });
+  const forbids: Handler = (_request, response) => send(response, 200, 'User-agent: *\nDisallow: /\n');
+  const t = watching(web.urls, {}, { clock: { ...systemClock, now: () => Date.now() + shift } });
+  for (const day of [0, 20, 39, 40, 69, 71, 72]) {
+    shift = day * DAY;
+    web.pages[path] = day === 20 || day === 39 ? forbids : 500;
+    await runRound(t.workspace, 't');
+  }
+  const failed = 'robots-unavailable';
+  const reasons = (await t.rows('observations')).map(({ reason }) => reason);
+  expect(reasons).toEqual([failed, 'robots', 'robots', failed, failed, null, null]);
 });
 
 test('a changed query is refused, but not a respelled one', async () => {

@@ -38,7 +38,7 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
   archive.commit(() => {
     for (const { label, searches = {}, urls, ...sketch } of rounds) {
       const date = Date.parse(sketch.date ?? label);
-      const round = archive.rounds.start({ label, date, origin: 'collected', topic });
+      const round = archive.startRound({ label, date, origin: 'collected', topic });
       for (const [source, finished] of Object.entries(searches)) {
         const profile = {
           kind: 'engine',
@@ -47,13 +47,13 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
           scope: 'web',
           ...sketch.profiles?.[source],
         } as const;
-        archive.rounds.saveSearch(round, { source, profile, finished, requests: 1, noiseFloor: sketch.noiseFloor });
+        round.saveSearch({ source, profile, finished, requests: 1, noiseFloor: sketch.noiseFloor });
       }
       for (const [url, seen] of Object.entries(urls)) {
         const { outcome = 'match', sources = [], type = 'html', text = url, finalUrl = url, canonical, links } = seen;
         const id = archive.urls.add(url);
         const read = outcome === 'match' || outcome === 'no-match';
-        const attempt = archive.attempts.add(round, id, {
+        const attempt = round.recordVisit(id, {
           url,
           at: date,
           verdict: read ? { outcome } : { outcome, reason: outcome === 'unknown' ? 'bot-wall' : 'not-found' },
@@ -63,10 +63,10 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
           validators: read ? { payloadDigest: '', lastModified: seen.lastModified } : undefined,
           document: read ? { type, reader: type, text, title: seen.title, canonical, links } : undefined,
         });
-        archive.observations.decide(attempt);
-        for (const source of sources) archive.observations.returnedBy(round, id, archive.rounds.source(source));
+        round.decide(attempt);
+        for (const source of sources) round.markReturned(id, source);
       }
-      archive.rounds.close(round, date);
+      round.close(date);
     }
   });
   archive.close();
@@ -75,9 +75,9 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
 export function studyOf(rounds: RoundSketch[], view: View = {}) {
   const dir = scratch();
   writeRounds(dir, rounds);
-  const snapshot = new ArchiveReader(dir);
-  onTestFinished(() => snapshot.close());
-  return new Study(snapshot, view);
+  const archive = new ArchiveReader(dir);
+  onTestFinished(() => archive.close());
+  return new Study(archive, view);
 }
 
 export async function rowsOf(study: Study, table: string) {

@@ -1,6 +1,6 @@
 import { workspaceAt, type WorkspaceOptions } from '../../src/workspace/workspace.js';
 import { Study } from '../../src/analysis/study.js';
-import { Snapshot } from '../../src/archive/snapshot.js';
+import { ArchiveReader } from '../../src/archive/reader.js';
 import { join } from 'node:path';
 import { rowsOf } from './archive.js';
 import { LOOPBACK, cli } from './cli.js';
@@ -33,8 +33,8 @@ export function watching(urls: string[], overrides: object = {}, options: Worksp
   define({});
   const archive = join(space.dir, 'archive', 't');
   async function rows(table: string) {
-    const snapshot = new Snapshot(archive);
-    return rowsOf(new Study(snapshot), table).finally(() => snapshot.close());
+    const reader = new ArchiveReader(archive);
+    return rowsOf(new Study(reader), table).finally(() => reader.close());
   }
   return {
     ...space,

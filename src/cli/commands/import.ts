@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import type { importFiles } from '../../rounds/import/import.js';
+import type { ImportProgress, ImportResult } from '../../rounds/import/imported.js';
 import { DATE_ORDERS } from '../../sheets/date-order.js';
 import { isoDay } from '../../system/clock.js';
 import { counted } from '../../system/printable.js';
@@ -8,7 +8,20 @@ import { everyFewSeconds, say, warn } from '../output.js';
 
 const ROUNDS_SHOWN = 30;
 
-function showImported(name: string, { rounds, notices }: Awaited<ReturnType<typeof importFiles>>): void {
+function describe(progress: ImportProgress): string {
+  switch (progress.step) {
+    case 'checking-rows':
+      return `Checked ${counted(progress.count, 'row')}`;
+    case 'storing-rows':
+      return `Stored ${counted(progress.count, 'row')}`;
+    case 'reading-captures':
+      return `Read ${counted(progress.count, 'capture')} of ${progress.file}`;
+    case 'judging-urls':
+      return `Judged ${counted(progress.count, 'URL')}`;
+  }
+}
+
+function showImported(name: string, { rounds, notices }: ImportResult): void {
   for (const notice of notices) warn(notice);
   const changed = rounds.filter(({ added }) => added > 0);
   if (changed.length === 0) return say(`Nothing was added: "${name}" already holds all of it.`);
@@ -41,6 +54,8 @@ export function addImport(program: Program): void {
     .action(async (name, files, flags) => {
       const { importFiles } = await import('../../rounds/import/import.js');
       const workspace = await workspaceOf(program);
-      showImported(name, await importFiles(workspace, name, files, { ...flags, onProgress: everyFewSeconds() }));
+      const sayNowAndThen = everyFewSeconds();
+      const onProgress = (progress: ImportProgress): void => sayNowAndThen(describe(progress));
+      showImported(name, await importFiles(workspace, name, files, { ...flags, onProgress }));
     });
 }

@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
-import type { RejudgeOptions, RejudgeResult, VerdictChange } from '../../rounds/rejudge/rejudge.js';
+import type { RejudgeOptions, RejudgeProgress, RejudgeResult, VerdictChange } from '../../rounds/rejudge/rejudge.js';
 import { counted } from '../../system/printable.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { interruptibly } from '../exit.js';
@@ -61,8 +61,11 @@ export function addRejudge(program: Program): void {
       const { rejudge } = await import('../../rounds/rejudge/rejudge.js');
       const workspace = await workspaceOf(program);
       const onChange = flags.json ? printJson : printChange;
+      const sayNowAndThen = everyFewSeconds();
+      const onProgress = ({ read, round }: RejudgeProgress): void =>
+        sayNowAndThen(`Read ${counted(read, 'reply', 'replies')}, in round ${round}`);
       const result = await interruptibly('Nothing was changed.', (signal) =>
-        rejudge(workspace, name, { ...flags, signal, onChange, onProgress: everyFewSeconds() }),
+        rejudge(workspace, name, { ...flags, signal, onChange, onProgress }),
       );
       showResult(name, flags, result);
     });

@@ -10,11 +10,10 @@ export function addVerify(program: Program): void {
     .argument('<name>', 'the topic')
     .addHelpText('after', examples('verify bees'))
     .action(async (name) => {
-      const { verifyArchive } = await import('../../archive/verify.js');
       const { withStudy } = await import('../../workspace/open-study.js');
       const workspace = await workspaceOf(program);
-      const { faults, strays, files, records, texts } = await withStudy(workspace, name, ({ snapshot }) =>
-        verifyArchive(snapshot),
+      const { faults, strays, files, records, texts } = await withStudy(workspace, name, ({ archive }) =>
+        archive.verify(),
       );
       for (const stray of strays) warn(`warc/${stray} is not part of this archive's record, and was not checked.`);
       for (const fault of faults) print(fault);

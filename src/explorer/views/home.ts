@@ -9,7 +9,7 @@ import { reportPath } from '../paths.js';
 import { framed } from './frame.js';
 
 async function item(workspace: Workspace, name: string): Promise<Html> {
-  const [about, extent] = await withStudy(workspace, name, ({ topic, snapshot: { rounds } }) => {
+  const [about, extent] = await withStudy(workspace, name, ({ topic, archive: { rounds } }) => {
     const period = new Set([rounds[0], rounds.at(-1)].map((round) => round?.label));
     return [
       topic.description ?? topic.query,

@@ -27,12 +27,12 @@ export interface BundleOptions {
 const CSV = { profile: 'tabular-data-resource', format: 'csv', mediatype: 'text/csv', encoding: 'utf-8' };
 
 async function* entriesOf(workspace: Workspace, open: OpenStudy, options: BundleOptions): AsyncIterable<ZipEntry> {
-  const { topic, snapshot } = open;
+  const { topic, archive } = open;
   const { evidence = false, view = {}, onProgress } = options;
   const study = open.study(view);
   const created = new Date(workspace.clock.now()).toISOString();
   const manifest = new Manifest();
-  const withoutKeys = keyRemover(workspace, [{ ...topic }, ...snapshot.rounds.map((round) => round.topic)]);
+  const withoutKeys = keyRemover(workspace, [{ ...topic }, ...archive.rounds.map((round) => round.topic)]);
   async function* cleaned(content: Content): AsyncIterable<string> {
     for await (const piece of content) yield withoutKeys(String(piece));
   }
@@ -71,7 +71,7 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   yield text('README.md', [readmeOf(contents)], { mediatype: 'text/markdown' });
   if (evidence) {
     onProgress?.('Writing the evidence');
-    const wacz = waczOf(snapshot, study, topic.name, created);
+    const wacz = waczOf(archive, study, topic.name, created);
     yield { ...manifest.entry('evidence.wacz', wacz, { mediatype: 'application/wacz' }), stored: true };
   }
 
@@ -99,7 +99,7 @@ export async function bundle(
   options: BundleOptions = {},
 ): Promise<void> {
   await withStudy(workspace, name, (open) => {
-    if (open.snapshot.rounds.length === 0)
+    if (open.archive.rounds.length === 0)
       throw new InputError(`"${name}" has no finished round.`, `Run "topictrail run ${name}".`);
     // It may be the only copy of what was deposited.
     if (existsSync(out)) throw new InputError(`${out} exists already.`, 'Remove it, or give --out another name.');

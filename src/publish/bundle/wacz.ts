@@ -1,8 +1,8 @@
 import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import type { Study } from '../../analysis/study.js';
-import type { Original } from '../../archive/copy.js';
-import { originalsFor, pageRecords, type PackedRecord } from '../../archive/page-records.js';
+import type { ArchiveReader } from '../../archive/reader.js';
+import type { PackedRecord } from '../../archive/evidence/record-reader.js';
 import { splitMessage } from '../../http/warc/record.js';
 import { headerOf } from '../../http/headers.js';
 import { digestOf } from '../../system/digest.js';
@@ -46,7 +46,7 @@ function* pageLines(study: Study): Generator<string> {
   }
 }
 
-function* entriesOf(archive: Original, study: Study, title: string, created: string): Generator<ZipEntry> {
+function* entriesOf(archive: ArchiveReader, study: Study, title: string, created: string): Generator<ZipEntry> {
   const manifest = new Manifest();
   // The index must be sorted, and may not fit in memory. This database lives in a temporary file.
   const index = new Sqlite('');
@@ -63,8 +63,8 @@ function* entriesOf(archive: Original, study: Study, title: string, created: str
     }
     const ids = study.rounds.map(({ id }) => id);
     const files = [
-      ['originals.warc.gz', () => originalsFor(archive, ids)] as const,
-      ...ids.map((id, t) => [`round-${t + 1}.warc.gz`, () => pageRecords(archive, id)] as const),
+      ['originals.warc.gz', () => archive.replay.packedOriginalsFor(ids)] as const,
+      ...ids.map((id, t) => [`round-${t + 1}.warc.gz`, () => archive.replay.packedIn(id)] as const),
     ];
     for (const [name, records] of files) {
       const [any] = records();
@@ -87,5 +87,9 @@ function* entriesOf(archive: Original, study: Study, title: string, created: str
 }
 
 /** What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. */
-export const waczOf = (archive: Original, study: Study, title: string, created: string): AsyncIterable<Uint8Array> =>
-  zipped(entriesOf(archive, study, title, created));
+export const waczOf = (
+  archive: ArchiveReader,
+  study: Study,
+  title: string,
+  created: string,
+): AsyncIterable<Uint8Array> => zipped(entriesOf(archive, study, title, created));

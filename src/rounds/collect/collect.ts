@@ -1,20 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import type { ArchiveWriter } from '../../archive/writer.js';
-import type { Queue } from '../../archive/queue.js';
+import type { RoundWriter } from '../../archive/round-writer.js';
+import { capabilitiesOf } from '../../model/search.js';
+import type { Queue } from '../../archive/stores/queue.js';
 import type { VisitSettings } from '../../model/visit.js';
-import { parseQuery } from '../../query/parse.js';
+import { queryOf } from '../../query/parse.js';
 import type { Source } from '../../sources/source.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
 import { localDispatcher, type Dispatcher, type LocalDispatcher } from './dispatcher.js';
 import { Downloads } from './downloads.js';
-import { Lookout } from './lookout.js';
+import { OutageDetector } from './outage-detector.js';
 import type { Progress } from '../progress.js';
 import { Recorder } from './recorder.js';
 import { Searching } from './searching.js';
 
 /** How often work is committed and counts are reported. */
-const TICK = 500;
+const TICK_INTERVAL = 500;
 
 /** What a dispatcher is given for one round. The signal aborts when the round ends, for whatever reason. */
 export interface DispatchContext {
@@ -36,37 +38,45 @@ export interface CollectOptions {
   readonly dispatcher?: (context: DispatchContext) => Promise<Dispatcher>;
 }
 
-export interface Work {
+/** A round that is ready to be collected: its first URLs are in the queue. */
+export interface Collection {
   readonly workspace: Workspace;
   readonly archive: ArchiveWriter;
   readonly queue: Queue;
-  readonly round: number;
+  readonly round: RoundWriter;
   readonly settings: VisitSettings;
   readonly sources: readonly Source[];
 }
 
-function lookoutFor({ archive, round, sources, settings }: Work, visitor: Visitor, assumeOnline = false): Lookout {
+function outageDetectorFor(collection: Collection, visitor: Visitor, { assumeOnline }: CollectOptions): OutageDetector {
+  const { workspace, archive, round, sources, settings } = collection;
   const engines = [...new Set(sources.flatMap(({ origin }) => origin ?? []))];
   const reach = (origin: string): Promise<boolean> =>
     visitor.reach(origin, { allowPrivate: settings.fetch.allowPrivate || engines.includes(origin) });
-  const lookout = new Lookout(reach, engines, assumeOnline);
-  for (const url of archive.attempts.answered(round)) lookout.answered(url);
-  return lookout;
+  const outages = new OutageDetector({ reach, engines, clock: workspace.clock, assumeOnline });
+  // A resumed round goes on from what it had learnt.
+  for (const url of archive.attempts.answered(round.id)) outages.answered(url);
+  return outages;
 }
 
-async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, stop: AbortController): Promise<void> {
-  const { workspace, archive, queue, round, settings, sources } = work;
+async function runSteps(
+  collection: Collection,
+  options: CollectOptions,
+  visitor: Visitor,
+  stop: AbortController,
+): Promise<void> {
+  const { workspace, archive, queue, round, settings, sources } = collection;
   const { clock } = workspace;
   const { signal } = stop;
   const report = options.onProgress ?? ((): void => {});
-  const query = settings.query === undefined ? undefined : parseQuery(settings.query);
+  const query = queryOf(settings.query);
 
   const local = localDispatcher(visitor, settings, clock);
   const dispatcher: Dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
-  const lookout = lookoutFor(work, visitor, options.assumeOnline);
-  const recorder = new Recorder(archive, queue, round, settings.fetch.secondAttempt, lookout);
+  const outages = outageDetectorFor(collection, visitor, options);
+  const recorder = new Recorder({ archive, round, queue, outages, clock, secondAttempt: settings.fetch.secondAttempt });
   const downloads = new Downloads({ archive, queue, recorder, dispatcher, clock, stop });
-  const searching = new Searching({ workspace, archive, round, query, downloads, visitor, signal, report });
+  const searching = new Searching({ workspace, archive, round, queue, query, downloads, visitor, signal, report });
 
   const stopOn = (error: unknown): void => stop.abort(error);
   function reportCounts(): void {
@@ -87,10 +97,10 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
     reportCounts();
     await recorder.checkIfDue();
   }
-  async function endPass(suspicious: boolean): Promise<void> {
+  async function endPass(isSuspicious: boolean): Promise<void> {
     await downloads.idle();
     signal.throwIfAborted();
-    await recorder.settle(suspicious);
+    await recorder.settle(isSuspicious);
     signal.throwIfAborted();
     reportCounts();
   }
@@ -104,11 +114,11 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
     await endPass(false);
   }
 
-  const ticker = setInterval(() => void tick().catch(stopOn), TICK);
+  const ticker = setInterval(() => void tick().catch(stopOn), TICK_INTERVAL);
   try {
     await searchAndVisit(sources);
     // A page that was read only at its second attempt has links to follow.
-    const crawls = sources.filter(({ profile }) => profile.kind === 'crawl');
+    const crawls = sources.filter(({ profile }) => capabilitiesOf(profile).followsLinks);
     while (crawls.length > 0 && downloads.read > 0) await searchAndVisit(crawls);
   } finally {
     clearInterval(ticker);
@@ -120,17 +130,17 @@ async function runSteps(work: Work, options: CollectOptions, visitor: Visitor, s
 }
 
 /** Searches the sources while visiting all that is queued and found, and then makes the second attempts. */
-export async function collect(work: Work, options: CollectOptions): Promise<void> {
-  const { env, clock, readers } = work.workspace;
+export async function collect(collection: Collection, options: CollectOptions): Promise<void> {
+  const { env, clock, readers } = collection.workspace;
   options.signal?.throwIfAborted();
   const stop = new AbortController();
   // Every waiting host listens for it.
   setMaxListeners(0, stop.signal);
   options.signal?.addEventListener('abort', () => stop.abort(options.signal?.reason), { signal: stop.signal });
 
-  const visitor = createVisitor(work.settings, { env, clock, readers, signal: stop.signal });
+  const visitor = createVisitor(collection.settings, { env, clock, readers, signal: stop.signal });
   try {
-    await runSteps(work, options, visitor, stop);
+    await runSteps(collection, options, visitor, stop);
   } finally {
     stop.abort();
     await visitor.close();

@@ -1,6 +1,8 @@
+import { EventEmitter, once } from 'node:events';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { ArchiveWriter } from '../../archive/writer.js';
-import type { Pass, Queue, Queued } from '../../archive/queue.js';
+import type { Pass, Queue } from '../../archive/stores/queue.js';
+import type { StoredUrl } from '../../archive/stores/urls.js';
 import type { Clock } from '../../system/clock.js';
 import { DAY, MINUTE } from '../../system/duration.js';
 import { hostOf } from '../../model/url.js';
@@ -11,8 +13,8 @@ import type { Recorder } from './recorder.js';
 const BATCH_SIZE = 48;
 /** A host that asks for a longer pause does not hold up the round: its URLs fail as throttled, and `retry` has them. */
 const LONGEST_PAUSE = 10 * MINUTE;
-/** RFC 9309, 2.3.1.4. */
-const ROBOTS_PATIENCE = 30 * DAY;
+/** After this long with no usable robots.txt, a site counts as having none (RFC 9309, 2.3.1.4). */
+const ROBOTS_FAILURE_LIMIT = 30 * DAY;
 
 interface Parts {
   readonly archive: ArchiveWriter;
@@ -34,16 +36,16 @@ export class Downloads {
   read = 0;
   private readonly limit: LimitFunction;
   private readonly serving = new Map<string, Promise<void>>();
-  private readonly watchers = new Map<number, (() => void)[]>();
-  private readonly longWithoutRobots = new Set<string>();
+  /** Emits a URL's id once its visit is stored. */
+  private readonly stored = new EventEmitter().setMaxListeners(0);
+  private readonly originsWithoutRobots: ReadonlySet<string>;
 
   constructor(private readonly parts: Parts) {
     const { archive, dispatcher, clock, stop } = parts;
     this.limit = pLimit(dispatcher.capacity);
-    for (const url of archive.attempts.withoutRobots(clock.now() - ROBOTS_PATIENCE)) {
-      this.longWithoutRobots.add(hostOf(url));
-    }
-    stop.signal.addEventListener('abort', () => [...this.watchers.values()].flat().forEach((wake) => wake()));
+    this.originsWithoutRobots = archive.attempts.originsWithoutRobotsSince(clock.now() - ROBOTS_FAILURE_LIMIT);
+    // No source may be left waiting for a visit that will never be made.
+    stop.signal.addEventListener('abort', () => this.stored.eventNames().forEach((id) => this.stored.emit(id)));
   }
 
   /** Starts on the URLs that are queued for a pass. */
@@ -52,23 +54,24 @@ export class Downloads {
     for (const [host, count] of this.parts.queue.hosts(pass)) this.expect(host, count);
   }
 
-  /** Queues a URL that a source has just found. Call it inside a write. */
-  add(id: number, url: string): void {
-    const host = hostOf(url);
-    if (this.parts.queue.add(id, url, host)) this.expect(host, 1);
+  /** Starts on URLs that have just been queued. */
+  add(urls: readonly StoredUrl[]): void {
+    for (const { url } of urls) this.expect(hostOf(url), 1);
   }
 
-  /** Settles once each of these URLs has had its first attempt. They go ahead of their hosts' others. */
-  async awaited(urls: readonly string[]): Promise<void> {
+  /** See `visits` in sources/source.ts. */
+  visits(urls: readonly string[]): Promise<void>[] {
     const { archive, queue, stop } = this.parts;
-    stop.signal.throwIfAborted();
-    const ids = archive.write(() =>
-      urls.flatMap((url) => archive.urls.idOf(url) ?? []).filter((id) => queue.hurry(id)),
-    );
-    const visit = (id: number): Promise<void> =>
-      new Promise((wake) => this.watchers.set(id, [...(this.watchers.get(id) ?? []), wake]));
-    await Promise.all(ids.map(visit));
-    stop.signal.throwIfAborted();
+    const hurry = (url: string): number | undefined => {
+      const id = archive.urls.idOf(url);
+      return id !== undefined && queue.hurry(id) ? id : undefined;
+    };
+    if (stop.signal.aborted) return urls.map(() => Promise.resolve());
+    return archive
+      .write(() => urls.map(hurry))
+      .map(async (id) => {
+        if (id !== undefined) await once(this.stored, String(id));
+      });
   }
 
   /** Follows the dispatcher's capacity, which changes as workers come and go. */
@@ -89,12 +92,12 @@ export class Downloads {
   private async serve(host: string): Promise<void> {
     const { queue, dispatcher, clock, stop } = this.parts;
     try {
-      // The caller's transaction may have more for this host.
+      // Lets `expect` note this promise first, since `finally` must find it there.
       await Promise.resolve();
       for (let due = queue.next(this.pass, host); due !== undefined; due = queue.next(this.pass, host)) {
         const now = clock.now();
-        const ready = dispatcher.readyAt(host);
-        const wait = Math.max(due, ready - now > LONGEST_PAUSE ? now : ready) - now;
+        const pause = dispatcher.readyAt(host) - now;
+        const wait = Math.max(due - now, pause > LONGEST_PAUSE ? 0 : pause);
         if (wait > 0) await clock.sleep(wait, stop.signal);
         await this.limit(() => this.visitBatch(host));
       }
@@ -111,7 +114,7 @@ export class Downloads {
     const queued = queue.due(this.pass, host, clock.now(), BATCH_SIZE);
     if (queued.length === 0) return;
     const outstanding = new Map(queued.map(({ id, url }) => [url, id]));
-    await dispatcher.dispatch({ host, requests: queued.map((each) => this.request(host, each)) }, (visit) => {
+    await dispatcher.dispatch({ host, requests: queued.map((each) => this.requestFor(each)) }, (visit) => {
       const id = outstanding.get(visit.url);
       // A worker may deliver twice.
       if (id === undefined) return;
@@ -120,16 +123,15 @@ export class Downloads {
       this.visited += 1;
       if (visit.verdict.outcome === 'match') this.matches += 1;
       if (visit.document) this.read += 1;
-      this.watchers.get(id)?.forEach((wake) => wake());
-      this.watchers.delete(id);
+      this.stored.emit(String(id));
     });
   }
 
-  private request(host: string, { id, url }: Queued): VisitRequest {
+  private requestFor({ id, url }: StoredUrl): VisitRequest {
     return {
       url,
       previous: this.parts.archive.attempts.previous(id),
-      robotsLongUnavailable: this.longWithoutRobots.has(host),
+      robotsLongUnavailable: this.originsWithoutRobots.size > 0 && this.originsWithoutRobots.has(new URL(url).origin),
     };
   }
 }

@@ -6,7 +6,7 @@ type Settings = Pick<TopicDefinition, 'fetch' | 'ocr' | 'render'>;
 
 interface Remedy {
   readonly advice: string;
-  /** Present where asking again is in vain until a setting has changed. */
+  /** Present where asking again is of no use until a setting has changed. */
   readonly wasApplied?: (then: Settings, now: Settings) => boolean;
 }
 
@@ -26,6 +26,6 @@ export const REMEDIES: Readonly<Record<string, Remedy>> = {
   tls: { advice: 'If a proxy inspects your traffic, name its certificate in NODE_EXTRA_CA_CERTS' },
 } satisfies Partial<Record<Reason, Remedy>>;
 
-/** The reasons that the topic has mended since a collected round began. */
-export const mendedSince = ({ topic }: Round, now: Settings): string[] =>
+/** The reasons that the topic has fixed since a live round began. */
+export const reasonsFixedSince = ({ topic }: Round, now: Settings): string[] =>
   Object.keys(REMEDIES).filter((reason) => REMEDIES[reason]?.wasApplied?.(topic as Settings, now));

@@ -1,7 +1,7 @@
-import { ArchiveWriter } from '../../archive/writer.js';
-import { ArchiveReader } from '../../archive/reader.js';
+import { withArchiveWriter } from '../../archive/writer.js';
+import { listRounds } from '../../archive/reader.js';
 import { InputError } from '../../system/errors.js';
-import { counted } from '../../system/printable.js';
+import { isOpen } from '../../model/facts.js';
 import { addressOf } from '../../sheets/address.js';
 import { faultAt, quoted } from '../../sheets/grid.js';
 import { requireSameQuery, type Topic } from '../../workspace/topic.js';
@@ -16,7 +16,7 @@ import { targetsFor, type Target } from './table-rounds.js';
 
 const PROGRESS_EVERY = 100_000;
 
-/** No row's number is kept, so the one that is contradicted is sought again. */
+/** No row's number is kept, so the one that is contradicted is looked for again. */
 function firstRowOn(tables: readonly ObservationTable[], label: string, url: string): SavedRow | undefined {
   for (const table of tables) {
     for (const row of table.rows()) if (table.labelOf(row) === label && addressOf(row.cells.url) === url) return row;
@@ -33,36 +33,39 @@ function refusal(tables: readonly ObservationTable[], row: SavedRow, target: Tar
     return faultAt(row, `${claim}, but the archive has ${quoted(known)}.`, advice);
   }
   const other = `row ${first.row}${first.sheet === row.sheet ? '' : ` of ${first.sheet}`}`;
-  return faultAt(row, `${claim}, but ${other} gives ${quoted(known)}.`, 'Mend or remove one of the two rows.');
+  return faultAt(row, `${claim}, but ${other} gives ${quoted(known)}.`, 'Correct or remove one of the two rows.');
 }
 
-/** The tables, which now tell of their progress and heed the signal as they are read. */
-function watched(tables: readonly ObservationTable[], verb: string, options: ImportOptions): ObservationTable[] {
+/** The tables, which now report their progress and obey the signal as they are read. */
+function watched(
+  tables: readonly ObservationTable[],
+  step: 'checking-rows' | 'storing-rows',
+  options: ImportOptions,
+): ObservationTable[] {
   let count = 0;
   return tables.map((table) => ({
     ...table,
     *rows(): Generator<SavedRow> {
       for (const row of table.rows()) {
         yield row;
-        if (++count % PROGRESS_EVERY > 0) continue;
+        count += 1;
+        if (count % PROGRESS_EVERY > 0) continue;
         options.signal?.throwIfAborted();
-        options.onProgress?.(`${verb} ${counted(count, 'row')}`);
+        options.onProgress?.({ step, count });
       }
     },
   }));
 }
 
 /** Stores the rounds in tables of observations: all of them or, after any fault, nothing. */
-export function importTables(
+export async function importTables(
   workspace: Workspace,
   topic: Topic,
   files: readonly string[],
   options: ImportOptions,
-): ImportResult {
+): Promise<ImportResult> {
   const dir = archiveFolder(workspace, topic.name);
-  const snapshot = new ArchiveReader(dir);
-  const before = snapshot.rounds;
-  snapshot.close();
+  const before = listRounds(dir).filter((round) => !isOpen(round));
   requireSameQuery(topic, before);
 
   const notices: string[] = [];
@@ -72,29 +75,25 @@ export function importTables(
     before.flatMap(({ searches }) => searches.map(({ source }) => source)),
   );
   const dates = new Map(before.map(({ label, date }) => [label, date]));
-  const rounds = survey(watched(tables, 'Checked', options), sources, dates, options.dates);
+  const rounds = survey(watched(tables, 'checking-rows', options), sources, dates, options.dates);
   if (rounds.length === 0) throw new InputError(`There is no row under the header of ${files.join(', ')}.`);
   notices.push(...doubtsOn(rounds, workspace.clock.now()));
 
-  const archive = ArchiveWriter.open(dir, workspace.clock);
-  try {
-    return archive.commit(() => {
+  return withArchiveWriter(dir, workspace.clock, (archive) =>
+    archive.commit(() => {
       const targets = targetsFor(workspace, topic, archive, rounds);
       const writer = new RowWriter(archive, sources);
-      for (const table of watched(tables, 'Stored', options)) {
+      for (const table of watched(tables, 'storing-rows', options)) {
         for (const row of table.rows()) {
           const target = targets.get(table.labelOf(row));
           if (!target) throw faultAt(row, 'the file changed while it was being read.', 'Import it again.');
-          const found = writer.write(target, row);
-          if (found) throw refusal(tables, row, target, found);
+          const contradiction = writer.write(target, row);
+          if (contradiction) throw refusal(tables, row, target, contradiction);
         }
       }
-      return {
-        rounds: [...targets.values()].map(({ label, date, isNew, added }) => ({ label, date, isNew, added })),
-        notices,
-      };
-    });
-  } finally {
-    archive.close();
-  }
+      for (const { round } of targets.values()) if (round.isOpen) round.close();
+      const imported = [...targets.values()].map(({ label, date, isNew, added }) => ({ label, date, isNew, added }));
+      return { rounds: imported, notices };
+    }),
+  );
 }

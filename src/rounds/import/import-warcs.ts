@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
-import { ArchiveWriter } from '../../archive/writer.js';
-import { WarcImports } from '../../archive/warc-imports.js';
+import type { RoundWriter } from '../../archive/round-writer.js';
+import { withArchiveWriter, type ArchiveWriter } from '../../archive/writer.js';
+import type { WarcImportStore } from '../../archive/stores/warc-imports.js';
 import { KEPT_OF_OVERSIZED } from '../../http/decode.js';
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
@@ -8,8 +9,8 @@ import { counted } from '../../system/printable.js';
 import { labelFor } from '../../archive/label.js';
 import { asRecorded, requireSameQuery, visitSettingsOf, type Topic } from '../../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../../workspace/workspace.js';
-import { createReplayer } from '../../visit/replayer.js';
-import { Recording, judgedInTurn } from '../replaying.js';
+import { mapInOrder } from '../../system/ordered-map.js';
+import { createStoredReplayer } from '../replaying.js';
 import { capturesIn } from './warc/captures.js';
 import { digestOfFile, type WarcFile } from './warc/files.js';
 import { Intake } from './warc/intake.js';
@@ -17,16 +18,24 @@ import { DamagedWarc, recordsOf, type ForeignRecord } from '../../http/warc/reco
 import { requireRoomFor, type ImportOptions, type ImportResult } from './imported.js';
 import { LONGEST_ROUND } from './round-dates.js';
 
-interface Job extends ImportOptions {
+/** How many URLs are judged at once, so that the extractor's processes have work. */
+const JUDGED_AT_ONCE = 4;
+/** Of a request only the method matters, and these first bytes hold it. */
+const KEPT_OF_REQUEST = 16;
+
+interface ImportTask extends ImportOptions {
   readonly workspace: Workspace;
   readonly topic: Topic;
   readonly archive: ArchiveWriter;
-  readonly imports: WarcImports;
+  readonly imports: WarcImportStore;
   readonly notices: string[];
 }
 
 /** The files that no round holds yet, by digest. */
-async function newAmong({ imports, notices, signal }: Job, files: readonly WarcFile[]): Promise<Map<string, WarcFile>> {
+async function newAmong(
+  { imports, notices, signal }: ImportTask,
+  files: readonly WarcFile[],
+): Promise<Map<string, WarcFile>> {
   const fresh = new Map<string, WarcFile>();
   for (const file of files) {
     const digest = await digestOfFile(file, signal);
@@ -38,14 +47,13 @@ async function newAmong({ imports, notices, signal }: Job, files: readonly WarcF
 }
 
 async function takeIn(
-  { topic, notices, salvage, signal, onProgress }: Job,
+  { topic, notices, salvage, signal, onProgress }: ImportTask,
   file: WarcFile,
   intake: Intake,
 ): Promise<void> {
   const { maxBytes } = visitSettingsOf(topic).fetch;
   function keep(fields: ForeignRecord['fields'], length: number): number {
-    // Of a request, only the method matters.
-    if (!/^(?:response|revisit|resource)$/i.test(fields.get('warc-type') ?? '')) return 16;
+    if (!/^(?:response|revisit|resource)$/i.test(fields.get('warc-type') ?? '')) return KEPT_OF_REQUEST;
     return length <= maxBytes ? length : Math.min(maxBytes, KEPT_OF_OVERSIZED);
   }
   let count = 0;
@@ -53,7 +61,8 @@ async function takeIn(
     for await (const capture of capturesIn(recordsOf(file.name, file.read(), keep))) {
       signal?.throwIfAborted();
       intake.add(capture);
-      if (++count % 100 === 0) onProgress?.(`Read ${counted(count, 'capture')} of ${file.name}`);
+      count += 1;
+      onProgress?.({ step: 'reading-captures', count, file: file.name });
     }
   } catch (error) {
     if (!salvage || !(error instanceof DamagedWarc)) throw error;
@@ -62,17 +71,22 @@ async function takeIn(
 }
 
 /** Judges every captured URL by the code that judges a live visit, and returns how many there were. */
-async function judgeAll(job: Job, round: number, date: number): Promise<number> {
-  const { workspace, topic, archive, imports, signal, onProgress } = job;
-  const recording = new Recording(archive.replay, (url) => archive.replay.best(url, round));
-  const replayer = createReplayer(visitSettingsOf(topic), recording.recorded, workspace);
+async function judgeAll(task: ImportTask, round: RoundWriter, date: number): Promise<number> {
+  const { workspace, topic, archive, imports, signal, onProgress } = task;
+  const { replay } = archive;
+  const replayer = createStoredReplayer(workspace, visitSettingsOf(topic), replay, (url) => replay.best(url, round.id));
+  const judged = mapInOrder(imports.captured(), JUDGED_AT_ONCE, async ({ id, url }) => ({
+    id,
+    ...(await replayer.visit(url)),
+  }));
   let count = 0;
   try {
-    for await (const [{ id }, visit] of judgedInTurn(imports.captured(), ({ url }) => replayer.visit({ url }))) {
+    for await (const { id, visit, record } of judged) {
       signal?.throwIfAborted();
-      const kept = { ...visit, at: visit.at || date, reply: undefined, others: [] };
-      archive.observations.decide(archive.attempts.add(round, id, kept, recording.recordOf(visit.reply)));
-      if (++count % 100 === 0) onProgress?.(`Judged ${counted(count, 'URL')}`);
+      // A URL with no record has no time of its own.
+      round.recordReplay(id, { ...visit, at: visit.at || date }, record);
+      count += 1;
+      onProgress?.({ step: 'judging-urls', count });
     }
   } finally {
     await replayer.close();
@@ -80,44 +94,42 @@ async function judgeAll(job: Job, round: number, date: number): Promise<number> 
   return count;
 }
 
-function noticesOn({ first, last, passedOver, orphans }: Intake): string[] {
+function noticesOn({ first, last, skipped, orphans }: Intake): string[] {
   const span = `The captures run from ${isoDay(first)} to ${isoDay(last)}, and make one round.`;
   return [
     last - first > LONGEST_ROUND && `${span} For several rounds, import each crawl by itself.`,
-    passedOver > 0 && `Left out ${counted(passedOver, 'capture')} of images, scripts, styles, media or robots.txt.`,
+    skipped > 0 && `Left out ${counted(skipped, 'capture')} of images, scripts, styles, media or robots.txt.`,
     orphans > 0 && `No imported file has the original of ${counted(orphans, 'revisit record')}. Such a URL is unknown.`,
   ].filter((notice) => notice !== false);
 }
 
-async function store(job: Job, files: readonly WarcFile[]): Promise<ImportResult> {
-  const { workspace, topic, archive, imports, notices } = job;
-  const rounds = archive.rounds.all();
+async function store(task: ImportTask, files: readonly WarcFile[]): Promise<ImportResult> {
+  const { workspace, topic, archive, imports, notices } = task;
+  const rounds = archive.rounds();
   requireSameQuery(topic, rounds);
-  const fresh = await newAmong(job, files);
+  const fresh = await newAmong(task, files);
   if (fresh.size === 0) return { rounds: [], notices };
-  // A bad label is refused before the long work.
-  labelFor(rounds, 0, job.label);
 
-  // One transaction from here on. The label and the date are known only when every record has been seen.
-  const round = archive.write(() =>
-    archive.rounds.start({ label: '', date: 0, origin: 'warc', topic: asRecorded(topic) }),
-  );
+  // One transaction from here on. The round's real date is known only when every record has been seen.
+  const now = workspace.clock.now();
+  const firstLabel = labelFor(rounds, now, task.label);
+  const round = archive.startRound({ label: firstLabel, date: now, origin: 'warc', topic: asRecorded(topic) });
   const intake = new Intake(archive, imports, round, topic.ocr !== undefined);
   for (const [digest, file] of fresh) {
-    await takeIn(job, file, intake);
-    imports.addFile(digest, basename(file.name), round);
+    await takeIn(task, file, intake);
+    imports.addFile(digest, basename(file.name), round.id);
   }
   if (intake.first === Infinity) {
     throw new InputError(`There is no capture of a web page in ${files.map(({ name }) => name).join(', ')}.`);
   }
   const date = intake.first;
-  const label = labelFor(rounds, date, job.label);
+  const label = labelFor(rounds, date, task.label);
   requireRoomFor(label, date, rounds, topic);
-  intake.resolveRevisits(archive.replay);
-  const added = await judgeAll(job, round, date);
+  intake.resolveRevisits();
+  const added = await judgeAll(task, round, date);
   archive.commit(() => {
-    imports.settle(round, label, date);
-    archive.rounds.close(round, workspace.clock.now());
+    round.redate(date, label);
+    round.close();
   });
   return { rounds: [{ label, date, isNew: true, added }], notices: [...notices, ...noticesOn(intake)] };
 }
@@ -129,13 +141,7 @@ export async function importWarcs(
   files: readonly WarcFile[],
   options: ImportOptions,
 ): Promise<ImportResult> {
-  const archive = ArchiveWriter.open(archiveFolder(workspace, topic.name), workspace.clock);
-  try {
-    return await store(
-      { ...options, workspace, topic, archive, imports: new WarcImports(archive.db), notices: [] },
-      files,
-    );
-  } finally {
-    archive.close();
-  }
+  return withArchiveWriter(archiveFolder(workspace, topic.name), workspace.clock, (archive) =>
+    store({ ...options, workspace, topic, archive, imports: archive.beginWarcImport(), notices: [] }, files),
+  );
 }

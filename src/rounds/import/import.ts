@@ -1,3 +1,7 @@
+// `import` adds rounds that were made elsewhere. Either kind is stored whole or not at all.
+//   import-tables.ts  reads tables twice: survey.ts checks every row and dates the rounds, and then table-rounds.ts
+//                     starts the rounds and row-writer.ts stores the rows.
+//   import-warcs.ts   copies another tool's captures into our evidence (warc/), and then judges each URL.
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { requireTools } from '../../visit/tools.js';
@@ -7,7 +11,7 @@ import type { Workspace } from '../../workspace/workspace.js';
 import { warcFilesIn, type WarcFile } from './warc/files.js';
 import type { ImportOptions, ImportResult } from './imported.js';
 
-/** A folder stands for the web archives in it, since a crawl may have thousands and Windows expands no `*`. */
+/** A folder stands for the WARC and WACZ files in it, since a crawl may have thousands and Windows expands no `*`. */
 function filesAt(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
   const names = readdirSync(path).filter((name) => /^[^.].*\.(?:warc(?:\.gz)?|wacz)$/i.test(name));

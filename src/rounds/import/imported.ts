@@ -1,8 +1,13 @@
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
-import type { Round } from '../../model/facts.js';
+import { isOpen, type Round } from '../../model/facts.js';
 import type { DateOrder } from '../../sheets/date-order.js';
 import type { Topic } from '../../workspace/topic.js';
+
+/** How far a step of an import has come. */
+export type ImportProgress =
+  | { readonly step: 'checking-rows' | 'storing-rows' | 'judging-urls'; readonly count: number }
+  | { readonly step: 'reading-captures'; readonly count: number; readonly file: string };
 
 export interface ImportOptions {
   /** The label of the one round that the files hold. */
@@ -12,8 +17,7 @@ export interface ImportOptions {
   /** Take the records of a damaged WARC file that come before the damage. */
   readonly salvage?: boolean;
   readonly signal?: AbortSignal;
-  /** Told now and then what is being done, in words for people. */
-  readonly onProgress?: (text: string) => void;
+  readonly onProgress?: (progress: ImportProgress) => void;
 }
 
 export interface ImportedRound {
@@ -26,13 +30,13 @@ export interface ImportedRound {
 
 export interface ImportResult {
   readonly rounds: readonly ImportedRound[];
-  /** What was passed over or assumed, in sentences for people. */
+  /** What was skipped or assumed, in sentences for people. */
   readonly notices: readonly string[];
 }
 
 /** An open round must stay the last one, and only its own run may write to it. */
 export function requireRoomFor(label: string, date: number, rounds: readonly Round[], topic: Topic): void {
-  const open = rounds.find(({ closedAt }) => closedAt === undefined);
+  const open = rounds.find(isOpen);
   if (!open || (open.label !== label && date < open.date)) return;
   const clash = open.label === label ? 'cannot be imported into' : `"${label}" (${isoDay(date)}) would come after it`;
   throw new InputError(

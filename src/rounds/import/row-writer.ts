@@ -1,5 +1,5 @@
 import type { ArchiveWriter } from '../../archive/writer.js';
-import { TableImports, type ImportedObservation } from '../../archive/table-imports.js';
+import type { ObservationRow } from '../../archive/stores/observations.js';
 import { factsIn, type RowFacts, type SavedRow } from './observation-row.js';
 import type { SourceNames } from './source-names.js';
 import type { Target } from './table-rounds.js';
@@ -16,16 +16,15 @@ const union = (a: readonly number[], b: readonly number[]): number[] => [...new 
 
 /** Stores rows. Two that agree on one URL and round make one observation, with the sources of both. */
 export class RowWriter {
-  private readonly imports: TableImports;
   private readonly sourceIds = new Map<string, number>();
+  /** The last row's URL. A table often has one URL's rows together. */
   private last = { url: '', id: 0 };
 
   constructor(
     private readonly archive: ArchiveWriter,
     private readonly sources: SourceNames,
   ) {
-    this.imports = new TableImports(archive.db);
-    for (const [id, name] of archive.rounds.sourceNames()) this.sourceIds.set(name, id);
+    for (const [id, name] of archive.sourceNames()) this.sourceIds.set(name, id);
   }
 
   /** Returns the contradiction, if the row could not be stored. */
@@ -35,7 +34,7 @@ export class RowWriter {
     const { urls } = this.archive;
     if (this.last.url !== url) this.last = { url, id: urls.add(url) };
     const { id } = this.last;
-    const given: ImportedObservation = {
+    const given: ObservationRow = {
       outcome,
       reason,
       type,
@@ -47,11 +46,11 @@ export class RowWriter {
 
     // An export has such a row for a URL that matched earlier, even where nothing was stored.
     const saysNothing = !target.isNew && reason === 'not-checked' && given.sources.length === 0;
-    if (!target.isSealed && !saysNothing && this.imports.add(target.id, id, given)) {
+    if (!target.isSealed && !saysNothing && target.round.recordRow(id, given)) {
       target.added += 1;
       return undefined;
     }
-    const known = this.imports.stored(target.id, id);
+    const known = target.round.storedRow(id);
     if (!known) return saysNothing ? undefined : { url, column: 'outcome', given: outcome, known: 'none' };
     return this.contradiction(facts, given, known) ?? this.merge(target, row, given, known);
   }
@@ -62,12 +61,13 @@ export class RowWriter {
 
   private contradiction(
     { url, finalUrl }: RowFacts,
-    given: ImportedObservation,
-    known: ImportedObservation,
+    given: ObservationRow,
+    known: ObservationRow,
   ): Contradiction | undefined {
     for (const column of ['outcome', 'reason', 'type'] as const) {
-      const [a, b] = [given[column], known[column]];
-      if (a !== null && b !== null && a !== b) return { url, column, given: a, known: b };
+      const inRow = given[column];
+      const stored = known[column];
+      if (inRow !== null && stored !== null && inRow !== stored) return { url, column, given: inRow, known: stored };
     }
     if (finalUrl === undefined || known.final === null || known.final === given.final) return undefined;
     return { url, column: 'finalUrl', given: finalUrl, known: this.archive.urls.url(known.final) };
@@ -76,8 +76,8 @@ export class RowWriter {
   private merge(
     target: Target,
     row: SavedRow,
-    given: ImportedObservation,
-    known: ImportedObservation,
+    given: ObservationRow,
+    known: ObservationRow,
   ): Contradiction | undefined {
     const sources = union(known.sources, given.sources);
     if (target.isSealed) {
@@ -85,7 +85,7 @@ export class RowWriter {
       const names = [...this.sourceIds].flatMap(([name, id]) => (known.sources.includes(id) ? name : []));
       return { url: this.last.url, column: 'sources', given: row.cells.sources, known: names.join(' ') || 'none' };
     }
-    const merged: ImportedObservation = {
+    const merged: ObservationRow = {
       ...known,
       reason: known.reason ?? given.reason,
       type: known.type ?? given.type,
@@ -96,7 +96,7 @@ export class RowWriter {
       canonical: known.canonical ?? (target.isNew ? given.canonical : null),
     };
     if (JSON.stringify(merged) === JSON.stringify(known)) return undefined;
-    this.imports.replace(target.id, this.last.id, merged);
+    target.round.replaceRow(this.last.id, merged);
     if (!target.isNew) target.added += 1;
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { ArchiveWriter } from '../../archive/writer.js';
+import type { RoundWriter } from '../../archive/round-writer.js';
 import { isoDay } from '../../system/clock.js';
-import type { Round } from '../../model/facts.js';
+import { hasEvidence, isOpen, type Round } from '../../model/facts.js';
 import type { SourceProfile } from '../../model/search.js';
 import { faultAt } from '../../sheets/grid.js';
 import { createSource } from '../../sources/catalog.js';
@@ -12,7 +13,7 @@ import type { DatedRound } from './survey.js';
 
 /** A round that rows are being imported into. */
 export interface Target {
-  readonly id: number;
+  readonly round: RoundWriter;
   readonly label: string;
   readonly date: number;
   readonly isNew: boolean;
@@ -35,7 +36,9 @@ function requireAgreement(round: DatedRound, stored: Round): void {
   }
   for (const name of asked) {
     const search = stored.searches.find(({ source }) => source === name);
-    if (search ? !(search.finished && unfinished.has(name)) : stored.origin === 'table') continue;
+    // A table may add a source only to a round that itself came from a table.
+    const isContradicted = search ? search.finished && unfinished.has(name) : hasEvidence(stored);
+    if (!isContradicted) continue;
     const fact = search ? `${name} was searched to its end` : `${name} was not asked`;
     throw faultAt(place, `the round "${label}" is already stored, and in it ${fact}.`, advice);
   }
@@ -49,25 +52,27 @@ export function targetsFor(
   rounds: readonly DatedRound[],
 ): Map<string, Target> {
   const asked = new Set(rounds.flatMap((round) => [...round.asked]));
-  for (const { name, formerNames } of topic.sources) if (asked.has(name)) archive.rounds.source(name, formerNames);
+  for (const { name, formerNames } of topic.sources) if (asked.has(name)) archive.sourceId(name, formerNames);
   const profiles = new Map([...asked].map((name) => [name, profileOf(workspace, topic, name)]));
-  const all = archive.rounds.all();
+  const all = archive.rounds();
   const byLabel = new Map(all.map((round) => [round.label, round]));
 
   function targetFor(round: DatedRound): Target {
     const { label, unfinished } = round;
     const stored = byLabel.get(label);
     const date = stored?.date ?? round.date;
-    if (stored?.closedAt === undefined) requireRoomFor(label, date, all, topic);
+    if (!stored || isOpen(stored)) requireRoomFor(label, date, all, topic);
     if (stored) requireAgreement(round, stored);
-    const id = stored?.id ?? archive.rounds.start({ label, date, origin: 'table', topic: asRecorded(topic) });
-    if (!stored) archive.rounds.close(id, workspace.clock.now());
+    const writer = stored
+      ? archive.continueRound(stored)
+      : archive.startRound({ label, date, origin: 'table', topic: asRecorded(topic) });
     for (const [source, profile] of profiles) {
       if (!round.asked.has(source) || stored?.searches.some((search) => search.source === source)) continue;
       const problem = unfinished.has(source) ? 'The imported table says that it was unfinished.' : undefined;
-      archive.rounds.saveSearch(id, { source, profile, finished: !problem, problem, requests: 0 });
+      writer.saveSearch({ source, profile, finished: !problem, problem, requests: 0 });
     }
-    return { id, label, date, isNew: !stored, isSealed: stored !== undefined && stored.origin !== 'table', added: 0 };
+    const isSealed = stored !== undefined && hasEvidence(stored);
+    return { round: writer, label, date, isNew: !stored, isSealed, added: 0 };
   }
 
   return new Map(rounds.map((round) => [round.label, targetFor(round)]));

@@ -1,20 +1,21 @@
-import { existsSync, renameSync, rmSync } from 'node:fs';
-import { ArchiveWriter } from '../../archive/writer.js';
-import { copyArchive } from '../../archive/copy.js';
-import { Rejudgings, adoptQuery } from '../../archive/rejudgings.js';
+// `rejudge` reads a topic's stored replies again with today's readers (new-verdicts.ts). It then only reports what
+// differs, or stores it as a rejudging that a view can undo, or makes a new topic for another query from a copy.
+import { existsSync } from 'node:fs';
 import { ArchiveReader } from '../../archive/reader.js';
+import type { RoundWriter } from '../../archive/round-writer.js';
+import { withArchiveWriter } from '../../archive/writer.js';
+import { withDraft } from '../../system/atomic-file.js';
 import { requireTools } from '../../visit/tools.js';
 import { InputError } from '../../system/errors.js';
-import type { Round } from '../../model/facts.js';
+import { hasEvidence, isOpen, type Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
-import { counted } from '../../system/printable.js';
 import type { MatchMode } from '../../model/visit.js';
 import { validated } from '../../workspace/faults.js';
 import { topicSchema } from '../../workspace/schema.js';
 import { readTopic, readWrittenTopic, writeTopic } from '../../workspace/topic-file.js';
 import { requireSameQuery, visitSettingsOf, type Topic } from '../../workspace/topic.js';
 import { archiveFolder, topicFile, type Workspace } from '../../workspace/workspace.js';
-import { secondReadings, type Evidence, type SecondReading } from './second-reading.js';
+import { newVerdicts, type NewVerdict, type StoredReplies } from './new-verdicts.js';
 
 /** A verdict that differs from the recorded one. */
 export interface VerdictChange {
@@ -26,8 +27,15 @@ export interface VerdictChange {
   readonly reason: string | null;
 }
 
+export interface RejudgeProgress {
+  /** How many replies have been read so far. */
+  readonly read: number;
+  /** The label of the round that is being read. */
+  readonly round: string;
+}
+
 export interface RejudgeOptions {
-  /** Stores the changes. Without this or `into`, they are only told. */
+  /** Stores the changes. Without this or `into`, they are only reported. */
   readonly apply?: boolean;
   /** The name of a topic to make from the evidence. The old one stays as it is. */
   readonly into?: string;
@@ -35,7 +43,7 @@ export interface RejudgeOptions {
   readonly match?: MatchMode;
   readonly signal?: AbortSignal;
   readonly onChange?: (change: VerdictChange) => void;
-  readonly onProgress?: (text: string) => void;
+  readonly onProgress?: (progress: RejudgeProgress) => void;
 }
 
 export interface RejudgeResult {
@@ -50,84 +58,83 @@ export interface RejudgeResult {
   readonly rejudging?: number;
 }
 
-interface Job extends RejudgeOptions {
+interface RejudgeTask extends RejudgeOptions {
   readonly workspace: Workspace;
   /** With the query that is to be tested. */
   readonly topic: Topic;
 }
 
 async function readAgain(
-  { workspace, topic, signal, onChange, onProgress }: Job,
-  evidence: Evidence,
+  { workspace, topic, signal, onChange, onProgress }: RejudgeTask,
+  archive: StoredReplies,
   rounds: readonly Round[],
-  store?: (round: number, reading: SecondReading) => void,
+  storeIn?: (round: Round) => (change: NewVerdict) => void,
 ): Promise<RejudgeResult> {
   const counts = { read: 0, verdicts: 0, readings: 0 };
-  for (const round of rounds.filter(({ origin }) => origin !== 'table')) {
-    for await (const reading of secondReadings(evidence, round, visitSettingsOf(topic), workspace)) {
+  for (const round of rounds.filter(hasEvidence)) {
+    const store = storeIn?.(round);
+    for await (const change of newVerdicts(workspace, visitSettingsOf(topic), archive, round)) {
       signal?.throwIfAborted();
-      if (++counts.read % 100 === 0)
-        onProgress?.(`Read ${counted(counts.read, 'reply', 'replies')}, in round ${round.label}`);
-      const { was, verdict, verdictChanged, readingChanged } = reading;
-      if (!verdictChanged && !readingChanged) continue;
+      counts.read += 1;
+      onProgress?.({ read: counts.read, round: round.label });
+      const { was, verdict, verdictChanged, documentChanged } = change;
+      if (!verdictChanged && !documentChanged) continue;
       counts[verdictChanged ? 'verdicts' : 'readings'] += 1;
-      store?.(round.id, reading);
+      store?.(change);
       if (!verdictChanged) continue;
       const before = { round: round.label, url: was.url, wasOutcome: was.outcome, wasReason: was.reason ?? null };
       onChange?.({ ...before, outcome: verdict.outcome, reason: verdict.reason ?? null });
     }
   }
-  return { ...counts, withoutEvidence: rounds.flatMap(({ origin, label }) => (origin === 'table' ? label : [])) };
+  const withoutEvidence = rounds.filter((round) => !hasEvidence(round)).map(({ label }) => label);
+  return { ...counts, withoutEvidence };
+}
+
+/** Returns the id of the attempt that now gives the outcome. It keeps the time of the one that it replaces. */
+function record(round: RoundWriter, { was, verdict, replayed }: NewVerdict): number {
+  if (!replayed) return round.recordVerdict(was.attempt, verdict);
+  return round.recordReplay(was.id, { ...replayed.visit, at: was.at }, replayed.record);
 }
 
 /** Stores every change in one transaction. A new topic has no published past, so its changes are not logged. */
-async function rewrite(job: Job, dir: string): Promise<RejudgeResult> {
-  const { workspace, topic, into } = job;
-  const archive = ArchiveWriter.open(dir, workspace.clock);
-  try {
-    const { db, replay } = archive;
-    const rejudgings = new Rejudgings(db);
-    const rounds = archive.rounds.all();
-    const open = rounds.find(({ closedAt }) => closedAt === undefined);
-    if (open)
+function rewrite(task: RejudgeTask, dir: string): Promise<RejudgeResult> {
+  const { workspace, topic, into } = task;
+  return withArchiveWriter(dir, workspace.clock, async (archive) => {
+    const rounds = archive.rounds();
+    const open = rounds.find(isOpen);
+    if (open) {
       throw new InputError(`The round "${open.label}" is unfinished.`, `Run "topictrail run ${topic.name}" first.`);
-    if (into !== undefined) archive.write(() => adoptQuery(db, topic.query, topic.match));
+    }
+    if (into !== undefined) archive.adoptQuery(topic.query, topic.match);
     let rejudging: number | undefined;
-    const result = await readAgain(job, { db, replay, rejudgings }, rounds, (round, { was, verdict, visit, record }) =>
-      archive.write(() => {
-        const attempt = visit
-          ? archive.attempts.add(round, was.id, { ...visit, at: was.at, reply: undefined, others: [] }, record)
-          : rejudgings.restate(was.attempt, verdict);
-        archive.observations.decide(attempt);
-        if (into === undefined)
-          rejudgings.revise((rejudging ??= rejudgings.start(workspace.clock.now())), round, was, attempt);
-      }),
-    );
+    const result = await readAgain(task, archive, rounds, (round) => {
+      const writer = archive.continueRound(round);
+      return (change) => {
+        const attempt = record(writer, change);
+        if (into !== undefined) return;
+        rejudging ??= archive.startRejudging();
+        writer.recordRevision(rejudging, change.was, attempt);
+      };
+    });
     archive.commit();
     return { ...result, rejudging };
-  } finally {
-    archive.close();
-  }
+  });
 }
 
-async function derive(job: Job, snapshot: ArchiveReader, into: string): Promise<RejudgeResult> {
-  const { workspace, topic } = job;
+async function makeNewTopic(task: RejudgeTask, archive: ArchiveReader, into: string): Promise<RejudgeResult> {
+  const { workspace, topic } = task;
   const dir = archiveFolder(workspace, into);
   if (existsSync(dir) || existsSync(topicFile(workspace, into))) {
     throw new InputError(`There is already a topic or an archive "${into}".`, 'Give --into a new name.');
   }
   // Without its schedule, the new topic spends nothing on searches until its owner wants it to.
   const { schedule: _schedule, ...written } = readWrittenTopic(workspace, topic.name).written;
-  const draft = `${dir}.${process.pid}.part`;
-  try {
-    await copyArchive(snapshot, draft, job.signal);
-    const result = await rewrite(job, draft);
-    renameSync(draft, dir);
-    writeTopic(workspace, into, { ...written, query: topic.query, match: topic.match });
-    return result;
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  const result = await withDraft(dir, async (draft) => {
+    await archive.copyTo(draft, task.signal);
+    return rewrite(task, draft);
+  });
+  writeTopic(workspace, into, { ...written, query: topic.query, match: topic.match });
+  return result;
 }
 
 /** Reads a topic's evidence again with today's readers. It uses no network. */
@@ -145,15 +152,15 @@ export async function rejudge(
   }
   await requireTools({ ocr: topic.ocr }, workspace.env);
 
-  const job = { ...options, workspace, topic };
-  const snapshot = new ArchiveReader(archiveFolder(workspace, name));
+  const task = { ...options, workspace, topic };
+  const archive = new ArchiveReader(archiveFolder(workspace, name));
   try {
-    const { db, replay, rounds, dir } = snapshot;
+    const { rounds, dir } = archive;
     if (rounds.length === 0) throw new InputError(`"${name}" has no finished round.`, `Run "topictrail run ${name}".`);
-    if (into !== undefined) return await derive(job, snapshot, into);
+    if (into !== undefined) return await makeNewTopic(task, archive, into);
     if (!isNewQuery) requireSameQuery(topic, rounds);
-    return await (apply ? rewrite(job, dir) : readAgain(job, { db, replay, rejudgings: new Rejudgings(db) }, rounds));
+    return await (apply ? rewrite(task, dir) : readAgain(task, archive, rounds));
   } finally {
-    snapshot.close();
+    archive.close();
   }
 }

@@ -1,4 +1,3 @@
-import { depthOfLevel } from '../../../model/crawl-depth.js';
 import { capabilitiesOf } from '../../../model/search.js';
 import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
@@ -17,7 +16,7 @@ export function crawlDepthIn(study: Study): CrawlDepth {
   const depths = new Map<string, number>();
   for (const { id } of crawls.length > 0 ? rounds : []) {
     const chunks = [...facts.chunks(id)].filter(({ source }) => crawls.includes(source));
-    const levels = new Map(chunks.map((chunk) => [chunk.id, depthOfLevel(chunk.query)]));
+    const levels = new Map(chunks.map((chunk) => [chunk.id, chunk.crawlDepth]));
     for (const { chunk, url } of facts.retrievals(id)) {
       const depth = levels.get(chunk);
       if (depth !== undefined && depth < (depths.get(url) ?? Infinity)) depths.set(url, depth);

@@ -1,6 +1,6 @@
 import type { ArchiveWriter } from '../../../archive/writer.js';
-import type { Replay } from '../../../archive/replay.js';
-import type { WarcImports } from '../../../archive/warc-imports.js';
+import type { RoundWriter } from '../../../archive/round-writer.js';
+import type { WarcImportStore } from '../../../archive/stores/warc-imports.js';
 import { bufferOf, headerOf } from '../../../http/headers.js';
 import type { HttpExchange } from '../../../model/http.js';
 import type { Capture } from './captures.js';
@@ -14,20 +14,20 @@ export class Intake {
   first = Infinity;
   last = -Infinity;
   /** Captures of images, scripts and the like. */
-  passedOver = 0;
+  skipped = 0;
   /** Revisits whose original is in no imported file. */
   orphans = 0;
 
   constructor(
     private readonly archive: ArchiveWriter,
-    private readonly imports: WarcImports,
-    private readonly round: number,
+    private readonly imports: WarcImportStore,
+    private readonly round: RoundWriter,
     private readonly readsImages: boolean,
   ) {}
 
   add({ exchange, isRevisit, names }: Capture): void {
     if (!this.isDocument(exchange)) {
-      this.passedOver += 1;
+      this.skipped += 1;
       return;
     }
     const { url, at, status, head } = exchange;
@@ -35,20 +35,20 @@ export class Intake {
     this.imports.capture(this.archive.urls.add(url));
     if (isRevisit)
       return this.imports.postpone({ url, at, status, head: bufferOf(head), names: JSON.stringify(names) });
-    const record = this.archive.evidence.keep(this.round, exchange);
+    const record = this.round.keep(exchange);
     if (status !== 304) this.imports.name(record, names);
   }
 
   /** Gives each revisit its original's body. One that has none is left without a record, and so stays unknown. */
-  resolveRevisits(replay: Replay): void {
+  resolveRevisits(): void {
     for (const { url, at, status, head, names } of this.imports.postponed()) {
       const record = this.imports.named(JSON.parse(names) as string[]);
       const nothing = new Uint8Array();
       // A redirect or an error needs no body.
       const bare = status >= 300 && status !== 304 ? { status, head, body: nothing, request: nothing } : undefined;
-      const original = record === undefined ? bare : replay.exchange(record);
+      const original = record === undefined ? bare : this.archive.replay.exchange(record);
       const ownHead = status === 0 || status === 304 ? {} : { status, head };
-      if (original) this.archive.evidence.keep(this.round, { ...original, ...ownHead, url, at });
+      if (original) this.round.keep({ ...original, ...ownHead, url, at });
       else this.orphans += 1;
     }
   }

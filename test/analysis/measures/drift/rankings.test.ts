@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { Study } from '../../../../src/analysis/study.js';
 import { ArchiveWriter } from '../../../../src/archive/writer.js';
-import { ArchivedSearchLog } from '../../../../src/archive/search-log.js';
 import { ArchiveReader } from '../../../../src/archive/reader.js';
 import { systemClock } from '../../../../src/system/clock.js';
 import { rowsOf, writeRounds } from '../../../support/archive.js';
@@ -19,19 +18,16 @@ function studyWith(chunks: [number, string, string, string, string][]) {
   writeRounds(dir, rounds);
   const archive = ArchiveWriter.open(dir, systemClock);
   for (const [round, source, purpose, query, letters] of chunks) {
-    const log = new ArchivedSearchLog(archive, round, archive.rounds.source(source), systemClock, {
-      found() {},
-      requested() {},
-    });
+    const log = archive.continueRound(archive.rounds()[round - 1]!).chunksOf(source);
     const retrievals = letters
       .split('')
       .flatMap((letter, place) => (letter === '.' ? [] : { rank: place + 1, url: urlOf(letter) }));
-    log.record(log.open({ purpose, query }), { retrievals });
+    archive.commit(() => log.record(log.open({ purpose, query }), { retrievals }));
   }
   archive.close();
-  const snapshot = new ArchiveReader(dir);
-  onTestFinished(() => snapshot.close());
-  return new Study(snapshot);
+  const reader = new ArchiveReader(dir);
+  onTestFinished(() => reader.close());
+  return new Study(reader);
 }
 
 test('rankings of the unsplit query are compared by page, and only where the query was the same', async () => {

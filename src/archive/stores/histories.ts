@@ -1,6 +1,6 @@
-import type { DocumentType } from '../model/document.js';
-import type { History, Observation, Round } from '../model/facts.js';
-import type { Outcome } from '../model/outcome.js';
+import type { DocumentType } from '../../model/document.js';
+import type { History, Observation, Round } from '../../model/facts.js';
+import type { Outcome } from '../../model/outcome.js';
 
 type Id = number | null;
 type Packed = [number, Outcome, string | null, DocumentType | null, string, string | null, Id, Id, Id, Id];
@@ -17,7 +17,7 @@ export function historyUnpacker(
   const places = new Map(rounds.map(({ id }, place) => [id, place]));
   const lists = new Map<string, readonly string[]>();
 
-  function named(ids: string): readonly string[] {
+  function namesOf(ids: string): readonly string[] {
     let names = lists.get(ids);
     if (!names) {
       names = (JSON.parse(ids) as number[]).sort((a, b) => a - b).map((id) => sourceNames.get(id) ?? '');
@@ -35,8 +35,8 @@ export function historyUnpacker(
         outcome: row[1],
         reason: row[2] ?? undefined,
         type: row[3] ?? undefined,
-        sources: named(row[4]),
-        settled: row[5] === null ? undefined : named(row[5]),
+        sources: namesOf(row[4]),
+        settled: row[5] === null ? undefined : namesOf(row[5]),
         final: row[6] ?? undefined,
         canonical: row[7] ?? undefined,
         document: row[8] ?? undefined,

@@ -1,14 +1,15 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import type { Clock } from '../system/clock.js';
-import { syncFolder } from '../system/atomic-file.js';
-import { VERSION } from '../system/version.js';
-import type { Database } from './database.js';
-import { newRecordId, packRecord } from '../http/warc/record.js';
+import type { Clock } from '../../system/clock.js';
+import { syncFolder } from '../../system/atomic-file.js';
+import { VERSION } from '../../system/version.js';
+import type { Connection } from '../connection.js';
+import { sizeOf } from '../database.js';
+import { newRecordId, packRecord } from '../../http/warc/record.js';
 
 /** The size at which the WARC standard suggests starting another file. */
-const FILE_LIMIT = 1e9;
-/** A file bears this suffix until its first commit. */
+const MAX_FILE_BYTES = 1e9;
+/** A file has this suffix until its first commit. It is no `Draft`, since it goes on growing under its final name. */
 const DRAFT = '.part';
 
 interface OpenFile {
@@ -20,18 +21,18 @@ interface OpenFile {
 }
 
 /** Appends to an archive's WARC files. The database holds each file's committed length, and no more is trusted. */
-export class WarcWriter {
+export class WarcFiles {
   private files: OpenFile[] = [];
 
   constructor(
     private readonly folder: string,
-    private readonly db: Database,
+    private readonly db: Connection,
     private readonly clock: Clock,
   ) {}
 
   append(bytes: Buffer): { file: number; offset: number } {
     const last = this.files.at(-1);
-    const file = last && last.length < FILE_LIMIT ? last : this.startFile();
+    const file = last && last.length < MAX_FILE_BYTES ? last : this.startFile();
     const offset = file.length;
     this.write(file, bytes);
     return { file: file.id, offset };
@@ -51,9 +52,10 @@ export class WarcWriter {
         fs.renameSync(file.path + DRAFT, file.path);
         syncFolder(this.folder);
       }
-      this.db.prepare('UPDATE warc_files SET length = ? WHERE id = ?').run(file.length, file.id);
+      this.db.run('UPDATE warc_files SET length = ? WHERE id = ?', file.length, file.id);
       file.synced = file.length;
     }
+    // Only the last file is still appended to.
     for (const { descriptor } of this.files.splice(0, this.files.length - 1)) fs.closeSync(descriptor);
   }
 
@@ -62,10 +64,10 @@ export class WarcWriter {
     for (const { descriptor } of this.files.splice(0)) fs.closeSync(descriptor);
     if (!fs.existsSync(this.folder)) return;
     for (const name of fs.readdirSync(this.folder)) if (name.endsWith(DRAFT)) fs.rmSync(join(this.folder, name));
-    const committed = this.db.prepare<[], { name: string; length: number }>('SELECT name, length FROM warc_files');
-    for (const { name, length } of committed.all()) {
+    const committed = this.db.rows<{ name: string; length: number }>('SELECT name, length FROM warc_files');
+    for (const { name, length } of committed) {
       const path = join(this.folder, name);
-      if ((fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0) > length) fs.truncateSync(path, length);
+      if (sizeOf(path) > length) fs.truncateSync(path, length);
     }
   }
 
@@ -76,9 +78,9 @@ export class WarcWriter {
 
   private startFile(): OpenFile {
     const date = new Date(this.clock.now()).toISOString();
-    const id = this.db.prepare('SELECT coalesce(max(id), 0) + 1 FROM warc_files').pluck().get() as number;
+    const id = this.db.value('SELECT coalesce(max(id), 0) + 1 FROM warc_files') as number;
     const name = `${date.replace(/\D/g, '')}-${String(id).padStart(5, '0')}.warc.gz`;
-    this.db.prepare('INSERT INTO warc_files VALUES (?, ?, 0)').run(id, name);
+    this.db.run('INSERT INTO warc_files (id, name, length) VALUES (?, ?, 0)', id, name);
     fs.mkdirSync(this.folder, { recursive: true });
     const path = join(this.folder, name);
     const file = { id, path, descriptor: fs.openSync(path + DRAFT, 'wx'), length: 0, synced: 0 };

@@ -1,0 +1,126 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { RunError, errorMessage } from '../../system/errors.js';
+import type { HttpExchange } from '../../model/http.js';
+import type { Connection } from '../connection.js';
+import { splitMessage, unpackRecords, type WarcRecord } from '../../http/warc/record.js';
+
+/** A reply's record as it lies in its file: one gzip member. */
+export interface PackedRecord {
+  readonly url: string;
+  readonly at: number;
+  readonly status: number;
+  readonly digest: string;
+  readonly isRevisit: boolean;
+  readonly bytes: Buffer;
+}
+
+interface RecordRow extends Omit<PackedRecord, 'bytes' | 'isRevisit'> {
+  readonly name: string;
+  readonly offset: number;
+  readonly length: number;
+  readonly original: number | null;
+}
+
+const RECORDS = `
+  SELECT u.url, r.at, r.status, r.digest, f.name, r.offset, r.length, r.original
+  FROM records r JOIN urls u ON u.id = r.url JOIN warc_files f ON f.id = r.file`;
+const BY_ID = `${RECORDS} WHERE r.id = ?`;
+const IN_ROUND = `${RECORDS} WHERE r.round = ? AND r.chunk IS NULL ORDER BY r.id`;
+const ORIGINALS_ELSEWHERE = `${RECORDS}
+  WHERE r.round NOT IN (SELECT value FROM json_each(:rounds))
+    AND r.id IN (SELECT original FROM records WHERE round IN (SELECT value FROM json_each(:rounds))) ORDER BY r.id`;
+
+const OF_URL_IN_ROUND = 'SELECT r.id FROM records r JOIN urls u ON u.id = r.url WHERE u.url = ? AND r.round = ?';
+const LAST = `${OF_URL_IN_ROUND} ORDER BY r.id DESC LIMIT 1`;
+const NEAREST = `${OF_URL_IN_ROUND} AND chunk IS NULL ORDER BY r.id > ?, abs(r.id - ?) LIMIT 1`;
+const BEST = `${OF_URL_IN_ROUND} AND chunk IS NULL
+  ORDER BY status = 200 OR (status = 304 AND original IS NOT NULL) DESC, status NOT IN (206, 304) DESC,
+    at DESC, r.id DESC LIMIT 1`;
+
+const RESTORE_ADVICE = 'Run "topictrail verify", and restore the file from a backup.';
+
+function readBytes(path: string, offset: number, length: number): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const bytes = Buffer.allocUnsafe(length);
+    if (readSync(file, bytes, 0, length, offset) < length) throw new Error('the file ends early');
+    return bytes;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The records in a stretch of a WARC file that starts and ends between gzip members. */
+export const readRecords = (path: string, offset: number, length: number): WarcRecord[] => [
+  ...unpackRecords(gunzipSync(readBytes(path, offset, length))),
+];
+
+/** Reads kept replies back from the WARC files. */
+export class RecordReader {
+  constructor(
+    private readonly db: Connection,
+    private readonly pathOf: (fileName: string) => string,
+  ) {}
+
+  /** A record's reply, without its request. A revisit gets its original's body, and a 304 its head too. */
+  exchange(record: number): HttpExchange {
+    const row = this.db.row(BY_ID, record) as RecordRow;
+    const { url, at, status, original } = row;
+    const [kept] = this.read(row, readRecords) as [WarcRecord];
+    const own: HttpExchange = {
+      url,
+      at,
+      status,
+      request: new Uint8Array(),
+      address: kept.fields['WARC-IP-Address'],
+      truncated: kept.fields['WARC-Truncated'] as HttpExchange['truncated'],
+      ...splitMessage(kept.block),
+    };
+    if (original === null) return own;
+    const first = this.exchange(original);
+    return status === 304 ? { ...first, at } : { ...own, body: first.body };
+  }
+
+  /** The last reply that a URL gave in a round. */
+  last(url: string, round: number): HttpExchange | undefined {
+    const record = this.db.value<number>(LAST, url, round);
+    return record ? this.exchange(record) : undefined;
+  }
+
+  /** The record that speaks for a URL in a round: its last reply, unless an earlier one gave the document. */
+  best(url: string, round: number): number | undefined {
+    return this.db.value(BEST, url, round);
+  }
+
+  /** The record that a URL gave on the way to another. A visit's other replies are kept just before its last one. */
+  nearest(url: string, round: number, record: number): number | undefined {
+    return this.db.value(NEAREST, url, round, record, record);
+  }
+
+  /** What sites replied in a round. Requests and the engines' replies are left out. */
+  *packedIn(round: number): Generator<PackedRecord> {
+    for (const row of this.db.eachRow<RecordRow>(IN_ROUND, round)) yield this.packed(row);
+  }
+
+  /** The records of other rounds that the revisits in these rounds refer to. */
+  *packedOriginalsFor(rounds: readonly number[]): Generator<PackedRecord> {
+    const rows = this.db.eachRow<RecordRow>(ORIGINALS_ELSEWHERE, { rounds: JSON.stringify(rounds) });
+    for (const row of rows) yield this.packed(row);
+  }
+
+  private packed(row: RecordRow): PackedRecord {
+    const { url, at, status, digest, original } = row;
+    return { url, at, status, digest, isRevisit: original !== null, bytes: this.read(row, readBytes) };
+  }
+
+  private read<T>({ name, offset, length }: RecordRow, how: (path: string, offset: number, length: number) => T): T {
+    const path = this.pathOf(name);
+    try {
+      return how(path, offset, length);
+    } catch (error) {
+      const message = `The record at byte ${offset} of ${path} cannot be read: ${errorMessage(error)}.`;
+      throw new RunError(message, RESTORE_ADVICE, { cause: error });
+    }
+  }
+}

@@ -1,1 +1,0 @@
-export { ArchiveReader as Snapshot } from './reader.js';

@@ -1,0 +1,124 @@
+import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../../model/search-log.js';
+import type { ChunkFact, RetrievalFact } from '../../model/search.js';
+import type { Clock } from '../../system/clock.js';
+import { withoutNulls, type Connection } from '../connection.js';
+import type { RecordWriter } from '../evidence/record-writer.js';
+import type { ObservationStore } from './observations.js';
+import type { StoredUrl, UrlStore } from './urls.js';
+
+type ChunkRow = Omit<LoggedChunk, 'finished' | 'plan' | 'retrievals'> & { finished: number; plan?: string };
+
+interface Stores {
+  readonly db: Connection;
+  readonly urls: UrlStore;
+  readonly observations: ObservationStore;
+  readonly records: RecordWriter;
+}
+
+const UPDATE = `
+  UPDATE chunks SET requests = requests + ?, finished = coalesce(?, finished),
+    claimed_total = coalesce(?, claimed_total), note = coalesce(?, note), plan = coalesce(?, plan) WHERE id = ?`;
+
+const EARLIER_ROUND = `
+  SELECT r.id FROM rounds r WHERE r.id != ? AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
+  ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET ?`;
+
+const CHUNKS = `
+  SELECT id, purpose, query, claimed_total AS claimedTotal, finished, requests, note, plan
+  FROM chunks WHERE round = ? AND source = ? ORDER BY id`;
+
+const RETRIEVALS = 'SELECT rank, u.url FROM retrievals r JOIN urls u ON u.id = r.url WHERE chunk = ? ORDER BY rank';
+
+const toJson = (value: unknown): string | undefined => (value === undefined ? undefined : JSON.stringify(value));
+
+/** One source's chunks, replies and retrievals in one round. It is a `SearchLog` whose caller commits. */
+export class ChunkStore {
+  constructor(
+    private readonly stores: Stores,
+    private readonly round: number,
+    private readonly source: number,
+    private readonly clock: Clock,
+  ) {}
+
+  chunks(): LoggedChunk[] {
+    return this.chunksIn(this.round);
+  }
+
+  previousChunks(back = 1): LoggedChunk[] {
+    const round = this.stores.db.value<number>(EARLIER_ROUND, this.round, this.source, back - 1);
+    return round === undefined ? [] : this.chunksIn(round);
+  }
+
+  open({ purpose, query, plan }: Parameters<SearchLog['open']>[0]): number {
+    const sql = 'INSERT INTO chunks (round, source, purpose, query, at, plan) VALUES (?, ?, ?, ?, ?, ?)';
+    return this.stores.db.insert(sql, this.round, this.source, purpose, query, this.clock.now(), toJson(plan));
+  }
+
+  /** Returns the URLs that the entry added to the round. */
+  record(chunk: number, entry: ChunkEntry): StoredUrl[] {
+    const { exchange, requests = 0, retrievals = [], counts = true, withdraws, settles = [], state = {} } = entry;
+    const { db, urls, observations, records } = this.stores;
+    const { round, source } = this;
+    if (exchange) records.keep(round, exchange, { chunk });
+    const finished = state.finished === undefined ? undefined : Number(state.finished);
+    db.run(UPDATE, requests, finished, state.claimedTotal, state.note, toJson(state.plan), chunk);
+    if (withdraws) {
+      db.run('DELETE FROM retrievals WHERE chunk = ? AND rank BETWEEN ? AND ?', chunk, withdraws.from, withdraws.to);
+    }
+    for (const url of settles) observations.markSettled(round, urls.add(url), source);
+
+    const added: StoredUrl[] = [];
+    for (const { rank, url } of retrievals) {
+      const id = urls.add(url);
+      db.run('INSERT OR IGNORE INTO retrievals (chunk, rank, url) VALUES (?, ?, ?)', chunk, rank, id);
+      if (!counts) continue;
+      if (observations.include(round, id)) added.push({ id, url });
+      observations.markReturned(round, id, source);
+    }
+    return added;
+  }
+
+  /** The URLs that match in the round, and that the source has not returned in it. */
+  absent(): string[] {
+    return this.stores.observations.absentFrom(this.round, this.source);
+  }
+
+  private chunksIn(round: number): LoggedChunk[] {
+    const { db } = this.stores;
+    return db
+      .rows(CHUNKS, round, this.source)
+      .map(withoutNulls<ChunkRow>)
+      .map((row) => ({
+        ...row,
+        finished: row.finished === 1,
+        plan: row.plan === undefined ? undefined : (JSON.parse(row.plan) as unknown),
+        retrievals: db.rows<Retrieval>(RETRIEVALS, row.id),
+      }));
+  }
+}
+
+// Release 1.0.0 stored a crawl's depth only in the query of each level, as `depth 2`.
+const CRAWL_DEPTH = `coalesce(c.plan ->> 'crawlDepth', (
+  SELECT CAST(substr(c.query, length('depth ') + 1) AS INTEGER) FROM searches
+  WHERE round = c.round AND source = c.source AND profile ->> 'kind' = 'crawl' AND c.query GLOB 'depth [0-9]*'))`;
+
+/** The chunks of all sources in a round. */
+export function* chunkFacts(db: Connection, round: number): Iterable<ChunkFact> {
+  const sql = `
+    SELECT c.id, s.name AS source, purpose, query, at, claimed_total AS claimedTotal, finished, requests, note,
+      (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results, ${CRAWL_DEPTH} AS crawlDepth
+    FROM chunks c JOIN sources s ON s.id = c.source WHERE round = ? ORDER BY c.source, c.id`;
+  for (const row of db.eachRow(sql, round)) {
+    const chunk = withoutNulls<ChunkFact>(row);
+    yield { ...chunk, finished: Boolean(chunk.finished) };
+  }
+}
+
+/** A round's results, or one chunk's, in order of rank. */
+export function retrievalFacts(db: Connection, round: number, chunk?: number): Iterable<RetrievalFact> {
+  const sql = `
+    SELECT s.name AS source, r.chunk, r.rank, u.url
+    FROM chunks c JOIN sources s ON s.id = c.source JOIN retrievals r ON r.chunk = c.id JOIN urls u ON u.id = r.url
+    WHERE c.round = :round AND c.id = coalesce(:chunk, c.id) ORDER BY c.source, c.id, r.rank`;
+  return db.eachRow(sql, { round, chunk });
+}

@@ -1,0 +1,114 @@
+import type { DocumentType } from '../../model/document.js';
+import { OUTCOMES, type Outcome } from '../../model/outcome.js';
+import type { Connection } from '../connection.js';
+
+/** An observation as an imported table gives it, with sources and URLs as ids. */
+export interface ObservationRow {
+  readonly outcome: Outcome;
+  readonly reason: string | null;
+  readonly type: DocumentType | null;
+  readonly sources: readonly number[];
+  readonly settled: readonly number[];
+  readonly final: number | null;
+  readonly canonical: number | null;
+}
+
+type StoredRow = Omit<ObservationRow, 'sources' | 'settled'> & { sources: string; settled: string | null };
+
+/** A table's rows come in any order, so the indexes that they go into are better kept in memory. */
+const IMPORT_CACHE_KILOBYTES = 128 * 1024;
+
+/** SQL that adds the source `:source` to a JSON list, unless it is there. */
+const addingTo = (list: 'sources' | 'settled'): string =>
+  `UPDATE observations SET ${list} = json_insert(coalesce(${list}, '[]'), '$[#]', CAST(:source AS INTEGER))
+   WHERE url = :url AND round = :round AND :source NOT IN (SELECT value FROM json_each(${list}))`;
+const ADD_SOURCE = addingTo('sources');
+const ADD_SETTLED = addingTo('settled');
+
+const DECIDE = `
+  INSERT INTO observations (url, round, outcome, reason, type, final, canonical, document, text, attempt)
+  SELECT a.url, a.round, a.outcome, a.reason, d.type, a.final, a.canonical, a.document, d.text, a.id
+  FROM attempts a LEFT JOIN documents d ON d.id = a.document WHERE a.id = ?
+  ON CONFLICT DO UPDATE SET outcome = excluded.outcome, reason = excluded.reason, type = excluded.type,
+    final = excluded.final, canonical = excluded.canonical, document = excluded.document, text = excluded.text,
+    attempt = excluded.attempt`;
+
+const ROW_COLUMNS = 'outcome, reason, type, sources, settled, final, canonical';
+const INTO_ROW = `INTO observations (url, round, ${ROW_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const ADD_ROW = `INSERT OR IGNORE ${INTO_ROW}`;
+const REPLACE_ROW = `REPLACE ${INTO_ROW}`;
+const SELECT_ROW = `SELECT ${ROW_COLUMNS} FROM observations WHERE url = ? AND round = ?`;
+
+function valuesOf({ outcome, reason, type, sources, settled, final, canonical }: ObservationRow): unknown[] {
+  const settledList = settled.length > 0 ? `[${settled.join()}]` : null;
+  return [outcome, reason, type, `[${sources.join()}]`, settledList, final, canonical];
+}
+
+/** The one compact row for each URL in each round, from which everything is classified. */
+export class ObservationStore {
+  private hasImportCache = false;
+
+  constructor(private readonly db: Connection) {}
+
+  /** Makes a URL part of a round, as not yet checked. Returns whether it is new to the round. */
+  include(round: number, url: number): boolean {
+    const sql = `INSERT OR IGNORE INTO observations (url, round, outcome, reason) VALUES (?, ?, 'unknown', 'not-checked')`;
+    return this.db.run(sql, url, round) > 0;
+  }
+
+  includeEveryMatch(round: number): void {
+    const sql = `INSERT OR IGNORE INTO observations (url, round, outcome, reason)
+                 SELECT DISTINCT url, ?, 'unknown', 'not-checked' FROM observations WHERE outcome = 'match'`;
+    this.db.run(sql, round);
+  }
+
+  markReturned(round: number, url: number, source: number): void {
+    this.db.run(ADD_SOURCE, { round, url, source });
+  }
+
+  /** Notes that a probe showed the source not to have the URL. */
+  markSettled(round: number, url: number, source: number): void {
+    this.db.run(ADD_SETTLED, { round, url, source });
+  }
+
+  /** Makes an attempt's verdict the outcome of its URL in its round. */
+  decide(attempt: number): void {
+    this.db.run(DECIDE, attempt);
+  }
+
+  /** Returns false, and changes nothing, if the URL already has an observation in the round. */
+  addRow(round: number, url: number, row: ObservationRow): boolean {
+    if (!this.hasImportCache) this.db.exec(`PRAGMA cache_size = -${IMPORT_CACHE_KILOBYTES}`);
+    this.hasImportCache = true;
+    return this.db.run(ADD_ROW, url, round, valuesOf(row)) > 0;
+  }
+
+  replaceRow(round: number, url: number, row: ObservationRow): void {
+    this.db.run(REPLACE_ROW, url, round, valuesOf(row));
+  }
+
+  row(round: number, url: number): ObservationRow | undefined {
+    const row = this.db.row<StoredRow>(SELECT_ROW, url, round);
+    const idsIn = (list: string | null): number[] => JSON.parse(list ?? '[]') as number[];
+    return row && { ...row, sources: idsIn(row.sources), settled: idsIn(row.settled) };
+  }
+
+  /** The URLs that match in a round, and that a source has not returned in it. */
+  absentFrom(round: number, source: number): string[] {
+    const sql = `SELECT u.url FROM observations o JOIN urls u ON u.id = o.url
+                 WHERE round = ? AND outcome = 'match' AND ? NOT IN (SELECT value FROM json_each(sources))`;
+    return [...this.db.eachValue<string>(sql, round, source)];
+  }
+
+  countOutcomes(round: number): Record<Outcome, number> {
+    const sql = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';
+    const counts = new Map(this.db.eachTuple<[Outcome, number]>(sql, round));
+    return Object.fromEntries(OUTCOMES.map((each) => [each, counts.get(each) ?? 0])) as Record<Outcome, number>;
+  }
+
+  countUnknownReasons(round: number): Record<string, number> {
+    const sql = `SELECT reason, count(*) FROM observations WHERE round = ? AND outcome = 'unknown'
+                 GROUP BY reason ORDER BY 2 DESC, 1`;
+    return Object.fromEntries(this.db.eachTuple<[string, number]>(sql, round));
+  }
+}

@@ -1,0 +1,113 @@
+import type { Round } from '../../model/facts.js';
+import type { Search, SourceProfile } from '../../model/search.js';
+import { urlWithoutKeys } from '../../system/secrets.js';
+import { VERSION } from '../../system/version.js';
+import { withoutNulls, type Connection } from '../connection.js';
+
+export type NewRound = Pick<Round, 'label' | 'date' | 'origin' | 'topic'>;
+
+type RoundRow = Omit<Round, 'topic' | 'searches'> & { topic: string };
+type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'cost'> & {
+  profile: string;
+  finished: number;
+  exhaustive?: number;
+  amount?: number;
+  currency?: string;
+};
+
+const ROUNDS = `
+  SELECT id, label, date, origin, closed_at AS closedAt, retried_at AS retriedAt, topic, version
+  FROM rounds ORDER BY date, id`;
+
+const SEARCHES = `
+  SELECT name AS source, profile, finished, exhaustive, problem, requests, cost AS amount, currency,
+    noise_floor AS noiseFloor
+  FROM searches JOIN sources ON sources.id = source WHERE round = ? ORDER BY source`;
+
+const SAVE_SEARCH = `
+  REPLACE INTO searches (round, source, profile, finished, exhaustive, problem, requests, cost, currency, noise_floor)
+  VALUES (:round, :source, :profile, :finished, :exhaustive, :problem, :requests, :cost, :currency, :noiseFloor)`;
+
+/** Release 1.0.0 stored any key that was written into a source's `url`. It must not reach a report or a bundle. */
+const parseWithoutKeys = <T>(json: string): T =>
+  JSON.parse(json, (_name, value: unknown) => (typeof value === 'string' ? urlWithoutKeys(value) : value)) as T;
+
+/** The rounds, their sources, and how each search ended. */
+export class RoundStore {
+  constructor(private readonly db: Connection) {}
+
+  /** Open and closed, by date and then by when they were stored. */
+  all(): Round[] {
+    return this.db
+      .rows(ROUNDS)
+      .map(withoutNulls<RoundRow>)
+      .map((row) => ({ ...row, topic: parseWithoutKeys<Round['topic']>(row.topic), searches: this.searches(row.id) }));
+  }
+
+  /** Returns the id of a new, open round. */
+  start({ label, date, origin, topic }: NewRound): number {
+    const sql = 'INSERT INTO rounds (label, date, origin, topic, version) VALUES (?, ?, ?, ?, ?)';
+    return this.db.insert(sql, label, date, origin, JSON.stringify(topic), VERSION);
+  }
+
+  redate(round: number, date: number, label: string): void {
+    this.db.run('UPDATE rounds SET date = ?, label = ? WHERE id = ?', date, label, round);
+  }
+
+  close(round: number, at: number): void {
+    this.db.run('UPDATE rounds SET closed_at = ? WHERE id = ?', at, round);
+  }
+
+  markRetried(round: number, at: number): void {
+    this.db.run('UPDATE rounds SET retried_at = ? WHERE id = ?', at, round);
+  }
+
+  /** How many commits have changed anything outside an open round. */
+  changeCount(): number {
+    return this.db.value<number>('SELECT count FROM changes') ?? 0;
+  }
+
+  countChange(): void {
+    this.db.run('INSERT INTO changes VALUES (1, 1) ON CONFLICT DO UPDATE SET count = count + 1');
+  }
+
+  sourceNames(): Map<number, string> {
+    return new Map(this.db.eachTuple<[number, string]>('SELECT id, name FROM sources ORDER BY id'));
+  }
+
+  /** A source's id. One that was recorded under a former name is renamed, and so keeps its history. */
+  sourceId(name: string, formerNames: readonly string[] = []): number {
+    const ids = [name, ...formerNames].map((known) => this.db.value('SELECT id FROM sources WHERE name = ?', known));
+    const id = ids.find((found) => found !== undefined);
+    return this.db.insert('REPLACE INTO sources (id, name) VALUES (?, ?)', id, name);
+  }
+
+  searches(round: number): Search[] {
+    return this.db
+      .rows(SEARCHES, round)
+      .map(withoutNulls<SearchRow>)
+      .map(({ profile, finished, exhaustive, amount, currency = '', ...rest }) => ({
+        ...rest,
+        profile: parseWithoutKeys<SourceProfile>(profile),
+        ...(rest.problem !== undefined && { problem: urlWithoutKeys(rest.problem) }),
+        finished: finished === 1,
+        ...(exhaustive !== undefined && { exhaustive: exhaustive === 1 }),
+        ...(amount !== undefined && { cost: { amount, currency } }),
+      }));
+  }
+
+  saveSearch(round: number, search: Search): void {
+    this.db.run(SAVE_SEARCH, {
+      round,
+      source: this.sourceId(search.source),
+      profile: JSON.stringify(search.profile),
+      finished: Number(search.finished),
+      exhaustive: search.exhaustive === undefined ? null : Number(search.exhaustive),
+      problem: search.problem,
+      requests: search.requests,
+      cost: search.cost?.amount,
+      currency: search.cost?.currency,
+      noiseFloor: search.noiseFloor,
+    });
+  }
+}

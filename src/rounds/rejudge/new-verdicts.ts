@@ -1,0 +1,101 @@
+import type { RecordReader } from '../../archive/evidence/record-reader.js';
+import { canonicalOf } from '../../archive/stores/documents.js';
+import type { JudgedReply } from '../../archive/stores/rejudgings.js';
+import { usedProgram } from '../../model/document.js';
+import { isLive, type Round } from '../../model/facts.js';
+import { isUnanswered, type Reason, type Verdict } from '../../model/outcome.js';
+import type { Visit, VisitSettings } from '../../model/visit.js';
+import { matcherFor } from '../../query/match.js';
+import { digestOf } from '../../system/digest.js';
+import { judge } from '../../visit/judge.js';
+import type { Workspace } from '../../workspace/workspace.js';
+import { createStoredReplayer, type ReplayedVisit } from '../replaying.js';
+
+/** What the evidence for one observation says today. */
+export interface NewVerdict {
+  readonly was: JudgedReply;
+  readonly verdict: Verdict;
+  /** Absent where the text that was stored stands, and only the verdict may differ. */
+  readonly replayed?: ReplayedVisit;
+  readonly verdictChanged: boolean;
+  /** Whether the document's text, type or address differs. */
+  readonly documentChanged: boolean;
+}
+
+/** What is read of an archive. Both its reader and its writer offer it. */
+export interface StoredReplies {
+  readonly replay: RecordReader;
+  judgedReplies(round: number): Iterable<JudgedReply>;
+  text(id: number): string;
+}
+
+/** These reasons show a gap in the record or in this machine, and nothing about the document. */
+const OUR_GAPS: ReadonlySet<Reason | undefined> = new Set<Reason>([
+  'not-checked',
+  'internal-error',
+  'reader-limit',
+  'unsupported-type',
+  'malformed-reply',
+]);
+
+/** Whether a replay had less to go on than the visit that was stored, as when that one used a browser or OCR. */
+function knowsLess(was: JudgedReply, { verdict, document }: Visit): boolean {
+  if (OUR_GAPS.has(verdict.reason)) return true;
+  const reader = document instanceof Object ? document.reader : '';
+  return usedProgram(was.reader ?? '') && !usedProgram(reader);
+}
+
+function hasOtherDocument(was: JudgedReply, { document, finalUrl }: Visit): boolean {
+  if (finalUrl !== was.finalUrl) return true;
+  if (!(document instanceof Object)) return was.text !== undefined;
+  const { text, type } = document;
+  return digestOf(text) !== was.textDigest || type !== was.type || canonicalOf(document, finalUrl) !== was.canonical;
+}
+
+/** Judges each of a round's stored replies again, by the code that judges a live visit. */
+export async function* newVerdicts(
+  workspace: Workspace,
+  settings: VisitSettings,
+  archive: StoredReplies,
+  round: Round,
+): AsyncIterable<NewVerdict> {
+  const { replay } = archive;
+  const matcher = matcherFor(settings);
+  let current: JudgedReply | undefined;
+
+  function recordFor(url: string): number | undefined {
+    if (url === current?.finalUrl) return current.record;
+    // Only in a live round do the replies of one visit lie together.
+    return isLive(round) ? replay.nearest(url, round.id, current?.record ?? 0) : replay.best(url, round.id);
+  }
+
+  function verdictOnStoredText(was: JudgedReply): Verdict | undefined {
+    const { url, finalUrl, text, type, reader = '', shortfall } = was;
+    if (text === undefined || type === undefined) return undefined;
+    const whyCut = was.reason === 'oversized' ? 'oversized' : 'cut-off';
+    const document = { text: archive.text(text), type, reader, shortfall };
+    return judge(matcher, document, [url, finalUrl], was.isCut ? whyCut : undefined);
+  }
+
+  const replayer = createStoredReplayer(workspace, settings, replay, recordFor);
+  try {
+    for (const was of archive.judgedReplies(round.id)) {
+      // A made-up address that went unanswered left no record, and without it a stand-in would pass for the page.
+      if (isUnanswered(was.reason)) continue;
+      current = was;
+      const tried = await replayer.visit(was.url);
+      const replayed = knowsLess(was, tried.visit) ? undefined : tried;
+      const verdict = replayed?.visit.verdict ?? verdictOnStoredText(was);
+      if (!verdict) continue;
+      yield {
+        was,
+        verdict,
+        replayed,
+        verdictChanged: verdict.outcome !== was.outcome || verdict.reason !== was.reason,
+        documentChanged: replayed !== undefined && hasOtherDocument(was, replayed.visit),
+      };
+    }
+  } finally {
+    await replayer.close();
+  }
+}
