@@ -5,7 +5,7 @@ import { counted } from '../../system/printable.js';
 import { escapeFormula } from '../formulas.js';
 import type { Sheet } from './format.js';
 
-/** A workbook is made in memory, where this many rows of observations take about 1 GB. */
+/** A workbook is made in memory, where this many rows of 14 columns took 740 MB. */
 export const MAX_ROWS = 250_000;
 /** Excel's own limits. */
 const MAX_CELL_LENGTH = 32_767;
