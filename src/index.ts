@@ -5,7 +5,7 @@ export {
   openWorkspace,
   type RetryOptions,
   type RunOptions,
-  type Workspace,
+  type OpenWorkspace as Workspace,
   type WorkspaceOptions,
 } from './library/workspace.js';
 

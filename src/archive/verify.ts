@@ -77,13 +77,13 @@ function* databaseFaults(db: Connection): Iterable<string> {
 function checkStretch(path: string, { offset, end, url, digest }: Stretch): void {
   const records = readRecords(path, offset, end - offset);
   for (const { fields, block } of records) {
-    if (fields['WARC-Block-Digest'] !== digestOf(block)) throw new Error('it differs from its block digest');
+    if (fields.get('warc-block-digest') !== digestOf(block)) throw new Error('it differs from its block digest');
   }
   const [reply] = records;
   if (!url) return;
-  if (reply?.fields['WARC-Target-URI'] !== url) throw new Error('it is the record of another URL');
-  const isRevisit = reply.fields['WARC-Type'] === 'revisit';
-  const payloadDigest = isRevisit ? reply.fields['WARC-Payload-Digest'] : digestOf(splitMessage(reply.block).body);
+  if (reply?.fields.get('warc-target-uri') !== url) throw new Error('it is the record of another URL');
+  const isRevisit = reply.fields.get('warc-type') === 'revisit';
+  const payloadDigest = isRevisit ? reply.fields.get('warc-payload-digest') : digestOf(splitMessage(reply.block).body);
   if (payloadDigest !== digest) throw new Error('it differs from the digest in the database');
 }
 

@@ -6,7 +6,7 @@ import { reportBody } from '../report/writers/html.js';
 import type { Html } from '../report/writers/markup.js';
 import { openStudy, type OpenStudy } from '../workspace/open-study.js';
 import { reportStudy } from '../report/report-study.js';
-import { judgementsFiles } from '../workspace/judgements-file.js';
+import { judgementsFiles } from '../workspace/judgements/read.js';
 import { archiveFolder, topicsFolder, type Workspace } from '../workspace/workspace.js';
 import type { Searchable } from './filter.js';
 import { PageIndex } from './page-index.js';

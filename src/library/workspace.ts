@@ -23,7 +23,7 @@ export interface RunOptions extends RetryOptions {
 }
 
 /** A folder of topics and their archives. It holds nothing open between calls, so it needs no closing. */
-export interface Workspace {
+export interface OpenWorkspace {
   readonly dir: string;
   /** The names of its topics. */
   topics(): string[];
@@ -38,7 +38,7 @@ export interface Workspace {
 }
 
 /** Opens the workspace in a folder, which need not exist yet. */
-export function openWorkspace(dir = '.', options: WorkspaceOptions = {}): Workspace {
+export function openWorkspace(dir = '.', options: WorkspaceOptions = {}): OpenWorkspace {
   const workspace = workspaceAt(dir, options);
   return {
     dir: workspace.dir,

@@ -1,13 +1,22 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, statSync, utimesSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ArchiveBackup } from '../archive/backup.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { InputError, RunError } from '../system/errors.js';
-import { judgementsFiles } from '../workspace/judgements-file.js';
+import { judgementsFiles } from '../workspace/judgements/read.js';
 import { readTopic } from '../workspace/topic-file.js';
+import type { Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { saveFile } from '../system/atomic-file.js';
-import { filesOf, filesUnder } from './topic-files.js';
 
 export interface Backup {
   /** Absent if the topic has no archive yet. */
@@ -21,6 +30,27 @@ export interface Backup {
 
 /** What the archive's own backup covers, or what only a running process needs. */
 const NOT_PLAIN = /^archive\/[^/]+\/(?:record\.sqlite.*|warc\/.*|[^/]*lock[^/]*)$|\.part$/;
+
+/** The files in a folder and all below it, or the file itself, as paths from `dir`. Hidden files are left out. */
+function filesUnder(dir: string, path: string): string[] {
+  const stats = statSync(join(dir, path), { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.isFile() ? [path] : [];
+  const names = readdirSync(join(dir, path)).filter((name) => !name.startsWith('.'));
+  return names.sort().flatMap((name) => filesUnder(dir, `${path}/${name}`));
+}
+
+/** The researcher's own files that a topic needs, as paths from the workspace, and those that lie outside it. */
+function filesOf(workspace: Workspace, { name, sources }: Topic): { inside: string[]; outside: string[] } {
+  const { dir } = workspace;
+  const inside = [`${name}.json`, ...judgementsFiles(workspace, name)].map((file) => `topics/${file}`);
+  const outside: string[] = [];
+  for (const written of sources.flatMap(({ files }) => (Array.isArray(files) ? (files as string[]) : []))) {
+    const path = relative(dir, resolve(dir, written)).replaceAll(sep, '/');
+    if (isAbsolute(written) || /^(?:\.\.(?:\/|$)|$)/.test(path)) outside.push(written);
+    else inside.push(...filesUnder(dir, path));
+  }
+  return { inside: [...new Set(inside)], outside };
+}
 
 async function copyPlain(from: string, to: string): Promise<void> {
   const content = readFileSync(from);
@@ -36,7 +66,8 @@ async function copyPlain(from: string, to: string): Promise<void> {
 function requireElsewhere({ dir }: Workspace, to: string): void {
   const real = (path: string): string =>
     existsSync(path) ? realpathSync(path) : join(real(dirname(path)), path.slice(dirname(path).length));
-  const [here, there] = [real(dir), real(to)];
+  const here = real(dir);
+  const there = real(to);
   if (there === here || ['archive', 'topics'].some((part) => (there + sep).startsWith(join(here, part) + sep))) {
     throw new InputError(
       `${to} is the workspace itself, or part of it.`,

@@ -3,7 +3,7 @@ import { ArchiveReader } from '../archive/reader.js';
 import { InputError } from '../system/errors.js';
 import type { Judgements } from '../model/judgements.js';
 import { counted } from '../system/printable.js';
-import { readJudgements } from './judgements-file.js';
+import { readJudgements } from './judgements/read.js';
 import { readTopic } from './topic-file.js';
 import type { Topic } from './topic.js';
 import { archiveFolder, type Workspace } from './workspace.js';

@@ -1,3 +1,6 @@
+// A workspace is a folder with `topics/`, `archive/` and `.env`, and this folder is how the rest finds and reads them.
+// topic-file.ts reads and writes a topic, which schema.ts defines and faults.ts explains. schedule.ts and due.ts say when
+// its rounds are due. open-study.ts joins a topic, its archive and its judgements into a study that can be analysed.
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../system/secrets.js';

@@ -7,7 +7,7 @@ import * as library from '../../src/index.js';
 import { COMMANDS, operands, pathOf } from '../support/commands.js';
 
 function offeredToday() {
-  const types = readFileSync('src/index.ts', 'utf8').matchAll(/type (\w+)|export type \{([^}]+)\}/g);
+  const types = readFileSync('src/index.ts', 'utf8').matchAll(/type (?:\w+ as )?(\w+)|export type \{([^}]+)\}/g);
   return [
     ...Object.keys(library).map((name) => `export ${name}`),
     ...[...types].flatMap(([, one, list]) => (one ?? list!).match(/\w+/g)!.map((name) => `export type ${name}`)),

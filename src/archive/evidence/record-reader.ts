@@ -3,7 +3,8 @@ import { gunzipSync } from 'node:zlib';
 import { RunError, errorMessage } from '../../system/errors.js';
 import type { HttpExchange } from '../../model/http.js';
 import type { Connection } from '../connection.js';
-import { splitMessage, unpackRecords, type WarcRecord } from '../../http/warc/record.js';
+import { unpackRecords, type WarcRecord } from '../../http/warc/parser.js';
+import { splitMessage } from '../../http/warc/record.js';
 
 /** A reply's record as it lies in its file: one gzip member. */
 export interface PackedRecord {
@@ -52,9 +53,8 @@ function readBytes(path: string, offset: number, length: number): Buffer {
 }
 
 /** The records in a stretch of a WARC file that starts and ends between gzip members. */
-export const readRecords = (path: string, offset: number, length: number): WarcRecord[] => [
-  ...unpackRecords(gunzipSync(readBytes(path, offset, length))),
-];
+export const readRecords = (path: string, offset: number, length: number): WarcRecord[] =>
+  unpackRecords(gunzipSync(readBytes(path, offset, length)));
 
 /** Reads kept replies back from the WARC files. */
 export class RecordReader {
@@ -73,8 +73,8 @@ export class RecordReader {
       at,
       status,
       request: new Uint8Array(),
-      address: kept.fields['WARC-IP-Address'],
-      truncated: kept.fields['WARC-Truncated'] as HttpExchange['truncated'],
+      address: kept.fields.get('warc-ip-address'),
+      truncated: kept.fields.get('warc-truncated') as HttpExchange['truncated'],
       ...splitMessage(kept.block),
     };
     if (original === null) return own;

@@ -23,7 +23,7 @@ export function addSample(program: Program): void {
     .addHelpText('after', examples('sample bees --size 200 --out topics/bees.judgements.xlsx'))
     .action(async (name, flags) => {
       const { drawSample } = await import('../../publish/sample.js');
-      const { isJudgementsFile } = await import('../../workspace/judgements-file.js');
+      const { isJudgementsFile } = await import('../../workspace/judgements/read.js');
       const { withStudy } = await import('../../workspace/open-study.js');
       const { writeTable } = await import('../table-output.js');
       const { out = '-', seed, outcome } = flags;

@@ -15,7 +15,7 @@ import { InputError } from '../../system/errors.js';
 import { isLive, isOpen, type Round } from '../../model/facts.js';
 import type { Judgements } from '../../model/judgements.js';
 import { createSource } from '../../sources/catalog.js';
-import { readJudgements } from '../../workspace/judgements-file.js';
+import { readJudgements } from '../../workspace/judgements/read.js';
 import { readTopic } from '../../workspace/topic-file.js';
 import { asRecorded, requireSameQuery, visitSettingsOf, type Topic } from '../../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../../workspace/workspace.js';

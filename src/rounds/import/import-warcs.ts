@@ -14,7 +14,7 @@ import { createStoredReplayer } from '../replaying.js';
 import { capturesIn } from './warc/captures.js';
 import { digestOfFile, type WarcFile } from './warc/files.js';
 import { Intake } from './warc/intake.js';
-import { DamagedWarc, recordsOf, type ForeignRecord } from '../../http/warc/records.js';
+import { DamagedWarc, recordsOf, type WarcRecord } from '../../http/warc/parser.js';
 import { requireRoomFor, type ImportOptions, type ImportResult } from './imported.js';
 import { LONGEST_ROUND } from './round-dates.js';
 
@@ -52,7 +52,7 @@ async function takeIn(
   intake: Intake,
 ): Promise<void> {
   const { maxBytes } = visitSettingsOf(topic).fetch;
-  function keep(fields: ForeignRecord['fields'], length: number): number {
+  function keep(fields: WarcRecord['fields'], length: number): number {
     if (!/^(?:response|revisit|resource)$/i.test(fields.get('warc-type') ?? '')) return KEPT_OF_REQUEST;
     return length <= maxBytes ? length : Math.min(maxBytes, KEPT_OF_OVERSIZED);
   }

@@ -2,7 +2,7 @@ import { splitMessage } from '../../../http/warc/record.js';
 import { headerOf } from '../../../http/headers.js';
 import type { HttpExchange } from '../../../model/http.js';
 import { identify } from '../../../model/url.js';
-import { ShortWarc, type ForeignRecord } from '../../../http/warc/records.js';
+import { ShortWarc, type WarcRecord } from '../../../http/warc/parser.js';
 
 /** What another tool recorded of one reply. */
 export interface Capture {
@@ -49,19 +49,20 @@ function replyIn(block: Buffer): Pick<HttpExchange, 'status' | 'head' | 'body'> 
 }
 
 /** A `resource` record is a body with no HTTP around it. */
-function resourceIn({ fields, block }: ForeignRecord): ReturnType<typeof replyIn> {
+function resourceIn({ fields, block }: WarcRecord): ReturnType<typeof replyIn> {
   const type = fields.get('content-type') ?? 'application/octet-stream';
   const head = Buffer.from(`HTTP/1.1 200 OK\r\nContent-Type: ${type}\r\nContent-Length: ${block.length}\r\n\r\n`);
   return { status: 200, head, body: block, isWhole: true };
 }
 
-function truncationOf({ fields, isCut }: ForeignRecord, isWhole: boolean): HttpExchange['truncated'] {
+function truncationOf({ fields, isCut }: WarcRecord, isWhole: boolean): HttpExchange['truncated'] {
   const declared = fields.get('warc-truncated');
   if (isCut || declared === 'length' || fields.has('warc-segment-number')) return 'length';
-  return declared === 'time' ? 'time' : declared !== undefined || !isWhole ? 'disconnect' : undefined;
+  if (declared === 'time') return 'time';
+  return declared !== undefined || !isWhole ? 'disconnect' : undefined;
 }
 
-function captureOf(record: ForeignRecord, type: string): Capture | undefined {
+function captureOf(record: WarcRecord, type: string): Capture | undefined {
   const { fields, block } = record;
   const url = uriIn(fields.get('warc-target-uri'));
   const at = timeIn(fields.get('warc-date'));
@@ -86,20 +87,20 @@ function captureOf(record: ForeignRecord, type: string): Capture | undefined {
   return { exchange, isRevisit, names: names.filter((name) => name !== undefined) };
 }
 
-function arePaired({ fields: a }: ForeignRecord, { fields: b }: ForeignRecord): boolean {
+function arePaired({ fields: a }: WarcRecord, { fields: b }: WarcRecord): boolean {
   const names = (one: typeof a, other: typeof a): boolean =>
     one.has('warc-concurrent-to') && one.get('warc-concurrent-to') === other.get('warc-record-id');
   return names(a, b) || names(b, a);
 }
 
 /** What answers a POST or a HEAD says nothing of what a visit would find. The request may come before it or after. */
-const answersNoGet = (reply: ForeignRecord, request: ForeignRecord | undefined): boolean =>
+const answersNoGet = (reply: WarcRecord, request: WarcRecord | undefined): boolean =>
   request !== undefined && arePaired(reply, request) && /^(?!GET )[A-Z]+ /.test(request.block.toString('latin1'));
 
 /** The replies to GET requests for http and https URLs. */
-export async function* capturesIn(records: AsyncIterable<ForeignRecord>): AsyncIterable<Capture> {
-  let request: ForeignRecord | undefined;
-  let held: { record: ForeignRecord; capture: Capture } | undefined;
+export async function* capturesIn(records: AsyncIterable<WarcRecord>): AsyncIterable<Capture> {
+  let request: WarcRecord | undefined;
+  let held: { record: WarcRecord; capture: Capture } | undefined;
   try {
     for await (const record of records) {
       const type = record.fields.get('warc-type')?.toLowerCase() ?? '';

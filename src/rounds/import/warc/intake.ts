@@ -31,7 +31,8 @@ export class Intake {
       return;
     }
     const { url, at, status, head } = exchange;
-    [this.first, this.last] = [Math.min(this.first, at), Math.max(this.last, at)];
+    this.first = Math.min(this.first, at);
+    this.last = Math.max(this.last, at);
     this.imports.capture(this.archive.urls.add(url));
     if (isRevisit)
       return this.imports.postpone({ url, at, status, head: bufferOf(head), names: JSON.stringify(names) });

@@ -2,17 +2,17 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { isoDay } from '../system/clock.js';
-import { InputError } from '../system/errors.js';
-import { EXCLUDE, Judgements, type Judgement } from '../model/judgements.js';
-import { OUTCOMES } from '../model/outcome.js';
-import { URL_HEADINGS, addressOf } from '../sheets/address.js';
-import { addressAt, choiceAt, isAbsent, labelIn } from '../sheets/cells.js';
-import { readDate } from '../sheets/dates.js';
-import { faultAt, keyword, opening, quoted } from '../sheets/grid.js';
-import { gridsOf } from '../sheets/open.js';
-import { tableIn, type TableRow } from '../sheets/table.js';
-import { topicsFolder, type Workspace } from './workspace.js';
+import { isoDay } from '../../system/clock.js';
+import { InputError } from '../../system/errors.js';
+import { EXCLUDE, Judgements, type Judgement } from '../../model/judgements.js';
+import { OUTCOMES } from '../../model/outcome.js';
+import { URL_HEADINGS, addressOf } from '../../sheets/address.js';
+import { addressAt, choiceAt, isAbsent, labelIn } from '../../sheets/cells.js';
+import { readDate } from '../../sheets/dates.js';
+import { faultAt, keyword, opening, quoted } from '../../sheets/grid.js';
+import { gridsOf } from '../../sheets/open.js';
+import { tableIn, type TableRow } from '../../sheets/table.js';
+import { topicsFolder, type Workspace } from '../workspace.js';
 
 const HEADINGS = {
   url: URL_HEADINGS,
