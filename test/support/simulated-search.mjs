@@ -137,13 +137,22 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
   const texts = new Map();
   const rounds = [];
   let now = Date.UTC(2030, 0, 1);
+  /** The downloads that someone waits for. */
+  const awaited = [];
   const clock = {
     now: () => now,
     async sleep(ms, signal) {
       // Whatever is ready may end the sleep before any time has passed.
       await setImmediate();
+      const end = now + ms;
+      awaited.sort((a, b) => b.at - a.at);
+      while (!signal?.aborted && awaited.at(-1)?.at <= end) {
+        const { at, wake } = awaited.pop();
+        now = Math.max(now, at);
+        await wake();
+      }
       signal?.throwIfAborted();
-      now += ms;
+      now = end;
     },
   };
   /** When each URL's download ends. */
@@ -186,7 +195,10 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
 
   const words = (url) => (isRead(url) ? texts.get(url)?.words : undefined);
   const documents = {
-    visited: (urls) => (urls.every(isRead) ? Promise.resolve() : new Promise(() => {})),
+    visits: (urls) =>
+      urls.map(
+        (url) => new Promise((wake) => (isRead(url) ? wake() : awaited.push({ at: ready.get(url) ?? now, wake }))),
+      ),
     text: (url) => words(url)?.join(' '),
     title: (url) => words(url)?.slice(0, 6).join(' '),
     absent: async () => [...ready.keys()].filter((url) => !rounds.at(-1).returned.has(url)),

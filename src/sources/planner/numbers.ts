@@ -1,9 +1,3 @@
-export function sumOf<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
-  let sum = 0;
-  for (const item of items) sum += valueOf(item);
-  return sum;
-}
-
 /** At most so many items, evenly spaced. */
 export function thinned<T>(items: readonly T[], most: number): readonly T[] {
   if (items.length <= most) return items;

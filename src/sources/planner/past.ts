@@ -1,6 +1,6 @@
+import { sumOf } from '../../system/sum.js';
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import type { Condition } from '../engine.js';
-import { sumOf } from './numbers.js';
 import { planOf } from './read/chunk.js';
 import { ancestor, including, keyOf, type Region } from './region.js';
 

@@ -1,10 +1,11 @@
+import { sumOf } from '../../system/sum.js';
 import { EngineClient } from '../client/engine-client.js';
 import { Halt } from '../client/halt.js';
 import { prepareEngine, type PreparedEngine } from '../client/prepared-engine.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { EngineResult } from '../engine.js';
 import type { Preview, PreviewContext } from '../source.js';
-import { sumOf, thinned } from './numbers.js';
+import { thinned } from './numbers.js';
 import { firstPageOf, sizeOf, type FirstPage, type Size } from './preview-size.js';
 import { askableRoots } from './split/clauses.js';
 

@@ -13,6 +13,7 @@
  * Where a comment gives the worth of a refinement, that is how many more requests were needed without it, over three
  * seeds of the scenarios `plain`, `no-end-flag`, `languages` and `stemming` of bench/chunking.mjs, at 4,000 results.
  */
+import { sumOf } from '../../system/sum.js';
 import { counted, printable } from '../../system/printable.js';
 import type { SearchResult } from '../../model/search.js';
 import { EngineClient } from '../client/engine-client.js';
@@ -22,7 +23,6 @@ import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { SearchContext } from '../source.js';
 import type { PlannerContext } from './context.js';
 import { EngineHealth, Restart } from './engine-health.js';
-import { sumOf } from './numbers.js';
 import { recall } from './past.js';
 import { Journal } from './read/journal.js';
 import { BrokenSplit, type Region } from './region.js';

@@ -58,7 +58,7 @@ export class SketchCache {
   private async waitForTexts(urls: readonly string[], wait: number): Promise<void> {
     const missing = this.withoutSketch(urls);
     const known = urls.length - missing.length;
-    const visits = missing.map((url) => this.context.documents.visited([url]).catch(() => {}));
+    const visits = this.context.documents.visits(missing);
     const most = Math.ceil(MOST * urls.length);
     await this.waitFor(most - known, visits, Math.min(wait, WAIT.briefly));
     await this.waitFor(Math.min(most, 4 * FEW_TEXTS) - known, visits, wait - WAIT.briefly);

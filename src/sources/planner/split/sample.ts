@@ -1,4 +1,5 @@
-import { sumOf, thinned } from '../numbers.js';
+import { sumOf } from '../../../system/sum.js';
+import { thinned } from '../numbers.js';
 import type { PastRegion } from '../past.js';
 import { FEW_TEXTS } from '../sketch-cache.js';
 import type { Sketch } from '../sketch.js';

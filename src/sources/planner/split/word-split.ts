@@ -1,5 +1,6 @@
+import { sumOf } from '../../../system/sum.js';
 import { UNSPACED } from '../../../query/words.js';
-import { sumOf, thinned } from '../numbers.js';
+import { thinned } from '../numbers.js';
 import { term } from '../region.js';
 import type { SketchCache } from '../sketch-cache.js';
 import { hasWord, testFor, type Sketch } from '../sketch.js';

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../system/sum.js';
 import { Halt } from '../../client/halt.js';
 import { fits, understands } from '../../client/spelling.js';
 import type { Condition } from '../../engine.js';
@@ -8,7 +9,7 @@ import { Restart } from '../engine-health.js';
 import { WAIT } from '../sketch-cache.js';
 import type { ChunkEnd } from '../read/chunk-reader.js';
 import { BrokenSplit, conditionsOf, excluding, keyOf, partingOf, within } from '../region.js';
-import { sumOf, thinned } from '../numbers.js';
+import { thinned } from '../numbers.js';
 import { membersOf } from '../split/sample.js';
 import { testFor } from '../sketch.js';
 import { splitByWord } from '../split/word-split.js';
