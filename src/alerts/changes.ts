@@ -1,14 +1,16 @@
+import { withCaveats } from '../analysis/findings/caveats.js';
+import { engineChange } from '../analysis/findings/engine-change.js';
 import { countsTally } from '../analysis/measures/drift/counts.js';
 import { sourceSetsTally } from '../analysis/measures/drift/source-sets.js';
 import { wordDistance } from '../analysis/measures/dynamics/distances.js';
 import type { Page } from '../analysis/classify/pages.js';
+import { Scan } from '../analysis/scan.js';
 import type { Study, Tally } from '../analysis/study.js';
-import { driftRows } from '../analysis/tables/drift.js';
+import { driftRows, type DriftRow } from '../analysis/tables/drift.js';
+import { period, plain, range, whole } from '../analysis/wording.js';
 import type { Observation } from '../model/facts.js';
 import { isLapse, isRead } from '../model/outcome.js';
-import { capabilitiesOf } from '../model/search.js';
-import { printable } from '../system/printable.js';
-import { siteOf } from '../model/url.js';
+import { counted, printable } from '../system/printable.js';
 import type { AlertSettings } from '../workspace/alerts.js';
 import { clipped, type ListedPage } from './alert.js';
 
@@ -30,7 +32,7 @@ interface PageChanges {
 
 /** What a study's last round changed. */
 export interface RoundChanges extends PageChanges {
-  readonly drifts: readonly { readonly source: string; readonly drift: number; readonly panel: number }[];
+  readonly drifts: readonly { readonly source: string; readonly text: string }[];
 }
 
 function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: AlertSettings): Tally<PageChanges> {
@@ -55,8 +57,7 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
     list('changed', page, now);
   }
 
-  function countForSite({ url, cohort }: Page): void {
-    const site = siteOf(url);
+  function countForSite({ site, cohort }: Page): void {
     const counts = sites.get(site) ?? { count: 0, before: 0 };
     counts[cohort === last ? 'count' : 'before'] += 1;
     sites.set(site, counts);
@@ -89,16 +90,33 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
   };
 }
 
+function partsOfDrift({ panel, dropped, droppedHigh, caughtUp, lagDays }: DriftRow): string {
+  const lag = lagDays
+    ? ` The pages that it returned for the first time had been known for ${period(lagDays)} on average.`
+    : '';
+  return (
+    `Of the ${counted(panel, 'page')} that matched in both rounds, it dropped ${range(dropped, droppedHigh, whole)} and ` +
+    `caught up ${whole(caughtUp)}.${lag}`
+  );
+}
+
+/** The last round's findings about engines. Where a change cannot be tested, only a certain net loss is told. */
+function driftsOf(scan: Scan, { minDrift }: AlertSettings): RoundChanges['drifts'] {
+  const { study } = scan;
+  const last = study.rounds.at(-1)?.label;
+  const rows = driftRows(study, { counts: scan.resultOf(countsTally), sourceSets: scan.resultOf(sourceSetsTally) });
+  return withCaveats(study, engineChange, engineChange.find(scan)).flatMap(
+    ({ claim, source, round, estimate, text }) => {
+      const row = rows.find((each) => each.round === round && each.source === source);
+      if (!row || round !== last) return [];
+      const size = claim === 'engine-change' ? Math.abs(estimate ?? 0) : -(row.driftHigh ?? 0);
+      return size > 0 && size >= minDrift ? { source: row.source, text: `${plain(text)} ${partsOfDrift(row)}` } : [];
+    },
+  );
+}
+
 export function changesOf(study: Study, settings: AlertSettings): RoundChanges {
-  const { changes, ...counts } = study.tally({
-    changes: pagesTally(study, settings),
-    counts: countsTally(study),
-    sourceSets: sourceSetsTally(study),
-  });
-  const drifts = driftRows(study, counts).flatMap(({ round, source, kind, drift, withinNoise, panel }) => {
-    const isLast = round === study.rounds.at(-1)?.label;
-    if (!isLast || !capabilitiesOf({ kind }).showsCoverage || !drift || withinNoise) return [];
-    return Math.abs(drift) >= settings.minDrift ? { source, drift, panel } : [];
-  });
-  return { ...changes, drifts };
+  const pagesChanged = (): Tally<PageChanges> => pagesTally(study, settings);
+  const scan = new Scan(study, [pagesChanged, countsTally, sourceSetsTally, ...engineChange.needs]);
+  return { ...scan.resultOf(pagesChanged), drifts: driftsOf(scan, settings) };
 }

@@ -20,12 +20,7 @@ function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): Sectio
       kind: 'unfinished',
       text: `${source} was not searched to its end. ${problem}`.trim(),
     })),
-    ...drifts.map(({ source, drift, panel }): Section => ({
-      kind: 'drift',
-      text:
-        `${source} drifted: its coverage ${drift < 0 ? 'fell' : 'rose'} by ${Math.abs(drift * 100).toFixed(1)} ` +
-        `percentage points, on the ${counted(panel, 'page')} that matched in both rounds.`,
-    })),
+    ...drifts.map(({ text }): Section => ({ kind: 'drift', text })),
     ...floods.map(({ site, count, before }): Section => ({
       kind: 'flood',
       count,

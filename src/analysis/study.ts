@@ -1,7 +1,8 @@
 // The analysis derives everything from the recorded facts, and stores nothing. A `Study` is those facts seen through a
 // view (view.ts). It yields one classified page at a time: classify/ joins URLs into pages, applies the researcher's
 // judgements, and gives each page its fates and statuses. measures/ count over those pages, most as a `Tally`, so that
-// many share one scan. tables/ turns the counts into the rows that `export` writes and the report prints.
+// many share one scan. tables/ turns the counts into the rows that `export` writes and the report prints, and
+// findings/ into sentences, with intervals from inference/.
 
 import { InputError } from '../system/errors.js';
 import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
@@ -24,6 +25,9 @@ export type { View };
 
 /** Reads the HTML page in a WARC record again, and gives its text without the navigation. */
 export type MainContentReader = (record: number) => Promise<string>;
+
+/** The `scope` that the topic's file gives to sources. It says what they search, so it holds for past rounds too. */
+export type Scopes = ReadonlyMap<string, string>;
 
 /** A count that is fed each page in turn, so that many share one scan. */
 export interface Tally<Result> {
@@ -55,11 +59,12 @@ function placeOf(rounds: readonly Round[], label: string): number {
   throw new InputError(`There is no round "${label}".`, advice);
 }
 
-function sourcesOf(rounds: readonly Round[]): StudySource[] {
+function sourcesOf(rounds: readonly Round[], scopes: Scopes): StudySource[] {
   const latest = new Map(rounds.flatMap(({ searches }) => searches.map(({ source, profile }) => [source, profile])));
   return [...latest].map(([name, profile]) => {
     const searches = rounds.map((round) => round.searches.find(({ source }) => source === name));
-    return { name, profile, searches, absences: searches.map((search) => search && absenceIn(search)) };
+    const absences = searches.map((search) => search && absenceIn(search));
+    return { name, profile: { ...profile, scope: scopes.get(name) ?? profile.scope }, searches, absences };
   });
 }
 
@@ -77,6 +82,7 @@ export class Study {
     readonly view: View = {},
     readonly mainContent?: MainContentReader,
     readonly judgements = new Judgements(),
+    scopes: Scopes = new Map(),
   ) {
     const { from, asOf } = view;
     this.start = from === undefined ? 0 : placeOf(facts.rounds, from);
@@ -85,7 +91,7 @@ export class Study {
       throw new InputError(`The round "${from}" comes after "${asOf}".`, 'Name the earlier round first.');
     }
     this.rounds = facts.rounds.slice(this.start, this.end);
-    this.sources = sourcesOf(this.rounds);
+    this.sources = sourcesOf(this.rounds, scopes);
     requireKnown(judgements, facts.rounds, view.codes);
   }
 

@@ -48,10 +48,12 @@ export function capabilitiesOf({ kind, sample }: Pick<SourceProfile, 'kind' | 's
 }
 
 /** A profile as one list of what shapes the source's results. */
-function settingsOf({ settings, index, scope, ...rest }: SourceProfile): Record<string, string> {
-  // A crawl's index and scope are its name, which may change.
-  const searched = capabilitiesOf(rest).followsLinks ? {} : { index, scope };
-  const all = Object.entries({ ...settings, ...rest, ...searched }).filter(([, value]) => value !== undefined);
+function settingsOf({ settings, index, ...rest }: SourceProfile): Record<string, string> {
+  // A scope only describes a source, and a crawl's index is its name. Either may change with no effect on results.
+  const searched = capabilitiesOf(rest).followsLinks ? {} : { index };
+  const all = Object.entries({ ...settings, ...rest, ...searched, scope: undefined }).filter(
+    ([, value]) => value !== undefined,
+  );
   // Release 1.0.0 stored any key that was written into a source's url.
   return Object.fromEntries(all.map(([name, value]) => [name, urlWithoutKeys(String(value))]));
 }

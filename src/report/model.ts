@@ -1,6 +1,8 @@
 import type * as Plot from '@observablehq/plot';
+import type { Method } from '../analysis/findings/claim.js';
 import type { Row } from '../analysis/tables/table.js';
 import type { Phrase, Selection, Sentence } from '../analysis/wording.js';
+import type { Paper } from './papers.js';
 
 // What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
 
@@ -73,18 +75,26 @@ export interface Section {
   readonly id: string;
   readonly title: string;
   readonly blocks: readonly Block[];
+  /** For the methods: the papers whose measures it shows, and the estimators that it uses. */
+  readonly papers?: readonly Paper[];
+  readonly methods?: readonly Method[];
 }
 
 /** What one part of the analysis adds to the report. */
 export interface Part {
-  readonly headlines?: readonly { readonly value: Phrase; readonly label: string }[];
-  readonly findings: readonly Sentence[];
   readonly sections: readonly Section[];
   /** For the JSON report: rows under the names that `export` knows them by. */
-  readonly tables: Readonly<Record<string, readonly Row[]>>;
+  readonly tables?: Readonly<Record<string, readonly Row[]>>;
+}
+
+export interface Headline {
+  readonly value: Phrase;
+  readonly label: string;
 }
 
 export interface Report extends Required<Part> {
+  readonly headlines: readonly Headline[];
+  readonly findings: readonly Sentence[];
   readonly title: string;
   readonly description?: string;
   readonly query?: string;

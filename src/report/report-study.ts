@@ -1,4 +1,4 @@
-// A report is made in three steps. compose.ts scans the study once, and sections/ and dynamics/ turn the counts into
+// A report is made in three steps. compose.ts scans the study, and each part in parts.ts turns the counts into
 // paragraphs, tables and figures in no particular format (model.ts). writers/ then renders those as text, Markdown,
 // HTML or JSON. charts/ draws the figures, and is loaded only by the formats that show them.
 
@@ -6,7 +6,6 @@ import type { Study, View } from '../analysis/study.js';
 import type { ArchiveReader } from '../archive/reader.js';
 import { printableJson } from '../system/printable.js';
 import { composeReport, type Subject } from './compose.js';
-import { dynamicsPart } from './dynamics/part.js';
 import type { ReportFormat } from './formats.js';
 import type { Report } from './model.js';
 import { jsonReport, type JsonReport } from './writers/json.js';
@@ -62,7 +61,7 @@ async function written(report: Report, json: JsonReport, format: ReportFormat, o
 export async function reportStudy(open: ReportSource, view: View = {}): Promise<StudyReport> {
   const study = open.study(view);
   const pending = subjectOf(open, study);
-  const [subject, report] = await Promise.all([pending, composeReport(pending, study, [dynamicsPart(study)])]);
+  const [subject, report] = await Promise.all([pending, composeReport(pending, study)]);
   const json = jsonReport(report, subject, study);
   return {
     content: report,

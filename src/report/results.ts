@@ -1,18 +1,28 @@
+import { FINDINGS_NEEDS, findingRow, findingsOf } from '../analysis/findings/catalog.js';
+import { unitOf, type Finding } from '../analysis/findings/claim.js';
 import { sourceSetsTally } from '../analysis/measures/drift/source-sets.js';
-import { countsTally } from '../analysis/measures/drift/counts.js';
 import { rankingsOf } from '../analysis/measures/drift/rankings.js';
-import { combined, type Study, type Tally } from '../analysis/study.js';
+import type { Scan, TallyMaker } from '../analysis/scan.js';
+import type { Study, Tally } from '../analysis/study.js';
 import { groupTally, type GroupRow } from '../analysis/tables/breakdowns.js';
 import { cohortsTally, type CohortRow } from '../analysis/tables/cohorts.js';
 import { discoveryRows, type DiscoveryRow } from '../analysis/tables/discovery.js';
-import { driftRows, type DriftRow } from '../analysis/tables/drift.js';
+import { DRIFT_NEEDS, driftRowsOf, type DriftRow } from '../analysis/tables/drift.js';
+import {
+  ENGINE_NEEDS,
+  engineRows,
+  recurrenceRows,
+  type EngineRow,
+  type RecurrenceRow,
+} from '../analysis/tables/engines.js';
 import { growthTally, totalsTally, type GrowthRow, type TotalRow } from '../analysis/tables/growth.js';
 import { overlapRows, type OverlapRow } from '../analysis/tables/overlap.js';
 import { reasonsTally, type ReasonRow } from '../analysis/tables/reasons.js';
 import { searchRows, type SearchRow } from '../analysis/tables/searches.js';
 import { sizeRows, type SizeRow } from '../analysis/tables/size.js';
 import { sourceCohortsTally, type SourceCohortRow } from '../analysis/tables/source-cohorts.js';
-import { domainOf, siteOf } from '../model/url.js';
+import type { Row } from '../analysis/tables/table.js';
+import { domainOf } from '../model/url.js';
 
 export type DomainRow = GroupRow & { domain: string };
 
@@ -26,6 +36,7 @@ export interface SiteCount {
 
 /** Each is the table that `export` writes under that name. */
 export type Tables = {
+  readonly findings: readonly Row[];
   readonly growth: readonly GrowthRow[];
   readonly totals: readonly TotalRow[];
   readonly cohorts: readonly CohortRow[];
@@ -33,15 +44,19 @@ export type Tables = {
   readonly discovery: readonly DiscoveryRow[];
   readonly searches: readonly SearchRow[];
   readonly drift: readonly DriftRow[];
+  readonly engines: readonly EngineRow[];
+  readonly recurrence: readonly RecurrenceRow[];
   readonly 'source-cohorts': readonly SourceCohortRow[];
   readonly overlap: readonly OverlapRow[];
   readonly size: readonly SizeRow[];
   readonly domains: readonly DomainRow[];
 };
 
-/** Every number in the main report. */
+/** The numbers that several parts of the report share. */
 export interface Results {
   readonly study: Study;
+  readonly scan: Scan;
+  readonly findings: readonly Finding[];
   /** The labels of the first and last rounds. */
   readonly first: string;
   readonly last: string;
@@ -59,7 +74,7 @@ function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCou
       const fate = page.fates.at(-1);
       if (!fate) return;
       const domain = domainOf(page.url);
-      const site = siteOf(page.url);
+      const { site } = page;
       if (!domains.has(domain)) domains.set(domain, groupTally(study));
       domains.get(domain)?.add(page);
       const counts = sites.get(site) ?? { site, matches: 0, disappeared: 0, unknown: 0 };
@@ -73,43 +88,47 @@ function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCou
   };
 }
 
-export function resultsTally(study: Study): Tally<Results> {
-  const tally = combined({
-    growth: growthTally(study),
-    totals: totalsTally(),
-    cohorts: cohortsTally(study),
-    reasons: reasonsTally(study),
-    counts: countsTally(study),
-    sourceSets: sourceSetsTally(study),
-    sourceCohorts: sourceCohortsTally(study),
-    places: placesTally(study),
-  });
+export const RESULTS_NEEDS: readonly TallyMaker[] = [
+  growthTally,
+  totalsTally,
+  cohortsTally,
+  reasonsTally,
+  sourceCohortsTally,
+  placesTally,
+  ...DRIFT_NEEDS,
+  ...ENGINE_NEEDS,
+  ...FINDINGS_NEEDS,
+];
+
+export async function resultsOf(scan: Scan): Promise<Results> {
+  const { study } = scan;
+  const findings = await findingsOf(scan);
+  const sourceSets = scan.resultOf(sourceSetsTally);
+  const { domains, sites } = scan.resultOf(placesTally);
+  const rankings = rankingsOf(study);
   return {
-    add: (page) => tally.add(page),
-    result() {
-      const { growth, totals, cohorts, reasons, counts, sourceSets, sourceCohorts, places } = tally.result();
-      const { domains, sites } = places;
-      const rankings = rankingsOf(study);
-      return {
-        study,
-        first: study.rounds[0]?.label ?? '',
-        last: study.rounds.at(-1)?.label ?? '',
-        unit: study.view.by === 'url' ? 'URL' : 'page',
-        sites,
-        tables: {
-          growth,
-          totals,
-          cohorts,
-          reasons,
-          discovery: discoveryRows(study, sourceSets),
-          searches: searchRows(study),
-          drift: driftRows(study, { counts, sourceSets, rankings }),
-          'source-cohorts': sourceCohorts,
-          overlap: overlapRows(study, sourceSets, rankings),
-          size: sizeRows(study, sourceSets),
-          domains,
-        },
-      };
+    study,
+    scan,
+    first: study.rounds[0]?.label ?? '',
+    last: study.rounds.at(-1)?.label ?? '',
+    unit: unitOf(study),
+    findings,
+    sites,
+    tables: {
+      findings: findings.map(findingRow),
+      growth: scan.resultOf(growthTally),
+      totals: scan.resultOf(totalsTally),
+      cohorts: scan.resultOf(cohortsTally),
+      reasons: scan.resultOf(reasonsTally),
+      discovery: discoveryRows(study, sourceSets),
+      searches: searchRows(study),
+      drift: driftRowsOf(scan, rankings),
+      engines: engineRows(scan),
+      recurrence: recurrenceRows(scan),
+      'source-cohorts': scan.resultOf(sourceCohortsTally),
+      overlap: overlapRows(study, sourceSets, rankings),
+      size: sizeRows(study, sourceSets),
+      domains,
     },
   };
 }

@@ -1,4 +1,4 @@
-import { Study, type View } from '../analysis/study.js';
+import { Study, type Scopes, type View } from '../analysis/study.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { InputError } from '../system/errors.js';
 import type { Judgements } from '../model/judgements.js';
@@ -17,6 +17,9 @@ export interface OpenStudy {
   study(view?: View): Study;
   close(): void;
 }
+
+const scopesOf = ({ sources }: Topic): Scopes =>
+  new Map(sources.flatMap(({ name, scope }) => (typeof scope === 'string' ? [[name, scope]] : [])));
 
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
@@ -41,7 +44,7 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
     study(view = {}) {
       const facts = view.beforeRejudging === undefined ? archive : before(view.beforeRejudging);
       const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
-      return new Study(facts, view, mainContentIn(archive), applied);
+      return new Study(facts, view, mainContentIn(archive), applied, scopesOf(topic));
     },
     close: () => [archive, ...earlier.values()].forEach((each) => each.close()),
   };

@@ -1,14 +1,15 @@
 import type { DocumentType } from '../../model/document.js';
 import type { History, Observation, UrlHistory } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
-import type { Search, SourceProfile } from '../../model/search.js';
+import { capabilitiesOf, type Search, type SourceProfile } from '../../model/search.js';
+import { siteOf } from '../../model/url.js';
 import { fatesOf, type Fate } from './fates.js';
 import { statusesOf, type Absence, type Status } from './statuses.js';
 
 /** One source through a study's rounds. */
 export interface StudySource {
   readonly name: string;
-  /** As it was when last asked. */
+  /** As it was when last asked, but with the `scope` that the topic gives it now. */
   readonly profile: SourceProfile;
   /** For each round, its search, if it was asked. */
   readonly searches: readonly (Search | undefined)[];
@@ -16,10 +17,16 @@ export interface StudySource {
   readonly absences: readonly (Absence | undefined)[];
 }
 
+/** Whether a source is an engine that is asked for all that it has. */
+export const showsCoverage = (source: StudySource | undefined): boolean =>
+  source !== undefined && capabilitiesOf(source.profile).showsCoverage;
+
 /** One page, or one URL when counting by URL, classified. Its `id` and `url` are those of its earliest URL. */
 export interface Page extends UrlHistory {
   /** Each of its URLs, with its own history. */
   readonly urls: readonly UrlHistory[];
+  /** Its registrable domain. */
+  readonly site: string;
   /** The researcher's own codes for it. */
   readonly codes: readonly string[];
   /** The place of the first round in which it matched, or -1. */
@@ -69,6 +76,7 @@ export function pageOf(urls: readonly UrlHistory[], sources: readonly StudySourc
     url,
     history,
     urls,
+    site: siteOf(url),
     codes,
     cohort,
     type: history[cohort]?.type ?? history.find((seen) => seen?.type)?.type,

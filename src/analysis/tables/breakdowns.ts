@@ -1,4 +1,4 @@
-import { domainOf, siteOf } from '../../model/url.js';
+import { domainOf } from '../../model/url.js';
 import { sourceSetsTally } from '../measures/drift/source-sets.js';
 import { countsTally } from '../measures/drift/counts.js';
 import { changesOf } from '../measures/drift/source-changes.js';
@@ -23,7 +23,7 @@ const BY_DOMAIN: Facet = {
 };
 const BY_SITE: Facet = {
   column: column('site', 'string', "The registrable domain of the page's earliest URL, such as ox.ac.uk."),
-  of: ({ url }) => siteOf(url),
+  of: ({ site }) => site,
 };
 
 export type GroupRow = { round: string; matches: number; firstSeen: number; disappeared: number; unknown: number };

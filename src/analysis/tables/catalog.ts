@@ -1,5 +1,6 @@
 import { InputError } from '../../system/errors.js';
 import { suggest } from '../../system/nearest.js';
+import { findings } from '../findings/catalog.js';
 import { DYNAMICS } from '../measures/dynamics/catalog.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
@@ -9,6 +10,7 @@ import { codes, judgements } from './codes.js';
 import { cohorts } from './cohorts.js';
 import { discovery } from './discovery.js';
 import { drift } from './drift.js';
+import { engines, recurrence } from './engines.js';
 import { growth, totals } from './growth.js';
 import { observations } from './observations.js';
 import { overlap } from './overlap.js';
@@ -19,6 +21,7 @@ import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
 
 export const TABLES: readonly Table[] = [
+  findings,
   observations,
   classes,
   coverage,
@@ -32,6 +35,8 @@ export const TABLES: readonly Table[] = [
   discovery,
   searches,
   drift,
+  engines,
+  recurrence,
   sourceCohorts,
   overlap,
   size,

@@ -1,9 +1,12 @@
 import type { SourceProfile } from '../../model/search.js';
+import { showsCoverage } from '../classify/pages.js';
+import { forgottenElsewhereTally } from '../measures/drift/same-text.js';
 import { sourceSetsTally, pagesIn, type SourceSet } from '../measures/drift/source-sets.js';
 import { countsTally, lastAsked, type SourceCounts } from '../measures/drift/counts.js';
 import { rankOverlap, rankingsOf, type Ranking } from '../measures/drift/rankings.js';
 import { changesOf, type SourceChange } from '../measures/drift/source-changes.js';
 import type { Status } from '../classify/statuses.js';
+import { Scan } from '../scan.js';
 import type { Study } from '../study.js';
 import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
 
@@ -40,6 +43,12 @@ export type DriftRow = Record<Status, number> & {
   uniqueLow: number;
   selfOverlap: Rate;
   selfRankOverlap: Rate;
+  dropped: number;
+  droppedHigh: number;
+  caughtUp: number;
+  lagDays: number | null;
+  relativeCoverage: Rate;
+  forgottenElsewhere: number | null;
 };
 
 export const DRIFT_COLUMNS: readonly Column[] = [
@@ -54,12 +63,16 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('coverageHigh', 'number', 'The coverage if it has every page whose status is unknown.'),
   column('precision', 'number', 'returned / (returned + stale).'),
   column('panel', 'integer', 'Pages that match in this round and the one before, if it was asked in both.'),
-  column('drift', 'number', 'The change in its coverage of the panel. Empty where only bounds are known.'),
+  column('drift', 'number', '(caughtUp - dropped) / panel. Empty where only bounds are known.'),
   column('driftLow', 'number', 'The least that the drift can be.'),
   column('driftHigh', 'number', 'The most that the drift can be.'),
   column('steadyDrift', 'number', 'The drift as it would be had no source joined the study after this one.'),
   column('noiseFloor', 'number', 'The share of URLs that differed when a sample of chunks was asked twice.'),
-  column('withinNoise', 'boolean', "Whether the drift is within either round's noise floor, and so no finding."),
+  column(
+    'withinNoise',
+    'boolean',
+    "Whether the drift is within either round's noise floor. That is no test of a change.",
+  ),
   column('retrieved', 'integer', 'Matching pages that it returned, other than recovered and missed ones.'),
   column('recovered', 'integer', 'Matching pages that it returned, and had forgotten in any earlier round.'),
   column('missed', 'integer', 'Matching pages that it returned for the first time, having left them uncovered.'),
@@ -81,15 +94,26 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('uniqueLow', 'integer', 'The unique pages that no unfinished search leaves in doubt.'),
   column('selfOverlap', 'number', 'Jaccard overlap with its last search, if both were read to their end.'),
   column('selfRankOverlap', 'number', 'Rank-biased overlap with its last answer to the unsplit query.'),
+  column('dropped', 'integer', 'Pages of the panel that it returned in the round before, and no longer does.'),
+  column('droppedHigh', 'integer', 'The most that it can have dropped.'),
+  column('caughtUp', 'integer', 'Pages of the panel that it returns now, and did not in the round before.'),
+  column(
+    'lagDays',
+    'number',
+    'Of the pages that it returned for the first time, the mean days since they first matched.',
+  ),
+  column('relativeCoverage', 'number', 'returned / the matching pages that any engine returned (Bar-Ilan 2002).'),
+  column('forgottenElsewhere', 'integer', 'Forgotten pages whose text it still returns at another address.'),
 ];
 
-/** What the tallies give. Without rankings there is no rank-biased overlap. */
+/** What the tallies give. A measure is empty if its optional part is not given. */
 export interface DriftCounts {
   readonly counts: readonly (readonly SourceCounts[])[];
   readonly sourceSets: readonly (readonly SourceSet[])[];
   /** Given only to save working them out again. */
   readonly changes?: readonly (readonly (SourceChange | undefined)[])[];
   readonly rankings?: readonly ReadonlyMap<string, Ranking>[];
+  readonly forgottenElsewhere?: readonly (readonly (number | null)[])[];
 }
 
 /** One literal and no spreads, as a breakdown by site makes millions of these. */
@@ -103,11 +127,13 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
   const { statuses, forgetting, recovery, panel } = cell;
   const { retrieved, recovered, missed, forgotten, uncovered, unknown, stale, unchecked } = statuses;
   const returned = retrieved + recovered + missed;
-  const matches = pagesIn(all.sourceSets[t] ?? []);
+  const sets = all.sourceSets[t] ?? [];
+  const matches = pagesIn(sets);
   const { exact, low, high } = panel.drift();
   const last = lastAsked(searches, t);
   const floor = Math.max(search.noiseFloor ?? -1, searches[t - 1]?.noiseFloor ?? -1);
-  const alone = all.sourceSets[t]?.filter(({ sources: by }) => by.length === 1 && by[0] === s) ?? [];
+  const alone = sets.filter(({ sources: by }) => by.length === 1 && by[0] === s);
+  const isEngine = (source: number): boolean => showsCoverage(sources[source]);
   return {
     round: round.label,
     source: name,
@@ -150,6 +176,17 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
         ? share(cell.returnedBoth, cell.returnedEither)
         : null,
     selfRankOverlap: rankOverlap(all.rankings?.[t]?.get(name), all.rankings?.[last]?.get(name)),
+    dropped: panel.dropped,
+    droppedHigh: panel.dropped + panel.maybeDropped,
+    caughtUp: panel.caughtUp,
+    lagDays: isEngine(s) ? share(cell.daysWaited, cell.takenUp) : null,
+    relativeCoverage: isEngine(s)
+      ? share(
+          returned,
+          pagesIn(sets, (set) => set.sources.some(isEngine)),
+        )
+      : null,
+    forgottenElsewhere: all.forgottenElsewhere?.[s]?.[t] ?? null,
   };
 }
 
@@ -158,13 +195,19 @@ export function driftRows(study: Study, counted: DriftCounts): DriftRow[] {
   return study.rounds.flatMap((_, t) => study.sources.flatMap((_source, s) => driftRow(study, all, t, s) ?? []));
 }
 
+export const DRIFT_NEEDS = [countsTally, sourceSetsTally, forgottenElsewhereTally];
+
+export const driftRowsOf = (scan: Scan, rankings = rankingsOf(scan.study)): DriftRow[] =>
+  driftRows(scan.study, {
+    counts: scan.resultOf(countsTally),
+    sourceSets: scan.resultOf(sourceSetsTally),
+    forgottenElsewhere: scan.resultOf(forgottenElsewhereTally),
+    rankings,
+  });
+
 export const drift: Table = {
   name: 'drift',
   rowFor: 'round and source',
   columns: () => DRIFT_COLUMNS,
-  rows: (study) =>
-    driftRows(study, {
-      ...study.tally({ counts: countsTally(study), sourceSets: sourceSetsTally(study) }),
-      rankings: rankingsOf(study),
-    }),
+  rows: (study) => driftRowsOf(new Scan(study, DRIFT_NEEDS)),
 };

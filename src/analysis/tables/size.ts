@@ -1,13 +1,14 @@
-import { capabilitiesOf } from '../../model/search.js';
-import { sourceSetsTally, pagesIn, pairsOf, type SourceSet } from '../measures/drift/source-sets.js';
-import { chao2, chapman, type Estimate } from '../measures/drift/estimators.js';
+import { chao2 } from '../measures/drift/estimators.js';
+import { sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
+import { listsOf, overlapsByScope, sizeFrom, type ListOverlap } from '../measures/drift/topic-size.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
+import { sumOf } from '../../system/sum.js';
 
 export type SizeRow = {
   round: string;
   scope: string;
-  estimator: 'chapman' | 'chao2';
+  estimator: 'chao1989' | 'chao2' | 'chapman';
   sources: string;
   finished: boolean;
   seen: number;
@@ -16,74 +17,32 @@ export type SizeRow = {
   high: number;
 };
 
-const LEAST_SHARED = 10;
+const chao2From = ({ lists, seen, alone, twice }: ListOverlap): ReturnType<typeof chao2> =>
+  chao2({ lists: lists.length, seen: seen.total, once: sumOf(alone, ({ total }) => total), twice: twice.total });
 
-/** The engines of one scope that answer from one index, which count as one list. */
-interface List {
-  readonly scope: string;
-  readonly index: string;
-  readonly members: { readonly place: number; readonly name: string; readonly finished: boolean }[];
-}
-
-function listsOf({ sources }: Study, round: number): List[] {
-  const lists: List[] = [];
-  sources.forEach(({ name, searches }, place) => {
-    const search = searches[round];
-    if (!search || !capabilitiesOf(search.profile).showsCoverage) return;
-    const { scope, index } = search.profile;
-    const member = { place, name, finished: search.finished };
-    const list = lists.find((each) => each.scope === scope && each.index === index);
-    if (list) list.members.push(member);
-    else lists.push({ scope, index, members: [member] });
-  });
-  return lists;
-}
-
-function estimatesOf(lists: readonly List[], sourceSets: readonly SourceSet[]): Omit<SizeRow, 'round' | 'scope'>[] {
-  const pagesOn = (some: readonly List[], keep: (times: number) => boolean): number =>
-    pagesIn(sourceSets, ({ sources }) =>
-      keep(some.filter(({ members }) => members.some(({ place }) => sources.includes(place))).length),
-    );
-  const seenOn = (some: readonly List[]): number => pagesOn(some, (times) => times > 0);
-  const onExactly = (some: readonly List[], wanted: number): number => pagesOn(some, (times) => times === wanted);
-  const row = (
-    estimator: SizeRow['estimator'],
-    some: readonly List[],
-    { estimate, low, high }: Estimate,
-  ): Omit<SizeRow, 'round' | 'scope'> => ({
-    estimator,
-    sources: some.map(({ members }) => members.map(({ name }) => name).join('+')).join(' '),
-    finished: some.every(({ members }) => members.every(({ finished }) => finished)),
-    seen: seenOn(some),
-    estimate,
-    low,
-    high,
-  });
-
-  const pairs = pairsOf(lists).filter((pair) => onExactly(pair, 2) >= LEAST_SHARED);
-  const byPair = pairs.map(([a, b]) => row('chapman', [a, b], chapman(seenOn([a]), seenOn([b]), onExactly([a, b], 2))));
-  const linked = lists.filter((list) => pairs.some((pair) => pair.includes(list)));
-  if (linked.length < 3) return byPair;
-  const counts = {
-    lists: linked.length,
-    seen: seenOn(linked),
-    once: onExactly(linked, 1),
-    twice: onExactly(linked, 2),
-  };
-  return [row('chao2', linked, chao2(counts)), ...byPair];
-}
-
-/** Within a round and scope, the estimate from the most lists comes first. */
+/** Within a round and scope, the estimate to quote comes first. */
 export function sizeRows(study: Study, sourceSets: readonly (readonly SourceSet[])[]): SizeRow[] {
-  return study.rounds.flatMap(({ label }, t) => {
-    const lists = listsOf(study, t);
-    return [...new Set(lists.map(({ scope }) => scope))].flatMap((scope) =>
-      estimatesOf(
-        lists.filter((list) => list.scope === scope),
-        sourceSets[t] ?? [],
-      ).map((estimate) => ({ round: label, scope, ...estimate })),
-    );
-  });
+  return study.rounds.flatMap(({ label }, t) =>
+    overlapsByScope(listsOf(study, t), sourceSets[t] ?? []).flatMap(({ scope, pairs, all }) => {
+      function rowOf(estimator: SizeRow['estimator'], overlap: ListOverlap): SizeRow {
+        const { estimate, low, high } = estimator === 'chao2' ? chao2From(overlap) : sizeFrom(overlap);
+        const lists = overlap.lists.map(({ sources }) => sources.flatMap((s) => study.sources[s] ?? []));
+        return {
+          round: label,
+          scope,
+          estimator,
+          sources: lists.map((list) => list.map(({ name }) => name).join('+')).join(' '),
+          finished: lists.flat().every(({ absences }) => absences[t] === 'evidence'),
+          seen: overlap.seen.total,
+          estimate,
+          low,
+          high,
+        };
+      }
+      const together = all.lists.length > 2 ? [rowOf('chao1989', all), rowOf('chao2', all)] : [];
+      return [...together, ...pairs.map((pair) => rowOf('chapman', pair))];
+    }),
+  );
 }
 
 export const size: Table = {
@@ -92,11 +51,15 @@ export const size: Table = {
   columns: () => [
     ROUND,
     column('scope', 'string', 'What the engines search: web, scholarly, or one collection.'),
-    column('estimator', 'string', 'chapman for a pair of indexes that share ten pages, chao2 for three or more.'),
+    column(
+      'estimator',
+      'string',
+      'chapman for two indexes that share ten pages, chao1989 for more. chao2 is too high where they differ in reach.',
+    ),
     column('sources', 'string', 'The engines used, separated by spaces. Vendors of one index are joined by +.'),
-    column('finished', 'boolean', 'Whether all were searched to their end.'),
+    column('finished', 'boolean', 'Whether all were read to their end. An unfinished search is never used.'),
     column('seen', 'integer', 'The matching pages that they returned.'),
-    column('estimate', 'number', 'The pages on the topic. Engines favour the same pages, so it is a lower bound.'),
+    column('estimate', 'number', 'The pages on the topic. It is too low if the engines favour the same pages.'),
     column('low', 'number', 'The start of its 95% interval.'),
     column('high', 'number', 'The end of its 95% interval.'),
   ],

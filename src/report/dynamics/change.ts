@@ -69,7 +69,7 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
   return [
     paragraph(
       `Of ${counted(pages.length, 'page')} read more than once, ${percent(changed / pages.length)} changed. ` +
-        `The median of the ${counted(each.length, 'change')} replaced ${percent(quantile(words, 0.5))} of a page's words.`,
+        `In the median of ${counted(each.length, 'change')}, ${percent(quantile(words, 0.5))} of the two versions' words were not in both (word distance).`,
     ),
     ...figureOf(
       {
@@ -114,12 +114,6 @@ function updateBlocks(pageActivity: PageActivity, { view }: Study): Block[] {
       bars('Updates', 'Edit distance', histogram(pageActivity.updates.map(({ edit = 0 }) => edit))),
     ]),
   ];
-}
-
-/** How often to collect, in a sentence. */
-export function currencyFinding({ plans }: Dynamics): string | undefined {
-  const plan = plans?.find(({ graceDays }) => graceDays === 7);
-  return plan && `To keep 95% of pages current to within a week, collect every ${period(plan.periodDays)}.`;
 }
 
 function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Block[] {

@@ -11,7 +11,7 @@ const MOST_COHORTS = 6;
 const MOST_ROUNDS = 16;
 
 /** How long pages last, in a sentence. */
-export function halfLifeFinding({ curves, halfLives }: Dynamics): string | undefined {
+function halfLifeFinding({ curves, halfLives }: Dynamics): string | undefined {
   const all = halfLives?.[0];
   const last = curves?.[0]?.steps.at(-1);
   if (!all || !last) return undefined;

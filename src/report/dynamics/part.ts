@@ -1,11 +1,11 @@
 import { shapesOf } from '../../analysis/measures/dynamics/traces.js';
-import type { Study } from '../../analysis/study.js';
 import type { Row } from '../../analysis/tables/table.js';
-import type { PartTally } from '../compose.js';
-import { paragraph, type Part } from '../model.js';
-import { changeBlocks, currencyFinding } from './change.js';
+import { paragraph, type Part, type Section } from '../model.js';
+import type { Paper } from '../papers.js';
+import type { ReportPart } from '../parts.js';
+import { changeBlocks } from './change.js';
 import { crawlBlocks } from './crawls.js';
-import { halfLifeFinding, lifespanBlocks } from './lifespans.js';
+import { lifespanBlocks } from './lifespans.js';
 import { renewalBlocks } from './renewal.js';
 import { dynamicsTally, type Dynamics } from './results.js';
 import { rhythmBlocks } from './rhythm.js';
@@ -27,26 +27,28 @@ function tablesOf({ study, traces, halfLives, turnover, siteCoverage }: Dynamics
 }
 
 function partOf(dynamics: Dynamics): Part {
-  const { leftOut, halfLives, study } = dynamics;
+  const { leftOut, study, pageActivity, rates, activity } = dynamics;
   const omission = leftOut && study.rounds.length > 1 ? [paragraph(LEFT_OUT[leftOut])] : [];
-  const sections = [
-    { id: 'lifespans', title: 'Dynamics: how long pages last', blocks: lifespanBlocks(dynamics) },
-    { id: 'renewal', title: 'Dynamics: how fast the topic is renewed', blocks: renewalBlocks(dynamics) },
-    { id: 'change', title: 'Dynamics: how pages change', blocks: [...changeBlocks(dynamics), ...omission] },
-    { id: 'rhythm', title: 'Dynamics: when pages change', blocks: rhythmBlocks(dynamics) },
-    { id: 'crawls', title: 'Dynamics: the crawled sites', blocks: crawlBlocks(dynamics) },
+  const ofChange: Paper[] = ['ntoulas'];
+  if (pageActivity) ofChange.push('calzarossa');
+  if (rates) ofChange.push('brewington');
+  const ofRhythm: Paper[] = activity?.length ? ['brewington', 'calzarossa'] : ['brewington'];
+  const changes = [...changeBlocks(dynamics), ...omission];
+  const sections: Section[] = [
+    { id: 'lifespans', title: 'How long pages last', blocks: lifespanBlocks(dynamics), papers: ['ntoulas', 'bordino'] },
+    { id: 'renewal', title: 'How fast the topic is renewed', blocks: renewalBlocks(dynamics), papers: ['ntoulas'] },
+    { id: 'change', title: 'How pages change', blocks: changes, papers: ofChange },
+    { id: 'rhythm', title: 'When pages change', blocks: rhythmBlocks(dynamics), papers: ofRhythm },
+    { id: 'crawls', title: 'The crawled sites', blocks: crawlBlocks(dynamics), papers: ['bordino'] },
   ];
   return {
-    findings: [halfLives?.[0]?.days ? halfLifeFinding(dynamics) : undefined, currencyFinding(dynamics)].filter(
-      (each) => each !== undefined,
-    ),
     sections: sections.filter(({ blocks }) => blocks.length > 0),
     tables: tablesOf(dynamics),
   };
 }
 
 /** The dynamics part of the report. Unless the view asks for all, it leaves out what would make a large study's report slow. */
-export function dynamicsPart(study: Study): PartTally {
-  const tally = dynamicsTally(study);
-  return { add: (page) => tally.add(page), result: async () => partOf(await tally.result()) };
-}
+export const dynamicsPart: ReportPart = {
+  needs: [dynamicsTally],
+  write: async ({ scan }) => partOf(await scan.resultOf(dynamicsTally)),
+};

@@ -1,8 +1,10 @@
+import { LEAST_SHARED, listsOf } from '../../analysis/measures/drift/topic-size.js';
 import type { OverlapRow } from '../../analysis/tables/overlap.js';
 import { COLOURS, shortened, textWidth } from '../charts/theme.js';
 import { evenly, paragraph, type Block, type Figure, type Grid, type Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
 import { ofRound, type Results } from '../results.js';
-import { count, inRound, percent, range, whole, type Selection } from '../../analysis/wording.js';
+import { count, inRound, listed, percent, range, whole, type Selection } from '../../analysis/wording.js';
 import { RETURNED, seriesOf } from './engine-figures.js';
 
 function discoveryGrid({ tables, unit }: Results): Grid {
@@ -90,30 +92,31 @@ function overlapFigure(results: Results): Figure[] {
   return [figure];
 }
 
-function sizeBlock({ tables, last, unit }: Results): Block {
-  const estimates = ofRound(tables.size, last);
-  if (estimates.length === 0) {
-    return paragraph(
-      `The topic's size cannot be estimated ${inRound(last)}. That takes two engines with different indexes of the ` +
-        `same scope, which share at least ten matching ${unit}s.`,
-    );
-  }
-  const rows = estimates.filter(
-    ({ scope, estimator }) =>
-      estimator === 'chao2' || !estimates.some((other) => other.scope === scope && other.estimator === 'chao2'),
+function whyNoSize({ study, last, unit }: Results): string {
+  const lists = listsOf(study, study.rounds.length - 1);
+  const scopes = new Set(lists.map(({ scope }) => scope));
+  const cannot = `The topic's size cannot be estimated ${inRound(last)}`;
+  if (lists.length < 2) return `${cannot}. That needs finished searches of two engines with different indexes.`;
+  if (scopes.size < lists.length)
+    return `${cannot}: no two engines of one scope share ${LEAST_SHARED} matching ${unit}s.`;
+  return (
+    `${cannot}: the engines have different scopes (${[...scopes].join(', ')}). If two search the same collection, give ` +
+    'both the same "scope" in the topic. It then holds for past rounds too.'
   );
+}
+
+function sizeBlock(results: Results): Block {
+  const { tables, last, unit } = results;
+  const rows = ofRound(tables.size, last).filter(({ estimator }) => estimator !== 'chao2');
+  if (rows.length === 0) return paragraph(whyNoSize(results));
+  const hasScopes = new Set(rows.map(({ scope }) => scope)).size > 1;
   return {
     kind: 'grid',
-    title: `The topic's size ${inRound(last)}, by capture and recapture`,
-    note:
-      `Engines favour the same ${unit}s, so each estimate is a lower bound.` +
-      (rows.some(({ finished }) => !finished) ? ' † A search was cut short, which lowers it further.' : ''),
-    head: ['Scope', 'Estimator', 'Engines', 'Returned', 'Estimate', '95% interval'],
-    labels: 2,
-    rows: rows.map(({ scope, estimator, sources, finished, seen, estimate, low, high }) => [
-      scope,
-      (estimator === 'chao2' ? 'Chao2' : 'Chapman') + (finished ? '' : ' †'),
-      whole(sources.split(/[ +]/).length),
+    title: `The topic's size ${inRound(last)}, from the engines' overlap`,
+    note: `A pair whose estimate is much lower than the others favours the same ${unit}s. Only matching ${unit}s that these engines returned are used.`,
+    head: ['Engines', 'Returned', 'Estimate', '95% interval'],
+    rows: rows.map(({ scope, estimator, sources, seen, estimate, low, high }) => [
+      (estimator === 'chapman' ? listed(sources.split(' ')) : 'All together') + (hasScopes ? ` (${scope})` : ''),
       whole(seen),
       whole(estimate),
       range(low, high, whole),
@@ -121,9 +124,11 @@ function sizeBlock({ tables, last, unit }: Results): Block {
   };
 }
 
-export function discoverySections(results: Results): Section[] {
+function discoverySections(results: Results): Section[] {
   if (results.study.sources.length === 0) return [];
   const hasEngines = seriesOf(results, { engines: true }).length > 0;
   const blocks = [discoveryGrid(results), ...overlapFigure(results), ...(hasEngines ? [sizeBlock(results)] : [])];
-  return [{ id: 'reach', title: 'How much the search reaches', blocks }];
+  return [{ id: 'reach', title: 'How much of the topic was found', blocks }];
 }
+
+export const discoveryPart: ReportPart = { write: (results) => ({ sections: discoverySections(results) }) };

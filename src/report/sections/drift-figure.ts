@@ -1,80 +1,121 @@
 import type { DriftRow } from '../../analysis/tables/drift.js';
+import { period, points, range, whole } from '../../analysis/wording.js';
 import { COLOURS, GREY } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import type { Chart, Figure, LegendEntry } from '../model.js';
 import type { Results } from '../results.js';
-import { points, range } from '../../analysis/wording.js';
 import type { SourceSeries } from './engine-figures.js';
 
-const KINDS = {
-  gain: { label: 'Gain', colour: COLOURS.retrieved },
-  loss: { label: 'Loss', colour: COLOURS.forgotten },
-  noise: { label: 'Within the noise floor', colour: GREY },
-  bounds: { label: 'Bounds only, as a search was cut short', colour: GREY, swatch: 'outline' },
-} satisfies Record<string, LegendEntry>;
-
-function kindOf({ drift, withinNoise }: DriftRow): LegendEntry {
-  if (drift === null) return KINDS.bounds;
-  if (withinNoise) return KINDS.noise;
-  return drift < 0 ? KINDS.loss : KINDS.gain;
+/** One part of a round's bar, from one count of pages to another. Dropped pages lie below the axis. */
+interface Piece extends LegendEntry {
+  ends(row: DriftRow): readonly [from: number, to: number];
 }
 
-export function driftFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure[] {
+const PIECES: readonly Piece[] = [
+  { label: 'Caught up', colour: COLOURS.retrieved, ends: ({ caughtUp }) => [0, caughtUp] },
+  { label: 'Dropped', colour: COLOURS.forgotten, ends: ({ dropped }) => [0, -dropped] },
+  { label: 'May have dropped', colour: GREY, swatch: 'outline', ends: (row) => [-row.dropped, -row.droppedHigh] },
+];
+const NET: LegendEntry = { label: 'Drift: the two together', colour: 'currentColor', swatch: 'dot' };
+
+/** The scale reaches at least this far, so that a few pages do not look like an upheaval. */
+const LEAST_EXTENT = 0.04;
+/** Room above the bars for the word that marks a change. */
+const HEADROOM = 1.2;
+
+const isDrawn = (piece: Piece, row: DriftRow): boolean => new Set(piece.ends(row)).size > 1;
+
+const tipOf = ({ round, caughtUp, dropped, droppedHigh, panel }: DriftRow): string =>
+  `${round}: caught up ${whole(caughtUp)} and dropped ${range(dropped, droppedHigh, whole)} of ${whole(panel)}`;
+
+export function driftFigure({ study, unit, tables, findings }: Results, series: readonly SourceSeries[]): Figure[] {
   const measured = series
     .map(({ source, rows }) => ({ source, rows: rows.filter(({ panel }) => panel > 0) }))
     .filter(({ rows }) => rows.length > 0);
   const all = measured.flatMap(({ rows }) => rows);
+  if (all.length === 0) return [];
   const timeline = new Timeline(study.rounds);
-  // Bounds can span everything, so only what is known sets the scale.
-  const reach = 1.15 * Math.max(0.04, ...all.map(({ drift }) => Math.abs(drift ?? 0)));
-  const legend = Object.values<LegendEntry>(KINDS).filter((kind) => all.some((row) => kindOf(row) === kind));
+  // What is in doubt can span everything, so only what is known sets the scale.
+  const extent =
+    HEADROOM * Math.max(LEAST_EXTENT, ...all.map((row) => Math.max(row.dropped, row.caughtUp) / row.panel));
+  const pieces = PIECES.filter((piece) => all.some((row) => isDrawn(piece, row)));
+  const hasChanged = (row: DriftRow): boolean =>
+    findings.some(
+      ({ claim, source, round }) => claim === 'engine-change' && source === row.source && round === row.round,
+    );
 
-  const chartOf = ({ source, rows }: (typeof measured)[number]): Chart => ({
-    title: source,
-    draw: (canvas) =>
-      timeline.plot(canvas, {
-        height: 180,
-
-        y: { domain: [-reach, reach], clamp: true, tickFormat: (change: number) => points(change).replace('.0', '') },
-        marks: [
-          ...legend.map((kind) =>
-            canvas.Plot.rect(
-              rows.filter((row) => kindOf(row) === kind),
-              {
-                x1: ({ round }: DriftRow) => timeline.bar(round).x1,
-                x2: ({ round }: DriftRow) => timeline.bar(round).x2,
-                y1: ({ drift, driftLow }: DriftRow) => (drift === null ? driftLow : 0),
-                y2: 'driftHigh',
-                fill: kind.colour,
-                ...(kind.swatch && { fillOpacity: 0.15, stroke: kind.colour, strokeWidth: timeline.isDense ? 0.2 : 1 }),
-                title: ({ round, driftLow, driftHigh }: DriftRow) =>
-                  `${round}: ${range(driftLow, driftHigh, points)} points`,
-              },
-            ),
+  function chartOf({ source, rows }: (typeof measured)[number]): Chart {
+    const lagDays = tables.engines.find((engine) => engine.source === source)?.lagDays;
+    const x = ({ round }: DriftRow): number => timeline.at(round);
+    return {
+      title: lagDays ? `${source}, with a lag of ${period(lagDays)}` : source,
+      draw(canvas) {
+        const { Plot } = canvas;
+        const bars = pieces.map((piece) =>
+          Plot.rect(
+            rows.filter((row) => isDrawn(piece, row)),
+            {
+              x1: ({ round }: DriftRow) => timeline.bar(round).x1,
+              x2: ({ round }: DriftRow) => timeline.bar(round).x2,
+              y1: (row: DriftRow) => piece.ends(row)[0] / row.panel,
+              y2: (row: DriftRow) => piece.ends(row)[1] / row.panel,
+              fill: piece.colour,
+              ...(piece.swatch && { fillOpacity: 0.15, stroke: piece.colour, strokeWidth: timeline.isDense ? 0.2 : 1 }),
+              title: tipOf,
+            },
           ),
-          canvas.Plot.ruleY([0], { strokeOpacity: 0.5 }),
-        ],
-      }),
-  });
+        );
+        const mark = timeline.isDense ? '!' : 'changed';
+        return timeline.plot(canvas, {
+          height: 180,
+          y: { domain: [-extent, extent], clamp: true, tickFormat: (share: number) => points(share).replace('.0', '') },
+          marks: [
+            ...bars,
+            Plot.ruleY([0], { strokeOpacity: 0.5 }),
+            Plot.dot(rows, { x, y: 'drift', r: timeline.isDense ? 1 : 3, fill: NET.colour, pointerEvents: 'none' }),
+            Plot.text(rows.filter(hasChanged), { x, text: () => mark, frameAnchor: 'top', fontWeight: 600 }),
+          ],
+        });
+      },
+    };
+  }
+
   const figure: Figure = {
     kind: 'figure',
     id: 'drift',
-    title: 'Drift, in percentage points',
+    title: `What each engine dropped and caught up, per 100 ${unit}s`,
     note:
-      `The change in an engine's coverage of the panel: the ${unit}s that match both in a round and in the one before.` +
-      (legend.includes(KINDS.bounds) ? ' Bounds may run past the scale.' : ''),
-    legend,
+      `Of the ${unit}s that match both in a round and in the one before. Drift is the net change in its coverage of ` +
+      'them. An engine that merely lags is always catching up, so drift alone is no sign of a change.',
+    legend: [...pieces, NET],
     charts: measured.map(chartOf),
-    data: all.map(({ source, round, panel, drift, driftLow, driftHigh, steadyDrift, noiseFloor }) => ({
-      source,
-      round,
-      panel,
-      drift,
-      driftLow,
-      driftHigh,
-      steadyDrift,
-      noiseFloor,
-    })),
+    data: all.map(
+      ({
+        source,
+        round,
+        panel,
+        caughtUp,
+        dropped,
+        droppedHigh,
+        drift,
+        driftLow,
+        driftHigh,
+        steadyDrift,
+        noiseFloor,
+      }) => ({
+        source,
+        round,
+        panel,
+        caughtUp,
+        dropped,
+        droppedHigh,
+        drift,
+        driftLow,
+        driftHigh,
+        steadyDrift,
+        noiseFloor,
+      }),
+    ),
   };
-  return all.length > 0 ? [figure] : [];
+  return [figure];
 }

@@ -65,7 +65,7 @@ export function coverageFigure({ study, unit }: Results, series: readonly Source
     kind: 'figure',
     id: 'coverage',
     title: `Each engine's coverage of the matching ${unit}s`,
-    note: `The whole grows with every revisit and every new source, so even a steady engine slopes down. Drift corrects for that.`,
+    note: 'The whole grows with every revisit and every new source, so even a steady engine may slope down.',
     legend: MARKS.filter(({ swatch }) =>
       points.some(({ symbol, value }) => symbol === swatch || (swatch === 'ring' && value === null)),
     ),

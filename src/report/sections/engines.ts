@@ -1,9 +1,9 @@
 import type { DriftRow } from '../../analysis/tables/drift.js';
 import { share } from '../../analysis/tables/table.js';
-import { sumOf } from '../../system/sum.js';
 import type { Grid, Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
 import type { Results } from '../results.js';
-import { count, percent, points, range, whole, type Phrase } from '../../analysis/wording.js';
+import { NONE, count, percent, period, range, whole, type Phrase } from '../../analysis/wording.js';
 import { driftFigure } from './drift-figure.js';
 import {
   RETURNED,
@@ -16,62 +16,68 @@ import {
 
 const MOST_ROWS = 32;
 
-/** An engine over the whole period. */
-export interface Standing {
-  readonly source: string;
-  readonly forgettingRate: number | null;
-  readonly forgettable: number;
-  readonly recoveryRate: number | null;
-  readonly latest: DriftRow | undefined;
-}
+const rateOf = (least: number | null, most: number | null, pages: number): string =>
+  pages > 0 ? `${range(least, most, percent)} of ${whole(pages)}` : NONE;
 
-/** Engines by their rate of forgetting, the highest first. Rounds that leave a rate in doubt are left out of it. */
-export function standingsOf(series: readonly SourceSeries[]): Standing[] {
-  return series
-    .map(({ source, rows }) => {
-      const forgetting = rows.filter((row) => row.forgettingRate === row.forgettingRateHigh);
-      const recovery = rows.filter((row) => row.recoveryRate === row.recoveryRateHigh);
-      const forgettable = sumOf(forgetting, (row) => row.forgettable);
-      return {
-        source,
-        forgettable,
-        forgettingRate: share(
-          sumOf(forgetting, (row) => row.newlyForgotten),
-          forgettable,
-        ),
-        recoveryRate: share(
-          sumOf(recovery, (row) => row.newlyRecovered),
-          sumOf(recovery, (row) => row.recoverable),
-        ),
-        latest: rows.at(-1),
-      };
-    })
-    .sort((a, b) => (b.forgettingRate ?? -1) - (a.forgettingRate ?? -1));
-}
-
-function standingsGrid({ unit, last }: Results, series: readonly SourceSeries[]): Grid {
+function enginesGrid({ tables, unit, first, last }: Results): Grid {
+  const overTime = first !== last;
+  const rows = tables.engines.flatMap((engine) => {
+    const { source, droppable, recoverable, recovered, lagDays } = engine;
+    const latest = tables.drift.findLast((row) => row.source === source);
+    if (!latest) return [];
+    const recovery = share(recovered, recoverable);
+    const rates = [
+      rateOf(engine.dropRate, engine.dropRateMost, droppable),
+      range(engine.dropRateLow, engine.dropRateHigh, percent),
+      rateOf(recovery, recovery, recoverable),
+      lagDays ? period(lagDays) : whole(lagDays),
+    ];
+    const name = latest.round === last ? source : `${source} (until ${latest.round})`;
+    const coverage = range(latest.coverage, latest.coverageHigh, percent);
+    return [[name, coverage, percent(latest.precision), ...(overTime ? rates : [])]];
+  });
   return {
     kind: 'grid',
-    title: 'Engines, by how fast they forget',
+    title: overTime ? 'Engines, by how fast they forget' : 'Engines',
     note:
-      `Forgets: of the matching ${unit}s that it held, the share that it dropped in a round. Recovers: of those it had ` +
-      'dropped, the share that it returned again. Both are over all rounds that leave no doubt; the rest is from its latest.',
-    head: ['Engine', 'Forgets', 'Recovers', 'Coverage', 'Precision', 'Stale', 'Unique', 'Noise floor'],
-    rows: standingsOf(series).flatMap(({ source, forgettingRate, recoveryRate, latest }) => {
+      `Coverage: its share of the last round's matching ${unit}s. Precision: the share of its results that match the query.` +
+      (overTime ? ` Drops and recovers are per round. Lag: its mean delay in returning a known ${unit}.` : ''),
+    head: ['Engine', 'Coverage', 'Precision', ...(overTime ? ['Drops', '95% interval', 'Recovers', 'Lag'] : [])],
+    rows,
+  };
+}
+
+/** The measures of Bar-Ilan (2002), and what else sets an engine apart. */
+function overlapGrid({ tables, unit }: Results): Grid {
+  return {
+    kind: 'grid',
+    title: 'Engines, beside each other and themselves',
+    note:
+      `Relative coverage is its share of the matching ${unit}s that any engine returned. Unique ones only it returned. ` +
+      `Stale results are dead or do not match. A forgotten ${unit} is elsewhere if the engine returns the same text at ` +
+      'another address. The noise floor is the share of results that differed when a query was sent twice.',
+    // prettier-ignore
+    head: [
+      'Engine', 'Relative coverage', 'Over the period', 'Returned only once', 'Unique', 'Stale', 'Forgotten, but elsewhere',
+      'Noise floor',
+    ],
+    rows: tables.engines.flatMap(({ source, relativeCoverage }) => {
+      const latest = tables.drift.findLast((row) => row.source === source);
       if (!latest) return [];
       const { round } = latest;
       const row = [
-        round === last ? source : `${source} (until ${round})`,
-        percent(forgettingRate),
-        percent(recoveryRate),
-        range(latest.coverage, latest.coverageHigh, percent),
-        percent(latest.precision),
-        count(latest.stale, { round, source, status: 'stale' }),
+        source,
+        percent(latest.relativeCoverage),
+        percent(relativeCoverage),
+        percent(tables.recurrence.find((each) => each.source === source)?.share ?? null),
         { text: range(latest.uniqueLow, latest.unique, whole), pages: { round, source, found: 'alone' } },
+        count(latest.stale, { round, source, status: 'stale' }),
+        whole(latest.forgottenElsewhere),
         percent(latest.noiseFloor),
       ];
       return [row];
     }),
+    detail: true,
   };
 }
 
@@ -86,7 +92,8 @@ function cellsOf(row: DriftRow): Phrase[] {
     round + (row.finished ? '' : ' †') + (row.change === 'reconfigured' ? ' ‡' : ''),
     count(row.returned, { round, source, status: RETURNED }),
     range(row.coverage, row.coverageHigh, percent),
-    row.withinNoise ? `(${points(row.drift)})` : range(row.driftLow, row.driftHigh, points),
+    row.panel > 0 ? range(row.dropped, row.droppedHigh, whole) : NONE,
+    row.panel > 0 ? whole(row.caughtUp) : NONE,
     bounded('forgotten', row.forgottenHigh),
     status('recovered'),
     status('missed'),
@@ -99,10 +106,7 @@ function roundsGrid(title: string, heading: string, series: readonly SourceSerie
   const shown = series.map(({ rows }) => rows.slice(-most));
   const any = (test: (row: DriftRow) => unknown): boolean => shown.flat().some(test);
   const notes = [
-    any(({ panel }) => panel) && 'Drift is in percentage points.',
-    any(({ withinNoise }) => withinNoise) && 'In brackets, it is within the noise floor, and no finding.',
-    any(({ drift, steadyDrift }) => drift !== null && steadyDrift !== drift) &&
-      'A source that joined later has widened the panel; steadyDrift in the drift table leaves out what it brought.',
+    'Dropped and caught up are since the round before. Missed: returned at last, after other sources. Uncovered: never returned.',
     any(({ finished }) => !finished) && '† The search was cut short, so what it did not return is given as a range.',
     any(({ change }) => change === 'reconfigured') && '‡ The source was reconfigured.',
     series.some(({ rows }) => rows.length > most) && `The last ${most} rounds are shown; the drift table has all.`,
@@ -111,26 +115,38 @@ function roundsGrid(title: string, heading: string, series: readonly SourceSerie
     kind: 'grid',
     title,
     note: notes.filter(Boolean).join(' ') || undefined,
-    head: [heading, 'Round', 'Returned', 'Coverage', 'Drift', 'Forgotten', 'Recovered', 'Missed', 'Uncovered'],
+    head: [
+      heading,
+      'Round',
+      'Returned',
+      'Coverage',
+      'Dropped',
+      'Caught up',
+      'Forgotten',
+      'Recovered',
+      'Missed',
+      'Uncovered',
+    ],
     labels: 2,
     rows: shown.flatMap((rows) => rows.map((row, place) => [place === 0 ? row.source : '', ...cellsOf(row)])),
   };
 }
 
-export function engineSections(results: Results): Section[] {
+function engineSections(results: Results): Section[] {
   const engines = seriesOf(results, { engines: true });
   const others = seriesOf(results, { engines: false });
   const sections: Section[] = [];
   if (engines.some(({ rows }) => rows.some(({ matches }) => matches > 0))) {
     const blocks = [
-      standingsGrid(results, engines),
+      enginesGrid(results),
       ...(results.first === results.last ? [] : [coverageFigure(results, engines)]),
       ...driftFigure(results, engines),
       statusesFigure(results, engines),
       ...firstResultsFigure(results, engines),
       roundsGrid('Each engine, round by round', 'Engine', engines),
+      overlapGrid(results),
     ];
-    sections.push({ id: 'engines', title: 'What the engines cover and forget', blocks });
+    sections.push({ id: 'engines', title: 'What the engines cover and forget', blocks, papers: ['barIlan'] });
   }
   if (others.length > 0) {
     const blocks = [roundsGrid('Each list and crawl, round by round', 'Source', others)];
@@ -138,3 +154,5 @@ export function engineSections(results: Results): Section[] {
   }
   return sections;
 }
+
+export const enginesPart: ReportPart = { write: (results) => ({ sections: engineSections(results) }) };

@@ -5,6 +5,7 @@ import { occurring, stacks, type Layer } from '../charts/stacks.js';
 import { GREY, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { evenly, type Figure, type Grid, type Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
 import { ofRound, type Results } from '../results.js';
 import { count, percent, whole, type Selection } from '../../analysis/wording.js';
 
@@ -71,7 +72,7 @@ function growthGrid({ tables, unit }: Results, groups: readonly TypeGroup[], rou
   const shown = evenly(rounds, MOST_ROUNDS);
   return {
     kind: 'grid',
-    title: `Technically relevant (trel) ${unit}s in each round`,
+    title: `Matching ${unit}s in each round`,
     note:
       `Percentages are of the ${whole(ever)} that matched in any round.` +
       (shown.length < rounds.length
@@ -98,7 +99,7 @@ function growthGrid({ tables, unit }: Results, groups: readonly TypeGroup[], rou
   };
 }
 
-export function growthSection(results: Results): Section {
+function growthSection(results: Results): Section {
   const { study, tables } = results;
   const hasTypes = tables.totals.some(({ type }) => type !== null);
   const groups = GROUPS.filter(
@@ -119,3 +120,5 @@ export function growthSection(results: Results): Section {
     blocks: [growthFigure(results, rounds), growthGrid(results, groups, rounds)],
   };
 }
+
+export const growthPart: ReportPart = { write: (results) => ({ sections: [growthSection(results)] }) };

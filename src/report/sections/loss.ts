@@ -5,13 +5,14 @@ import { curves } from '../charts/curves.js';
 import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { evenly, type Figure, type Grid, type Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
 import { ofRound, type Results } from '../results.js';
 import { count, whole, type Selection } from '../../analysis/wording.js';
 import { reasonsFigure } from './reasons-figure.js';
 
 /** The lines of the paper's Table 2, and ours for what is not known. */
 const LINES = [
-  { column: 'trel', label: 'trel', pages: { fate: 'trel' } },
+  { column: 'trel', label: 'trel (never lapsed)', pages: { fate: 'trel' } },
   { column: 'intermittent', label: 'intermittent', pages: { fate: 'intermittent' } },
   { column: 'inaccessible', label: 'inaccessible/disappeared', pages: { outcome: 'inaccessible' } },
   { column: 'noMatch', label: 'term not in document', pages: { outcome: 'no-match' } },
@@ -106,7 +107,7 @@ function cohortsGrid({ study, unit }: Results, pools: readonly Pool[]): Grid {
     kind: 'grid',
     title: 'What became of each cohort',
     note:
-      `A trel ${unit} matches and has never lapsed; an intermittent one matches again after a lapse.` +
+      `Matching ${unit}s are trel or intermittent (back after a lapse).` +
       poolingNote(pools) +
       (rounds.length < later.length ? ' Rounds are shown at even steps; the cohorts table has all.' : ''),
     head: ['First identified in', '', ...rounds],
@@ -124,9 +125,11 @@ function cohortsGrid({ study, unit }: Results, pools: readonly Pool[]): Grid {
   };
 }
 
-export function lossSections(results: Results): Section[] {
+function lossSections(results: Results): Section[] {
   const pools = poolsOf(results);
   if (pools.length === 0) return [];
   const blocks = [survivalFigure(results, pools), cohortsGrid(results, pools), ...reasonsFigure(results)];
   return [{ id: 'loss', title: 'What was lost', blocks }];
 }
+
+export const lossPart: ReportPart = { write: (results) => ({ sections: lossSections(results) }) };

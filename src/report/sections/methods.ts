@@ -1,4 +1,5 @@
 import type { JudgementCounts } from '../../analysis/classify/judgements.js';
+import type { Method } from '../../analysis/findings/claim.js';
 import type { SearchRow } from '../../analysis/tables/searches.js';
 import { viewInWords } from '../../analysis/view.js';
 import { capabilitiesOf } from '../../model/search.js';
@@ -8,6 +9,7 @@ import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { VERSION } from '../../system/version.js';
 import { evenly, type Block, type Definitions, type Grid, type Section } from '../model.js';
+import { PAPERS } from '../papers.js';
 import { ofRound, type Results } from '../results.js';
 import { NONE, capitalised, listed, percent, whole } from '../../analysis/wording.js';
 
@@ -155,7 +157,7 @@ const RULES: Definitions = {
   kind: 'definitions',
   detail: true,
   entries: [
-    ['Trel', 'Technically relevant: the document was downloaded, and its text satisfies the query.'],
+    ['Trel', 'Technically relevant: it matches, and has never lapsed since it first did.'],
     ['Intermittent', 'It matches again after a lapse: an earlier round in which it had disappeared.'],
     ['Disappeared', 'It matched before, and is now inaccessible at a second attempt, or was read and does not match.'],
     ['Unknown', 'There is no evidence either way, as behind a bot wall or robots.txt. It is never taken for a lapse.'],
@@ -168,12 +170,26 @@ const RULES: Definitions = {
   ],
 };
 
-export function methodsSection(results: Results, provenance: Provenance): Section {
+const INTERVALS: Method = [
+  'Intervals',
+  'Sites are resampled (jackknife), as their pages live and die together. Intervals span unknown outcomes and ' +
+    "unfinished searches, and allow for each claim's number of comparisons (Bonferroni).",
+];
+
+/** The estimators behind the findings and sections, each once. */
+function estimatorsOf({ findings }: Results, sections: readonly Section[]): Definitions[] {
+  const methods = [...findings.map(({ method }) => method), ...sections.flatMap((section) => section.methods ?? [])];
+  const entries = [...new Map(methods.filter((method) => method !== undefined))];
+  return entries.length > 0 ? [{ kind: 'definitions', entries: [INTERVALS, ...entries], detail: true }] : [];
+}
+
+export function methodsSection(results: Results, provenance: Provenance, sections: readonly Section[]): Section {
   const imported = results.study.rounds.filter((round) => !isLive(round)).length;
+  const papers = [...new Set(sections.flatMap((section) => section.papers ?? []))].map((paper) => PAPERS[paper]);
   const text =
-    'The method is that of Bar-Ilan and Peritz, "A Method for Measuring the Evolution of a Topic on the Web". In each ' +
-    'round, every source is asked for all its results. Each URL found, and each that matched in an earlier round, is ' +
-    'downloaded and tested against the query.' +
+    'The method is that of Bar-Ilan and Peritz (2009, JASIST 60). In each round, every URL that a source returns or ' +
+    'that matched before is downloaded and tested against the query.' +
+    (papers.length > 0 ? ` Further measures follow ${listed(papers)}.` : '') +
     (imported > 0
       ? ` ${counted(imported, 'round was', 'rounds were')} imported, and not collected in this way by topictrail.`
       : '');
@@ -183,6 +199,7 @@ export function methodsSection(results: Results, provenance: Provenance): Sectio
     blocks: [
       { kind: 'paragraph', text },
       termsOf(results, provenance),
+      ...estimatorsOf(results, sections),
       ...(results.study.sources.length > 0 ? [sourcesGrid(results)] : []),
       roundsGrid(results),
       ...eventsOf(results),

@@ -2,6 +2,7 @@ import { share } from '../../analysis/tables/table.js';
 import { sumOf } from '../../system/sum.js';
 import { COLOURS, GREY, percentTick, shortened, textWidth } from '../charts/theme.js';
 import type { Figure, Grid, Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
 import { ofRound, type Results, type SiteCount } from '../results.js';
 import { count, inRound, percent, whole, type Selection } from '../../analysis/wording.js';
 
@@ -104,8 +105,10 @@ function sitesGrid({ sites, last: round, unit }: Results): Grid {
   };
 }
 
-export const placesSection = (results: Results): Section => ({
+const placesSection = (results: Results): Section => ({
   id: 'places',
   title: 'Where the topic lives',
   blocks: [...domainsFigure(results), sitesGrid(results)],
 });
+
+export const placesPart: ReportPart = { write: (results) => ({ sections: [placesSection(results)] }) };

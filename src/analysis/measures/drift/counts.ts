@@ -1,3 +1,4 @@
+import { DAY } from '../../../system/duration.js';
 import type { Page } from '../../classify/pages.js';
 import { isCovered, type Status } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
@@ -5,6 +6,11 @@ import type { Study, Tally } from '../../study.js';
 /** Pages that match in two rounds running, and how many of them a source returned, or may have, in each. */
 export class Panel {
   size = 0;
+  /** Returned in the first round and not in the second, and the other way round. */
+  dropped = 0;
+  caughtUp = 0;
+  /** Returned in the first round, and in doubt in the second. */
+  maybeDropped = 0;
   private before = 0;
   private beforeInDoubt = 0;
   private now = 0;
@@ -16,6 +22,11 @@ export class Panel {
     else if (isCovered(before)) this.before += 1;
     if (now === 'unknown') this.nowInDoubt += 1;
     else if (isCovered(now)) this.now += 1;
+
+    if (isCovered(before) && now === 'unknown') this.maybeDropped += 1;
+    if (before === 'unknown' || now === 'unknown' || isCovered(before) === isCovered(now)) return;
+    if (isCovered(now)) this.caughtUp += 1;
+    else this.dropped += 1;
   }
 
   /** The change in coverage: exact where no absence is in doubt, and always with its bounds. */
@@ -54,6 +65,9 @@ export class SourceCounts {
   /** Matching pages that it returned both now and when it was last asked, and either time. */
   returnedBoth = 0;
   returnedEither = 0;
+  /** Pages that it returned for the first time, and the days for which they had been known, all together. */
+  takenUp = 0;
+  daysWaited = 0;
 }
 
 /** The place of the last earlier round in which the source was asked, or -1. */
@@ -64,7 +78,7 @@ export function lastAsked(searches: readonly unknown[], round: number): number {
 }
 
 /** Counts for each source, then each round. */
-export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
+export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]> {
   const trails = sources.map(({ searches, absences }) => ({
     absences,
     joined: searches.findIndex(Boolean),
@@ -84,10 +98,20 @@ export function countsTally({ sources }: Study): Tally<SourceCounts[][]> {
     return first;
   }
 
+  /** A page that was known before the source joined, or whose absence was ever in doubt, shows no lag. */
+  function addLag({ cohort }: Page, statuses: Page['statuses'][number], joined: number, counts: SourceCounts[]): void {
+    const first = statuses.findIndex((status) => isCovered(status) || status === 'unknown');
+    const cell = counts[first];
+    if (!cell || first === joined || cohort < joined || statuses[first] === 'unknown') return;
+    cell.takenUp += 1;
+    cell.daysWaited += ((rounds[first]?.date ?? 0) - (rounds[cohort]?.date ?? 0)) / DAY;
+  }
+
   function addTrail(page: Page, { absences, joined, previous, counts }: (typeof trails)[number], s: number): void {
     const { history } = page;
     const statuses = page.statuses[s] ?? [];
     const steadySince = steadyCohort(page, joined);
+    addLag(page, statuses, joined, counts);
     let standing: 'new' | 'held' | 'lost' = 'new';
     for (let t = joined; t < counts.length; t += 1) {
       const cell = counts[t] as SourceCounts;

@@ -14,13 +14,6 @@ function withInterval(seen: number, unseen: number, variance: number): Estimate 
   return { estimate: seen + unseen, variance, low: seen + unseen / spread, high: seen + unseen * spread };
 }
 
-/** Chapman (1951), from two lists of `first` and `second` items that have `shared` in common. */
-export function chapman(first: number, second: number, shared: number): Estimate {
-  const unshared = (first - shared) * (second - shared);
-  const variance = ((first + 1) * (second + 1) * unshared) / ((shared + 1) ** 2 * (shared + 2));
-  return withInterval(first + second - shared, unshared / (shared + 1), variance);
-}
-
 /** Chao2 (Chao 1987), from the items `seen` on any list, and those on exactly one and exactly two. */
 export function chao2(
   { lists, seen, once, twice }: { lists: number; seen: number; once: number; twice: number },

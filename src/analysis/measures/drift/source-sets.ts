@@ -1,5 +1,6 @@
 import { sumOf } from '../../../system/sum.js';
 import { isCovered } from '../../classify/statuses.js';
+import { SiteCount } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 
 /** The matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
@@ -7,12 +8,15 @@ export interface SourceSet {
   readonly sources: readonly number[];
   /** The other sources that might have returned them, had their searches been finished. */
   readonly inDoubt: readonly number[];
-  readonly pages: number;
+  readonly matches: SiteCount;
+  /** Pages that the same sources returned, and whose outcome is unknown. */
+  readonly unjudged: SiteCount;
 }
 
 /** A page is counted by walking down a tree, one step for each source that has it. No key is built for each page. */
 class Branch implements SourceSet {
-  pages = 0;
+  readonly matches = new SiteCount();
+  readonly unjudged = new SiteCount();
   private readonly next: Branch[] = [];
 
   constructor(
@@ -28,8 +32,9 @@ class Branch implements SourceSet {
     return (this.next[2 * source + 1] ??= new Branch(this.sources, [...this.inDoubt, source]));
   }
 
-  sourceSets(): SourceSet[] {
-    return [...(this.pages > 0 ? [this] : []), ...this.next.flatMap((branch) => branch.sourceSets())];
+  sets(): SourceSet[] {
+    const own = this.matches.total + this.unjudged.total > 0 ? [this] : [];
+    return [...own, ...this.next.flatMap((branch) => branch.sets())];
   }
 }
 
@@ -37,24 +42,25 @@ class Branch implements SourceSet {
 export function sourceSetsTally({ rounds }: Study): Tally<SourceSet[][]> {
   const roots = rounds.map(() => new Branch());
   return {
-    add({ history, statuses }) {
+    add({ site, history, statuses }) {
       for (let t = 0; t < roots.length; t += 1) {
-        if (history[t]?.outcome !== 'match') continue;
+        const outcome = history[t]?.outcome;
+        if (outcome !== 'match' && outcome !== 'unknown') continue;
         let branch = roots[t] as Branch;
         for (let s = 0; s < statuses.length; s += 1) {
           const status = statuses[s]?.[t];
-          if (isCovered(status)) branch = branch.returnedBy(s);
+          if (isCovered(status) || status === 'unchecked') branch = branch.returnedBy(s);
           else if (status === 'unknown') branch = branch.inDoubtAt(s);
         }
-        branch.pages += 1;
+        (outcome === 'match' ? branch.matches : branch.unjudged).add(site);
       }
     },
-    result: () => roots.map((root) => root.sourceSets()),
+    result: () => roots.map((root) => root.sets()),
   };
 }
 
 export const pagesIn = (sourceSets: readonly SourceSet[], keep: (set: SourceSet) => boolean = () => true): number =>
-  sumOf(sourceSets.filter(keep), ({ pages }) => pages);
+  sumOf(sourceSets.filter(keep), ({ matches }) => matches.total);
 
 /** Each unordered pair, in order. */
 export const pairsOf = <T>(items: readonly T[]): [T, T][] =>

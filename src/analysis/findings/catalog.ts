@@ -1,0 +1,66 @@
+// A finding is a sentence that an author may quote. Each file here makes one kind of claim (claim.ts) from the counts
+// of a shared scan, with intervals from inference/. Whatever shows a finding prints its text as it is.
+import { Scan } from '../scan.js';
+import { ROUND, SOURCE, column, type Row, type Table } from '../tables/table.js';
+import { plain } from '../wording.js';
+import { withCaveats } from './caveats.js';
+import type { Claim, Finding } from './claim.js';
+import { completeness, revisiting } from './completeness.js';
+import { engineChange } from './engine-change.js';
+import { engineDifference } from './engine-difference.js';
+import { growth } from './growth.js';
+import { loss } from './loss.js';
+import { size } from './size.js';
+
+/** In the order in which a reader needs them. */
+// prettier-ignore
+export const CLAIMS: readonly Claim[] = [
+  growth,
+  loss,
+  engineChange,
+  engineDifference,
+  size,
+  revisiting,
+  completeness,
+];
+
+export async function findingsOf(scan: Scan): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const claim of scan.study.rounds.length > 0 ? CLAIMS : []) {
+    findings.push(...withCaveats(scan.study, claim, await claim.find(scan)));
+  }
+  return findings;
+}
+
+export const FINDINGS_NEEDS = CLAIMS.flatMap(({ needs }) => needs);
+
+export const findingRow = ({ claim, source, other, round, estimate, low, high, text, pages }: Finding): Row => ({
+  claim,
+  source: source ?? null,
+  other: other ?? null,
+  round: round ?? null,
+  estimate,
+  low,
+  high,
+  text: plain(text),
+  pages: pages ?? null,
+});
+
+export const findings: Table = {
+  name: 'findings',
+  rowFor: "sentence of the report's findings",
+  columns: () => [
+    column('claim', 'string', 'The kind of claim, such as growth, size, engine-change or engine-difference.'),
+    SOURCE,
+    column('other', 'string', 'The source with which it is compared.'),
+    ROUND,
+    column('estimate', 'number', 'The number that the sentence is about.'),
+    column('low', 'number', 'The start of its 95% interval.'),
+    column('high', 'number', 'The end of that interval.'),
+    column('text', 'string', 'The sentence.'),
+    column('pages', 'integer', "The pages that it rests on: a rate's denominator."),
+  ],
+  async *rows(study) {
+    yield* (await findingsOf(new Scan(study, FINDINGS_NEEDS))).map(findingRow);
+  },
+};

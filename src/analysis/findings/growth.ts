@@ -1,0 +1,140 @@
+import { capabilitiesOf } from '../../model/search.js';
+import { counted } from '../../system/printable.js';
+import { ratioOf, type Estimate } from '../inference/intervals.js';
+import { SiteCount, isEnough } from '../inference/sites.js';
+import { engineChangesOf, type Departure } from '../measures/drift/engine-changes.js';
+import { flowsTally } from '../measures/drift/flows.js';
+import { changesOf } from '../measures/drift/source-changes.js';
+import { pagesIn, sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
+import type { Scan } from '../scan.js';
+import type { Study } from '../study.js';
+import { count, inRound, listed, sentence, whole } from '../wording.js';
+import { exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
+import { sumOf } from '../../system/sum.js';
+
+const METHOD: Method = [
+  'Growth',
+  'It compares what the same sources found at both ends, without revisits, and assumes that their reach stayed the ' +
+    'same. A source that changed is left out if another remains.',
+];
+
+/** What some sources found in one round. */
+interface Found {
+  readonly matches: SiteCount;
+  /** Pages that they returned and that could not be judged. Any of them may match. */
+  readonly unjudged: SiteCount;
+}
+
+function foundBy(sources: readonly number[], sets: readonly SourceSet[] = []): Found {
+  const theirs = sets.filter((set) => set.sources.some((s) => sources.includes(s)));
+  return {
+    matches: SiteCount.sum(theirs.map(({ matches }) => matches)),
+    unjudged: SiteCount.sum(theirs.map(({ unjudged }) => unjudged)),
+  };
+}
+
+/** The later count over the earlier. The interval spans every outcome that the unjudged pages might have had. */
+function growthBetween(first: Found, last: Found): Estimate {
+  const { low } = ratioOf((totalOf) => totalOf(last.matches) / (totalOf(first.matches) + totalOf(first.unjudged)));
+  const { high } = ratioOf((totalOf) => (totalOf(last.matches) + totalOf(last.unjudged)) / totalOf(first.matches));
+  const returned = ({ matches, unjudged }: Found): number => matches.total + unjudged.total;
+  return { estimate: returned(last) / returned(first), low, high };
+}
+
+/** Widens an interval by all the pages that changes at the engines took from their results, or added to them. */
+function allowingFor(
+  departures: readonly Departure[],
+  sets: readonly (readonly SourceSet[])[],
+  growth: Estimate,
+): Estimate {
+  let { low, high } = growth;
+  for (const { source, round, rate, estimate, pages } of departures) {
+    const returned = Math.max(1, foundBy([source], sets[round]).matches.total);
+    const gained = (rate === 'dropped' ? -estimate : estimate) * pages;
+    const factor = Math.max(1, returned - gained) / returned;
+    if (gained < 0) high *= factor;
+    else low *= factor;
+  }
+  return { ...growth, low, high };
+}
+
+function changeInWords({ estimate, low, high }: Estimate): string {
+  const times = (ratio: number): string => ratio.toFixed(ratio < 10 ? 1 : 0);
+  const change = (ratio: number): string => `${ratio < 1 ? '−' : '+'}${whole(Math.abs(100 * (ratio - 1)))}%`;
+  if (low <= 1 && high >= 1) return `shows no clear change in size (95% interval: ${change(low)} to ${change(high)})`;
+  if (estimate >= 2) return `grew ${times(estimate)}-fold (95% interval: ${times(low)}–${times(high)})`;
+  const ends = [low, high].map((ratio) => Math.abs(100 * (ratio - 1))).sort((a, b) => a - b);
+  const by = `by ${whole(Math.abs(100 * (estimate - 1)))}% (95% interval: ${ends.map(whole).join('–')}%)`;
+  return `${estimate > 1 ? 'grew' : 'shrank'} ${by}`;
+}
+
+/** The sources that finished a search for everything in both rounds. */
+const searchedInBoth = ({ sources }: Study, first: number, last: number): number[] =>
+  [...sources.keys()].filter((s) =>
+    [first, last].every((t) => {
+      const search = sources[s]?.searches[t];
+      return search?.finished && !capabilitiesOf(search.profile).isSampled;
+    }),
+  );
+
+function growthFinding(scan: Scan): Finding | undefined {
+  const { study } = scan;
+  const { rounds, sources } = study;
+  // Rounds in which nothing was searched, such as those that trace survivors back, say nothing of size.
+  const first = rounds.findIndex(({ searches }) => searches.length > 0);
+  const last = rounds.length - 1;
+  if (first < 0 || first === last) return undefined;
+
+  const common = searchedInBoth(study, first, last);
+  const { departures } = engineChangesOf(study, scan.resultOf(flowsTally));
+  const reconfigured = changesOf(sources).map((changes) => changes.some((change) => change?.detail !== undefined));
+  const steady = common.filter((s) => !reconfigured[s] && !departures.some(({ source }) => source === s));
+  const searches = (some: readonly number[]): boolean =>
+    some.some((s) => {
+      const { hasIndex, followsLinks } = capabilitiesOf((sources[s] as Study['sources'][number]).profile);
+      return hasIndex || followsLinks;
+    });
+  const used = searches(steady) ? steady : common;
+
+  const sets = scan.resultOf(sourceSetsTally);
+  const before = foundBy(used, sets[first]);
+  const after = foundBy(used, sets[last]);
+  if (!isEnough(before.matches) && !isEnough(after.matches)) return undefined;
+  const changes = departures.filter(({ source }) => used.includes(source));
+  const growth = allowingFor(changes, sets, growthBetween(before, after));
+  if (!Number.isFinite(growth.high) || !(growth.low > 0)) return undefined;
+
+  const names = used.map((s) => sources[s]?.name ?? '');
+  const who = names.length > 3 ? `the same ${names.length} sources` : listed(names);
+  const unjudged = before.unjudged.total + after.unjudged.total;
+  const text =
+    `${searches(used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
+    `${counted(before.matches.total, `matching ${unitOf(study)}`)} ${inRound(rounds[first]?.label ?? '')} and ` +
+    `${whole(after.matches.total)} ${inRound(rounds[last]?.label ?? '')}` +
+    (unjudged > 0 ? `, with ${whole(unjudged)} more that could not be judged.` : '.') +
+    (changes.length > 0 ? ' The interval allows for the changes at the engines.' : '');
+  return { claim: 'growth', ...growth, pages: before.matches.total, text, restsOn: names, method: METHOD };
+}
+
+/** The plain counts, for a study in which growth cannot be measured. */
+function matchesFinding(scan: Scan): Finding {
+  const { study } = scan;
+  const sets = scan.resultOf(sourceSetsTally);
+  const first = study.rounds[0]?.label ?? '';
+  const round = study.rounds.at(-1)?.label ?? '';
+  const matches = pagesIn(sets.at(-1) ?? []);
+  const unknown = sumOf(sets.at(-1) ?? [], ({ unjudged }) => unjudged.total);
+  const now = { text: counted(matches, unitOf(study)), pages: matches > 0 ? { round, outcome: 'match' } : undefined };
+  const before = count(pagesIn(sets[0] ?? []), { round: first, outcome: 'match' });
+  let text = sentence`${now} matched ${inRound(round)}, and ${before} ${inRound(first)}. That is no measure of growth, which needs finished searches of the same sources in both rounds, and ${unitOf(study)}s on five sites or more.`;
+  if (first === round) text = sentence`${now} matched ${inRound(round)}. Growth, loss and drift need a second round.`;
+  if (sets.every((each) => pagesIn(each) === 0)) {
+    text = [`Nothing in view has matched in ${counted(study.rounds.length, 'round')}, so there is nothing to chart.`];
+  }
+  return { claim: 'matches', round, ...exactly(matches, matches + unknown), text };
+}
+
+export const growth: Claim = {
+  needs: [sourceSetsTally, flowsTally],
+  find: (scan) => [growthFinding(scan) ?? matchesFinding(scan)],
+};

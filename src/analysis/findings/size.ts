@@ -1,0 +1,44 @@
+import { counted } from '../../system/printable.js';
+import { pagesIn, sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
+import { listsOf, overlapsByScope, sizeFrom, type ScopeOverlaps } from '../measures/drift/topic-size.js';
+import type { Study } from '../study.js';
+import { inRound, range, whole } from '../wording.js';
+import { unitOf, type Claim, type Finding, type Method } from './claim.js';
+
+const METHOD: Method = [
+  'Size',
+  'Capture and recapture by the estimator of Chao (1989, Biometrics 45), which lets engines differ in reach and ' +
+    "assumes that they find pages independently. For a pair it is Chapman's (1951).",
+];
+
+const OPEN_WEB = 'web';
+
+function sizeFinding(study: Study, sets: readonly SourceSet[], { scope, all }: ScopeOverlaps): Finding {
+  const round = study.rounds.at(-1)?.label ?? '';
+  const size = sizeFrom(all);
+  const { seen, unjudged, lists } = all;
+  // Revisits and other sources may have found more of the Web than these engines' overlap suggests that there is.
+  const known = scope === OPEN_WEB ? pagesIn(sets) : seen.total;
+  const estimate = Math.max(known, size.estimate);
+  const low = Math.max(known, size.low);
+  const most = size.high * (1 + unjudged.total / seen.total);
+  const high = Math.max(most, known + (most - size.estimate));
+  const where = scope === OPEN_WEB ? '' : ` in the scope "${scope}"`;
+  const text =
+    `The overlap of ${lists.length} engines suggests about ${counted(Math.round(estimate), unitOf(study))}${where} ` +
+    `${inRound(round)} (95% interval: ${range(low, high, whole)}). Engines that favour the same ${unitOf(study)}s make ` +
+    'this too low, and engines that favour different ones too high.';
+  const restsOn = lists.flatMap(({ sources }) => sources.map((s) => study.sources[s]?.name ?? ''));
+  return { claim: 'size', round, estimate, low, high, pages: seen.total, text, restsOn, method: METHOD };
+}
+
+export const size: Claim = {
+  needs: [sourceSetsTally],
+  isOfOneRound: true,
+  find(scan) {
+    const { study } = scan;
+    const sets = scan.resultOf(sourceSetsTally).at(-1) ?? [];
+    const scopes = overlapsByScope(listsOf(study, study.rounds.length - 1), sets);
+    return scopes.map((overlaps) => sizeFinding(study, sets, overlaps)).sort((a, b) => (b.pages ?? 0) - (a.pages ?? 0));
+  },
+};

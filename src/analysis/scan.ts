@@ -1,0 +1,34 @@
+import type { Study, Tally } from './study.js';
+
+/** Starts a tally. A scan knows a tally by this function, so pass a named one and not a new closure each time. */
+export type TallyMaker<Result = unknown> = (study: Study) => Tally<Result>;
+
+/** One pass over a study's pages, shared by all that need one. A tally that several name is counted once. */
+export class Scan {
+  private readonly results = new Map<TallyMaker, unknown>();
+  private readonly tallies = new Map<TallyMaker, Tally<unknown>>();
+
+  constructor(
+    readonly study: Study,
+    needs: Iterable<TallyMaker>,
+  ) {
+    this.count(needs);
+  }
+
+  /** A tally that was not among the needs takes another pass. */
+  resultOf<Result>(maker: TallyMaker<Result>): Result {
+    if (!this.tallies.has(maker)) this.count([maker]);
+    if (!this.results.has(maker)) this.results.set(maker, this.tallies.get(maker)?.result());
+    return this.results.get(maker) as Result;
+  }
+
+  private count(makers: Iterable<TallyMaker>): void {
+    const tallies = [...new Set(makers)].map((maker) => {
+      const tally = maker(this.study);
+      this.tallies.set(maker, tally);
+      return tally;
+    });
+    if (tallies.length === 0) return;
+    for (const page of this.study.pages()) for (const tally of tallies) tally.add(page);
+  }
+}
