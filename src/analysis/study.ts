@@ -4,8 +4,9 @@
 // many share one scan. tables/ turns the counts into the rows that `export` writes and the report prints, and
 // findings/ into sentences, with intervals from inference/.
 
+import { StoredContents } from '../content/stored.js';
 import { InputError } from '../system/errors.js';
-import type { Facts, Observation, Round, UrlHistory } from '../model/facts.js';
+import type { Facts, History, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
 import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
@@ -17,14 +18,12 @@ import {
   type CorrectedPage,
   type JudgementCounts,
 } from './classify/judgements.js';
+import { matchLocatorFor, withoutTemplateMatch, type MatchedIn, type MatchLocator } from './classify/matched-in.js';
 import { pageOf, type Page, type StudySource } from './classify/pages.js';
 import { absenceIn } from './classify/statuses.js';
 import type { View } from './view.js';
 
 export type { View };
-
-/** Reads the HTML page in a WARC record again, and gives its text without the navigation. */
-export type MainContentReader = (record: number) => Promise<string>;
 
 /** The `scope` that the topic's file gives to sources. It says what they search, so it holds for past rounds too. */
 export type Scopes = ReadonlyMap<string, string>;
@@ -75,12 +74,14 @@ export class Study {
   private readonly start: number;
   private readonly end: number;
   private knownAliases: Map<number, readonly number[]> | undefined;
+  private readonly locators: MatchLocator[] = [];
+  private knownFragments: ReadonlySet<number> | undefined;
   private knownCounts: JudgementCounts | undefined;
 
   constructor(
     readonly facts: Facts,
     readonly view: View = {},
-    readonly mainContent?: MainContentReader,
+    readonly contents = new StoredContents(facts),
     readonly judgements = new Judgements(),
     scopes: Scopes = new Map(),
   ) {
@@ -111,6 +112,16 @@ export class Study {
   /** A number that the URLs of one page share, and no others. */
   pageId(id: number): number {
     return this.aliases.get(id)?.[0] ?? id;
+  }
+
+  /** The text with this id, without its site's template. */
+  mainText(id: number): string {
+    return this.contents.mainText(id);
+  }
+
+  /** Where a URL's match in round `t` stands. It gives nothing for any other outcome, or where no text is stored. */
+  matchedIn(url: string, seen: Observation | undefined, t: number): MatchedIn | undefined {
+    return (this.locators[t] ??= matchLocatorFor(this.rounds[t] as Round, this.contents))(url, seen);
   }
 
   /** Feeds every page to each tally, and returns their results under the same names. */
@@ -148,9 +159,23 @@ export class Study {
 
   private corrected(urls: readonly UrlHistory[]): CorrectedPage | undefined {
     const seen = urls
-      .map(({ id, url, history }) => ({ id, url, history: history.slice(this.start, this.end) }))
+      .map(({ id, url, history }) => ({
+        id,
+        url,
+        history: this.byMainContent(url, history.slice(this.start, this.end)),
+      }))
       .filter(({ history }) => history.some(Boolean));
     return seen.length > 0 ? applyJudgements(seen, this.judgements, this.rounds) : undefined;
+  }
+
+  /** Under `--match-in main`, takes away the matches that rest on a template. */
+  private byMainContent(url: string, history: History): History {
+    if (this.view.matchIn !== 'main') return history;
+    return history.map((seen, t) => {
+      if (seen?.document === undefined || this.matchedIn(url, seen, t) !== 'template') return seen;
+      const isFragment = (this.knownFragments ??= new Set(this.facts.fragments())).has(seen.document);
+      return withoutTemplateMatch(seen, isFragment, this.facts.document(seen.document).shortfall);
+    });
   }
 
   private classify({ urls, codes }: CorrectedPage = NO_PAGE): Page | undefined {

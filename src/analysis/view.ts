@@ -9,6 +9,8 @@ export interface View {
   readonly by?: 'page' | 'url';
   /** Gives the gloomiest count. */
   readonly unknownAs?: 'inaccessible';
+  /** `main` counts a page that satisfies the query only with the help of its site's template as no match. */
+  readonly matchIn?: 'main' | 'page';
   /** Keeps pages by their type when they first matched. */
   readonly types?: readonly DocumentType[];
   /** Keeps pages with a URL on one of these sites or domains. */
@@ -109,6 +111,14 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
     choices: ['inaccessible'],
     unset: null,
     words: (outcome) => `unknown outcomes counted as ${outcome}`,
+  },
+  matchIn: {
+    group: 'counts',
+    flag: '--match-in <part>',
+    help: 'test the whole page (default), or only its main content, without menus',
+    choices: ['page', 'main'],
+    unset: 'page',
+    words: () => 'matched in the main content only',
   },
   types: {
     group: 'counts',

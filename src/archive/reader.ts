@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isOpen } from '../model/facts.js';
 import type { Attempt, DocumentFact, Facts, History, Rejudging, Revision, Round, UrlHistory } from '../model/facts.js';
+import type { HttpExchange } from '../model/http.js';
 import type { Outcome } from '../model/outcome.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
 import { backUpArchive, copyArchive, type ArchiveBackup } from './backup.js';
@@ -21,6 +22,8 @@ import { verifyArchive, type Verification } from './verify.js';
 /** With fewer URLs times rounds than this, starting a thread costs more than it saves. */
 const WORTH_A_THREAD = 50_000;
 
+const DECISIVE_RECORD =
+  'SELECT record FROM attempts WHERE id = (SELECT attempt FROM observations WHERE url = ? AND round = ?)';
 const HISTORY = `SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`;
 const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
                    FROM observations o GROUP BY o.url ORDER BY o.url`;
@@ -118,6 +121,12 @@ export class ArchiveReader implements Facts {
     return this.attemptStore.all(id);
   }
 
+  /** The reply on which a URL's outcome in a round rests, if it is in the evidence. */
+  decisiveReply(url: number, round: number): HttpExchange | undefined {
+    const record = this.db.value<number | null>(DECISIVE_RECORD, url, round);
+    return record ? this.replay.exchange(record) : undefined;
+  }
+
   judgedReplies(round: number): Iterable<JudgedReply> {
     return this.rejudgingStore.judgedReplies(round);
   }
@@ -147,7 +156,6 @@ export class ArchiveReader implements Facts {
     return this.db.value('SELECT total(octet_length(text)) FROM texts') as number;
   }
 
-  /** The id and digest of every text. */
   textDigests(): Map<number, string> {
     return new Map(this.db.eachTuple<[number, string]>('SELECT id, digest FROM texts'));
   }

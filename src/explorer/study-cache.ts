@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { statSync } from 'node:fs';
 import type { Study, View } from '../analysis/study.js';
 import { ArchiveReader, revisionOf } from '../archive/reader.js';
 import { reportBody } from '../report/writers/html.js';
@@ -7,7 +7,7 @@ import type { Html } from '../report/writers/markup.js';
 import { openStudy, type OpenStudy } from '../workspace/open-study.js';
 import { reportStudy } from '../report/report-study.js';
 import { judgementsFiles } from '../workspace/judgements/read.js';
-import { archiveFolder, topicsFolder, type Workspace } from '../workspace/workspace.js';
+import { archiveFolder, cacheFile, topicsFolder, type Workspace } from '../workspace/workspace.js';
 import type { Searchable } from './filter.js';
 import { PageIndex } from './page-index.js';
 import { pagesPath } from './paths.js';
@@ -77,7 +77,7 @@ export class StudyCache {
       const study = open.study(this.view);
       const index = new PageIndex(study);
       for (const facts of new Set([open.archive, study.facts])) if (facts instanceof ArchiveReader) facts.release();
-      const texts = new TextIndex(join(this.workspace.dir, '.cache', 'topictrail', `${name}.sqlite`), open.archive);
+      const texts = new TextIndex(cacheFile(this.workspace, `${name}.sqlite`), open.archive);
       return { name, open, study, report, index, texts };
     } catch (error) {
       open.close();

@@ -1,15 +1,12 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import type { ArchiveReader } from '../archive/reader.js';
 import { MAYBE_BREAK } from '../model/document.js';
 import { fold } from '../query/fold.js';
 import { UNSPACED } from '../query/words.js';
+import { openCacheFile } from '../system/cache-file.js';
 
 const SCHEMA = `
-  PRAGMA journal_mode = WAL;
-  PRAGMA synchronous = NORMAL;
   CREATE TABLE IF NOT EXISTS indexed (id INTEGER PRIMARY KEY, digest TEXT NOT NULL);
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     text, content = '', contentless_delete = 1, tokenize = "unicode61 remove_diacritics 0 categories 'L* N* M*'"
@@ -25,32 +22,6 @@ const EACH_UNSPACED = new RegExp(`[${UNSPACED}]`, 'gu');
 /** In scripts without spaces each character is a word, so that a phrase of them is found anywhere. */
 const prepared = (text: string): string => fold(text).replaceAll(MAYBE_BREAK, '').replace(EACH_UNSPACED, ' $& ');
 
-function openAt(file: string): Sqlite.Database {
-  const db = new Sqlite(file);
-  try {
-    return db.exec(SCHEMA);
-  } catch (error) {
-    db.close();
-    throw error;
-  }
-}
-
-/** The cache, made again if it is damaged; or a temporary file where the workspace cannot be written to. */
-function openCache(file: string): Sqlite.Database {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(join(dirname(file), '.gitignore'), '*\n');
-    try {
-      return openAt(file);
-    } catch {
-      for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
-      return openAt(file);
-    }
-  } catch {
-    return openAt('');
-  }
-}
-
 /** A full-text index of an archive's texts. It lies outside the archive, and catches up with it in the background. */
 export class TextIndex {
   /** Settles when every text is indexed, or indexing has failed. */
@@ -61,7 +32,7 @@ export class TextIndex {
   private readonly db: Sqlite.Database;
 
   constructor(file: string, archive: ArchiveReader) {
-    this.db = openCache(file);
+    this.db = openCacheFile(file, SCHEMA);
     this.built = this.catchUp(archive).catch((error: unknown) => void (this.failure = error));
   }
 

@@ -153,6 +153,8 @@ export interface Facts {
   /** The ids of the documents whose download or reading stopped short. */
   fragments(): Iterable<number>;
   text(id: number): string;
+  /** The id and digest of every text. */
+  textDigests(): Map<number, string>;
   /** The bytes in all texts together. */
   textBytes(): number;
   /** A document's distinct links, resolved against the URL at which it was found. */

@@ -23,6 +23,8 @@ export interface Matcher {
   test(subject: Subject): Truth;
   /** The query's words and phrases that occur in a text, as typed. */
   found(text: string): string[];
+  /** Tests a whole text of which only the result of `found` is at hand. */
+  testFound(found: readonly string[], subject: Pick<Subject, 'type' | 'urls'>): Truth;
   /** The text around a term's first occurrence. */
   passage(text: string, term: string): string | undefined;
 }
@@ -61,17 +63,26 @@ const CONTEXT = 70;
 /** Without a query, every readable document matches. */
 export function createMatcher(query: Query | undefined, mode: MatchMode = 'words'): Matcher {
   const finders = new Map((query ? termsOf(query) : []).map((term) => [term, termFinder(term, mode)]));
+
+  function testWith(hasTerm: (term: string) => Truth, { type, urls }: Pick<Subject, 'type' | 'urls'>): Truth {
+    if (!query) return true;
+    return evaluate(query, ({ kind, value }) => {
+      if (kind === 'filetype') return typeNamed(value) === type;
+      if (kind === 'site') return urls.length > 0 ? urls.some((url) => isOnSite(url, value)) : undefined;
+      return hasTerm(value);
+    });
+  }
+
   return {
-    test({ text, whole, type, urls }) {
+    test(subject) {
+      const { text, whole } = subject;
       if (!query) return whole || /\S/.test(text) ? true : undefined;
       const folded = fold(text);
-      return evaluate(query, ({ kind, value }) => {
-        if (kind === 'filetype') return typeNamed(value) === type;
-        if (kind === 'site') return urls.length > 0 ? urls.some((url) => isOnSite(url, value)) : undefined;
-        if (finders.get(value)?.(folded)) return true;
-        return whole ? false : undefined;
-      });
+      const ifAbsent = whole ? false : undefined;
+      return testWith((term) => (finders.get(term)?.(folded) ? true : ifAbsent), subject);
     },
+
+    testFound: (found, subject) => testWith((term) => found.includes(term), subject),
 
     found(text) {
       const folded = fold(text);

@@ -1,13 +1,15 @@
 import { Study, type Scopes, type View } from '../analysis/study.js';
 import { ArchiveReader } from '../archive/reader.js';
+import { StoredContents } from '../content/stored.js';
 import { InputError } from '../system/errors.js';
 import type { Judgements } from '../model/judgements.js';
+import { entryOf } from '../system/maps.js';
 import { counted } from '../system/printable.js';
+import { ContentCache, layoutsIn } from './contents.js';
 import { readJudgements } from './judgements/read.js';
 import { readTopic } from './topic-file.js';
 import type { Topic } from './topic.js';
-import { archiveFolder, type Workspace } from './workspace.js';
-import { mainContentIn } from './main-content.js';
+import { archiveFolder, cacheFile, type Workspace } from './workspace.js';
 
 /** A topic with all that was recorded for it. Close it when done. */
 export interface OpenStudy {
@@ -28,6 +30,11 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
   let judgements: Judgements | undefined;
   const earlier = new Map<number, ArchiveReader>();
 
+  const cache = new ContentCache(cacheFile(workspace, `${name}.content.sqlite`));
+  const contents = new Map<ArchiveReader, StoredContents>();
+  const contentsOf = (facts: ArchiveReader): StoredContents =>
+    entryOf(contents, facts, () => new StoredContents(facts, { readLayout: layoutsIn(facts), cache }));
+
   function before(rejudging: number): ArchiveReader {
     const count = archive.rejudgings.length;
     if (!archive.rejudgings[rejudging - 1]) {
@@ -44,9 +51,9 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
     study(view = {}) {
       const facts = view.beforeRejudging === undefined ? archive : before(view.beforeRejudging);
       const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
-      return new Study(facts, view, mainContentIn(archive), applied, scopesOf(topic));
+      return new Study(facts, view, contentsOf(facts), applied, scopesOf(topic));
     },
-    close: () => [archive, ...earlier.values()].forEach((each) => each.close()),
+    close: () => [cache, archive, ...earlier.values()].forEach((each) => each.close()),
   };
 }
 

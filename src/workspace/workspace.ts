@@ -64,4 +64,7 @@ export const topicsFolder = ({ dir }: Workspace): string => join(dir, 'topics');
 export const topicFile = (workspace: Workspace, name: string): string =>
   join(topicsFolder(workspace), `${checkedName(name)}.json`);
 
+/** A file of derived data, which may be deleted at any time. */
+export const cacheFile = ({ dir }: Workspace, file: string): string => join(dir, '.cache', 'topictrail', file);
+
 export const archiveFolder = ({ dir }: Workspace, name: string): string => join(dir, 'archive', checkedName(name));

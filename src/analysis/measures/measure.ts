@@ -38,14 +38,7 @@ export function measureTable(measure: Measure): Table {
   };
 }
 
-/** The entry under a key, which is made if there is none. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const known = map.get(key);
-  if (known !== undefined) return known;
-  const value = make();
-  map.set(key, value);
-  return value;
-}
+export { entryOf } from '../../system/maps.js';
 
 export const mean = (values: readonly number[]): number | null =>
   values.length > 0 ? sum(values) / values.length : null;

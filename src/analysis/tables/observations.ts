@@ -25,6 +25,7 @@ export const observations: Table = {
     column('settled', 'string', 'The sources that a probe showed not to have it.'),
     column('page', 'string', 'The earliest URL of its page, where that is another URL.'),
     column('roundNumber', 'integer', "The round's place in the study, from 1. It orders rounds of one date."),
+    column('matchedIn', 'string', "For a match: main, or template if it needs the site's menus or other shared text."),
   ],
   *rows(study) {
     const rounds = study.rounds.map(({ label, date, searches }) => ({
@@ -57,6 +58,7 @@ export const observations: Table = {
             settled: listed(seen.settled),
             page: page.url === url ? null : page.url,
             roundNumber: t + 1,
+            matchedIn: study.matchedIn(url, seen, t) ?? null,
           };
         }
       }

@@ -9,6 +9,9 @@ const SHOWS_VALUE = /^(?:text|search|submit|button|reset|email|url)$/;
 /** A page with more text than this is not an empty shell for scripts to fill, so we stop looking for signs of one. */
 const LONGEST_SHELL = 2000;
 
+/** Is told of each tag, with the number of characters in the body's text so far. */
+export type TagListener = (tag: Scanner, name: string, at: number) => void;
+
 /** One pass over the tags of an HTML document, which gathers its text and links. */
 class HtmlText {
   private readonly tags: Scanner;
@@ -26,7 +29,10 @@ class HtmlText {
   private noscriptStart: number | undefined;
   private linkEnd = -1;
 
-  constructor(html: Buffer) {
+  constructor(
+    html: Buffer,
+    private readonly onTag?: TagListener,
+  ) {
     this.tags = new Scanner(html);
     this.into = this.body = new TextBuilder(html.length >> 1);
   }
@@ -37,6 +43,7 @@ class HtmlText {
       if (tags.textEnd > tags.textStart) this.addText();
       const { element } = tags;
       if (!element) continue;
+      if (this.templates === 0) this.onTag?.(tags, element.name, this.body.length);
       this.body.gap(element.gap);
       if (element.gap === GAP.line) this.into = this.body;
       if (this.body.length < LONGEST_SHELL && !tags.closing) this.signs.mountPoint ||= isMountPoint(tags, element.name);
@@ -166,5 +173,5 @@ class HtmlText {
 }
 
 /** What a reader sees in a page, and what the page says of its links and its own address. Bytes are valid UTF-8. */
-export const readHtml = (html: string | Buffer): PartialExtraction =>
-  new HtmlText(typeof html === 'string' ? Buffer.from(html) : html).read();
+export const readHtml = (html: string | Buffer, onTag?: TagListener): PartialExtraction =>
+  new HtmlText(typeof html === 'string' ? Buffer.from(html) : html, onTag).read();

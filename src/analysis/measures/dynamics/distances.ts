@@ -1,5 +1,5 @@
-import { HashIndex } from './hash-index.js';
-import { wordHashes } from './word-hashes.js';
+import { HashIndex } from '../../../content/hash-index.js';
+import { wordHashes } from '../../../content/word-hashes.js';
 
 /** The weight of a word, given by its hash. */
 export type Idf = (low: number, high: number) => number;

@@ -1,8 +1,8 @@
 import { sum } from '../../../system/sum.js';
 import { share } from '../../tables/table.js';
-import { HashIndex } from './hash-index.js';
+import { HashIndex } from '../../../content/hash-index.js';
 import type { Spell } from './page-texts.js';
-import { scramble, wordHashes } from './word-hashes.js';
+import { scramble, wordHashes } from '../../../content/word-hashes.js';
 
 const WIDTH = 50;
 /** The most distinct shingles that are held, in about 120 MB. */

@@ -1,4 +1,3 @@
-import { RunError } from '../../../system/errors.js';
 import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
@@ -7,8 +6,8 @@ import { DEFAULT_MINOR_EDIT } from '../../view.js';
 import { newSourceTest } from './births.js';
 import { editDistance, workFor } from './edit-distance.js';
 import { NO_TEXTS, Unsupported, entryOf, mean, measureTable, tooFewRounds, type Measured } from '../measure.js';
-import { attemptsAt, textsIn, versionsOf, type PageText } from './page-texts.js';
-import { wordHashes } from './word-hashes.js';
+import { textsIn, versionsOf } from './page-texts.js';
+import { wordHashes } from '../../../content/word-hashes.js';
 
 /** Each version has to be parsed again. Past so many, a sample of the pages stands for all. */
 const MOST_VERSIONS = 5000;
@@ -38,18 +37,6 @@ export interface PageActivity {
 
 /** A number that depends on the URL alone, so that a sample is the same on every run. */
 const sampleKeyOf = (url: string): number => wordHashes(url.replace(/[^\da-z]/gi, 'x'))[0] ?? 0;
-
-/** A page's main content in each version: its whole text, unless each is HTML with evidence to read again. */
-async function* contentsOf(study: Study, page: Page, versions: readonly PageText[]): AsyncIterable<[PageText, string]> {
-  const { facts, mainContent } = study;
-  const attemptIn = attemptsAt(study, page);
-  const records = versions.map(({ round, document }) =>
-    facts.document(document).reader === 'html' ? attemptIn(round)?.record?.id : undefined,
-  );
-  const read = records.includes(undefined) ? undefined : mainContent;
-  for (const [i, version] of versions.entries())
-    yield [version, await (read?.(records[i] ?? NaN) ?? facts.text(version.text))];
-}
 
 interface ChangeCounts {
   readonly creations: number[];
@@ -101,24 +88,23 @@ export async function pageActivityOf(
   const textsOf = textsIn(study);
   const updates: Update[] = [];
   let estimated = 0;
-  try {
-    for (const { id } of sample) {
-      const page = study.page(id) as Page;
-      const texts = textsOf(page);
-      const before = new Map(texts.map(({ round }, i) => [round, texts[i - 1]?.round ?? NaN]));
-      let last: string | undefined;
-      for await (const [{ round }, content] of contentsOf(study, page, versionsOf(texts))) {
-        if (last !== undefined && content !== last) {
-          const edit = edits ? editDistance(last, content, work) : undefined;
-          if (edit?.exact === false) estimated += 1;
-          updates.push({ page: id, since: before.get(round) ?? NaN, round, edit: edit?.distance });
-        }
-        last = content;
-      }
+  for (const { id } of sample) {
+    const texts = textsOf(study.page(id) as Page);
+    const before = new Map(texts.map(({ round }, i) => [round, texts[i - 1]?.round ?? NaN]));
+    let last: number | undefined;
+    for (const { round, text } of versionsOf(texts)) {
+      const change = last === undefined ? undefined : study.contents.mainChange(last, text);
+      last = text;
+      if (!change) continue;
+      const edit = edits ? editDistance(change.before, change.after, work) : undefined;
+      if (edit?.exact === false) estimated += 1;
+      updates.push({ page: id, since: before.get(round) ?? NaN, round, edit: edit?.distance });
     }
-  } catch (error) {
-    if (error instanceof RunError) return new Unsupported(`Main content is read from the WARC files. ${error.message}`);
-    throw error;
+  }
+  if (study.contents.withoutEvidence.size > 0) {
+    return new Unsupported(
+      'Main content is read from the WARC files, and some cannot be read. Run "topictrail verify".',
+    );
   }
   const notes = [
     sample.length < changed.length &&

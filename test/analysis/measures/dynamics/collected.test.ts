@@ -76,6 +76,9 @@ test('a change in the navigation is a change of text and no update, as the evide
   expect(await rows('changes')).toHaveLength(2);
   expect(await rows('minor-updates')).toMatchObject([{ updates: 1, meanEdit: 4 / 15 }]);
 
+  const withEvidence = await rows('updates');
   rmSync(join(web.archive, 'warc'), { recursive: true });
+  expect(await rows('updates')).toEqual(withEvidence);
+  rmSync(join(web.archive, '..', '..', '.cache'), { recursive: true });
   expect(await rows('updates')).toMatchObject([{ pages: null, note: expect.stringContaining('WARC') }]);
 });

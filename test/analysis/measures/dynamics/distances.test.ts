@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { describe, expect, test } from 'vitest';
 import { PageWords, idfOver, wordDistance } from '../../../../src/analysis/measures/dynamics/distances.js';
 import { editDistance } from '../../../../src/analysis/measures/dynamics/edit-distance.js';
-import { wordHashes } from '../../../../src/analysis/measures/dynamics/word-hashes.js';
+import { wordHashes } from '../../../../src/content/word-hashes.js';
 import { spelledWordsOf } from '../../../../src/query/words.js';
 import { prose, seeded } from '../../../support/chance.js';
 

@@ -1,5 +1,5 @@
-import { MAYBE_BREAK } from '../../../model/document.js';
-import { LETTER, UNSPACED, spelledWordsOf } from '../../../query/words.js';
+import { MAYBE_BREAK } from '../model/document.js';
+import { LETTER, UNSPACED, spelledWordsOf } from '../query/words.js';
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
 const IS_LETTER = new RegExp(`[${LETTER}]`, 'u');
