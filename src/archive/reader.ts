@@ -141,7 +141,15 @@ export class ArchiveReader implements Facts {
   }
 
   fragments(): Iterable<number> {
-    return new Set([...this.attemptStore.documentsFromCutBodies(), ...this.documents.partlyRead()]);
+    return new Set([
+      ...this.attemptStore.documentsFromCutBodies(),
+      ...this.documents.partlyRead(),
+      ...this.abstracts(),
+    ]);
+  }
+
+  abstracts(): Iterable<number> {
+    return this.documents.abstracts();
   }
 
   links(document: number, finalUrl: string): string[] {

@@ -6,6 +6,7 @@ import type { Visit } from '../model/visit.js';
 import type { Clock } from '../system/clock.js';
 import type { Connection } from './connection.js';
 import type { RecordWriter } from './evidence/record-writer.js';
+import type { AbstractStore, UnreadWork } from './stores/abstracts.js';
 import type { AttemptStore } from './stores/attempts.js';
 import { ChunkStore } from './stores/chunks.js';
 import type { ObservationRow, ObservationStore } from './stores/observations.js';
@@ -20,6 +21,7 @@ export interface RoundStores {
   readonly observations: ObservationStore;
   readonly attempts: AttemptStore;
   readonly records: RecordWriter;
+  readonly abstracts: AbstractStore;
   readonly rejudgings: RejudgingStore;
 }
 
@@ -79,6 +81,15 @@ export class RoundWriter {
   /** Notes that a source returned a URL of the round, where no query or rank goes with that. */
   markReturned(url: number, source: string): void {
     this.write(({ rounds, observations }) => observations.markReturned(this.id, url, rounds.sourceId(source)));
+  }
+
+  /** The abstract that a source gave for a URL in this round. */
+  abstractOf(url: number): ReturnType<AbstractStore['get']> {
+    return this.stores.abstracts.get(this.id, url);
+  }
+
+  unreadWorks(): UnreadWork[] {
+    return this.stores.abstracts.unread(this.id);
   }
 
   /** Keeps a reply as evidence, and returns its record's id. */

@@ -81,6 +81,11 @@ const FORMAT_2 = `
   CREATE TABLE changes (id INTEGER PRIMARY KEY CHECK (id = 1), count INTEGER NOT NULL);
 
   ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
+
+  CREATE TABLE abstracts (
+    round INTEGER NOT NULL, url INTEGER NOT NULL, document INTEGER NOT NULL, instead INTEGER NOT NULL,
+    PRIMARY KEY (round, url)
+  ) WITHOUT ROWID;
 `;
 
 /** Step n turns format n into format n + 1. A released step never changes: add another. */

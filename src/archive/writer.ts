@@ -18,6 +18,7 @@ import { RecordWriter } from './evidence/record-writer.js';
 import { WarcFiles } from './evidence/warc-files.js';
 import { lock } from './lock.js';
 import { RoundWriter, type RoundStores } from './round-writer.js';
+import { AbstractStore } from './stores/abstracts.js';
 import { AttemptStore, type AttemptQueries } from './stores/attempts.js';
 import { DocumentStore, type DocumentQueries } from './stores/documents.js';
 import { ObservationStore } from './stores/observations.js';
@@ -72,6 +73,7 @@ export class ArchiveWriter {
       observations: new ObservationStore(db),
       attempts: new AttemptStore(db, this.urls, documents),
       records: new RecordWriter(db, this.warcFiles, this.urls),
+      abstracts: new AbstractStore(db, documents),
       rejudgings: new RejudgingStore(db),
     };
     this.attempts = this.stores.attempts;

@@ -11,6 +11,8 @@ export interface VisitContext {
   /** Every exchange made so far, robots.txt included. The fetcher adds to it. */
   readonly exchanges: HttpExchange[];
   /** Go on although robots.txt is unavailable. */
+  /** Told of each URL before it is asked for. */
+  readonly onRequest?: (url: string) => void;
   readonly robotsLongUnavailable?: boolean;
 }
 

@@ -50,6 +50,7 @@ export class PoliteFetcher implements Fetcher {
 
   async get(url: string, context: VisitContext, options: FetchOptions): Promise<HttpExchange | NoReply> {
     const { origin, hostname } = new URL(url);
+    context.onRequest?.(url);
     const down = await this.down.peek(origin);
     if (down) return down;
     const rules = await this.robots.get(origin, () => this.readRobots(origin, context));

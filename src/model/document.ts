@@ -85,6 +85,9 @@ export interface Extraction extends Shortfall {
 /** The `reader` of a text that a browser made by running the page's scripts. */
 export const BROWSER_READER = 'chromium';
 
+/** The `reader` of a title and abstract that a scholarly source gave, in the place of the work's own page. */
+export const ABSTRACT_READER = 'abstract';
+
 /** The readers that are separate programs, which another machine may not have. */
 const PROGRAM_READERS: readonly string[] = [BROWSER_READER, 'tesseract', 'ghostscript'];
 

@@ -152,6 +152,8 @@ export interface Facts {
   document(id: number): DocumentFact;
   /** The ids of the documents whose download or reading stopped short. */
   fragments(): Iterable<number>;
+  /** The ids of the documents that are a source's abstract of a work. They are among the fragments. */
+  abstracts(): Iterable<number>;
   text(id: number): string;
   /** The id and digest of every text. */
   textDigests(): Map<number, string>;

@@ -18,6 +18,15 @@ export interface Retrieval {
   readonly url: string;
 }
 
+/** What a scholarly source itself says of one result. */
+export interface Abstract {
+  readonly url: string;
+  readonly title?: string;
+  /** The title and the abstract. */
+  readonly text: string;
+  readonly insteadOfDownload: boolean;
+}
+
 /** What may be learnt about a chunk after it is opened. */
 export interface ChunkState {
   /** Whether it was read to its end. */
@@ -43,6 +52,7 @@ export interface ChunkEntry {
   /** The requests that it took, answered or not. */
   readonly requests?: number;
   readonly retrievals?: readonly Retrieval[];
+  readonly abstracts?: readonly Abstract[];
   /** False where the results are no answer to the topic's query, so the source is not held to have returned them. */
   readonly counts?: boolean;
   /** Ranks whose retrievals are withdrawn: they were a page repeated past the end, and are on record at their true ranks. */

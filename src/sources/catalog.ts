@@ -16,6 +16,7 @@ import { opensearch } from './engines/opensearch.js';
 import { searxng } from './engines/searxng.js';
 import { serpapi } from './engines/serpapi.js';
 import { serper } from './engines/serper.js';
+import { you } from './engines/you.js';
 import { list } from './lists/list.js';
 import { saved } from './lists/saved.js';
 import type { SourceDefinition, SourceDescription, SourceType } from './source-type.js';
@@ -42,8 +43,8 @@ const CLOSED: ReadonlyMap<string, string> = new Map([
 /** Those that need no key come first. */
 // prettier-ignore
 const BUILT_IN: readonly Engine[] = [
-  mediawiki, openalex, europepmc, arquivo, marginalia, searxng, brave, mojeek, serpapi, serper, opensearch,
-  elasticsearch,
+  mediawiki, openalex, europepmc, arquivo, marginalia, searxng, brave, mojeek, serpapi, serper, you,
+  opensearch, elasticsearch,
 ];
 
 /** A library user's adapter takes the place of ours of the same type. */

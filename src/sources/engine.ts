@@ -17,6 +17,8 @@ export interface EngineLimits {
   readonly cap?: number;
   /** Pages can only be read in order, each by the cursor of the one before. */
   readonly cursors?: boolean;
+  /** No later page of a query can be had until its first has been read. */
+  readonly firstPageFirst?: boolean;
   readonly requestsPerSecond: number;
   readonly maxCharacters?: number;
   readonly maxWords?: number;
@@ -52,6 +54,8 @@ export interface EngineResult {
   readonly snippet?: string;
   /** Anything that begins with a day, as `2026-01-31`. */
   readonly date?: string;
+  /** A scholarly work's abstract, or '' if it has none. With the title, it is judged where the page cannot be read. */
+  readonly abstract?: string;
 }
 
 export interface ResultPage {
@@ -64,6 +68,8 @@ export interface ResultPage {
   readonly exact?: boolean;
   /** Why some results may be missing, as when one of several indexes is down. The rest are kept, but prove no absence. */
   readonly partial?: string;
+  /** False where the results are to be judged from their abstracts alone. */
+  readonly download?: boolean;
 }
 
 export interface EngineRequest {
@@ -87,6 +93,8 @@ export interface EngineCall<Settings> {
   readonly url: string;
   readonly key: string | undefined;
   readonly settings: Settings;
+  /** Whether requests say whom to write to. Some services are slower for those that do not. */
+  readonly hasContact?: boolean;
   /** Makes a request and keeps it as evidence, without the key. */
   readonly fetch: (url: string, request?: EngineRequest) => Promise<EngineReply>;
 }

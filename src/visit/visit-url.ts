@@ -21,9 +21,13 @@ export interface VisitParts {
 }
 
 /** Loads and judges one URL. The caller dates the visit. */
-export async function visitUrl(parts: VisitParts, request: VisitRequest): Promise<Omit<Visit, 'at'>> {
+export async function visitUrl(
+  parts: VisitParts,
+  request: VisitRequest,
+  onRequest?: VisitContext['onRequest'],
+): Promise<Omit<Visit, 'at'>> {
   const { url, robotsLongUnavailable } = request;
-  const context: VisitContext = { exchanges: [], robotsLongUnavailable };
+  const context: VisitContext = { exchanges: [], robotsLongUnavailable, onRequest };
   try {
     const loaded = await loadConfirmed(parts, request, context);
     const judged = await judgeLoaded(parts, url, loaded, context);

@@ -41,7 +41,7 @@ export interface Download {
 /** Visits URLs on the Web. It remembers each host's robots.txt, pace and made-up addresses, so make one for each round. */
 export interface Visitor {
   /** Rejects only on abort. */
-  visit(request: VisitRequest): Promise<Visit>;
+  visit(request: VisitRequest, onRequest?: VisitContext['onRequest']): Promise<Visit>;
   /** The one place where a host's pause is kept. */
   paceOf(host: string): HostPace;
   /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
@@ -78,8 +78,8 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
   const parts: VisitParts = { loader, madeUp, matcher, isFatal: () => signal.aborted };
 
   return {
-    async visit(request) {
-      const visit = await visitUrl(parts, request);
+    async visit(request, onRequest) {
+      const visit = await visitUrl(parts, request, onRequest);
       // A reader that was stopped midway gives a shortfall, which is no fact about the page.
       signal.throwIfAborted();
       return { ...visit, at: clock.now() };

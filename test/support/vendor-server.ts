@@ -12,7 +12,7 @@ type Override = [status: number, body: unknown, headers?: object] | undefined | 
 /** A source of one type, and a server that speaks its vendor's protocol. `override` answers in its place. */
 export async function vendorServer(
   type: string,
-  { size = 30, source = {}, env = undefined as object | undefined } = {},
+  { size = 30, query: topic = TERM, source = {}, env = undefined as object | undefined } = {},
 ) {
   const vendor = VENDORS[type]!;
   const documents = corpus({ sites: 10, longest: 120 }).grow(size);
@@ -44,7 +44,7 @@ export async function vendorServer(
     ...source,
   };
   const made = createSource(definition as any, { dir: '.' });
-  const study = simulatedStudy(made, parseQuery(TERM), { env: env ?? { [vendor.variable ?? 'NONE']: KEY } });
+  const study = simulatedStudy(made, parseQuery(topic), { env: env ?? { [vendor.variable ?? 'NONE']: KEY } });
   study.publish(documents);
   const expected = new Set(documents.map(hitOf).map((hit) => vendor.identity?.(hit) ?? hit.url));
   return Object.assign(state, { server, source: made, study, expected });

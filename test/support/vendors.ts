@@ -47,7 +47,8 @@ export const VENDORS: Record<string, Vendor> = {
     query: param('q'),
     switches: { safesearch: '0', language: 'all', engines: 'web' },
     answer(asked, hits) {
-      if (asked.path === '/config') return { engines: [{ name: 'web', enabled: true, paging: true }] };
+      const names = ['web', 'duckduckgo'];
+      if (asked.path === '/config') return { engines: names.map((name) => ({ name, enabled: true, paging: true })) };
       const start = (number(asked, 'pageno') - 1) * 10;
       const results = hits
         .slice(0, 100)
@@ -145,7 +146,7 @@ export const VENDORS: Record<string, Vendor> = {
   marginalia: {
     variable: 'MARGINALIA_API_KEY',
     key: ({ headers }) => headers['api-key'],
-    query: param('query'),
+    query: (asked) => asked.params.get('query')!.replace('site:*.', 'site:'),
     switches: { dc: '100', nsfw: '0' },
     answer: (asked, hits) => ({
       page: 1,
@@ -181,16 +182,17 @@ export const VENDORS: Record<string, Vendor> = {
 
   arquivo: {
     query: param('q'),
-    switches: { dedupValue: '0' },
+    switches: { dedupValue: '-1' },
     // Each page was captured twice.
     answer(asked, hits) {
       const captures = hits.flatMap(({ url, title }) =>
         ['20080102030405', '20120102030405'].map((tstamp) => ({ originalURL: url, title, tstamp })),
       );
       const end = number(asked, 'offset') + 100;
-      const next_page = captures.length > end ? 'http://next.example/' : undefined;
-      return { estimated_nr_results: captures.length, next_page, response_items: captures.slice(end - 100, end) };
+      // With duplicates shown, the older back end never links to a next page.
+      return { estimated_nr_results: captures.length, response_items: captures.slice(end - 100, end) };
     },
+    hidden: { estimated_nr_results: 0, next_page: 'http://next.example/', response_items: [] },
   },
 
   europepmc: {
@@ -208,7 +210,7 @@ export const VENDORS: Record<string, Vendor> = {
   openalex: {
     variable: 'OPENALEX_API_KEY',
     key: param('api_key'),
-    query: param('search'),
+    query: param('search.title_and_abstract.exact'),
     identity: ({ id, url }) => (id % 2 ? url : `https://doi.org/10.5555/${id}`),
     answer({ params }, hits) {
       const start = afterCursor(params.get('cursor'));
@@ -221,6 +223,23 @@ export const VENDORS: Record<string, Vendor> = {
       return { meta: { count: hits.length, next_cursor: results.length > 0 ? String(start + 100) : null }, results };
     },
     badKey: [401, { error: 'Invalid API key' }],
+    hidden: {
+      meta: { count: 1, db_response_time_ms: 5012, next_cursor: null },
+      results: [{ id: 'http://a.example/' }],
+    },
+  },
+
+  you: {
+    variable: 'YOU_API_KEY',
+    key: ({ headers }) => headers['x-api-key'],
+    query: param('query'),
+    switches: { safesearch: 'off' },
+    answer(asked, hits) {
+      const start = number(asked, 'offset') * number(asked, 'count');
+      const web = hits.slice(start, start + 100).map(({ url, title }) => ({ url, title, description: title }));
+      return { results: { ...(web.length > 0 && { web }), news: [{ url: 'http://news.example/' }] }, metadata: {} };
+    },
+    badKey: [401, { detail: 'Invalid or expired API key' }],
   },
 
   opensearch: {

@@ -25,6 +25,7 @@ export const observations: Table = {
     column('settled', 'string', 'The sources that a probe showed not to have it.'),
     column('page', 'string', 'The earliest URL of its page, where that is another URL.'),
     column('roundNumber', 'integer', "The round's place in the study, from 1. It orders rounds of one date."),
+    column('fromAbstract', 'boolean', "Whether it was judged from its source's abstract, and not from its own page."),
     column('matchedIn', 'string', "For a match: main, or template if it needs the site's menus or other shared text."),
   ],
   *rows(study) {
@@ -34,6 +35,7 @@ export const observations: Table = {
       asked: listed(searches.map(({ source }) => source)),
       unfinished: listed(searches.filter((search) => !absenceIsEvidence(search)).map(({ source }) => source)),
     }));
+    const abstracts = new Set<number | undefined>(study.facts.abstracts());
     for (const page of study.pages()) {
       for (const { url, history } of page.urls) {
         const fates = fatesOf(history);
@@ -58,6 +60,7 @@ export const observations: Table = {
             settled: listed(seen.settled),
             page: page.url === url ? null : page.url,
             roundNumber: t + 1,
+            fromAbstract: abstracts.has(seen.document),
             matchedIn: study.matchedIn(url, seen, t) ?? null,
           };
         }

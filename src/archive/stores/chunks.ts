@@ -3,6 +3,7 @@ import type { ChunkFact, RetrievalFact } from '../../model/search.js';
 import type { Clock } from '../../system/clock.js';
 import { withoutNulls, type Connection } from '../connection.js';
 import type { RecordWriter } from '../evidence/record-writer.js';
+import type { AbstractStore } from './abstracts.js';
 import type { ObservationStore } from './observations.js';
 import type { StoredUrl, UrlStore } from './urls.js';
 
@@ -13,6 +14,7 @@ interface Stores {
   readonly urls: UrlStore;
   readonly observations: ObservationStore;
   readonly records: RecordWriter;
+  readonly abstracts: AbstractStore;
 }
 
 const UPDATE = `
@@ -67,6 +69,7 @@ export class ChunkStore {
     }
     for (const url of settles) observations.markSettled(round, urls.add(url), source);
 
+    const abstracts = new Map(entry.abstracts?.map((abstract) => [abstract.url, abstract]));
     const added: StoredUrl[] = [];
     for (const { rank, url } of retrievals) {
       const id = urls.add(url);
@@ -74,6 +77,8 @@ export class ChunkStore {
       if (!counts) continue;
       if (observations.include(round, id)) added.push({ id, url });
       observations.markReturned(round, id, source);
+      const abstract = abstracts.get(url);
+      if (abstract) this.stores.abstracts.add(round, id, abstract);
     }
     return added;
   }

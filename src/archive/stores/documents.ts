@@ -1,5 +1,5 @@
 import { digestOf } from '../../system/digest.js';
-import type { Extraction } from '../../model/document.js';
+import { ABSTRACT_READER, type Extraction } from '../../model/document.js';
 import type { DocumentFact } from '../../model/facts.js';
 import { identify } from '../../model/url.js';
 import { withoutNulls, type Connection } from '../connection.js';
@@ -55,6 +55,11 @@ export class DocumentStore {
     const against = baseOf(base, finalUrl);
     const written = new Set(JSON.parse(links ?? '[]') as string[]);
     return [...new Set([...written].flatMap((link) => identify(link, against) ?? []))];
+  }
+
+  /** The ids of the documents that are abstracts. */
+  abstracts(): Iterable<number> {
+    return this.db.eachValue('SELECT id FROM documents WHERE reader = ?', ABSTRACT_READER);
   }
 
   /** The ids of the documents whose reading stopped short. */

@@ -1,4 +1,4 @@
-import type { DocumentType, ShortfallReason } from '../../model/document.js';
+import { ABSTRACT_READER, type DocumentType, type ShortfallReason } from '../../model/document.js';
 import type { Rejudging, Revision } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 import { VERSION } from '../../system/version.js';
@@ -13,7 +13,8 @@ export interface JudgedReply {
   readonly url: string;
   readonly attempt: number;
   readonly at: number;
-  readonly record: number;
+  /** Absent where a source's abstract was judged. */
+  readonly record?: number;
   readonly outcome: Outcome;
   readonly reason?: string;
   readonly finalUrl: string;
@@ -33,7 +34,7 @@ const JUDGED_REPLIES = `
   FROM observations o JOIN attempts a ON a.id = o.attempt JOIN urls u ON u.id = o.url
     JOIN urls f ON f.id = coalesce(a.final, a.url) LEFT JOIN urls c ON c.id = a.canonical
     LEFT JOIN documents d ON d.id = a.document LEFT JOIN texts t ON t.id = d.text
-  WHERE o.round = ? AND a.record IS NOT NULL AND o.url > ? ORDER BY o.url`;
+  WHERE o.round = ? AND (a.record IS NOT NULL OR d.reader = '${ABSTRACT_READER}') AND o.url > ? ORDER BY o.url`;
 
 const REVISIONS = `
   SELECT rejudging, r.round, u.url, a.outcome AS wasOutcome, a.reason AS wasReason, b.outcome, b.reason,

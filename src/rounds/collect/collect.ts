@@ -4,10 +4,12 @@ import type { RoundWriter } from '../../archive/round-writer.js';
 import { capabilitiesOf } from '../../model/search.js';
 import type { Queue } from '../../archive/stores/queue.js';
 import type { VisitSettings } from '../../model/visit.js';
+import { matcherFor } from '../../query/match.js';
 import { queryOf } from '../../query/parse.js';
 import type { Source } from '../../sources/source.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
+import { AbstractJudge } from './abstracts.js';
 import { localDispatcher, type Dispatcher, type LocalDispatcher } from './dispatcher.js';
 import { Downloads } from './downloads.js';
 import { OutageDetector } from './outage-detector.js';
@@ -75,7 +77,8 @@ async function runSteps(
   const dispatcher: Dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
   const outages = outageDetectorFor(collection, visitor, options);
   const recorder = new Recorder({ archive, round, queue, outages, clock, secondAttempt: settings.fetch.secondAttempt });
-  const downloads = new Downloads({ archive, queue, recorder, dispatcher, clock, stop });
+  const abstracts = new AbstractJudge(round, matcherFor(settings), clock);
+  const downloads = new Downloads({ abstracts, archive, queue, recorder, dispatcher, clock, stop });
   const searching = new Searching({ workspace, archive, round, queue, query, downloads, visitor, signal, report });
 
   const stopOn = (error: unknown): void => stop.abort(error);
@@ -120,6 +123,7 @@ async function runSteps(
     // A page that was read only at its second attempt has links to follow.
     const crawls = sources.filter(({ profile }) => capabilitiesOf(profile).followsLinks);
     while (crawls.length > 0 && downloads.read > 0) await searchAndVisit(crawls);
+    archive.commit(() => abstracts.settleUnread());
   } finally {
     clearInterval(ticker);
     stop.abort();

@@ -1,5 +1,6 @@
 import type { Clock } from '../../system/clock.js';
 import { SECOND } from '../../system/duration.js';
+import { hostOf, siteOf } from '../../model/url.js';
 import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.js';
 import type { HostPace, Visitor } from '../../visit/visitor.js';
 
@@ -35,6 +36,8 @@ const HOSTS_AT_ONCE = 768;
 /** With no pause between requests, a host gets several lanes, as long as there are some to spare. */
 const LANES_PER_HOST = 8;
 const SPARE_LANES = 48;
+/** So many of a redirector's visits may be under way at other sites, while its own lane goes on. */
+const VISITS_ELSEWHERE = 16;
 /** A host that asks for a longer wait than this gives up its place. */
 const LONGEST_WAIT = 5 * SECOND;
 
@@ -47,18 +50,35 @@ export function localDispatcher(visitor: Visitor, { fetch }: VisitSettings, cloc
     async dispatch({ host, requests }, deliver) {
       const waiting = requests.toReversed();
       // A function of its own, so that a visit's bodies can be freed during the pause before the next visit.
-      async function serve(request: VisitRequest): Promise<void> {
-        const visit = await visitor.visit(request);
+      async function serve(request: VisitRequest, onLeaving: () => void): Promise<void> {
+        const visit = await visitor.visit(request, (url) => {
+          if (hostOf(url) !== host && siteOf(url) !== siteOf(request.url)) onLeaving();
+        });
         const wait = visitor.paceOf(host).readyAt - clock.now();
         if ((await deliver(visit)) === 'enough' || wait > LONGEST_WAIT) waiting.length = 0;
       }
+      // A redirector such as doi.org has done its part once a visit leaves it, however slow the next site is.
+      const elsewhere = new Set<Promise<void>>();
+      const begun: Promise<void>[] = [];
+      function servedOrLeft(request: VisitRequest): Promise<void> {
+        return new Promise((resolve, reject) => {
+          const served: Promise<void> = serve(request, () => {
+            if (elsewhere.size >= VISITS_ELSEWHERE) return;
+            elsewhere.add(served);
+            resolve();
+          });
+          begun.push(served);
+          void served.then(resolve, reject).finally(() => elsewhere.delete(served));
+        });
+      }
       async function lane(): Promise<void> {
-        for (let request = waiting.pop(); request; request = waiting.pop()) await serve(request);
+        for (let request = waiting.pop(); request; request = waiting.pop()) await servedOrLeft(request);
       }
       const borrowed = Math.min(spare, LANES_PER_HOST - 1, requests.length - 1);
       spare -= borrowed;
       const lanes = [lane(), ...Array.from({ length: borrowed }, () => lane().finally(() => (spare += 1)))];
-      for (const ended of await Promise.allSettled(lanes)) if (ended.status === 'rejected') throw ended.reason;
+      await Promise.allSettled(lanes);
+      for (const ended of await Promise.allSettled(begun)) if (ended.status === 'rejected') throw ended.reason;
     },
   };
 }

@@ -6,7 +6,8 @@ import type { StoredUrl } from '../../archive/stores/urls.js';
 import type { Clock } from '../../system/clock.js';
 import { DAY, MINUTE } from '../../system/duration.js';
 import { hostOf } from '../../model/url.js';
-import type { VisitRequest } from '../../model/visit.js';
+import type { Visit, VisitRequest } from '../../model/visit.js';
+import type { AbstractJudge } from './abstracts.js';
 import type { Dispatcher } from './dispatcher.js';
 import type { Recorder } from './recorder.js';
 
@@ -20,6 +21,7 @@ interface Parts {
   readonly archive: ArchiveWriter;
   readonly queue: Queue;
   readonly recorder: Recorder;
+  readonly abstracts: AbstractJudge;
   readonly dispatcher: Dispatcher;
   readonly clock: Clock;
   /** Stops the whole round. */
@@ -109,12 +111,12 @@ export class Downloads {
   }
 
   private async visitBatch(host: string): Promise<void> {
-    const { queue, recorder, dispatcher, clock, stop } = this.parts;
+    const { queue, recorder, abstracts, dispatcher, clock, stop } = this.parts;
     stop.signal.throwIfAborted();
     const queued = queue.due(this.pass, host, clock.now(), BATCH_SIZE);
     if (queued.length === 0) return;
     const outstanding = new Map(queued.map(({ id, url }) => [url, id]));
-    await dispatcher.dispatch({ host, requests: queued.map((each) => this.requestFor(each)) }, (visit) => {
+    const deliver = (visit: Visit): void => {
       const id = outstanding.get(visit.url);
       // A worker may deliver twice.
       if (id === undefined) return;
@@ -124,7 +126,14 @@ export class Downloads {
       if (visit.verdict.outcome === 'match') this.matches += 1;
       if (visit.document) this.read += 1;
       this.stored.emit(String(id));
-    });
+    };
+    const requests: VisitRequest[] = [];
+    for (const each of queued) {
+      const judged = abstracts.insteadOfDownload(each);
+      if (judged) deliver(judged);
+      else requests.push(this.requestFor(each));
+    }
+    if (requests.length > 0) await dispatcher.dispatch({ host, requests }, deliver);
   }
 
   private requestFor({ id, url }: StoredUrl): VisitRequest {

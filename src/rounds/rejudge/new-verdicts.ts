@@ -83,8 +83,8 @@ export async function* newVerdicts(
       // A made-up address that went unanswered left no record, and without it a stand-in would pass for the page.
       if (isUnanswered(was.reason)) continue;
       current = was;
-      const tried = await replayer.visit(was.url);
-      const replayed = knowsLess(was, tried.visit) ? undefined : tried;
+      const tried = was.record === undefined ? undefined : await replayer.visit(was.url);
+      const replayed = tried && !knowsLess(was, tried.visit) ? tried : undefined;
       const verdict = replayed?.visit.verdict ?? verdictOnStoredText(was);
       if (!verdict) continue;
       yield {

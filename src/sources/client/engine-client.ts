@@ -23,10 +23,10 @@ const PAUSES_WHILE_UNANSWERED = 2;
 const TEMPORARY: ReadonlySet<EngineFault> = new Set(['throttled', 'unavailable', 'malformed']);
 
 /** What one request cost, and its evidence. */
-export type Spent = Pick<ChunkEntry, 'requests' | 'exchange'>;
+export type Spent = Pick<ChunkEntry, 'requests' | 'exchange' | 'abstracts'>;
 
 /** One of an adapter's functions, ready to be given the means to reach its engine. */
-type Work<T> = (call: Pick<EngineCall<unknown>, 'key' | 'fetch'>) => Promise<T>;
+type Work<T> = (call: Pick<EngineCall<unknown>, 'key' | 'hasContact' | 'fetch'>) => Promise<T>;
 
 /** One try at some work. A `preparation` may need no request, and is the only work that reads a reply unmasked. */
 interface Try {
@@ -45,6 +45,7 @@ export class EngineClient {
   private readonly connection: EngineConnection;
   private readonly retries: boolean;
   private made: number;
+  private requestsPerSecond: number;
   private readyAt = 0;
   private hasAnswered: boolean | undefined;
   private reasonToStop: (() => string | undefined) | undefined;
@@ -57,6 +58,7 @@ export class EngineClient {
     this.connection = new EngineConnection(setup, context);
     this.retries = retries;
     this.made = spent;
+    this.requestsPerSecond = setup.limits.requestsPerSecond ?? setup.engine.limits.requestsPerSecond;
   }
 
   /** The requests made in this round. */
@@ -97,6 +99,7 @@ export class EngineClient {
     const { engine } = this.setup;
     const { clock, signal } = this.context;
     const { key } = this.connection;
+    const hasContact = Boolean(this.context.env['TOPICTRAIL_CONTACT']);
     if (engine.key?.required && !key) throw missingKey(engine.key);
     // Asking for results counts even if nothing is fetched, since an adapter may reach its engine by its own means.
     const alwaysCounts = purpose === 'results';
@@ -105,7 +108,8 @@ export class EngineClient {
       if (alwaysCounts) await this.takeTurn();
       began ??= clock.now();
       const attempt: Try = { purpose, spent: [] };
-      const run = async (): Promise<T> => work({ key, fetch: (url, request) => this.fetch(url, request, attempt) });
+      const run = async (): Promise<T> =>
+        work({ key, hasContact, fetch: (url, request) => this.fetch(url, request, attempt) });
       const [outcome] = await Promise.allSettled([run()]);
       const last = attempt.spent.pop() ?? { requests: alwaysCounts ? 1 : 0 };
       for (const earlier of attempt.spent) note(earlier);
@@ -127,6 +131,11 @@ export class EngineClient {
     }
   }
 
+  /** Takes up the pace that an adapter has learnt from its server. */
+  keepPace(requestsPerSecond: number): void {
+    this.requestsPerSecond = requestsPerSecond;
+  }
+
   close(): void {
     this.connection.close();
   }
@@ -146,7 +155,10 @@ export class EngineClient {
   private haltFor(error: EngineError, wait = 0): Halt {
     const isQuota = error.fault === 'throttled' && wait > LAST_TRY_AFTER;
     const cause = isQuota ? new EngineError('quota', `it asks us to wait ${formatDuration(wait)}`) : error;
-    return new Halt(printable(this.connection.mask(problemOf(cause, this.setup.engine))), cause.fault);
+    return new Halt(
+      printable(this.connection.mask(problemOf(cause, this.setup.engine, this.connection.key))),
+      cause.fault,
+    );
   }
 
   private holdFor(ms: number): void {
@@ -156,7 +168,7 @@ export class EngineClient {
   /** Waits until a request may be made, and counts it. */
   private async takeTurn(): Promise<void> {
     const { clock, signal } = this.context;
-    const { budget, limits, engine } = this.setup;
+    const { budget } = this.setup;
     signal.throwIfAborted();
     if (this.made >= budget) {
       throw new Halt(`The budget of ${counted(budget, 'request')} is spent. Raise "budget" and retry to go on.`);
@@ -165,7 +177,7 @@ export class EngineClient {
     if (problem) throw new Halt(problem);
     const wait = this.readyAt - clock.now();
     if (wait > 0) await clock.sleep(wait, signal);
-    this.holdFor(SECOND / (limits.requestsPerSecond ?? engine.limits.requestsPerSecond));
+    this.holdFor(SECOND / this.requestsPerSecond);
     this.made += 1;
   }
 

@@ -19,7 +19,7 @@ export function engineErrorOf(error: unknown): EngineError {
   return new EngineError('malformed', issue ? `${issue.path.join('.')}: ${issue.message}` : errorMessage(error));
 }
 
-export function problemOf({ fault, message }: EngineError, { key }: Engine): string {
+export function problemOf({ fault, message }: EngineError, { key }: Engine, keyInUse: string | undefined): string {
   const detail = message.replace(/\.$/, '');
   const problems: Record<EngineFault, string> = {
     throttled: `The engine keeps throttling requests (${detail}). Lower "requestsPerSecond", or retry later.`,
@@ -30,7 +30,12 @@ export function problemOf({ fault, message }: EngineError, { key }: Engine): str
     refused: `The engine refused the request (${detail}).`,
     rewritten: `The engine searched for something else (${detail}).`,
   };
-  return problems[fault];
+  const isOverUsed = fault === 'quota' || fault === 'throttled';
+  if (!isOverUsed || key?.shared === undefined || keyInUse !== key.shared) return problems[fault];
+  return (
+    `The key that everyone shares is used up for now (${detail}). ` +
+    `Set ${key.variable} to a key of your own${key.from ? ` (keys: ${key.from})` : ''}.`
+  );
 }
 
 export const missingKey = ({ variable, from }: NonNullable<Engine['key']>): Halt =>

@@ -1,3 +1,4 @@
+import type { Abstract } from '../../model/search-log.js';
 import { identify } from '../../model/url.js';
 import type { EngineSetup } from '../engine-setup.js';
 import {
@@ -9,7 +10,7 @@ import {
   type ResultPage,
 } from '../engine.js';
 import type { EngineClient, Spent } from './engine-client.js';
-import { spell } from './spelling.js';
+import { shown, spell } from './spelling.js';
 
 /** A result page whose URLs have been checked, and given their identities. */
 export interface CheckedResultPage extends ResultPage {
@@ -41,6 +42,13 @@ function checked(page: ResultPage): CheckedResultPage {
   return { ...page, results, count, total: isTotalPossible ? page.total : undefined };
 }
 
+function abstractsOf({ results, download = true }: ResultPage): Abstract[] {
+  return results.flatMap(({ url: given, title, abstract }) => {
+    const url = abstract === undefined ? undefined : identify(given);
+    return url ? [{ url, title, text: `${title ?? ''}\n${abstract}\n`, insteadOfDownload: !download }] : [];
+  });
+}
+
 export async function prepareEngine(
   setup: EngineSetup,
   client: EngineClient,
@@ -60,14 +68,29 @@ export async function prepareEngine(
   }
   const { url = setup.url, settings = setup.settings } = learnt;
   const limits = { ...engine.limits, ...learnt.limits, ...setup.limits };
+  client.keepPace(limits.requestsPerSecond);
+
+  async function ask(request: PageRequest, noteCost: (spent: Spent) => void): ReturnType<PreparedEngine['page']> {
+    const { value, spent } = await client.call(async (call) => {
+      const page = await engine.page(request, { ...call, url, settings });
+      return { page: checked(page), abstracts: abstractsOf(page) };
+    }, noteCost);
+    return { value: value.page, spent: { ...spent, abstracts: value.abstracts } };
+  }
+
+  const begun = new Set<string>();
   return {
     limits,
     client,
-    page: (conditions, position, noteCost) =>
-      client.call(
-        async (call) =>
-          checked(await engine.page({ ...spell(limits, conditions), ...position }, { ...call, url, settings })),
-        noteCost,
-      ),
+    async page(conditions, position, noteCost) {
+      const spelled = spell(limits, conditions);
+      const query = shown(spelled);
+      if (limits.firstPageFirst && position.page > 0 && !begun.has(query)) {
+        const first = await ask({ ...spelled, page: 0, offset: 0 }, noteCost);
+        noteCost(first.spent);
+      }
+      begun.add(query);
+      return ask({ ...spelled, ...position }, noteCost);
+    },
   };
 }

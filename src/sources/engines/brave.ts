@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { EngineError, defineEngine, type EngineFault } from '../engine.js';
-import { country, language, text } from './fields.js';
+import { country, dayRange, language, text } from './fields.js';
 
 const FAULTS: Readonly<Record<string, EngineFault>> = {
   RATE_LIMITED: 'throttled',
@@ -9,6 +9,28 @@ const FAULTS: Readonly<Record<string, EngineFault>> = {
   USAGE_LIMIT_EXCEEDED: 'quota',
   CREDIT_EXHAUSTED: 'quota',
 };
+
+/** Where Brave's codes differ from the usual ones. It refuses a code that it does not know. */
+const LANGUAGES: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    ja: 'jp',
+    no: 'nb',
+    pt: 'pt-br',
+    'pt-pt': 'pt-pt',
+    zh: 'zh-hans',
+    'zh-hant': 'zh-hant',
+    'zh-tw': 'zh-hant',
+    'zh-hk': 'zh-hant',
+    'en-gb': 'en-gb',
+  }),
+);
+
+function braveLanguage(code: string, searchedFrom: string | undefined): string {
+  const [base = '', given] = code.toLowerCase().split(/[-_]/);
+  // English is not narrowed by the country, since that would leave out most of it.
+  const variant = given ?? (base === 'en' ? undefined : searchedFrom?.toLowerCase());
+  return LANGUAGES.get(`${base}-${variant}`) ?? LANGUAGES.get(base) ?? base;
+}
 
 const Reply = z.object({
   query: z.object({
@@ -53,9 +75,9 @@ export const brave = defineEngine({
         q: query,
         count: 20,
         offset: page,
-        freshness: (from ?? to) && `${from ?? '1970-01-01'}to${to ?? '2100-01-01'}`,
+        freshness: dayRange(from, to),
         country: settings.country?.toUpperCase() ?? 'ALL',
-        search_lang: settings.language,
+        search_lang: settings.language && braveLanguage(settings.language, settings.country),
         spellcheck: false,
         safesearch: 'off',
         text_decorations: false,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { EngineError } from '../engine.js';
 
 /** A field that no verdict rests on, so that it may be missing, null or of a new type. */
 export const text = z.string().optional().catch(undefined);
@@ -29,3 +30,27 @@ export function googleDates(from: string | undefined, to: string | undefined): s
     day?.replace(/(\d+)-0?(\d+)-0?(\d+)/, `,${name}:$2/$3/$1`) ?? '';
   return (from ?? to) && `cdr:1${bound('cd_min', from)}${bound('cd_max', to)}`;
 }
+
+/** A range of days as `2026-01-01to2026-01-31`. */
+export const dayRange = (from: string | undefined, to: string | undefined): string | undefined =>
+  (from ?? to) && `${from ?? '1970-01-01'}to${to ?? '2100-01-01'}`;
+
+/** The address of the page behind a result's link, which Google sometimes sends through its own redirector. */
+export function googleTarget(link: string): string {
+  const url = URL.parse(link, 'https://www.google.com');
+  if (!url || !/^(www\.)?google(\.[a-z]{2,3}){1,2}$/.test(url.hostname) || !/^\/(goto|url)$/.test(url.pathname))
+    return link;
+  const target = url.searchParams.get('url') ?? url.searchParams.get('q') ?? '';
+  // To leave the result out would make its page seem absent.
+  if (!/^https?:\/\//.test(target))
+    throw new EngineError('malformed', "a result's address is hidden behind Google's redirector");
+  return target;
+}
+
+export const searchIn = z
+  .enum(['abstracts', 'everything'])
+  .describe('Search titles and abstracts for the exact words, or all that the source has, full texts included.');
+
+/** Titles and abstracts come with a few tags, for headings and italics. A `<` before a number is no tag. */
+export const withoutMarkup = (marked: string): string =>
+  marked.replace(/<\/?(i|b|em|strong|sub|sup|scp)>/gi, '').replace(/<\/?[a-z][^<>]*>/gi, '\n');

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { EngineError, defineEngine } from '../engine.js';
 import { count, language, text } from './fields.js';
@@ -35,7 +36,18 @@ export const marginalia = defineEngine({
   async page({ query, page }, { url, key, settings, fetch }) {
     const reply = await fetch(`${url}/search`, {
       headers: { 'API-Key': key },
-      params: { query, page: page + 1, count: 100, dc: 100, nsfw: 0, timeout: 250, lang: settings.language },
+      params: {
+        // A plain `site:` is one exact host.
+        query: query.replace(/(?<=^| )site:/g, 'site:*.'),
+        page: page + 1,
+        count: 100,
+        dc: 100,
+        nsfw: 0,
+        timeout: 250,
+        lang: settings.language,
+        // The same request is answered from a cache for five minutes, so a control or a repeat would show nothing.
+        fresh: randomUUID(),
+      },
     });
     if (reply.status === 429 && /daily/i.test(reply.text)) throw new EngineError('quota', 'daily limit');
     const { pages, results } = Reply.parse(reply.json());

@@ -19,6 +19,10 @@ const Reply = z.object({
   }),
 });
 
+const WIKIMEDIA = /[./](wiki(pedia|media|books|data|news|quote|source|versity|voyage)|wiktionary|mediawiki)\.org$/;
+/** Wikimedia allows ten requests a minute to those who give no contact. */
+const ANONYMOUS_REQUESTS_PER_SECOND = 9 / 60;
+
 const FORMAT = { action: 'query', format: 'json', formatversion: 2 };
 
 /** Errors come as successes, and a search that ran out of time as a warning beside some of its results. */
@@ -62,7 +66,7 @@ export const mediawiki = defineEngine({
     return { index: host, scope: host, yields: 'page', language: /^([a-z-]+)\.wikipedia\.org$/.exec(host)?.[1] };
   },
 
-  async prepare({ url, settings, fetch }) {
+  async prepare({ url, settings, hasContact, fetch }) {
     const ask = (base: string): Promise<EngineReply> =>
       fetch(`${base}/api.php`, { params: { ...FORMAT, meta: 'siteinfo' } });
     let base = url.replace(/\/api\.php$/, '');
@@ -74,7 +78,9 @@ export const mediawiki = defineEngine({
     }
     const { server = base, articlepath = '/index.php?title=$1' } = SiteInfo.parse(checked(reply)).query.general ?? {};
     const own = `${server.startsWith('//') ? new URL(base).protocol : ''}${server}${articlepath}`;
-    return { url: base, settings: { ...settings, articleUrl: settings.articleUrl ?? own } };
+    const isSlowed = !hasContact && WIKIMEDIA.test(server);
+    const limits = isSlowed ? { requestsPerSecond: ANONYMOUS_REQUESTS_PER_SECOND } : {};
+    return { url: base, limits, settings: { ...settings, articleUrl: settings.articleUrl ?? own } };
   },
 
   async page({ query, offset }, { url, settings: { namespaces, articleUrl = '' }, fetch }) {

@@ -3,13 +3,16 @@ import { suggest } from '../../system/nearest.js';
 import { EngineError, defineEngine } from '../engine.js';
 import { text } from './fields.js';
 
-const Config = z.object({ engines: z.array(z.object({ name: z.string() })) });
+const Config = z.object({ engines: z.array(z.object({ name: z.string(), enabled: z.boolean().optional() })) });
 
 const Reply = z.object({
   query: text,
   results: z.array(z.object({ url: z.string(), title: text, content: text, publishedDate: text })),
   unresponsive_engines: z.array(z.unknown()).default([]),
 });
+
+/** DuckDuckGo gives later pages only for a token from the first, and SearXNG reports a missing token as a CAPTCHA. */
+const needsFirstPage = (engine: string): boolean => engine.startsWith('duckduckgo');
 
 const words = (query: string): string => query.trim().split(/\s+/).join(' ');
 
@@ -29,12 +32,19 @@ export const searxng = defineEngine({
     language,
   }),
 
-  // SearXNG drops an unknown name without a word, and lets its default engines answer.
   async prepare({ url, settings: { engine }, fetch }) {
-    if (engine === undefined) return {};
-    const names = Config.parse((await fetch(`${url}/config`)).json()).engines.map(({ name }) => name);
-    if (names.includes(engine)) return {};
-    throw new EngineError('refused', `it has no engine "${engine}". ${suggest(engine, names)}`);
+    const reply = await fetch(`${url}/config`);
+    // A server that hides its configuration probably has DuckDuckGo on, as it is by default.
+    const isShown = reply.status === 200 && reply.text.includes('"engines"');
+    if (engine === undefined && !isShown) return { limits: { firstPageFirst: true } };
+    const { engines } = Config.parse(reply.json());
+    const asked = engines.filter(({ name, enabled }) => (engine === undefined ? enabled : name === engine));
+    // SearXNG drops an unknown name without a word, and lets its default engines answer.
+    if (engine !== undefined && asked.length === 0) {
+      const names = engines.map(({ name }) => name);
+      throw new EngineError('refused', `it has no engine "${engine}". ${suggest(engine, names)}`);
+    }
+    return { limits: { firstPageFirst: asked.some(({ name }) => needsFirstPage(name)) } };
   },
 
   async page({ query, page }, { url, settings: { engine, language = 'all' }, fetch }) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { EngineError, defineEngine } from '../engine.js';
-import { GOOGLE, count, country, googleDates, language, text } from './fields.js';
+import { GOOGLE, count, country, googleDates, googleTarget, language, text } from './fields.js';
 
 const Reply = z.object({
   search_metadata: z.object({ status: z.string() }),
@@ -59,7 +59,7 @@ export const serpapi = defineEngine({
       throw new EngineError('malformed', error ?? 'no organic_results');
     }
     return {
-      results: hits?.map((hit) => ({ ...hit, url: hit.link })) ?? [],
+      results: hits?.map((hit) => ({ ...hit, url: googleTarget(hit.link) })) ?? [],
       // A link to the next page promises nothing, but its absence from a reply that has such links is the end.
       more: links && !links.next ? false : undefined,
       total: about.total_results,

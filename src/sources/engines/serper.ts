@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { EngineError, defineEngine } from '../engine.js';
-import { GOOGLE, country, googleDates, language, text } from './fields.js';
+import { GOOGLE, country, googleDates, googleTarget, language, text } from './fields.js';
 
 const Reply = z.object({
   searchInformation: z.object({ showingResultsFor: text }).optional(),
@@ -33,6 +33,6 @@ export const serper = defineEngine({
       throw new EngineError('quota', 'no credits left');
     const { searchInformation, organic } = Reply.parse(reply.json());
     if (searchInformation?.showingResultsFor) throw new EngineError('rewritten', searchInformation.showingResultsFor);
-    return { results: organic.map((hit) => ({ ...hit, url: hit.link })) };
+    return { results: organic.map((hit) => ({ ...hit, url: googleTarget(hit.link) })) };
   },
 });
