@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import type { Study } from '../../src/analysis/study.js';
 import { DAY } from '../../src/system/duration.js';
 import { alertsSchema } from '../../src/workspace/alerts.js';
 import { chatPayload } from '../../src/alerts/chat.js';
@@ -9,8 +10,9 @@ import { testAlert } from '../../src/alerts/notices.js';
 import { postAlert } from '../../src/alerts/webhook.js';
 import { runDue } from '../../src/schedule/run-due.js';
 import { statusOf } from '../../src/health/status.js';
-import { studyOf, type Seen } from '../support/archive.js';
+import { rowsOf, studyOf, type Seen } from '../support/archive.js';
 import { inProcess } from '../support/in-process.js';
+import { drawn, onManySites } from '../support/rounds.js';
 import { page, send, serve } from '../support/server.js';
 import { site, watching } from '../support/site.js';
 import { mailServer, movableClock, webhook } from '../support/unattended.js';
@@ -82,9 +84,31 @@ describe('the news of a round', () => {
   test("tells of an engine's drift, but not from an unfinished search", () => {
     const all = many(10, 'a.org', { sources: ['e'] });
     const rounds = [all, { ...all, ...many(3, 'a.org') }];
-    expect(news(rounds, {}, { e: true }).drifts).toEqual([{ source: 'e', drift: -0.3, panel: 10 }]);
+    expect(news(rounds, {}, { e: true }).drifts).toEqual([
+      { source: 'e', text: expect.stringContaining('e dropped 3 of the 10 matching pages') },
+    ]);
     expect(news(rounds, { minDrift: 0.5 }, { e: true }).drifts).toEqual([]);
     expect(news(rounds, {}, { e: false }).drifts).toEqual([]);
+  });
+
+  test('says nothing of an engine that merely lags, and tells of its purge in the words of the finding', async () => {
+    const lines = (purged: string) => ({
+      ...onManySites(80, 'old', 'ab ab ab ab'),
+      ...onManySites(20, 'purged', purged),
+      ...onManySites(50, 'young', '_ _ b ab'),
+    });
+    const driftsIn = (study: Study) => changesOf(study, alertsSchema.parse({})).drifts;
+    expect(driftsIn(studyOf(drawn('ab ab ab ab', lines('ab ab ab ab'))))).toEqual([]);
+    const study = studyOf(drawn('ab ab ab ab', lines('ab ab ab b')));
+    const finding = (await rowsOf(study, 'findings')).find(({ claim }) => claim === 'engine-change');
+    expect(driftsIn(study)).toEqual([
+      {
+        source: 'a',
+        text: expect.stringContaining(
+          `${finding?.text} Of the 150 pages that matched in both rounds, it dropped 20 and caught up 50.`,
+        ),
+      },
+    ]);
   });
 });
 

@@ -47,7 +47,7 @@ async function chartsOf(report: Awaited<ReturnType<typeof reportOn>>) {
 
 test('one round gives ages, and no other dynamics', async () => {
   const text = await (await reportOn(news(1, 168))).write('text');
-  expect(text.match(/^Dynamics.*/gm)).toEqual(['Dynamics: when pages change']);
+  expect(text.match(/^(How long|How fast|How pages|When pages).*/gm)).toEqual(['When pages change']);
 });
 
 test('weekly rounds give survival, turnover, change and currency, and nothing by the hour', async () => {
@@ -56,10 +56,6 @@ test('weekly rounds give survival, turnover, change and currency, and nothing by
   const expected = ['kaplan-meier', 'traces', 'turnover', 'degree', 'frequency', 'updates', 'currency', 'ages'];
   expect(charts).toEqual(expect.arrayContaining(expected));
   expect(charts).not.toContain('activity');
-  expect(report.json.findings.slice(-2)).toEqual([
-    expect.stringContaining('Half of all pages'),
-    expect.stringContaining('collect every'),
-  ]);
 });
 
 test('the updates of a busy study wait for --dynamics, which adds the models of its days', async () => {

@@ -15,9 +15,9 @@ test("the terminal report prints the paper's tables, and each engine's counts", 
   expect(text).toContain('2021 29 (67.4%) 28 1 0 0 0 0');
   expect(text).toContain('Whole period 43 42 1 0 0 0');
   expect(text).toContain(
-    '2020 (total 36) trel 28 24 24\n intermittent 0 3 3\n inaccessible/disappeared 8 5 5\n term not in document 0 2 2',
+    '2020 (total 36) trel (never lapsed) 28 24 24\n intermittent 0 3 3\n inaccessible/disappeared 8 5 5\n term not in document 0 2 2',
   );
-  expect(text).toContain(' 2022 † 15 44.1–100% −24.0 to +16.0 0–6 0 0 0–13');
+  expect(text).toContain(' 2022 † 15 44.1–100% 0–6 0 0–6 0 0 0–13');
   expect(text).toMatch(/Lists and crawls\n[^]*\nl 2020 1 /);
 });
 

@@ -27,3 +27,7 @@ export function drawn(asked: string, lines: Record<string, string>): RoundSketch
 /** The same line for several URLs. */
 export const times = (count: number, name: string, line: string) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`http://${name}.example/${n}`, line]));
+
+/** The same line for several URLs, each on a site of its own. */
+export const onManySites = (count: number, name: string, line: string) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`http://${name}${n}.example/`, line]));

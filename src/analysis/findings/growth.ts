@@ -1,5 +1,6 @@
 import { capabilitiesOf } from '../../model/search.js';
 import { counted } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import { ratioOf, type Estimate } from '../inference/intervals.js';
 import { SiteCount, isEnough } from '../inference/sites.js';
 import { engineChangesOf, type Departure } from '../measures/drift/engine-changes.js';
@@ -10,7 +11,6 @@ import type { Scan } from '../scan.js';
 import type { Study } from '../study.js';
 import { count, inRound, listed, sentence, whole } from '../wording.js';
 import { exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
-import { sumOf } from '../../system/sum.js';
 
 const METHOD: Method = [
   'Growth',
@@ -48,11 +48,12 @@ function allowingFor(
   growth: Estimate,
 ): Estimate {
   let { low, high } = growth;
-  for (const { source, round, rate, estimate, pages } of departures) {
+  for (const { source, round, rate, estimate, pages, usual } of departures) {
     const returned = Math.max(1, foundBy([source], sets[round]).matches.total);
-    const gained = (rate === 'dropped' ? -estimate : estimate) * pages;
-    const factor = Math.max(1, returned - gained) / returned;
-    if (gained < 0) high *= factor;
+    // What the engine would have returned without the change, over what it did return.
+    const factor =
+      rate === 'dropped' ? (1 - usual) / (1 - usual - estimate) : Math.max(1, returned - estimate * pages) / returned;
+    if (factor > 1) high *= factor;
     else low *= factor;
   }
   return { ...growth, low, high };
@@ -89,12 +90,13 @@ function growthFinding(scan: Scan): Finding | undefined {
   const { departures } = engineChangesOf(study, scan.resultOf(flowsTally));
   const reconfigured = changesOf(sources).map((changes) => changes.some((change) => change?.detail !== undefined));
   const steady = common.filter((s) => !reconfigured[s] && !departures.some(({ source }) => source === s));
-  const searches = (some: readonly number[]): boolean =>
-    some.some((s) => {
-      const { hasIndex, followsLinks } = capabilitiesOf((sources[s] as Study['sources'][number]).profile);
-      return hasIndex || followsLinks;
+  // A list holds only what someone put on it, so it cannot show growth by itself.
+  const canDiscover = (some: readonly number[]): boolean =>
+    sources.some(({ profile }, s) => {
+      const { hasIndex, followsLinks } = capabilitiesOf(profile);
+      return some.includes(s) && (hasIndex || followsLinks);
     });
-  const used = searches(steady) ? steady : common;
+  const used = canDiscover(steady) ? steady : common;
 
   const sets = scan.resultOf(sourceSetsTally);
   const before = foundBy(used, sets[first]);
@@ -102,13 +104,13 @@ function growthFinding(scan: Scan): Finding | undefined {
   if (!isEnough(before.matches) && !isEnough(after.matches)) return undefined;
   const changes = departures.filter(({ source }) => used.includes(source));
   const growth = allowingFor(changes, sets, growthBetween(before, after));
-  if (!Number.isFinite(growth.high) || !(growth.low > 0)) return undefined;
+  if (!Number.isFinite(growth.high) || !(growth.low > 0) || growth.high < growth.low) return undefined;
 
   const names = used.map((s) => sources[s]?.name ?? '');
   const who = names.length > 3 ? `the same ${names.length} sources` : listed(names);
   const unjudged = before.unjudged.total + after.unjudged.total;
   const text =
-    `${searches(used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
+    `${canDiscover(used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
     `${counted(before.matches.total, `matching ${unitOf(study)}`)} ${inRound(rounds[first]?.label ?? '')} and ` +
     `${whole(after.matches.total)} ${inRound(rounds[last]?.label ?? '')}` +
     (unjudged > 0 ? `, with ${whole(unjudged)} more that could not be judged.` : '.') +

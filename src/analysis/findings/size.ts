@@ -1,6 +1,6 @@
 import { counted } from '../../system/printable.js';
 import { pagesIn, sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
-import { listsOf, overlapsByScope, sizeFrom, type ScopeOverlaps } from '../measures/drift/topic-size.js';
+import { listsOf, overlapsByScope, sizeBySite, type ScopeOverlaps } from '../measures/drift/topic-size.js';
 import type { Study } from '../study.js';
 import { inRound, range, whole } from '../wording.js';
 import { unitOf, type Claim, type Finding, type Method } from './claim.js';
@@ -15,7 +15,7 @@ const OPEN_WEB = 'web';
 
 function sizeFinding(study: Study, sets: readonly SourceSet[], { scope, all }: ScopeOverlaps): Finding {
   const round = study.rounds.at(-1)?.label ?? '';
-  const size = sizeFrom(all);
+  const size = sizeBySite(all);
   const { seen, unjudged, lists } = all;
   // Revisits and other sources may have found more of the Web than these engines' overlap suggests that there is.
   const known = scope === OPEN_WEB ? pagesIn(sets) : seen.total;

@@ -1,9 +1,9 @@
+import { sumOf } from '../../system/sum.js';
 import { chao2 } from '../measures/drift/estimators.js';
 import { sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
-import { listsOf, overlapsByScope, sizeFrom, type ListOverlap } from '../measures/drift/topic-size.js';
+import { listsOf, overlapsByScope, sizeByPage, sizeBySite, type ListOverlap } from '../measures/drift/topic-size.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
-import { sumOf } from '../../system/sum.js';
 
 export type SizeRow = {
   round: string;
@@ -15,6 +15,8 @@ export type SizeRow = {
   estimate: number;
   low: number;
   high: number;
+  lowBySite: number | null;
+  highBySite: number | null;
 };
 
 const chao2From = ({ lists, seen, alone, twice }: ListOverlap): ReturnType<typeof chao2> =>
@@ -25,7 +27,8 @@ export function sizeRows(study: Study, sourceSets: readonly (readonly SourceSet[
   return study.rounds.flatMap(({ label }, t) =>
     overlapsByScope(listsOf(study, t), sourceSets[t] ?? []).flatMap(({ scope, pairs, all }) => {
       function rowOf(estimator: SizeRow['estimator'], overlap: ListOverlap): SizeRow {
-        const { estimate, low, high } = estimator === 'chao2' ? chao2From(overlap) : sizeFrom(overlap);
+        const { estimate, low, high } = estimator === 'chao2' ? chao2From(overlap) : sizeByPage(overlap);
+        const bySite = estimator === 'chao2' ? undefined : sizeBySite(overlap);
         const lists = overlap.lists.map(({ sources }) => sources.flatMap((s) => study.sources[s] ?? []));
         return {
           round: label,
@@ -37,6 +40,8 @@ export function sizeRows(study: Study, sourceSets: readonly (readonly SourceSet[
           estimate,
           low,
           high,
+          lowBySite: bySite?.low ?? null,
+          highBySite: bySite?.high ?? null,
         };
       }
       const together = all.lists.length > 2 ? [rowOf('chao1989', all), rowOf('chao2', all)] : [];
@@ -60,8 +65,10 @@ export const size: Table = {
     column('finished', 'boolean', 'Whether all were read to their end. An unfinished search is never used.'),
     column('seen', 'integer', 'The matching pages that they returned.'),
     column('estimate', 'number', 'The pages on the topic. It is too low if the engines favour the same pages.'),
-    column('low', 'number', 'The start of its 95% interval.'),
-    column('high', 'number', 'The end of its 95% interval.'),
+    column('low', 'number', 'The start of its 95% interval, if pages were independent.'),
+    column('high', 'number', 'The end of that interval.'),
+    column('lowBySite', 'number', 'The start of the 95% interval to quote, which resamples sites.'),
+    column('highBySite', 'number', 'The end of that interval.'),
   ],
   rows: (study) => sizeRows(study, study.tally({ all: sourceSetsTally(study) }).all),
 };

@@ -115,11 +115,11 @@ function sizeBlock(results: Results): Block {
     title: `The topic's size ${inRound(last)}, from the engines' overlap`,
     note: `A pair whose estimate is much lower than the others favours the same ${unit}s. Only matching ${unit}s that these engines returned are used.`,
     head: ['Engines', 'Returned', 'Estimate', '95% interval'],
-    rows: rows.map(({ scope, estimator, sources, seen, estimate, low, high }) => [
+    rows: rows.map(({ scope, estimator, sources, seen, estimate, lowBySite, highBySite }) => [
       (estimator === 'chapman' ? listed(sources.split(' ')) : 'All together') + (hasScopes ? ` (${scope})` : ''),
       whole(seen),
       whole(estimate),
-      range(low, high, whole),
+      range(lowBySite, highBySite, whole),
     ]),
   };
 }

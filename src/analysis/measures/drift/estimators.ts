@@ -1,24 +1,37 @@
-/** A population's estimated size, with its 95% interval. */
-export interface Estimate {
-  readonly estimate: number;
+import { sum, sumOf } from '../../../system/sum.js';
+import type { Estimate } from '../../inference/intervals.js';
+import { pairsOf } from './source-sets.js';
+
+/** A population's estimated size. The variance and the 95% interval take its items as independent. */
+export interface SizeEstimate extends Estimate {
   readonly variance: number;
-  readonly low: number;
-  readonly high: number;
 }
 
 const Z_95 = 1.959964;
 
 /** Chao's log-normal interval, which never reaches below the number seen. */
-function withInterval(seen: number, unseen: number, variance: number): Estimate {
-  const spread = unseen > 0 ? Math.exp(Z_95 * Math.sqrt(Math.log(1 + variance / unseen ** 2))) : 1;
+export function withInterval(seen: number, unseen: number, variance: number, critical = Z_95): SizeEstimate {
+  const spread = unseen > 0 ? Math.exp(critical * Math.sqrt(Math.log(1 + variance / unseen ** 2))) : 1;
   return { estimate: seen + unseen, variance, low: seen + unseen / spread, high: seen + unseen * spread };
 }
 
-/** Chao2 (Chao 1987), from the items `seen` on any list, and those on exactly one and exactly two. */
+/** The items on no list, from those that each list has `alone` and those that exactly two lists have. */
+export const unseenFrom = (alone: readonly number[], twice: number): number =>
+  sumOf(pairsOf(alone), ([a, b]) => a * b) / (twice + 1);
+
+/** The estimator of Chao (1989) for lists that differ in reach. For two lists, it is that of Chapman (1951). */
+export function chao1989(seen: number, alone: readonly number[], twice: number): SizeEstimate {
+  const unseen = unseenFrom(alone, twice);
+  const fromAlone = sumOf(alone, (own) => own * ((sum(alone) - own) / (twice + 1)) ** 2);
+  const variance = (unseen + fromAlone + unseen ** 2 / (twice + 1)) * ((twice + 1) / (twice + 2));
+  return withInterval(seen, unseen, variance);
+}
+
+/** Chao2 (Chao 1987), for lists of equal reach, from the items `seen` on any list, and those on exactly one and exactly two. */
 export function chao2(
   { lists, seen, once, twice }: { lists: number; seen: number; once: number; twice: number },
   biasCorrected = twice === 0,
-): Estimate {
+): SizeEstimate {
   const k = (lists - 1) / lists;
   if (!biasCorrected) {
     const ratio = once / twice;

@@ -1,12 +1,15 @@
 import { capabilitiesOf } from '../../../model/search.js';
-import { sum, sumOf } from '../../../system/sum.js';
 import { criticalValue, type Estimate } from '../../inference/intervals.js';
-import { LEAST_SITES, SiteCount, resample, type TotalOf } from '../../inference/sites.js';
+import { LEAST_SITES, SiteCount, resample } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
+import { chao1989, unseenFrom, withInterval, type SizeEstimate } from './estimators.js';
 import { pairsOf, type SourceSet } from './source-sets.js';
 
 /** Two lists that share fewer pages say next to nothing of the pages that both lack. */
 export const LEAST_SHARED = 10;
+
+/** A count of 0 is no surprise where up to 3 were to be expected (the "rule of three"). */
+const UNSURPRISING = 3;
 
 /** The engines of one scope that answer from one index, which count as one list. */
 export interface List {
@@ -73,41 +76,32 @@ export function overlapsByScope(lists: readonly List[], sets: readonly SourceSet
   });
 }
 
-/**
- * The pages on no list: over all pairs of lists, the product of what each has alone, divided by one more than the pages
- * on exactly two (Chao 1989). Lists may differ in reach. For two lists, this is Chapman's estimator.
- */
-function unseenFrom(alone: readonly number[], twice: number): number {
-  return sumOf(pairsOf(alone), ([a, b]) => a * b) / (twice + 1);
+const totalsOf = (counts: readonly SiteCount[]): number[] => counts.map(({ total }) => total);
+
+/** The topic's size, with the textbook interval, which takes pages as independent. */
+export const sizeByPage = ({ seen, alone, twice }: ListOverlap): SizeEstimate =>
+  chao1989(seen.total, totalsOf(alone), twice.total);
+
+/** How many times more a count of pages varies because engines take or leave whole sites. */
+function designEffectOf({ seen, alone }: ListOverlap): number {
+  const once = SiteCount.sum(alone);
+  const { value, variance } = resample((totalOf) => totalOf(once) / totalOf(seen));
+  return Math.max(1, variance / ((value * (1 - value)) / seen.total) || 1);
 }
 
-/** Its variance if pages were independent. Each count is taken as one more, so that a count of 0 is not certain. */
-function varianceByChance(alone: readonly number[], twice: number): number {
-  const fromAlone = sumOf(alone, (own) => ((sum(alone) - own) / (twice + 1)) ** 2 * (own + 1));
-  return fromAlone + unseenFrom(alone, twice) ** 2 / (twice + 1);
-}
-
-/** The topic's size. On a handful of sites, such as one wiki, the interval has to take pages as independent. */
-export function sizeFrom({ seen, alone, twice }: ListOverlap): Estimate {
-  const unseenWith = (totalOf: TotalOf): number => unseenFrom(alone.map(totalOf), totalOf(twice));
-  const resampled = resample(unseenWith);
-  const unseen = resampled.value;
-  const bySite = seen.sites >= LEAST_SITES && Number.isFinite(resampled.variance) ? resampled : undefined;
-  const byChance = varianceByChance(
-    alone.map(({ total }) => total),
+/** The same estimate, with an interval that resamples sites. On a handful of sites, such as one wiki, it cannot. */
+export function sizeBySite(overlap: ListOverlap): Estimate {
+  const { seen, alone, twice } = overlap;
+  const byPage = sizeByPage(overlap);
+  const { value: unseen, variance, freedom } = resample((totalOf) => unseenFrom(alone.map(totalOf), totalOf(twice)));
+  // The number of unseen pages varies by chance too, beside our estimate of it.
+  const widest = Math.max(byPage.variance, variance + unseen * designEffectOf(overlap));
+  const { low, high } =
+    seen.sites < LEAST_SITES ? byPage : withInterval(seen.total, unseen, widest, criticalValue(freedom));
+  // Where one list holds nearly all of the others, a count of 0 looks certain. So a few more are tried on each.
+  const withMore = unseenFrom(
+    totalsOf(alone).map((own) => Math.max(own, UNSURPRISING)),
     twice.total,
   );
-  // The last term is the chance in the number of unseen pages itself.
-  const variance = Math.max(bySite?.variance ?? 0, byChance) + unseen;
-  const critical = criticalValue(bySite?.freedom ?? seen.total);
-  if (unseen < 1) {
-    return {
-      estimate: seen.total + unseen,
-      low: seen.total,
-      high: seen.total + unseen + critical * Math.sqrt(variance),
-    };
-  }
-  // Chao's log-normal interval, which never reaches below the number seen.
-  const spread = Math.exp(critical * Math.sqrt(Math.log(1 + variance / unseen ** 2)));
-  return { estimate: seen.total + unseen, low: seen.total + unseen / spread, high: seen.total + unseen * spread };
+  return { estimate: byPage.estimate, low, high: Math.max(high, seen.total + withMore) };
 }

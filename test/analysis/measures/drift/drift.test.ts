@@ -83,5 +83,5 @@ test('the breakdowns add up to the whole', async () => {
     { domain: 'org', matches: 1, disappeared: 1 },
     { domain: 'uk', matches: 1, disappeared: 0 },
   ]);
-  expect(await second('drift-by-type')).toMatchObject(await second('drift'));
+  expect(await second('drift-by-type')).toMatchObject([{ ...(await second('drift'))[0], forgottenElsewhere: null }]);
 });

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chao2, chapman, rankBiasedOverlap } from '../../../../src/analysis/measures/drift/estimators.js';
+import { chao1989, chao2, rankBiasedOverlap } from '../../../../src/analysis/measures/drift/estimators.js';
 
 const ranking = (letters: string) => letters.split('');
 
 test("Chapman's estimate and variance have their published values", () => {
-  const { estimate, variance, low, high } = chapman(100, 150, 75);
+  const { estimate, variance, low, high } = chao1989(175, [25, 75], 75);
   expect(estimate).toBeCloseTo(199.671, 3);
   expect(variance).toBeCloseTo(64.296, 3);
   expect([Math.round(low), Math.round(high)]).toEqual([188, 221]);

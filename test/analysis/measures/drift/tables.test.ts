@@ -13,12 +13,14 @@ const THREE_ENGINES = {
 test('topic size comes from all the engines, and from each pair', async () => {
   const rows = await rowsOf(studyOf(drawn('abc', THREE_ENGINES)), 'size');
   expect(rows.map(({ estimator, sources, seen }) => [estimator, sources, seen].join(' '))).toEqual([
+    'chao1989 a b c 100',
     'chao2 a b c 100',
     'chapman a b 100',
     'chapman a c 80',
     'chapman b c 80',
   ]);
-  expect(rows[0]?.estimate).toBeCloseTo(126.667, 3);
+  expect(rows[0]?.estimate).toBeCloseTo(100 + (20 * 20) / 21, 9);
+  expect(rows[1]?.estimate).toBeCloseTo(126.667, 3);
 });
 
 test.each([
@@ -28,6 +30,47 @@ test.each([
 ])('in a size estimate, %s', async (_, profiles, expected) => {
   const rounds = drawn('abc', THREE_ENGINES).map((round) => ({ ...round, profiles }));
   expect((await rowsOf(studyOf(rounds), 'size')).map(({ sources }) => sources)).toEqual(expected);
+});
+
+test('an unfinished search is no part of a size estimate', async () => {
+  expect(await rowsOf(studyOf(drawn('abC', THREE_ENGINES)), 'size')).toMatchObject([{ sources: 'a b' }]);
+});
+
+test('relative coverage is of what the engines returned, in a round and over the period', async () => {
+  const study = studyOf(drawn('ab ab ab', { p: 'ab ab ab', q: 'a . .', r: 'b b a', s: '_ b .' }));
+  expect((await rowsOf(study, 'drift')).slice(-2)).toMatchObject([
+    { source: 'a', coverage: 0.5, relativeCoverage: 1 },
+    { source: 'b', coverage: 0.25, relativeCoverage: 0.5 },
+  ]);
+  const engines = await rowsOf(study, 'engines');
+  expect(engines.find(({ source }) => source === 'a')).toMatchObject({
+    relativeCoverage: 0.75,
+    droppable: 3,
+    dropped: 1,
+  });
+  const recurrence = (await rowsOf(study, 'recurrence')).filter(({ source }) => source === 'b');
+  expect(recurrence.map(({ pages }) => pages)).toEqual([1, 1, 1]);
+});
+
+test('a forgotten page whose text the engine gives at another address is counted', async () => {
+  const rounds = drawn('a a', { p: 'a .', mirror: 'a a', q: 'a .' });
+  for (const { urls } of rounds) urls['http://mirror.example/']!.text = 'http://p.example/';
+  expect((await rowsOf(studyOf(rounds), 'drift'))[1]).toMatchObject({ forgotten: 2, forgottenElsewhere: 1 });
+});
+
+test('drift has its two parts, and the lag of the pages that were taken up', async () => {
+  const study = studyOf(drawn('ab ab ab', { p: 'b b ab', q: '_ b ab', r: '_ _ ab', s: 'ab ab b' }));
+  const row = (await rowsOf(study, 'drift')).find(({ round, source }) => round === '2022' && source === 'a');
+  expect(row).toMatchObject({ panel: 3, caughtUp: 2, dropped: 1, drift: 1 / 3, lagDays: (731 + 365 + 0) / 3 });
+});
+
+test('losing one page of two does not outrank losing 300 of 1,000', async () => {
+  const lines = Array.from({ length: 1000 }, (_, n) => [`p${n}`, n < 300 ? 'b .' : 'b b']);
+  const study = studyOf(drawn('ab ab', { ...Object.fromEntries(lines), x: 'a .', y: 'a a' }));
+  expect(await rowsOf(study, 'engines')).toMatchObject([
+    { source: 'b', dropRate: 0.3 },
+    { source: 'a', dropRate: 0.5 },
+  ]);
 });
 
 test('engines that share fewer than ten pages give an overlap and no size', async () => {
