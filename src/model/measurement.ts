@@ -1,0 +1,46 @@
+/** A share from 0 to 1, with its 95% interval. */
+export interface Share {
+  readonly estimate: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** The ways in which an engine can be loose, each as the end of the sentence "The engine ...". */
+export const BEHAVIOURS = {
+  'omits-results': 'left out pages that it returned for other queries',
+  reorders: 'changed the order of its results between requests',
+  'ends-early': 'ended long lists early',
+  'limits-hosts': 'showed only a few results from each host',
+  pads: 'filled its lists with pages that do not satisfy the query',
+  'empty-answers': 'gave empty answers now and then',
+} as const;
+
+export type Behaviour = keyof typeof BEHAVIOURS;
+
+/** What became of the pages that an engine had when it was last asked, and that the search did not return. */
+export interface ProbeCounts {
+  readonly absent: number;
+  readonly probed: number;
+  /** A probe found them, so they count as returned. */
+  readonly found: number;
+}
+
+/** What a search measured of its engine. Release 1.0.0 measured nothing, so its searches are unverified. */
+export interface Measurement {
+  /** The share of the engine's matching pages that the search found. Absent where it could not be estimated. */
+  readonly reach?: Share;
+  /** Empty for an engine that showed no sign of being loose. */
+  readonly behaviours: readonly Behaviour[];
+  readonly probes?: ProbeCounts;
+  /** Of those absent pages that are left unknown, the share that is gone, from a random sample. */
+  readonly unknownGone?: Share;
+  /** Of those that count as forgotten, the most that the engine may still have, as a share. */
+  readonly forgottenInError?: number;
+}
+
+/** A page that matches in this round, and that a source has not returned in it. */
+export interface AbsentPage {
+  readonly url: string;
+  /** The source returned it when its status was last known, or had forgotten it then, or has never returned it. */
+  readonly before: 'returned' | 'forgotten' | 'never';
+}
