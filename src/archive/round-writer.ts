@@ -144,6 +144,10 @@ export class RoundWriter {
   }
 
   /** How many URLs have each outcome. */
+  outcomeOf(url: number): Outcome | undefined {
+    return this.stores.observations.outcome(this.id, url);
+  }
+
   countOutcomes(): Record<Outcome, number> {
     return this.stores.observations.countOutcomes(this.id);
   }

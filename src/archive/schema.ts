@@ -81,6 +81,7 @@ const FORMAT_2 = `
   CREATE TABLE changes (id INTEGER PRIMARY KEY CHECK (id = 1), count INTEGER NOT NULL);
 
   ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
+  ALTER TABLE searches ADD COLUMN measured TEXT;
 
   CREATE TABLE abstracts (
     round INTEGER NOT NULL, url INTEGER NOT NULL, document INTEGER NOT NULL, instead INTEGER NOT NULL,

@@ -1,3 +1,4 @@
+import type { Measurement } from './measurement.js';
 import { urlWithoutKeys } from '../system/secrets.js';
 
 /** What a source searches. Topic size is estimated only from sources of one scope. */
@@ -86,6 +87,8 @@ export interface SearchResult {
   readonly finished: boolean;
   /** Whether it was shown to have found all that the source has. Read it through `absenceIsEvidence`. */
   readonly exhaustive?: boolean;
+  /** What was measured of an engine. Without it, the engine's absences were never verified. */
+  readonly measured?: Measurement;
   /** Why it did not finish, in a sentence for people. */
   readonly problem?: string;
   /** Whether the source's server answered at all. Absent where it has none, or was not asked. */

@@ -6,6 +6,8 @@
  */
 import type { Clock } from '../system/clock.js';
 import type { Environment } from '../system/secrets.js';
+import type { AbsentPage } from '../model/measurement.js';
+import type { Outcome } from '../model/outcome.js';
 import type { SearchLog } from '../model/search-log.js';
 import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';
@@ -22,12 +24,16 @@ export interface Documents {
   /** The text last read from a URL, in this round or an earlier one. */
   text(url: string): string | undefined;
   title(url: string): string | undefined;
+  /** A URL's outcome in this round. It is `unknown` until the URL has been visited. */
+  outcome(url: string): Outcome;
   /** Where a URL led in this round and the links that it held, if it was tried. With a `failure`, there may be more. */
   links(
     url: string,
   ): { readonly finalUrl: string; readonly links: readonly string[]; readonly failure?: string } | undefined;
   /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
-  absent(): Promise<string[]>;
+  absent(): Promise<AbsentPage[]>;
+  /** Settles once each other source has ended its search, or is waiting here too. */
+  otherSearches(): Promise<void>;
   /**
    * A file that is no part of the topic, such as a sitemap, fetched with the same politeness as any page, and once in
    * a round. It is `absent` where the server has no such file for us, and nothing where that could not be found out.

@@ -201,7 +201,7 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
       ),
     text: (url) => words(url)?.join(' '),
     title: (url) => words(url)?.slice(0, 6).join(' '),
-    absent: async () => [...ready.keys()].filter((url) => !rounds.at(-1).returned.has(url)),
+    absent: async () => [...ready.keys()].filter((url) => !rounds.at(-1).returned.has(url)).map((url) => ({ url })),
   };
 
   async function retry({ signal = new AbortController().signal, through = source } = {}) {

@@ -49,7 +49,10 @@ function merge(observations: readonly Observation[]): Observation | undefined {
   return {
     ...decisive,
     sources: [...new Set(observations.flatMap(({ sources }) => sources))],
-    settled: observations.flatMap(({ settled }) => settled ?? []),
+    // A source may still have the page under any matching URL that no probe has settled.
+    settled: decisive.settled?.filter((source) =>
+      observations.every(({ outcome, settled }) => outcome !== 'match' || settled?.includes(source)),
+    ),
   };
 }
 

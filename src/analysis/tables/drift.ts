@@ -8,6 +8,8 @@ import { changesOf, type SourceChange } from '../measures/drift/source-changes.j
 import type { Status } from '../classify/statuses.js';
 import { Scan } from '../scan.js';
 import type { Study } from '../study.js';
+import { forgettingEstimateOf, isVerified } from '../measures/drift/verification.js';
+import { VERIFIED } from './searches.js';
 import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
 
 type Rate = number | null;
@@ -43,6 +45,13 @@ export type DriftRow = Record<Status, number> & {
   uniqueLow: number;
   selfOverlap: Rate;
   selfRankOverlap: Rate;
+  verified: boolean | null;
+  reach: Rate;
+  reachLow: Rate;
+  reachHigh: Rate;
+  forgettingEstimate: Rate;
+  forgettingEstimateLow: Rate;
+  forgettingEstimateHigh: Rate;
   dropped: number;
   droppedHigh: number;
   caughtUp: number;
@@ -55,7 +64,11 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   ROUND,
   SOURCE,
   column('kind', 'string', 'engine, list or crawl.'),
-  column('finished', 'boolean', 'Whether it was searched to its end. If not, read each measure with its bound.'),
+  column(
+    'finished',
+    'boolean',
+    'Whether the search worked. Where pages are unknown, read each measure with its bound.',
+  ),
   column('change', 'string', 'joined or reconfigured, where the source did so in this round.'),
   column('matches', 'integer', 'All matching pages of the round.'),
   column('returned', 'integer', 'The matching pages that it returned.'),
@@ -78,7 +91,7 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('missed', 'integer', 'Matching pages that it returned for the first time, having left them uncovered.'),
   column('forgotten', 'integer', 'Matching pages that it returned before, and no longer does.'),
   column('uncovered', 'integer', 'Matching pages that it has never returned while they matched.'),
-  column('unknown', 'integer', 'Matching pages that an unfinished search did not return.'),
+  column('unknown', 'integer', 'Matching pages that it did not return, and was not shown to lack.'),
   column('stale', 'integer', 'Pages that it returned, though they are dead or do not match.'),
   column('unchecked', 'integer', 'Pages that it returned, whose outcome is unknown.'),
   column('forgottenHigh', 'integer', 'The most that can be forgotten.'),
@@ -94,6 +107,17 @@ export const DRIFT_COLUMNS: readonly Column[] = [
   column('uniqueLow', 'integer', 'The unique pages that no unfinished search leaves in doubt.'),
   column('selfOverlap', 'number', 'Jaccard overlap with its last search, if both were read to their end.'),
   column('selfRankOverlap', 'number', 'Rank-biased overlap with its last answer to the unsplit query.'),
+  VERIFIED,
+  column(
+    'reach',
+    'number',
+    "The share of the engine's matching pages that the search found, from independent queries.",
+  ),
+  column('reachLow', 'number', 'The lower end of its 95% interval.'),
+  column('reachHigh', 'number', 'The upper end of its 95% interval.'),
+  column('forgettingEstimate', 'number', 'The rate of forgetting that probing every absent page would have shown.'),
+  column('forgettingEstimateLow', 'number', 'The lower end of its 95% interval.'),
+  column('forgettingEstimateHigh', 'number', 'The upper end of its 95% interval.'),
   column('dropped', 'integer', 'Pages of the panel that it returned in the round before, and no longer does.'),
   column('droppedHigh', 'integer', 'The most that it can have dropped.'),
   column('caughtUp', 'integer', 'Pages of the panel that it returns now, and did not in the round before.'),
@@ -134,6 +158,8 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
   const floor = Math.max(search.noiseFloor ?? -1, searches[t - 1]?.noiseFloor ?? -1);
   const alone = sets.filter(({ sources: by }) => by.length === 1 && by[0] === s);
   const isEngine = (source: number): boolean => showsCoverage(sources[source]);
+  const reach = search.measured?.reach;
+  const estimate = forgettingEstimateOf(forgetting, search.measured);
   return {
     round: round.label,
     source: name,
@@ -152,6 +178,13 @@ function driftRow({ rounds, sources }: Study, all: DriftCounts, t: number, s: nu
     steadyDrift: cell.steadyPanel.drift().exact,
     noiseFloor: search.noiseFloor ?? null,
     withinNoise: exact === null || floor < 0 ? null : Math.abs(exact) <= floor,
+    verified: isVerified(search),
+    reach: reach?.estimate ?? null,
+    reachLow: reach?.low ?? null,
+    reachHigh: reach?.high ?? null,
+    forgettingEstimate: estimate?.estimate ?? null,
+    forgettingEstimateLow: estimate?.low ?? null,
+    forgettingEstimateHigh: estimate?.high ?? null,
     retrieved,
     recovered,
     missed,

@@ -1,3 +1,4 @@
+import type { AbsentPage } from '../../model/measurement.js';
 import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../../model/search-log.js';
 import type { ChunkFact, RetrievalFact } from '../../model/search.js';
 import type { Clock } from '../../system/clock.js';
@@ -84,7 +85,7 @@ export class ChunkStore {
   }
 
   /** The URLs that match in the round, and that the source has not returned in it. */
-  absent(): string[] {
+  absent(): AbsentPage[] {
     return this.stores.observations.absentFrom(this.round, this.source);
   }
 

@@ -1,4 +1,5 @@
 import type { DocumentType } from '../../model/document.js';
+import type { AbsentPage } from '../../model/measurement.js';
 import { OUTCOMES, type Outcome } from '../../model/outcome.js';
 import type { Connection } from '../connection.js';
 
@@ -32,6 +33,22 @@ const DECIDE = `
   ON CONFLICT DO UPDATE SET outcome = excluded.outcome, reason = excluded.reason, type = excluded.type,
     final = excluded.final, canonical = excluded.canonical, document = excluded.document, text = excluded.text,
     attempt = excluded.attempt`;
+
+const hasSource = (list: string): string => `:source IN (SELECT value FROM json_each(${list}))`;
+
+/** The date of the last other round in which the URL of `o` matched, and the source was asked with this result. */
+const lastMatchWhere = (result: string): string => `(
+  SELECT max(r.date) FROM observations e JOIN rounds r ON r.id = e.round
+    JOIN searches s ON s.round = e.round AND s.source = :source
+  WHERE e.url = o.url AND e.round != :round AND e.outcome = 'match' AND (${result}))`;
+
+const ABSENT = `
+  SELECT url, CASE WHEN returned IS NULL THEN 'never' WHEN known > returned THEN 'forgotten' ELSE 'returned' END AS before
+  FROM (
+    SELECT u.url, ${lastMatchWhere(hasSource('e.sources'))} AS returned,
+      ${lastMatchWhere(`coalesce(s.exhaustive, s.finished) OR ${hasSource('e.settled')}`)} AS known
+    FROM observations o JOIN urls u ON u.id = o.url
+    WHERE o.round = :round AND o.outcome = 'match' AND NOT ${hasSource('o.sources')})`;
 
 const ROW_COLUMNS = 'outcome, reason, type, sources, settled, final, canonical';
 const INTO_ROW = `INTO observations (url, round, ${ROW_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
@@ -94,10 +111,12 @@ export class ObservationStore {
   }
 
   /** The URLs that match in a round, and that a source has not returned in it. */
-  absentFrom(round: number, source: number): string[] {
-    const sql = `SELECT u.url FROM observations o JOIN urls u ON u.id = o.url
-                 WHERE round = ? AND outcome = 'match' AND ? NOT IN (SELECT value FROM json_each(sources))`;
-    return [...this.db.eachValue<string>(sql, round, source)];
+  absentFrom(round: number, source: number): AbsentPage[] {
+    return this.db.rows<AbsentPage>(ABSENT, { round, source });
+  }
+
+  outcome(round: number, url: number): Outcome | undefined {
+    return this.db.value<Outcome>('SELECT outcome FROM observations WHERE url = ? AND round = ?', url, round);
   }
 
   countOutcomes(round: number): Record<Outcome, number> {

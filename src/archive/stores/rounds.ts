@@ -1,4 +1,5 @@
 import type { Round } from '../../model/facts.js';
+import type { Measurement } from '../../model/measurement.js';
 import type { Search, SourceProfile } from '../../model/search.js';
 import { urlWithoutKeys } from '../../system/secrets.js';
 import { VERSION } from '../../system/version.js';
@@ -7,7 +8,8 @@ import { withoutNulls, type Connection } from '../connection.js';
 export type NewRound = Pick<Round, 'label' | 'date' | 'origin' | 'topic'>;
 
 type RoundRow = Omit<Round, 'topic' | 'searches'> & { topic: string };
-type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'cost'> & {
+type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'measured' | 'cost'> & {
+  measured?: string;
   profile: string;
   finished: number;
   exhaustive?: number;
@@ -20,13 +22,15 @@ const ROUNDS = `
   FROM rounds ORDER BY date, id`;
 
 const SEARCHES = `
-  SELECT name AS source, profile, finished, exhaustive, problem, requests, cost AS amount, currency,
+  SELECT name AS source, profile, finished, exhaustive, measured, problem, requests, cost AS amount, currency,
     noise_floor AS noiseFloor
   FROM searches JOIN sources ON sources.id = source WHERE round = ? ORDER BY source`;
 
 const SAVE_SEARCH = `
-  REPLACE INTO searches (round, source, profile, finished, exhaustive, problem, requests, cost, currency, noise_floor)
-  VALUES (:round, :source, :profile, :finished, :exhaustive, :problem, :requests, :cost, :currency, :noiseFloor)`;
+  REPLACE INTO searches
+    (round, source, profile, finished, exhaustive, measured, problem, requests, cost, currency, noise_floor)
+  VALUES
+    (:round, :source, :profile, :finished, :exhaustive, :measured, :problem, :requests, :cost, :currency, :noiseFloor)`;
 
 /** Release 1.0.0 stored any key that was written into a source's `url`. It must not reach a report or a bundle. */
 const parseWithoutKeys = <T>(json: string): T =>
@@ -86,12 +90,13 @@ export class RoundStore {
     return this.db
       .rows(SEARCHES, round)
       .map(withoutNulls<SearchRow>)
-      .map(({ profile, finished, exhaustive, amount, currency = '', ...rest }) => ({
+      .map(({ profile, finished, exhaustive, measured, amount, currency = '', ...rest }) => ({
         ...rest,
         profile: parseWithoutKeys<SourceProfile>(profile),
         ...(rest.problem !== undefined && { problem: urlWithoutKeys(rest.problem) }),
         finished: finished === 1,
         ...(exhaustive !== undefined && { exhaustive: exhaustive === 1 }),
+        ...(measured !== undefined && { measured: JSON.parse(measured) as Measurement }),
         ...(amount !== undefined && { cost: { amount, currency } }),
       }));
   }
@@ -103,6 +108,7 @@ export class RoundStore {
       profile: JSON.stringify(search.profile),
       finished: Number(search.finished),
       exhaustive: search.exhaustive === undefined ? null : Number(search.exhaustive),
+      measured: search.measured && JSON.stringify(search.measured),
       problem: search.problem,
       requests: search.requests,
       cost: search.cost?.amount,

@@ -39,6 +39,7 @@ export function searchLogFor(
 export function documentsFor(
   chunks: ChunkStore,
   { archive, round, downloads, visitor, signal }: RoundParts,
+  otherSearches: Documents['otherSearches'],
 ): Documents {
   const { urls, attempts, documents, replay } = archive;
 
@@ -59,6 +60,11 @@ export function documentsFor(
       return document && documents.text(document.text);
     },
     title: (url) => lastDocumentOf(url)?.title,
+    outcome(url) {
+      const id = urls.idOf(url);
+      return (id === undefined ? undefined : round.outcomeOf(id)) ?? 'unknown';
+    },
+    otherSearches,
     links(url) {
       const id = urls.idOf(url);
       const attempt = id === undefined ? undefined : attempts.furthest(id, round.id);
@@ -68,6 +74,7 @@ export function documentsFor(
     },
     async absent() {
       await downloads.idle();
+      signal.throwIfAborted();
       return chunks.absent();
     },
     async download(url) {

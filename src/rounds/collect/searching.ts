@@ -22,6 +22,8 @@ export class Searching {
   requests = 0;
   /** Whether some source's server never answered, which our own outage would explain. */
   wentUnanswered = false;
+  /** Wakes the searches that wait for the others' results. */
+  private readonly waiting: (() => void)[] = [];
 
   constructor(private readonly parts: Parts) {}
 
@@ -39,8 +41,7 @@ export class Searching {
     }
 
     this.active += 1;
-    const search: Search = { ...(await this.ask(source)), source: name, profile };
-    this.active -= 1;
+    const search: Search = { ...(await this.ask(source).finally(() => this.ended())), source: name, profile };
     archive.commit(() => round.saveSearch(search));
     this.wentUnanswered ||= search.answered === false;
     report({ kind: 'searched', search });
@@ -51,7 +52,7 @@ export class Searching {
     const { env, clock } = workspace;
     const chunks = round.chunksOf(source.name);
     const log = searchLogFor(chunks, this.parts, (count) => (this.requests += count));
-    const documents = documentsFor(chunks, this.parts);
+    const documents = documentsFor(chunks, this.parts, () => this.waitForOthers());
     try {
       return await source.search({ query, log, documents, env, clock, signal });
     } catch (error) {
@@ -60,6 +61,22 @@ export class Searching {
       const requests = sum(log.chunks().map((chunk) => chunk.requests));
       return { finished: false, problem: `The search failed: ${errorMessage(error)}`, requests };
     }
+  }
+
+  private ended(): void {
+    this.active -= 1;
+    this.wakeIfAllWait();
+  }
+
+  private waitForOthers(): Promise<void> {
+    return new Promise((wake) => {
+      this.waiting.push(wake);
+      this.wakeIfAllWait();
+    });
+  }
+
+  private wakeIfAllWait(): void {
+    if (this.waiting.length >= this.active) for (const wake of this.waiting.splice(0)) wake();
   }
 
   /** Says what has changed since the source was last asked, and what it is likely to cost. */

@@ -25,7 +25,7 @@ export async function createProber(
 ): Promise<Prober | undefined> {
   const { documents, journal, client } = context;
   const { returned } = journal;
-  const absent = await documents.absent();
+  const absent = (await documents.absent()).map(({ url }) => url);
   if (absent.length === 0) return undefined;
   const former = new Set(earlierUrls(context));
   const bySite = context.limits.site === true && (await probesWork(roots, true, context));
