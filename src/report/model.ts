@@ -7,7 +7,7 @@ import type { Paper } from './papers.js';
 // What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
 
 interface Placed {
-  /** Only the HTML report has room for it. */
+  /** Only the HTML report has room for it. There, a table or figure is closed until its caption is clicked. */
   readonly detail?: boolean;
 }
 
@@ -54,7 +54,7 @@ export interface Chart {
   readonly draw: (canvas: Canvas) => Plot.PlotOptions;
 }
 
-export interface Figure {
+export interface Figure extends Placed {
   readonly kind: 'figure';
   /** Names its files. */
   readonly id: string;

@@ -6,7 +6,7 @@ import type { Headline } from './model.js';
 import { ofRound, type Results } from './results.js';
 
 /** A long study may have dozens of findings of one kind. They come in order of importance. */
-const MOST_OF_A_KIND = 3;
+const MOST_OF_A_KIND = 6;
 /** A longer label does not fit under a number. */
 const LONGEST_LABEL = 7;
 

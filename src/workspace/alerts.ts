@@ -27,7 +27,7 @@ export const alertsSchema = z.strictObject({
     .describe(`true posts to the address in ${DEFAULT_WEBHOOK}. Or name a variable such as ${DEFAULT_WEBHOOK}_LAB.`),
   onlyNews: z.boolean().default(false).describe('Send nothing when there is nothing to tell.'),
   minChange: share.default(0).describe('The least word distance, from 0 to 1, at which a page is listed as changed.'),
-  minDrift: share.default(0.1).describe("The least change in an engine's coverage, from 0 to 1, that is reported."),
+  minDrift: share.default(0.1).describe('The least change at an engine, from 0 to 1, that is reported.'),
   flood: z
     .int()
     .min(2)

@@ -57,9 +57,8 @@ function differenceFinding(study: Study, pair: readonly Forgetting[], comparison
   if (!(difference.low > 0)) return [];
   const gap = [difference.low, difference.high].map((end) => (100 * end).toFixed(1)).join('–');
   const text =
-    `The engine ${faster.name} forgot faster than ${slower.name}: from one round to the next it dropped ` +
-    `${rateInWords(faster)} matching ${unitOf(study)}s, against ${rateInWords(slower)} (95% interval for the ` +
-    `difference: ${gap} points).`;
+    `The engine ${faster.name} forgot faster than ${slower.name}: ${rateInWords(faster)} ${unitOf(study)}s a round, ` +
+    `against ${rateInWords(slower)} (95% interval: ${gap} points more).`;
   const pages = faster.flow.pages.total;
   return {
     claim: 'engine-difference',

@@ -8,7 +8,7 @@ import { unitOf, type Claim, type Finding, type Method } from './claim.js';
 const METHOD: Method = [
   'Size',
   'Capture and recapture by the estimator of Chao (1989, Biometrics 45), which lets engines differ in reach and ' +
-    "assumes that they find pages independently. For a pair it is Chapman's (1951).",
+    "assumes that they are independent. It is too low if they favour the same pages, and too high if they favour different ones. For a pair it is Chapman's (1951).",
 ];
 
 const OPEN_WEB = 'web';
@@ -24,10 +24,13 @@ function sizeFinding(study: Study, sets: readonly SourceSet[], { scope, all }: S
   const most = size.high * (1 + unjudged.total / seen.total);
   const high = Math.max(most, known + (most - size.estimate));
   const where = scope === OPEN_WEB ? '' : ` in the scope "${scope}"`;
+  const suggests = `The overlap of ${lists.length} engines suggests`;
+  const pages = counted(Math.round(estimate), unitOf(study));
+  const interval = `(95% interval: ${range(low, high, whole)})`;
   const text =
-    `The overlap of ${lists.length} engines suggests about ${counted(Math.round(estimate), unitOf(study))}${where} ` +
-    `${inRound(round)} (95% interval: ${range(low, high, whole)}). Engines that favour the same ${unitOf(study)}s make ` +
-    'this too low, and engines that favour different ones too high.';
+    size.estimate < known
+      ? `${suggests} no more than the ${pages} known ${inRound(round)} ${interval}. There are more if they favour the same ones.`
+      : `${suggests} ${pages}${where} ${inRound(round)} ${interval}, or more if they favour the same ones.`;
   const restsOn = lists.flatMap(({ sources }) => sources.map((s) => study.sources[s]?.name ?? ''));
   return { claim: 'size', round, estimate, low, high, pages: seen.total, text, restsOn, method: METHOD };
 }

@@ -62,8 +62,10 @@ export class SiteCount {
 
   groupsWithAny(): number[] {
     const { groups } = this;
-    if (groups) return [...groups.keys()].filter((group) => groups[group] !== 0);
-    return this.amount === 0 ? [] : [this.onlyGroup];
+    if (!groups) return this.amount === 0 ? [] : [this.onlyGroup];
+    const found: number[] = [];
+    for (let group = 0; group < GROUPS; group += 1) if (groups[group] !== 0) found.push(group);
+    return found;
   }
 
   private addToGroup(group: number, amount: number): void {

@@ -20,8 +20,9 @@ import { REPORT_STYLE } from './style.js';
 
 type Link = Canvas['link'];
 
-/** A table with more rows than this may run over a printed page's end. */
+/** A table with more rows than this, or a figure with more charts, may run over a printed page's end. */
 const LONG = 28;
+const MANY_CHARTS = 6;
 /** The characters, gaps included, that fit across the page. */
 const ACROSS = 96;
 
@@ -112,6 +113,17 @@ function charts({ title, legend = [], charts: all }: Figure, link: Link): Html {
   }`;
 }
 
+const noteOf = ({ note }: Grid | Figure): Html | undefined => (note ? html`<p class="note">${note}</p>` : undefined);
+
+const gridBody = (grid: Grid, link: Link): Html => html`${table(grid, link)}${noteOf(grid)}`;
+
+const figureBody = (figure: Figure, link: Link): Html =>
+  html`${charts(figure, link)}${noteOf(figure)}
+    <details class="numbers">
+      <summary>The numbers</summary>
+      ${table(numbersOf(figure), link)}
+    </details>`;
+
 function block(content: Block, number: ReturnType<typeof numbering>, link: Link): Html {
   if (content.kind === 'paragraph') return html`<p>${text(content.text, link)}</p>`;
   if (content.kind === 'definitions') {
@@ -123,19 +135,19 @@ function block(content: Block, number: ReturnType<typeof numbering>, link: Link)
       )}
     </dl>`;
   }
-  const caption = html`<figcaption><span>${number(content)}</span> ${content.title}</figcaption>`;
-  const note = content.note && html`<p class="note">${content.note}</p>`;
-  if (content.kind === 'grid') {
-    return html`<figure class="${content.rows.length > LONG ? 'long' : ''}">
-      ${caption}${table(content, link)}${note}
-    </figure>`;
+  const caption = html`<span>${number(content)}</span> ${content.title}`;
+  const body = content.kind === 'grid' ? gridBody(content, link) : figureBody(content, link);
+  const isLong = content.kind === 'grid' ? content.rows.length > LONG : content.charts.length > MANY_CHARTS;
+  const id = content.kind === 'figure' && html`id="figure-${content.id}"`;
+  if (content.detail) {
+    return html`<details class="more" ${id}>
+      <summary>${caption}</summary>
+      <figure class="${isLong ? 'long' : ''}">${body}</figure>
+    </details>`;
   }
-  return html`<figure id="figure-${content.id}" class="${content.charts.length > 6 ? 'long' : ''}">
-    ${caption}${charts(content, link)}${note}
-    <details>
-      <summary>The numbers</summary>
-      ${table(numbersOf(content), link)}
-    </details>
+  return html`<figure ${id} class="${isLong ? 'long' : ''}">
+    <figcaption>${caption}</figcaption>
+    ${body}
   </figure>`;
 }
 

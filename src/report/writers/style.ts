@@ -37,11 +37,15 @@ code { padding: 2px 6px; border-radius: 4px; background: var(--wash); color: var
 figure { margin: 0 0 44px; }
 p + figure { margin-top: 26px; }
 figcaption { margin-bottom: 10px; font-weight: 600; }
-figcaption span { color: var(--soft); font-weight: 400; }
-.note, summary { margin: 10px 0 0; color: var(--soft); font-size: 13.5px; line-height: 1.45; }
-summary { width: fit-content; margin-top: 6px; cursor: pointer; }
-details .scroll { max-height: 420px; margin-top: 10px; overflow-y: auto; }
-details thead th { position: sticky; top: 0; background: var(--paper); }
+figcaption span, summary span { color: var(--soft); font-weight: 400; }
+.note, .numbers summary { margin: 10px 0 0; color: var(--soft); font-size: 13.5px; line-height: 1.45; }
+summary { width: fit-content; cursor: pointer; }
+.numbers summary { margin-top: 6px; }
+.more > summary { margin-bottom: 10px; font-weight: 600; }
+figure + .more { margin-top: -16px; }
+.more + :is(figure, p, dl) { margin-top: 30px; }
+.numbers .scroll { max-height: 420px; margin-top: 10px; overflow-y: auto; }
+.numbers thead th { position: sticky; top: 0; background: var(--paper); }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 18px; margin: 0 0 6px; padding: 0; list-style: none; font-size: 13px; }
 .legend li { display: flex; align-items: center; gap: 6px; }
 .legend svg { flex: none; }
@@ -86,12 +90,14 @@ dd { margin: 0; }
 @page { margin: 18mm 16mm; }
 @media print {
   body { max-width: none; padding: 0; zoom: .8; print-color-adjust: exact; }
-  nav, nav.contents, details:not([open]) { display: none; }
+  nav, nav.contents, .numbers:not([open]) { display: none; }
+  .more::details-content { content-visibility: visible; }
+  .more > summary { list-style: none; break-after: avoid; }
   h2 { margin-top: 28px; }
   h2, figcaption { break-after: avoid; }
   figure { margin-bottom: 26px; }
   figure:not(.long), .chart, tr, dl { break-inside: avoid; }
-  .scroll, details .scroll { max-height: none; overflow: visible; }
+  .scroll, .numbers .scroll { max-height: none; overflow: visible; }
   th, td { padding-block: 2px; }
   a { color: inherit; text-decoration: none; }
 }
