@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
 import { LOOPBACK } from '../support/cli.js';
+import { inProcess } from '../support/in-process.js';
 import { everyClass, explore, spaceWith } from '../support/report.js';
 import { send, serve } from '../support/server.js';
 
@@ -69,4 +70,15 @@ test('serve prints its address, and refuses a port in use and a topic that is no
     code: 2,
     stderr: expect.stringContaining('no topic "u"'),
   });
+});
+
+test('rows that are imported into an existing round are shown at once', async () => {
+  const space = inProcess(spaceWith([]));
+  const importRow = (url: string) =>
+    space.ok('import', 't', space.write('rows.csv', `round,url,outcome\n2024,${url},match\n`));
+  await importRow('http://a.example/');
+  const { listed } = await explore(space);
+  expect(await listed({})).toEqual(['http://a.example/']);
+  await importRow('http://b.example/');
+  expect(await listed({})).toEqual(['http://a.example/', 'http://b.example/']);
 });
