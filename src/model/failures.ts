@@ -60,6 +60,10 @@ const KINDS = {
     immediate: true,
     unanswered: true,
   },
+  'block-page': {
+    outcome: 'unknown',
+    meaning: 'Unrelated sites gave one and the same short notice, as they do behind a filter.',
+  },
   'internal-error': { outcome: 'unknown', meaning: 'A fault in topictrail stopped the visit.' },
   'not-checked': { outcome: 'unknown', meaning: 'The URL was not visited in this round.', declined: true },
 } as const satisfies Record<string, FailureKind>;

@@ -6,14 +6,14 @@ import { freePort } from './ports.js';
 export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
 
 /** An HTTP server on loopback, which notes what it is asked for and closes when the test ends. */
-export async function serve(handler: Handler) {
+export async function serve(handler: Handler, host = '127.0.0.1') {
   const asked: string[] = [];
   const server = createServer((request, response) => {
     asked.push(request.url!);
     handler(request, response);
   });
   const port = await freePort();
-  const up = () => once(server.listen(port, '127.0.0.1'), 'listening');
+  const up = () => once(server.listen(port, host), 'listening');
   async function down() {
     if (!server.listening) return;
     const closed = once(server.close(), 'close');
@@ -22,7 +22,7 @@ export async function serve(handler: Handler) {
   }
   await up();
   onTestFinished(down);
-  return { origin: `http://127.0.0.1:${port}`, port, asked, down, up };
+  return { origin: `http://${host}:${port}`, port, asked, down, up };
 }
 
 export function send(response: ServerResponse, status: number, body: string | Uint8Array = '', headers = {}) {

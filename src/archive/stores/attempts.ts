@@ -76,7 +76,7 @@ const LAST_READ = `
 const FURTHEST = `
   SELECT u.url AS finalUrl, a.document, a.reason, a.whole, a.record, d.reader, d.shortfall
   FROM attempts a JOIN urls u ON u.id = coalesce(a.final, a.url) LEFT JOIN documents d ON d.id = a.document
-  WHERE a.url = ? AND a.round = ? ORDER BY d.id IS NULL, a.id DESC LIMIT 1`;
+  WHERE a.url = ? AND a.round = ? AND NOT a.void ORDER BY d.id IS NULL, a.id DESC LIMIT 1`;
 
 const ROBOTS_FAILURES = `
   SELECT u.url, f.url, max(a.at)
@@ -178,6 +178,18 @@ export class AttemptStore {
       if (answeredAt === undefined || answeredAt < failedAt) origins.add(origin);
     }
     return origins;
+  }
+
+  /** Some of the URLs that were downloaded in a round, and match. */
+  someMatches(round: number, most: number): string[] {
+    const sql = `SELECT u.url FROM observations o JOIN urls u ON u.id = o.url JOIN attempts a ON a.id = o.attempt
+                 WHERE o.round = ? AND o.outcome = 'match' AND a.record IS NOT NULL LIMIT ?`;
+    return [...this.db.eachValue<string>(sql, round, most)];
+  }
+
+  /** Whether a URL matches in any round, imported ones included. */
+  hasMatched(url: number): boolean {
+    return this.db.value("SELECT 1 FROM observations WHERE url = ? AND outcome = 'match' LIMIT 1", url) !== undefined;
   }
 
   /** The URLs that gave any reply in a round. */

@@ -1,4 +1,4 @@
-import { deservesSecondAttempt } from '../../model/outcome.js';
+import { deservesSecondAttempt, type Outcome } from '../../model/outcome.js';
 import { hostOf } from '../../model/url.js';
 import type { Connection } from '../connection.js';
 import type { StoredUrl } from './urls.js';
@@ -13,6 +13,7 @@ export interface QueuedAttempt {
   readonly pass: Pass;
   readonly attempt: number;
   readonly at: number;
+  readonly outcome: Outcome;
   readonly reason?: string;
 }
 
@@ -25,6 +26,16 @@ const NEXT_DUE = `SELECT min(due) FROM queue WHERE ${IS_WAITING}`;
 const DUE = `
   SELECT u.id, u.url FROM queue q JOIN urls u ON u.id = q.url WHERE ${IS_WAITING} AND due <= ? ORDER BY due LIMIT ?`;
 
+const DOUBT = `
+  INSERT INTO queue (url, host, pass, due, doubted) SELECT id, host_of(url), :pass, ${ORDINARY}, :attempt FROM urls
+  WHERE id = :id ON CONFLICT DO UPDATE SET doubted = :attempt`;
+
+/** An attempt can be doubted after it has given an outcome. This takes that outcome back. */
+const UNDECIDE = `
+  UPDATE observations SET outcome = 'unknown', reason = 'not-checked', type = NULL, final = NULL, canonical = NULL,
+    document = NULL, text = NULL, attempt = NULL
+  WHERE (url, attempt) IN (SELECT url, doubted FROM queue WHERE doubted IS NOT NULL AND url BETWEEN ? AND ?)`;
+
 const IS_AFRESH = 'reason IN (SELECT value FROM json_each(:afresh))';
 const FILL = `
   INSERT OR IGNORE INTO queue (url, host, pass, due)
@@ -32,8 +43,8 @@ const FILL = `
   WHERE round = :round AND (${IS_AFRESH} OR deserves_second_attempt(reason)) AND NOT is_stopped(u.url)`;
 
 /**
- * The URLs still to be visited in the round that is being collected or retried. An entry is `doubted` while its attempt
- * went unanswered and our own network has yet to be shown working.
+ * The URLs still to be visited in the round that is being collected or retried. An entry is `doubted` while our own
+ * network could explain what its attempt met, and has yet to be shown working.
  */
 export class Queue {
   /** No URL that `isStopped` is ever queued. */
@@ -102,20 +113,23 @@ export class Queue {
   }
 
   postpone(id: number, until: number): void {
+    this.db.run(UNDECIDE, id, id);
     this.db.run('UPDATE queue SET pass = 2, due = ?, doubted = NULL WHERE url = ?', Math.ceil(until), id);
   }
 
-  doubt(id: number, attempt: number): void {
-    this.db.run('UPDATE queue SET doubted = ? WHERE url = ?', attempt, id);
+  /** A URL that has already left the queue comes back into it. */
+  doubt({ id, pass, attempt }: QueuedAttempt): void {
+    this.db.run(DOUBT, { id, pass, attempt });
   }
 
   doubted(): QueuedAttempt[] {
-    return this.db.rows(`SELECT q.url AS id, pass, a.id AS attempt, at, reason
+    return this.db.rows(`SELECT q.url AS id, pass, a.id AS attempt, at, outcome, reason
                          FROM queue q JOIN attempts a ON a.id = doubted WHERE doubted IS NOT NULL`);
   }
 
   /** Marks the doubted attempts as void, so that they are made again. */
   voidDoubted(): void {
+    this.db.run(UNDECIDE, 0, Number.MAX_SAFE_INTEGER);
     this.db.exec(`UPDATE attempts SET void = 1 WHERE id IN (SELECT doubted FROM queue WHERE doubted IS NOT NULL);
                   UPDATE queue SET doubted = NULL WHERE doubted IS NOT NULL`);
   }

@@ -12,6 +12,7 @@ import { createVisitor, type Visitor } from '../../visit/visitor.js';
 import { AbstractJudge } from './abstracts.js';
 import { localDispatcher, type Dispatcher, type LocalDispatcher } from './dispatcher.js';
 import { Downloads } from './downloads.js';
+import { InterceptionDetector, type InterceptionOptions } from './interception-detector.js';
 import { OutageDetector } from './outage-detector.js';
 import type { Progress } from '../progress.js';
 import { Recorder } from './recorder.js';
@@ -19,6 +20,8 @@ import { Searching } from './searching.js';
 
 /** How often work is committed and counts are reported. */
 const TICK_INTERVAL = 500;
+/** A resumed round looks among this many of its matches for pages with which to test the network. */
+const MOST_EARLIER_MATCHES = 2000;
 
 /** What a dispatcher is given for one round. The signal aborts when the round ends, for whatever reason. */
 export interface DispatchContext {
@@ -34,7 +37,7 @@ export interface CollectOptions {
   /** Stops the work. What was done is kept, and the next call goes on from there. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
-  /** Take silent hosts for dead even when nothing else answers. */
+  /** Believe every failure, even when all hosts fail together. */
   readonly assumeOnline?: boolean;
   /** Has the visits made elsewhere. */
   readonly dispatcher?: (context: DispatchContext) => Promise<Dispatcher>;
@@ -61,6 +64,18 @@ function outageDetectorFor(collection: Collection, visitor: Visitor, { assumeOnl
   return outages;
 }
 
+function interceptionDetectorFor(
+  { archive, round, settings }: Collection,
+  visit: InterceptionOptions['visit'],
+): InterceptionDetector {
+  return new InterceptionDetector({
+    visit,
+    hasMatched: (id) => archive.attempts.hasMatched(id),
+    matchedEarlier: archive.attempts.someMatches(round.id, MOST_EARLIER_MATCHES),
+    hasQuery: settings.query !== undefined,
+  });
+}
+
 async function runSteps(
   collection: Collection,
   options: CollectOptions,
@@ -76,9 +91,13 @@ async function runSteps(
   const local = localDispatcher(visitor, settings, clock);
   const dispatcher: Dispatcher = (await options.dispatcher?.({ workspace, settings, signal, report, local })) ?? local;
   const outages = outageDetectorFor(collection, visitor, options);
-  const recorder = new Recorder({ archive, round, queue, outages, clock, secondAttempt: settings.fetch.secondAttempt });
+  const interceptions = options.assumeOnline
+    ? undefined
+    : interceptionDetectorFor(collection, (url) => downloads.visitAsTest(url));
+  const { secondAttempt } = settings.fetch;
+  const recorder = new Recorder({ archive, round, queue, outages, interceptions, clock, secondAttempt });
   const abstracts = new AbstractJudge(round, matcherFor(settings), clock);
-  const downloads = new Downloads({ abstracts, archive, queue, recorder, dispatcher, clock, stop });
+  const downloads: Downloads = new Downloads({ abstracts, archive, queue, recorder, dispatcher, clock, stop });
   const searching = new Searching({ workspace, archive, round, queue, query, downloads, visitor, signal, report });
 
   const stopOn = (error: unknown): void => stop.abort(error);
@@ -100,10 +119,10 @@ async function runSteps(
     reportCounts();
     await recorder.checkIfDue();
   }
-  async function endPass(isSuspicious: boolean): Promise<void> {
+  async function endPass(hasSilentEngine: boolean): Promise<void> {
     await downloads.idle();
     signal.throwIfAborted();
-    await recorder.settle(isSuspicious);
+    await recorder.settle(hasSilentEngine);
     signal.throwIfAborted();
     reportCounts();
   }

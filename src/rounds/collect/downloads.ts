@@ -38,6 +38,7 @@ export class Downloads {
   read = 0;
   private readonly limit: LimitFunction;
   private readonly serving = new Map<string, Promise<void>>();
+  private readonly turns = new Map<string, Promise<void>>();
   /** Emits a URL's id once its visit is stored. */
   private readonly stored = new EventEmitter().setMaxListeners(0);
   private readonly originsWithoutRobots: ReadonlySet<string>;
@@ -76,6 +77,17 @@ export class Downloads {
       });
   }
 
+  /** Visits a URL as a test of our network: as politely as any other, but outside the queue and without storing it. */
+  async visitAsTest(url: string): Promise<Visit> {
+    const { archive, dispatcher } = this.parts;
+    const host = hostOf(url);
+    const batch = { host, requests: [this.requestFor(url, archive.urls.idOf(url))] };
+    let result: Visit | undefined;
+    // A job is lost if its worker is.
+    while (!result) await this.inTurn(host, () => dispatcher.dispatch(batch, (visit) => (result = visit)));
+    return result;
+  }
+
   /** Follows the dispatcher's capacity, which changes as workers come and go. */
   resize(): void {
     this.limit.concurrency = this.parts.dispatcher.capacity;
@@ -101,7 +113,7 @@ export class Downloads {
         const pause = dispatcher.readyAt(host) - now;
         const wait = Math.max(due - now, pause > LONGEST_PAUSE ? 0 : pause);
         if (wait > 0) await clock.sleep(wait, stop.signal);
-        await this.limit(() => this.visitBatch(host));
+        await this.limit(() => this.inTurn(host, () => this.visitBatch(host)));
       }
     } catch (error) {
       stop.abort(error);
@@ -115,31 +127,41 @@ export class Downloads {
     stop.signal.throwIfAborted();
     const queued = queue.due(this.pass, host, clock.now(), BATCH_SIZE);
     if (queued.length === 0) return;
-    const outstanding = new Map(queued.map(({ id, url }) => [url, id]));
+    const outstanding = new Map(queued.map(({ id, url }) => [url, { id, request: this.requestFor(url, id) }]));
     const deliver = (visit: Visit): void => {
-      const id = outstanding.get(visit.url);
+      const asked = outstanding.get(visit.url);
       // A worker may deliver twice.
-      if (id === undefined) return;
+      if (!asked) return;
       outstanding.delete(visit.url);
-      recorder.record(id, this.pass, visit);
+      recorder.record(asked.id, this.pass, asked.request, visit);
       this.visited += 1;
       if (visit.verdict.outcome === 'match') this.matches += 1;
       if (visit.document) this.read += 1;
-      this.stored.emit(String(id));
+      this.stored.emit(String(asked.id));
     };
     const requests: VisitRequest[] = [];
-    for (const each of queued) {
-      const judged = abstracts.insteadOfDownload(each);
+    for (const [url, { id, request }] of outstanding) {
+      const judged = abstracts.insteadOfDownload({ id, url });
       if (judged) deliver(judged);
-      else requests.push(this.requestFor(each));
+      else requests.push(request);
     }
     if (requests.length > 0) await dispatcher.dispatch({ host, requests }, deliver);
   }
 
-  private requestFor({ id, url }: StoredUrl): VisitRequest {
+  /** Starts `work` once the host has no other batch out. */
+  private async inTurn(host: string, work: () => Promise<void>): Promise<void> {
+    const done = (this.turns.get(host) ?? Promise.resolve()).then(work);
+    const turn = done.catch(() => {});
+    this.turns.set(host, turn);
+    await turn;
+    if (this.turns.get(host) === turn) this.turns.delete(host);
+    return done;
+  }
+
+  private requestFor(url: string, id: number | undefined): VisitRequest {
     return {
       url,
-      previous: this.parts.archive.attempts.previous(id),
+      previous: id === undefined ? undefined : this.parts.archive.attempts.previous(id),
       robotsLongUnavailable: this.originsWithoutRobots.size > 0 && this.originsWithoutRobots.has(new URL(url).origin),
     };
   }

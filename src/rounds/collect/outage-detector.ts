@@ -5,8 +5,8 @@ import { SECOND } from '../../system/duration.js';
 /** `unsure` where nothing answers, but too little has been tried to blame our own network. */
 export type NetworkState = 'working' | 'down' | 'unsure';
 
-/** Fewer silent hosts than this may simply be dead. */
-const SEVERAL = 3;
+/** Fewer hosts than this may fail together by chance. */
+export const SEVERAL = 3;
 /** Up to one host in ten answering is "almost none". */
 const ALMOST_NONE = 0.1;
 /** How many of the hosts that answered last are asked again. */
@@ -15,9 +15,9 @@ const LONG_SILENCE = 45 * SECOND;
 
 const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https://'.length));
 
-/** Whether an origin can answer with the Internet cut off. */
-function isNearby(origin: string): boolean {
-  const host = new URL(origin).hostname.replace(/^\[|\]$/g, '');
+/** Whether an address can answer with the Internet cut off. */
+export function isNearby(url: string): boolean {
+  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
   return ipaddr.isValid(host) ? ipaddr.process(host).range() !== 'unicast' : /^[^.]*$|\.local(host)?$/.test(host);
 }
 

@@ -5,7 +5,8 @@
 //   searching.ts        asks the sources, which log their results through search-context.ts and so fill the queue.
 //   downloads.ts        takes each host's URLs from the queue, and has a dispatcher (dispatcher.ts) visit them.
 //   recorder.ts         stores each visit, and decides the outcome or plans a second attempt.
-//   outage-detector.ts  tells the recorder whether silent hosts are dead or our own network is down.
+//   outage-detector.ts  tells the recorder whether silent hosts are dead or our own network is down, and
+//   interception-detector.ts  whether a portal, a filter or a proxy is answering in their place.
 // The queue is on disk, so a round that is stopped at any point goes on from there.
 import type { RoundWriter } from '../../archive/round-writer.js';
 import { withArchiveWriter } from '../../archive/writer.js';
@@ -164,7 +165,7 @@ export function runRound(
       { ...locked, round: round.writer },
       options,
       `Nothing was marked as gone, and the round stays open. Run "topictrail run ${name}" when the network is back.\n` +
-        `If those hosts really are dead, add --assume-online. "topictrail close ${name}" ends the round as it stands.`,
+        `If those sites really have failed, add --assume-online. "topictrail close ${name}" ends the round as it stands.`,
     );
     archive.commit(() => round.writer.close());
     return summaryOf(round);
@@ -213,7 +214,7 @@ export function retryRound(
       { ...locked, sources, round: round.writer },
       options,
       `No outcome was made worse. Run "topictrail retry ${name}" again when the network is back.\n` +
-        'If those hosts really are dead, add --assume-online.',
+        'If those sites really have failed, add --assume-online.',
     );
     archive.commit(() => round.writer.markRetried());
     return summaryOf(round);

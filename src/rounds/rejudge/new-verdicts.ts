@@ -82,6 +82,8 @@ export async function* newVerdicts(
     for (const was of archive.judgedReplies(round.id)) {
       // A made-up address that went unanswered left no record, and without it a stand-in would pass for the page.
       if (isUnanswered(was.reason)) continue;
+      // Only the round as a whole showed that this page was a filter's.
+      if (was.reason === 'block-page') continue;
       current = was;
       const tried = was.record === undefined ? undefined : await replayer.visit(was.url);
       const replayed = tried && !knowsLess(was, tried.visit) ? tried : undefined;
