@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { isIP } from 'node:net';
 import pLimit from 'p-limit';
 import { unlessAborted } from '../system/abort.js';
+import { mostSockets } from '../system/open-files.js';
 import { systemTimer, type Timer } from '../system/timer.js';
 import type { Clock } from '../system/clock.js';
 import type { HttpExchange } from '../model/http.js';
@@ -37,6 +38,7 @@ export interface HttpClient {
 }
 
 const MAX_REQUESTS = 512;
+const MAX_IDLE_SOCKETS = 256;
 
 const privateAddress = (address: string): NoReplyError => new NoReplyError('private-address', address);
 
@@ -44,10 +46,12 @@ const privateAddress = (address: string): NoReplyError => new NoReplyError('priv
 export function createHttpClient({ env, clock, timer = systemTimer, lookup, ca }: HttpClientOptions): HttpClient {
   const resolve = cachedLookup(lookup ?? unblockedLookup(), clock);
   const proxyFor = proxyChooser(env);
+  // Under a low limit on open files, the two pools keep half of the sockets between them.
+  const maxIdle = Math.min(MAX_IDLE_SOCKETS, Math.floor(mostSockets() / 4));
   // A connection to a private address must never be reused by a request that may not make one.
-  const guarded = createConnections(ca);
-  const open = createConnections(ca);
-  const inTurn = pLimit(MAX_REQUESTS);
+  const guarded = createConnections(maxIdle, ca);
+  const open = createConnections(maxIdle, ca);
+  const inTurn = pLimit(Math.min(MAX_REQUESTS, mostSockets() - 2 * maxIdle));
   const defaults = {
     'User-Agent': userAgent(env['TOPICTRAIL_CONTACT']),
     Accept: 'text/html,application/xhtml+xml,*/*;q=0.8',
@@ -73,8 +77,13 @@ export function createHttpClient({ env, clock, timer = systemTimer, lookup, ca }
   async function exchange(request: HttpRequest, route: Route): Promise<HttpExchange | NoReply> {
     request.signal?.throwIfAborted();
     const pool = request.allowPrivate ? open : guarded;
+    const sleeps = timer.sleeps();
     const result = await transfer(request, route, { pool, timer, at: clock.now() });
-    if ('reason' in result) return result.stale ? exchange(request, { ...route, fresh: true }) : result;
+    if ('reason' in result) {
+      // A connection seldom outlives the computer's sleep, and its end then says nothing of the page.
+      const hasSlept = timer.sleeps() > sleeps && !route.fresh;
+      return result.stale || hasSlept ? exchange(request, { ...route, fresh: true }) : result;
+    }
     const relayed = route.proxy && route.url.protocol === 'http:';
     return relayed && isFromProxy(result) ? noReplyFrom(proxyRefusal(result.status)) : result;
   }

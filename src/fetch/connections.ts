@@ -18,7 +18,6 @@ export interface Route {
 }
 
 const MAX_HEADER_BYTES = 256 * 1024;
-const MAX_IDLE_SOCKETS = 256;
 /** Most servers close an idle connection after five seconds. */
 const IDLE_TIME = 4 * SECOND;
 
@@ -54,7 +53,7 @@ export interface Connections {
 }
 
 /** A pool of kept-alive connections. `ca` replaces Node's list of trusted authorities. */
-export function createConnections(ca?: string): Connections {
+export function createConnections(maxIdle: number, ca?: string): Connections {
   const agentsThat = (keepAlive: boolean): Record<'plain' | 'secure' | 'secureProxy', http.Agent> => {
     // axios sets this interval on every request, and each change of it costs system calls.
     const options = { keepAlive, keepAliveMsecs: MINUTE, timeout: IDLE_TIME, maxFreeSockets: 8 };
@@ -74,7 +73,7 @@ export function createConnections(ca?: string): Connections {
   const watched = new WeakSet<Socket>();
   function noteIdle(socket: Socket): void {
     if (!watched.has(socket)) watched.add(socket.once('close', () => idle.delete(socket)));
-    if (idle.size >= MAX_IDLE_SOCKETS) socket.destroy();
+    if (idle.size >= maxIdle) socket.destroy();
     else if (!socket.destroyed) idle.add(socket);
   }
   for (const agent of Object.values(kept)) {

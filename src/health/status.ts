@@ -3,6 +3,7 @@ import { isBeingWritten } from '../archive/lock.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { isLive, type Round } from '../model/facts.js';
 import type { Outcome } from '../model/outcome.js';
+import { requireClockAfter } from '../rounds/order.js';
 import { nextTryAt, retryAt } from '../schedule/due-work.js';
 import { openTopicState, type TopicState } from '../schedule/state-files.js';
 import { DAY } from '../system/duration.js';
@@ -64,9 +65,10 @@ const condition = (health: Health, ...notes: string[]): Condition => ({ health, 
 const runCommand = ({ name }: Topic): string => `"topictrail run ${name}"`;
 const iso = (time: number): string | null => (Number.isFinite(time) ? new Date(time).toISOString() : null);
 
-function invalid({ workspace, topic, archive }: Situation): Condition | undefined {
+function invalid({ workspace, topic, archive, now }: Situation): Condition | undefined {
   try {
     requireSameQuery(topic, archive.rounds);
+    requireClockAfter(archive.openRound ? [...archive.rounds, archive.openRound] : archive.rounds, now);
     return undefined;
   } catch (error) {
     return condition('invalid', explain(error, workspace.env));

@@ -3,6 +3,7 @@ import { readinessAlert } from '../alerts/notices.js';
 import { isOpen, type Round } from '../model/facts.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
 import { retryRound, runRound } from '../rounds/collect/round.js';
+import { requireClockAfter } from '../rounds/order.js';
 import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { BusyError, RunError } from '../system/errors.js';
 import { alertsSchema, type AlertSettings } from '../workspace/alerts.js';
@@ -93,6 +94,8 @@ async function doDueWork(check: TopicCheck, topic: Topic): Promise<DueResult> {
   const { state } = notifier;
   const rounds = roundsOf(workspace, topic.name);
   const now = workspace.clock.now();
+  // Otherwise nothing would fall due until that date, and nobody would be told.
+  if (topic.schedule !== undefined) requireClockAfter(rounds, now);
   const work = dueWork(topic, rounds, now);
 
   if (work && state.working !== undefined) notifier.recordFailure(killed(), { beganWork: true, round: state.working });

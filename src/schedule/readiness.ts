@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { isLive } from '../model/facts.js';
 import { capabilitiesOf } from '../model/search.js';
 import { parseQuery } from '../query/parse.js';
+import { requireClockAfter } from '../rounds/order.js';
 import { createSource, describeSources, type SourceDefinition } from '../sources/catalog.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
@@ -79,6 +80,7 @@ export async function testReadiness(workspace: Workspace, topic: Topic, options:
     const rounds = roundsOf(workspace, topic.name);
     diagnoses.push(testDiskSpace(workspace, topic.name, rounds.filter(isLive).length));
     requireSameQuery(topic, rounds);
+    requireClockAfter(rounds, workspace.clock.now());
     await requireTools(topic, workspace.env);
   } catch (error) {
     diagnoses.push(problem(explain(error, workspace.env)));

@@ -17,5 +17,20 @@ export const systemClock: Clock = {
   },
 };
 
+/** A clock that goes on from where it was if `clock` is set back, so that no wait grows by the difference. */
+export function monotonic(clock: Clock): Clock {
+  let lastRead = clock.now();
+  let time = lastRead;
+  return {
+    now(): number {
+      const read = clock.now();
+      time = Math.max(read, time + Math.max(0, read - lastRead));
+      lastRead = read;
+      return time;
+    },
+    sleep: (ms, signal) => clock.sleep(ms, signal),
+  };
+}
+
 /** The day in UTC, as `2026-01-31`. */
 export const isoDay = (time: number): string => new Date(time).toISOString().slice(0, 10);

@@ -14,9 +14,12 @@ export const loopback = async () => ['127.0.0.1'];
 /** A timer that moves only when it is told to, so that no test races a real time-out. */
 export function manualTimer() {
   let time = 0;
+  let sleeps = 0;
   const pending = new Set<{ at: number; run: () => void }>();
   return {
     now: () => time,
+    sleeps: () => sleeps,
+    sleepAndWake: () => void (sleeps += 1),
     after(ms: number, run: () => void) {
       const entry = { at: time + ms, run };
       pending.add(entry);

@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { unsafeLocation } from '../../archive/location.js';
 import { findPrograms } from '../../extract/programs.js';
 import { VERSION } from '../../system/version.js';
 import { dotEnvFile } from '../../workspace/dot-env.js';
@@ -52,8 +53,10 @@ async function testDotEnv({ dir, env }: Workspace): Promise<Diagnosis[]> {
 
 export async function testWorkspace(workspace: Workspace): Promise<Diagnosis[]> {
   const contact = workspace.env[CONTACT];
+  const location = unsafeLocation([join(workspace.dir, 'archive')].find(existsSync) ?? workspace.dir);
   return [
     testWriting(workspace),
+    ...(location ? [warning(location)] : []),
     contact
       ? ok(`Sites can reach you at ${contact}.`)
       : warning(`Sites cannot tell who is visiting. Write ${CONTACT}=you@example.org in .env.`),

@@ -8,9 +8,11 @@
 //   outage-detector.ts  tells the recorder whether silent hosts are dead or our own network is down, and
 //   interception-detector.ts  whether a portal, a filter or a proxy is answering in their place.
 // The queue is on disk, so a round that is stopped at any point goes on from there.
+import { unsafeLocation } from '../../archive/location.js';
 import type { RoundWriter } from '../../archive/round-writer.js';
 import { withArchiveWriter } from '../../archive/writer.js';
 import { requireTools } from '../../visit/tools.js';
+import { monotonic } from '../../system/clock.js';
 import { DAY } from '../../system/duration.js';
 import { InputError } from '../../system/errors.js';
 import { isLive, isOpen, type Round } from '../../model/facts.js';
@@ -22,6 +24,7 @@ import { asRecorded, requireSameQuery, visitSettingsOf, type Topic } from '../..
 import { archiveFolder, type Workspace } from '../../workspace/workspace.js';
 import { collect, type CollectOptions, type Collection } from './collect.js';
 import { labelFor } from '../../archive/label.js';
+import { requireClockAfter } from '../order.js';
 import type { RoundSummary } from '../progress.js';
 import { OutageError } from './recorder.js';
 import { reasonsFixedSince } from './remedies.js';
@@ -56,10 +59,11 @@ interface CurrentRound extends Pick<Round, 'label' | 'date'> {
 const MOST_WARNINGS = 10;
 
 async function withLockedTopic<T>(
-  workspace: Workspace,
+  given: Workspace,
   name: string,
   use: (locked: LockedTopic) => Promise<T> | T,
 ): Promise<T> {
+  const workspace = { ...given, clock: monotonic(given.clock) };
   const topic = readTopic(workspace, name);
   const settings = visitSettingsOf(topic);
   const sources = topic.sources.map((definition) => createSource(definition, workspace));
@@ -81,8 +85,11 @@ async function withLockedTopic<T>(
 }
 
 async function requireReady(locked: LockedTopic, { onProgress }: CollectOptions): Promise<void> {
-  const { workspace, topic, rounds, warnings } = locked;
-  for (const message of warnings.slice(0, MOST_WARNINGS)) onProgress?.({ kind: 'warning', message });
+  const { workspace, topic, archive, rounds, warnings } = locked;
+  for (const message of [...warnings.slice(0, MOST_WARNINGS), unsafeLocation(archive.dir)]) {
+    if (message) onProgress?.({ kind: 'warning', message });
+  }
+  requireClockAfter(rounds, workspace.clock.now());
   requireSameQuery(topic, rounds);
   await requireTools(topic, workspace.env);
 }

@@ -10,6 +10,7 @@ import type { ImportOptions, ImportResult } from './imported.js';
 import type { SavedRow } from './observation-row.js';
 import { observationTables, type ObservationTable } from './observation-tables.js';
 import { RowWriter, type Contradiction } from './row-writer.js';
+import { requireNotInFuture } from '../order.js';
 import { SourceNames } from './source-names.js';
 import { doubtsOn, survey } from './survey.js';
 import { targetsFor, type Target } from './table-rounds.js';
@@ -77,7 +78,8 @@ export async function importTables(
   const dates = new Map(before.map(({ label, date }) => [label, date]));
   const rounds = survey(watched(tables, 'checking-rows', options), sources, dates, options.dates);
   if (rounds.length === 0) throw new InputError(`There is no row under the header of ${files.join(', ')}.`);
-  notices.push(...doubtsOn(rounds, workspace.clock.now()));
+  for (const round of rounds) requireNotInFuture(round, workspace.clock.now());
+  notices.push(...doubtsOn(rounds));
 
   return withArchiveWriter(dir, workspace.clock, (archive) =>
     archive.commit(() => {

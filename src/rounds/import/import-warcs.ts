@@ -16,6 +16,7 @@ import { digestOfFile, type WarcFile } from './warc/files.js';
 import { Intake } from './warc/intake.js';
 import { DamagedWarc, recordsOf, type WarcRecord } from '../../http/warc/parser.js';
 import { requireRoomFor, type ImportOptions, type ImportResult } from './imported.js';
+import { requireNotInFuture } from '../order.js';
 import { LONGEST_ROUND } from './round-dates.js';
 
 /** How many URLs are judged at once, so that the extractor's processes have work. */
@@ -124,6 +125,7 @@ async function store(task: ImportTask, files: readonly WarcFile[]): Promise<Impo
   }
   const date = intake.first;
   const label = labelFor(rounds, date, task.label);
+  requireNotInFuture({ label, date }, now);
   requireRoomFor(label, date, rounds, topic);
   intake.resolveRevisits();
   const added = await judgeAll(task, round, date);

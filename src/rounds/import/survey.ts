@@ -1,5 +1,3 @@
-import { isoDay } from '../../system/clock.js';
-import { DAY } from '../../system/duration.js';
 import { InputError } from '../../system/errors.js';
 import { labelFor } from '../../archive/label.js';
 import { isAbsent } from '../../sheets/cells.js';
@@ -99,11 +97,8 @@ export function survey(
 }
 
 /** What is allowed in a list of rounds, but is more often a slip. */
-export function doubtsOn(rounds: readonly DatedRound[], now: number): string[] {
-  const early = rounds.find(({ date }) => date > now + DAY);
+export function doubtsOn(rounds: readonly DatedRound[]): string[] {
   const twin = rounds.findIndex(({ date }, t) => date === rounds[t + 1]?.date);
-  return [
-    early && `The round "${early.label}" is dated ${isoDay(early.date)}, which is still to come.`,
-    twin >= 0 && `"${rounds[twin]?.label}" and "${rounds[twin + 1]?.label}" have one date, and count as two rounds.`,
-  ].filter((doubt) => typeof doubt === 'string');
+  if (twin < 0) return [];
+  return [`"${rounds[twin]?.label}" and "${rounds[twin + 1]?.label}" have one date, and count as two rounds.`];
 }
