@@ -98,6 +98,16 @@ const WORLDS: Record<string, [(random: Random) => World, Record<string, Check>]>
     (random) => ({ days: [0, 365, 730], engines: { a: purging(steady(random), 2, 0.35, random) } }),
     { found: only('a', 'r2', -1), growthCovers },
   ],
+  'a purge at a loose engine, of whose absent pages only a sample was probed': [
+    (random) => ({
+      engines: { a: purging(steady(random), 2, 0.4, random), b: steady(random) },
+      search: () => ({
+        exhaustive: false,
+        measured: { behaviours: [], unknownGone: { estimate: 1, low: 0.9, high: 1 } },
+      }),
+    }),
+    { found: only('a', 'r2', -1) },
+  ],
   'an engine that takes up most of what it lacked': [
     (random) => ({
       engines: { all, a: (held, page, t) => steady(random)(held, page, t) || (t === 3 && !held && random() < 0.6) },

@@ -1,5 +1,6 @@
 import { Study } from '../../src/analysis/study.js';
 import type { Facts, Observation } from '../../src/model/facts.js';
+import type { Search } from '../../src/model/search.js';
 import { DAY } from '../../src/system/duration.js';
 
 export type Random = () => number;
@@ -30,6 +31,8 @@ export interface World {
   walled?: (t: number) => number;
   /** The share of its results that an engine's search read. Less than all leaves it unfinished. */
   read?: (engine: string, t: number) => number;
+  /** What is added to the record of a search. */
+  search?: (engine: string, t: number) => Partial<Search>;
 }
 
 /** An engine that never changes its ways. With a `siteKey`, half of what it forgets goes by whole sites. */
@@ -82,6 +85,7 @@ export function simulate(random: Random, world: World) {
       finished: read(source, t) === 1,
       requests: 0,
       profile: { kind: 'engine', vendor: 'imported', index: source, scope: 'web' },
+      ...world.search?.(source, t),
     })),
   }));
   const histories = pages.map(({ site, history }, id) => ({ id, url: `http://site${site}.org/${id}`, history }));

@@ -2,7 +2,7 @@ import { counted } from '../../system/printable.js';
 import { engineChangesOf, type Departure } from '../measures/drift/engine-changes.js';
 import { flowsTally, type Flows } from '../measures/drift/flows.js';
 import type { Study } from '../study.js';
-import { capitalised, inRound, percent, range, sentence, whole } from '../wording.js';
+import { agree, capitalised, inRound, listed, percent, range, whole } from '../wording.js';
 import { exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
@@ -19,13 +19,14 @@ function changeFinding(study: Study, { rate, pages, least, most, usual, ...depar
   // The estimate is a change in coverage, so dropping more pages makes it negative.
   const { estimate, low, high } =
     rate === 'dropped' ? { estimate: -departure.estimate, low: -departure.high, high: -departure.low } : departure;
-  const share = range(least, most, percent);
-  const matching = counted(pages, `matching ${unitOf(study)}`);
   const did =
     rate === 'dropped'
-      ? sentence`dropped ${{ text: share, pages: { round, source, status: 'forgotten' } }} of the ${matching} that it had returned the round before`
-      : `took up ${share} of the ${matching} that only other sources had returned the round before`;
-  const text = sentence`The engine ${source} changed ${inRound(round)}: it ${did}, against ${percent(usual)} in its other rounds (95% interval for the ${estimate < 0 ? 'loss' : 'gain'}: ${sizeRange(low, high)} points).`;
+      ? `dropped ${range(least, most, percent)} of its ${counted(pages, `matching ${unitOf(study)}`)}`
+      : `took up ${range(least, most, percent)} of ${counted(pages, unitOf(study))} that only other sources had`;
+  const interval = `${sizeRange(low, high)} points ${departure.estimate > 0 ? 'more' : 'less'}`;
+  const text =
+    `The engine ${source} changed ${inRound(round)}: it ${did}, against ${percent(usual)} in other rounds ` +
+    `(95% interval: ${interval}).`;
   return { claim: 'engine-change', source, round, estimate, low, high, pages, text, method: METHOD };
 }
 
@@ -41,11 +42,10 @@ function droppedFinding(study: Study, flows: Flows, s: number): Finding[] {
   const source = study.sources[s]?.name ?? '';
   const round = study.rounds.at(-1)?.label ?? '';
   const pages = dropped.pages.total;
-  const numbers = exactly(dropped.moved.total, dropped.moved.total + dropped.inDoubt.total);
+  const numbers = exactly(Math.round(dropped.moved.total), Math.round(dropped.moved.total + dropped.inDoubt.total));
   const text =
     `${capitalised(inRound(round))}, ${source} dropped ${range(numbers.low, numbers.high, whole)} of the ` +
-    `${counted(pages, `matching ${unitOf(study)}`)} that it had returned the round before. There are too few rounds or ` +
-    'sites to tell whether that is unusual.';
+    `${counted(pages, `matching ${unitOf(study)}`)} that it had returned (too little data to test for a change).`;
   return [{ claim: 'pages-dropped', source, round, ...numbers, pages, text }];
 }
 
@@ -65,8 +65,9 @@ export const engineChange = {
     );
     const names = study.sources.filter((_, s) => tested[s]?.length).map(({ name }) => name);
     if (changes.length > 0 || names.length === 0) return [...changes, ...untested];
-    const who = names.length === 1 ? names[0] : 'any engine';
-    const text = `There is no clear change at ${who}: in no round did it drop or take up ${unitOf(study)}s at a clearly unusual rate.`;
+    const text =
+      `There is no clear change at ${listed(names)}: in no round did ${agree(names.length, 'it', 'one')} drop or take up ` +
+      `${unitOf(study)}s at an unusual rate.`;
     return [
       { claim: 'no-engine-change', estimate: null, low: null, high: null, text, restsOn: names, method: METHOD },
       ...untested,

@@ -25,6 +25,10 @@ interface Found {
   readonly unjudged: SiteCount;
 }
 
+/** The least share of their pages that some sources' searches found. A loose engine's search finds less than all. */
+const leastReachOf = ({ sources }: Study, some: readonly number[], round: number): number =>
+  Math.min(...some.map((s) => sources[s]?.searches[round]?.measured?.reach?.low ?? 1));
+
 function foundBy(sources: readonly number[], sets: readonly SourceSet[] = []): Found {
   const theirs = sets.filter((set) => set.sources.some((s) => sources.includes(s)));
   return {
@@ -103,7 +107,12 @@ function growthFinding(scan: Scan): Finding | undefined {
   const after = foundBy(used, sets[last]);
   if (!isEnough(before.matches) && !isEnough(after.matches)) return undefined;
   const changes = departures.filter(({ source }) => used.includes(source));
-  const growth = allowingFor(changes, sets, growthBetween(before, after));
+  const found = allowingFor(changes, sets, growthBetween(before, after));
+  const growth = {
+    estimate: found.estimate,
+    low: found.low * leastReachOf(study, used, first),
+    high: found.high / leastReachOf(study, used, last),
+  };
   if (!Number.isFinite(growth.high) || !(growth.low > 0) || growth.high < growth.low) return undefined;
 
   const names = used.map((s) => sources[s]?.name ?? '');
@@ -113,7 +122,7 @@ function growthFinding(scan: Scan): Finding | undefined {
     `${canDiscover(used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
     `${counted(before.matches.total, `matching ${unitOf(study)}`)} ${inRound(rounds[first]?.label ?? '')} and ` +
     `${whole(after.matches.total)} ${inRound(rounds[last]?.label ?? '')}` +
-    (unjudged > 0 ? `, with ${whole(unjudged)} more that could not be judged.` : '.') +
+    (unjudged > 0 ? `, with ${whole(unjudged)} unknown.` : '.') +
     (changes.length > 0 ? ' The interval allows for the changes at the engines.' : '');
   return { claim: 'growth', ...growth, pages: before.matches.total, text, restsOn: names, method: METHOD };
 }

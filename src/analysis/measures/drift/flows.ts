@@ -1,3 +1,4 @@
+import type { Measurement } from '../../../model/measurement.js';
 import { capabilitiesOf } from '../../../model/search.js';
 import type { Page } from '../../classify/pages.js';
 import { isCovered } from '../../classify/statuses.js';
@@ -38,6 +39,18 @@ export interface RoundFlows {
 /** For each source and round, its flows. There are none unless it is an engine that was asked then and just before. */
 export type Flows = readonly (readonly (RoundFlows | undefined)[])[];
 
+/** Where the budget allowed probes of only a sample of the absent pages, that sample settles most of the doubt. */
+function probed(dropped: Flow, measured: Measurement | undefined): Flow {
+  if (!measured?.unknownGone) return dropped;
+  const { low, high } = measured.unknownGone;
+  const flow = new Flow();
+  flow.pages.addAll(dropped.pages);
+  flow.moved.addAll(dropped.moved);
+  flow.moved.addAll(dropped.inDoubt, low);
+  flow.inDoubt.addAll(dropped.inDoubt, high - low);
+  return flow;
+}
+
 export function flowsTally({ sources }: Study): Tally<Flows> {
   const joined = sources.map(({ searches }) => searches.findIndex(Boolean));
   const engines = sources.map(({ searches }, s) => {
@@ -75,6 +88,11 @@ export function flowsTally({ sources }: Study): Tally<Flows> {
     add(page) {
       if (page.cohort >= 0) engines.forEach((engine, s) => addAt(page, engine, s));
     },
-    result: () => engines.map(({ rounds }) => rounds),
+    result: () =>
+      engines.map(({ rounds }, s) =>
+        rounds.map(
+          (flows, t) => flows && { ...flows, dropped: probed(flows.dropped, sources[s]?.searches[t]?.measured) },
+        ),
+      ),
   };
 }
