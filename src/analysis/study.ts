@@ -162,10 +162,16 @@ export class Study {
       .map(({ id, url, history }) => ({
         id,
         url,
-        history: this.byMainContent(url, history.slice(this.start, this.end)),
+        history: this.byMainContent(url, this.withoutSurvivors(history.slice(this.start, this.end))),
       }))
       .filter(({ history }) => history.some(Boolean));
     return seen.length > 0 ? applyJudgements(seen, this.judgements, this.rounds) : undefined;
+  }
+
+  /** A URL that was found later was alive later, so its earlier rounds would hide loss and feign growth. */
+  private withoutSurvivors(history: History): History {
+    if (this.view.withSurvivors || !history.some((seen) => seen?.survivor)) return history;
+    return history.map((seen) => (seen?.survivor ? undefined : seen));
   }
 
   /** Under `--match-in main`, takes away the matches that rest on a template. */

@@ -21,6 +21,10 @@ export interface View {
   readonly withoutJudgements?: boolean;
   /** Counts the verdicts as they stood before the rejudging of this number. */
   readonly beforeRejudging?: number;
+  /** Leaves out the rounds that `backfill` made, and so gives the figures from before it. */
+  readonly withoutPastRounds?: boolean;
+  /** Also counts, in past rounds, the URLs that were only found later. */
+  readonly withSurvivors?: boolean;
   /** The label of the first round. Fates and statuses start afresh there. */
   readonly from?: string;
   /** The label of the last round. Nothing later has any effect. */
@@ -159,6 +163,20 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
     parse: (text) => numberIn(text, (value) => Number.isInteger(value) && value > 0, 'Write its number, such as 1.'),
     unset: null,
     words: (number) => `verdicts as before rejudging ${number}`,
+  },
+  withoutPastRounds: {
+    group: 'counts',
+    flag: '--no-past-rounds',
+    help: 'leave out the rounds that were made from web archives',
+    unset: false,
+    words: () => 'past rounds left out',
+  },
+  withSurvivors: {
+    group: 'counts',
+    flag: '--with-survivors',
+    help: 'in past rounds, also count the URLs that were only found later',
+    unset: false,
+    words: () => 'survivors counted, which hides loss',
   },
   from: {
     group: 'counts',

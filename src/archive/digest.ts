@@ -27,6 +27,7 @@ export function digestOfFacts(db: Connection, rounds: readonly Round[], unpack: 
       if (!seen || t >= rounds.length) return [];
       const { outcome, reason, type, sources, settled = [], final, canonical, text } = seen;
       const read = [urlOf(final), urlOf(canonical), textDigestOf(text)];
+      if (seen.survivor) read.push('survivor');
       return [[t + 1, outcome, reason, type, sources.toSorted(), settled.toSorted(), ...read]];
     });
     if (observations.length > 0) addLine([url, ...observations]);

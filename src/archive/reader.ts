@@ -1,6 +1,16 @@
 import { join } from 'node:path';
-import { isOpen } from '../model/facts.js';
-import type { Attempt, DocumentFact, Facts, History, Rejudging, Revision, Round, UrlHistory } from '../model/facts.js';
+import { isOpen, isPast } from '../model/facts.js';
+import type {
+  Attempt,
+  Copy,
+  DocumentFact,
+  Facts,
+  History,
+  Rejudging,
+  Revision,
+  Round,
+  UrlHistory,
+} from '../model/facts.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Outcome } from '../model/outcome.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
@@ -17,6 +27,7 @@ import { ObservationStore } from './stores/observations.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
+import { WebArchiveStore } from './stores/web-archives.js';
 import { verifyArchive, type Verification } from './verify.js';
 
 /** With fewer URLs times rounds than this, starting a thread costs more than it saves. */
@@ -27,6 +38,13 @@ const DECISIVE_RECORD =
 const HISTORY = `SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`;
 const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
                    FROM observations o GROUP BY o.url ORDER BY o.url`;
+
+/** Ways to see an archive as it was before some later work. */
+export interface ReaderOptions {
+  /** Shows the verdicts as they were until the rejudging of this number. */
+  readonly beforeRejudging?: number;
+  readonly withoutPastRounds?: boolean;
+}
 
 /**
  * An archive as it stood when it was opened. It takes no lock and changes nothing, so it works during a round, on an
@@ -47,10 +65,9 @@ export class ArchiveReader implements Facts {
   private readonly changeCount: number;
   private readonly unpack: (packed: string) => History;
 
-  /** With `beforeRejudging`, it shows the verdicts as they were until the rejudging of that number. */
   constructor(
     readonly dir: string,
-    beforeRejudging = Infinity,
+    { beforeRejudging = Infinity, withoutPastRounds = false }: ReaderOptions = {},
   ) {
     this.database = openForReading(dir);
     const db = (this.db = this.database.db);
@@ -63,7 +80,7 @@ export class ArchiveReader implements Facts {
     db.exec('PRAGMA query_only = ON');
 
     const roundStore = new RoundStore(db);
-    const rounds = roundStore.all();
+    const rounds = roundStore.all().filter((round) => !(withoutPastRounds && isPast(round)));
     this.rounds = rounds.filter((round) => !isOpen(round));
     this.openRound = rounds.find(isOpen);
     this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
@@ -125,6 +142,10 @@ export class ArchiveReader implements Facts {
   decisiveReply(url: number, round: number): HttpExchange | undefined {
     const record = this.db.value<number | null>(DECISIVE_RECORD, url, round);
     return record ? this.replay.exchange(record) : undefined;
+  }
+
+  copy(id: number): Copy | undefined {
+    return new WebArchiveStore(this.db).copy(id);
   }
 
   judgedReplies(round: number): Iterable<JudgedReply> {

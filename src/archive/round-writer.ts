@@ -1,4 +1,4 @@
-import { isOpen, type Round } from '../model/facts.js';
+import { isOpen, type PastPeriod, type Round } from '../model/facts.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Outcome, Verdict } from '../model/outcome.js';
 import type { Search } from '../model/search.js';
@@ -9,7 +9,7 @@ import type { RecordWriter } from './evidence/record-writer.js';
 import type { AbstractStore, UnreadWork } from './stores/abstracts.js';
 import type { AttemptStore } from './stores/attempts.js';
 import { ChunkStore } from './stores/chunks.js';
-import type { ObservationRow, ObservationStore } from './stores/observations.js';
+import type { ObservationRow, ObservationStore, RoundMember } from './stores/observations.js';
 import type { JudgedReply, RejudgingStore } from './stores/rejudgings.js';
 import type { RoundStore } from './stores/rounds.js';
 import type { UrlStore } from './stores/urls.js';
@@ -56,6 +56,20 @@ export class RoundWriter {
   /** Makes a URL part of the round, as not yet checked. */
   include(url: number): void {
     this.write(({ observations }) => observations.include(this.id, url));
+  }
+
+  /** Notes whether a URL of a past round is in it only because it was found later. */
+  setSurvivor(url: number, isSurvivor: boolean): void {
+    this.write(({ observations }) => observations.setSurvivor(this.id, url, isSurvivor));
+  }
+
+  /** Takes a URL out of a past round that is drawing a sample. Its attempts stay on record. */
+  exclude(url: number): void {
+    this.write(({ observations }) => observations.remove(this.id, url));
+  }
+
+  members(): RoundMember[] {
+    return this.stores.observations.membersOf(this.id);
   }
 
   /** Makes every URL that matched in another round part of this one. */
@@ -157,9 +171,13 @@ export class RoundWriter {
     return this.stores.observations.countUnknownReasons(this.id);
   }
 
-  /** For a round whose date is known only once its records have been read. */
+  /** For a round whose date or label is settled only at its end. */
   redate(date: number, label: string): void {
     this.write(({ rounds }) => rounds.redate(this.id, date, label));
+  }
+
+  describePast(past: PastPeriod): void {
+    this.write(({ rounds }) => rounds.describePast(this.id, past));
   }
 
   markRetried(): void {

@@ -80,6 +80,30 @@ const FORMAT_1 = `
 const FORMAT_2 = `
   CREATE TABLE changes (id INTEGER PRIMARY KEY CHECK (id = 1), count INTEGER NOT NULL);
 
+  ALTER TABLE rounds ADD COLUMN past TEXT;
+  ALTER TABLE observations ADD COLUMN survivor INTEGER;
+  CREATE TABLE captures (
+    record INTEGER PRIMARY KEY, url INTEGER NOT NULL, web_archive TEXT NOT NULL, address TEXT NOT NULL, digest TEXT
+  );
+  CREATE INDEX captures_by_url ON captures (url);
+  CREATE INDEX captures_by_address ON captures (address);
+  CREATE INDEX captures_by_digest ON captures (digest);
+  CREATE TABLE copies (
+    url INTEGER PRIMARY KEY, lost_at INTEGER NOT NULL, checked_at INTEGER NOT NULL, at INTEGER, address TEXT
+  );
+  CREATE TABLE index_queries (
+    id INTEGER PRIMARY KEY, web_archive TEXT NOT NULL, key TEXT NOT NULL, scope TEXT NOT NULL, starts INTEGER NOT NULL,
+    ends INTEGER NOT NULL, at INTEGER NOT NULL, cursor TEXT, refusal TEXT
+  );
+  CREATE INDEX index_queries_by_key ON index_queries (key);
+  CREATE TABLE index_rows (
+    web_archive TEXT NOT NULL, key TEXT NOT NULL, timestamp TEXT NOT NULL, url TEXT NOT NULL, at INTEGER NOT NULL,
+    status INTEGER, digest TEXT, length INTEGER,
+    PRIMARY KEY (web_archive, key, timestamp, url)
+  ) WITHOUT ROWID;
+  CREATE TABLE pauses (web_archive TEXT PRIMARY KEY, ends INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE saves (url INTEGER PRIMARY KEY, at INTEGER NOT NULL);
+
   ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
   ALTER TABLE searches ADD COLUMN measured TEXT;
 

@@ -106,7 +106,8 @@ function* evidenceFaults(db: Connection, folder: string, files: readonly WarcFil
     try {
       checkStretch(join(folder, name), stretch);
     } catch (error) {
-      const what = stretch.url ? `the record of ${stretch.url} in round ${stretch.label}` : 'the opening record';
+      const round = stretch.label ? ` in round ${stretch.label}` : '';
+      const what = stretch.url ? `the record of ${stretch.url}${round}` : 'the opening record';
       yield [name, `warc/${name} at byte ${stretch.offset}: ${what} is damaged: ${errorMessage(error)}`];
     }
   }

@@ -10,6 +10,7 @@
 // jobs are in verify.ts, backup.ts and digest.ts.
 import { mkdirSync } from 'node:fs';
 import type { Round } from '../model/facts.js';
+import type { HttpExchange } from '../model/http.js';
 import type { Clock } from '../system/clock.js';
 import type { Connection } from './connection.js';
 import { openForWriting, warcFolder } from './database.js';
@@ -27,6 +28,9 @@ import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore, type NewRound } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
 import { WarcImportStore } from './stores/warc-imports.js';
+import { WebArchiveStore } from './stores/web-archives.js';
+
+const NO_ROUND = 0;
 
 /**
  * A topic's archive, open for its one writer. Changes pile up in one transaction until `commit`, so that many visits
@@ -38,6 +42,8 @@ export class ArchiveWriter {
   readonly documents: DocumentQueries;
   /** It also reads the records that are not yet committed. */
   readonly replay: RecordReader;
+  /** What web archives have told us. Change it only inside `write` or `commit`. */
+  readonly webArchives: WebArchiveStore;
   private readonly stores: RoundStores;
   private readonly warcFiles: WarcFiles;
   private readonly roundWriters: RoundWriter[] = [];
@@ -78,11 +84,27 @@ export class ArchiveWriter {
     };
     this.attempts = this.stores.attempts;
     this.documents = documents;
+    this.webArchives = new WebArchiveStore(db);
   }
 
-  /** Open and closed, by date and then by when they were stored. */
+  /** The closed rounds and any open live one, by date and then by when they were stored. */
   rounds(): Round[] {
     return this.stores.rounds.all();
+  }
+
+  /** The past rounds that a backfill began and has not finished. */
+  unfinishedPastRounds(): Round[] {
+    return this.stores.rounds.unfinishedPast();
+  }
+
+  /** For each URL that has matched other than as a survivor, the date of the first round in which it did. */
+  firstMatches(): Map<string, number> {
+    return this.stores.observations.firstMatches();
+  }
+
+  /** Keeps a reply that belongs to no round, such as the copy of a lost page. */
+  keepOutsideRounds(exchange: HttpExchange): void {
+    this.write(() => this.stores.records.keep(NO_ROUND, exchange));
   }
 
   /** Starts a round, which stays open until its writer closes it. */

@@ -110,7 +110,7 @@ const exchange = z.object({
   head: span,
   body: span,
   truncated: z.enum(['length', 'time', 'disconnect']).optional(),
-} satisfies Record<keyof HttpExchange, z.ZodType>);
+} satisfies Record<Exclude<keyof HttpExchange, 'capture'>, z.ZodType>);
 
 const verdict: z.ZodType<Verdict> = z.union([
   z.object({ outcome: z.enum(['match', 'no-match']) }),

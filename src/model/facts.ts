@@ -2,13 +2,29 @@ import type { DocumentType } from './document.js';
 import type { Outcome } from './outcome.js';
 import type { ChunkFact, RetrievalFact, Search } from './search.js';
 
-/** Collected by us, or imported from a table of observations or from another tool's WARC files. */
-export type Origin = 'collected' | 'table' | 'warc';
+/** Collected by us, imported from a table or from another tool's WARC files, or made from a web archive's captures. */
+export type Origin = 'collected' | 'table' | 'warc' | 'past';
+
+/** From its first millisecond to its last. */
+export interface TimeSpan {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The period of a past round, and how much of it the web archives had. */
+export interface PastPeriod extends TimeSpan {
+  /** The URLs that were looked for, survivors aside, and those of them that had a capture. */
+  readonly urls: number;
+  readonly captured: number;
+  readonly survivors: number;
+  /** Present where only `size` URLs were drawn, of so many. */
+  readonly sample?: { readonly size: number; readonly of: number; readonly seed: number };
+}
 
 export interface Round {
   readonly id: number;
   readonly label: string;
-  /** When it began. */
+  /** When it began. For a past round, the middle of its period. */
   readonly date: number;
   /** It is for display. Code asks `isLive` and `hasEvidence` instead. */
   readonly origin: Origin;
@@ -22,12 +38,14 @@ export interface Round {
   readonly version: string;
   /** The sources that were asked. */
   readonly searches: readonly Search[];
+  readonly past?: PastPeriod;
 }
 
 const CAPABILITIES: Readonly<Record<Origin, { readonly isLive: boolean; readonly hasEvidence: boolean }>> = {
   collected: { isLive: true, hasEvidence: true },
   table: { isLive: false, hasEvidence: false },
   warc: { isLive: false, hasEvidence: true },
+  past: { isLive: false, hasEvidence: true },
 };
 
 /** Whether we ourselves asked the sources and visited the live Web, starting at the round's date. */
@@ -35,6 +53,9 @@ export const isLive = ({ origin }: Pick<Round, 'origin'>): boolean => CAPABILITI
 
 /** Whether the replies behind its outcomes are in our WARC files. Without them, even its date is only as typed. */
 export const hasEvidence = ({ origin }: Pick<Round, 'origin'>): boolean => CAPABILITIES[origin].hasEvidence;
+
+/** Whether it was made from a web archive, so that a missing URL may only be a missing capture. */
+export const isPast = ({ origin }: Pick<Round, 'origin'>): boolean => origin === 'past';
 
 /** Whether the round is being collected, or was interrupted. */
 export const isOpen = ({ closedAt }: Pick<Round, 'closedAt'>): boolean => closedAt === undefined;
@@ -54,6 +75,8 @@ export interface Observation {
   /** The ids of what was read. Two observations have the same text exactly when they have the same `text`. */
   readonly document?: number;
   readonly text?: number;
+  /** The URL is in this past round only because it was found later. Such a row cannot measure loss or growth. */
+  readonly survivor?: true;
 }
 
 /** An observation for each round, in order; none where the URL was no part of the round. */
@@ -104,6 +127,18 @@ export interface Attempt {
   readonly size?: number;
   readonly document?: number;
   readonly record?: RecordPlace;
+  /** Where a web archive shows the reply, if it came from one. */
+  readonly capture?: string;
+}
+
+/** What the web archives were found to hold of a lost URL. */
+export interface Copy {
+  /** When the lapse was seen. Only earlier captures were looked at. */
+  readonly lostAt: number;
+  readonly checkedAt: number;
+  /** The time and address of its last capture that matches, if there is one. */
+  readonly at?: number;
+  readonly address?: string;
 }
 
 /** One time when the evidence was read again, and something changed. */
@@ -149,6 +184,8 @@ export interface Facts {
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact>;
   /** A URL's attempts, oldest first. */
   attempts(id: number): Attempt[];
+  /** The last search for a copy of a URL, if there was one. */
+  copy(id: number): Copy | undefined;
   document(id: number): DocumentFact;
   /** The ids of the documents whose download or reading stopped short. */
   fragments(): Iterable<number>;

@@ -65,6 +65,8 @@ const KINDS = {
     meaning: 'Unrelated sites gave one and the same short notice, as they do behind a filter.',
   },
   'internal-error': { outcome: 'unknown', meaning: 'A fault in topictrail stopped the visit.' },
+  'no-capture': { outcome: 'unknown', meaning: 'The web archives have no capture from this period.', declined: true },
+  'archive-failed': { outcome: 'unknown', meaning: 'A web archive failed to give its index or its capture.' },
   'not-checked': { outcome: 'unknown', meaning: 'The URL was not visited in this round.', declined: true },
 } as const satisfies Record<string, FailureKind>;
 

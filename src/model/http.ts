@@ -1,3 +1,15 @@
+/** Where in a web archive a reply was found. */
+export interface CaptureSource {
+  /** The web archive's own address. */
+  readonly webArchive: string;
+  /** Where it shows the capture. */
+  readonly address: string;
+  /** The URL that we looked for. The capture may be of that URL with another scheme, or with or without `www.`. */
+  readonly soughtUrl: string;
+  /** The digest under which its index lists the body. */
+  readonly listedDigest?: string;
+}
+
 /** One request and its reply as they crossed the wire: the evidence that a WARC file keeps. */
 export interface HttpExchange {
   readonly url: string;
@@ -14,4 +26,6 @@ export interface HttpExchange {
   readonly body: Uint8Array;
   /** Why the body is not whole, in the words of `WARC-Truncated`. */
   readonly truncated?: 'length' | 'time' | 'disconnect';
+  /** Present where a web archive made the request, at the time `at`. */
+  readonly capture?: CaptureSource;
 }

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { DAY } from '../system/duration.js';
-import { hasEvidence, isLive, type Round } from '../model/facts.js';
+import { hasEvidence, isLive, isPast, type Round } from '../model/facts.js';
 import { cronIn, parseSchedule } from './schedule.js';
 
 export interface Timetable {
@@ -37,8 +37,9 @@ function startOf(round: Dated, zone: string): number {
  */
 export function nextDue({ schedule, timeZone }: Timetable, rounds: readonly Dated[], now: number): number | undefined {
   if (schedule === undefined) return undefined;
-  const first = rounds[0];
-  const last = rounds.at(-1);
+  // A backfill must not move the due dates.
+  const first = rounds.find((round) => !isPast(round));
+  const last = rounds.findLast((round) => !isPast(round));
   if (!first || !last) return now;
   // A round that ran or stood open past a due date serves for that date too. An import's end says only when it was imported.
   const end = Math.max(startOf(last, timeZone), isLive(last) ? (last.closedAt ?? 0) : -Infinity);

@@ -28,28 +28,28 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const archive = new ArchiveReader(archiveFolder(workspace, name));
   const labels = archive.rounds.map(({ label }) => label);
   let judgements: Judgements | undefined;
-  const earlier = new Map<number, ArchiveReader>();
+  const earlier = new Map<string, ArchiveReader>();
 
   const cache = new ContentCache(cacheFile(workspace, `${name}.content.sqlite`));
   const contents = new Map<ArchiveReader, StoredContents>();
   const contentsOf = (facts: ArchiveReader): StoredContents =>
     entryOf(contents, facts, () => new StoredContents(facts, { readLayout: layoutsIn(facts), cache }));
 
-  function before(rejudging: number): ArchiveReader {
-    const count = archive.rejudgings.length;
-    if (!archive.rejudgings[rejudging - 1]) {
-      throw new InputError(`There is no rejudging ${rejudging}.`, `"${name}" has had ${counted(count, 'rejudging')}.`);
+  function factsFor({ beforeRejudging, withoutPastRounds }: View): ArchiveReader {
+    if (beforeRejudging === undefined && !withoutPastRounds) return archive;
+    if (beforeRejudging !== undefined && !archive.rejudgings[beforeRejudging - 1]) {
+      const had = counted(archive.rejudgings.length, 'rejudging');
+      throw new InputError(`There is no rejudging ${beforeRejudging}.`, `"${name}" has had ${had}.`);
     }
-    const facts = earlier.get(rejudging) ?? new ArchiveReader(archive.dir, rejudging);
-    earlier.set(rejudging, facts);
-    return facts;
+    const options = { beforeRejudging, withoutPastRounds };
+    return entryOf(earlier, JSON.stringify(options), () => new ArchiveReader(archive.dir, options));
   }
 
   return {
     topic,
     archive,
     study(view = {}) {
-      const facts = view.beforeRejudging === undefined ? archive : before(view.beforeRejudging);
+      const facts = factsFor(view);
       const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
       return new Study(facts, view, contentsOf(facts), applied, scopesOf(topic));
     },

@@ -35,6 +35,9 @@ const ORIGINALS_ELSEWHERE = `${RECORDS}
 const OF_URL_IN_ROUND = 'SELECT r.id FROM records r JOIN urls u ON u.id = r.url WHERE u.url = ? AND r.round = ?';
 const LAST = `${OF_URL_IN_ROUND} ORDER BY r.id DESC LIMIT 1`;
 const NEAREST = `${OF_URL_IN_ROUND} AND chunk IS NULL ORDER BY r.id > ?, abs(r.id - ?) LIMIT 1`;
+const NEAREST_CAPTURE = `
+  SELECT r.id FROM captures c JOIN urls u ON u.id = c.url JOIN records r ON r.id = c.record
+  WHERE u.url = ? AND r.round = ? ORDER BY r.id > ?, abs(r.id - ?) LIMIT 1`;
 const BEST = `${OF_URL_IN_ROUND} AND chunk IS NULL
   ORDER BY status = 200 OR (status = 304 AND original IS NOT NULL) DESC, status NOT IN (206, 304) DESC,
     at DESC, r.id DESC LIMIT 1`;
@@ -96,6 +99,11 @@ export class RecordReader {
   /** The record that a URL gave on the way to another. A visit's other replies are kept just before its last one. */
   nearest(url: string, round: number, record: number): number | undefined {
     return this.db.value(NEAREST, url, round, record, record);
+  }
+
+  /** Like `nearest`, by the URL that a web archive was asked for. */
+  nearestCapture(url: string, round: number, record: number): number | undefined {
+    return this.db.value(NEAREST_CAPTURE, url, round, record, record);
   }
 
   /** What sites replied in a round. Requests and the engines' replies are left out. */

@@ -1,5 +1,5 @@
 import { digestOf } from '../../system/digest.js';
-import type { HttpExchange } from '../../model/http.js';
+import type { CaptureSource, HttpExchange } from '../../model/http.js';
 import type { Connection } from '../connection.js';
 import type { UrlStore } from '../stores/urls.js';
 import { newRecordId, packRecord, type WarcFields } from '../../http/warc/record.js';
@@ -42,6 +42,7 @@ function packReply(id: string, exchange: HttpExchange, digest: string, original:
     'WARC-Date': iso(at),
     'WARC-Target-URI': url,
     'WARC-IP-Address': exchange.address,
+    'WARC-Source-URI': exchange.capture?.address,
     'WARC-Profile': original && `${PROFILES}/${status === 304 ? 'server-not-modified' : 'identical-payload-digest'}`,
     'WARC-Refers-To-Target-URI': original && url,
     'WARC-Refers-To-Date': original && iso(original.at),
@@ -89,6 +90,13 @@ export class RecordWriter {
     const { file, offset } = this.files.append(bytes);
     const size = original?.size ?? body.length;
     const row = [round, urlId, at, status, chunk, file, offset, reply.length, digest, size, original?.id];
-    return this.db.insert(INSERT, row);
+    const record = this.db.insert(INSERT, row);
+    if (exchange.capture) this.noteCapture(record, exchange.capture);
+    return record;
+  }
+
+  private noteCapture(record: number, { soughtUrl, webArchive, address, listedDigest }: CaptureSource): void {
+    const sql = 'INSERT INTO captures (record, url, web_archive, address, digest) VALUES (?, ?, ?, ?, ?)';
+    this.db.run(sql, record, this.urls.add(soughtUrl), webArchive, address, listedDigest);
   }
 }

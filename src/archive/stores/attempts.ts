@@ -60,7 +60,8 @@ const INSERT_WITH_VERDICT = `
 const ALL = `
   SELECT a.round, a.at, a.outcome, a.reason, a.detail, o.attempt IS a.id AS decisive, a.void, u.url AS finalUrl, a.hops,
     r.status, a.declared_type AS declaredType, a.last_modified AS lastModified, r.digest AS payloadDigest, r.size,
-    a.document, iif(r.id, json_object('id', r.id, 'file', f.name, 'offset', r.offset), NULL) AS record
+    a.document, iif(r.id, json_object('id', r.id, 'file', f.name, 'offset', r.offset), NULL) AS record,
+    (SELECT address FROM captures WHERE record = a.record) AS capture
   FROM attempts a JOIN urls u ON u.id = coalesce(a.final, a.url)
     LEFT JOIN observations o ON o.url = a.url AND o.round = a.round
     LEFT JOIN records r ON r.id = a.record LEFT JOIN warc_files f ON f.id = r.file

@@ -22,8 +22,9 @@ const UPDATE = `
   UPDATE chunks SET requests = requests + ?, finished = coalesce(?, finished),
     claimed_total = coalesce(?, claimed_total), note = coalesce(?, note), plan = coalesce(?, plan) WHERE id = ?`;
 
+// A search by date in a past round is no guide to one of the live Web.
 const EARLIER_ROUND = `
-  SELECT r.id FROM rounds r WHERE r.id != ? AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
+  SELECT r.id FROM rounds r WHERE r.id != ? AND r.past IS NULL AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
   ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET ?`;
 
 const CHUNKS = `

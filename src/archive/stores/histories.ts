@@ -3,11 +3,11 @@ import type { History, Observation, Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 
 type Id = number | null;
-type Packed = [number, Outcome, string | null, DocumentType | null, string, string | null, Id, Id, Id, Id];
+type Packed = [number, Outcome, string | null, DocumentType | null, string, string | null, Id, Id, Id, Id, 1 | null];
 
 /** SQL that packs a URL's rows into one JSON value, which is far cheaper to cross into JavaScript than the rows. */
 export const PACKED_HISTORY =
-  'json_group_array(json_array(round, outcome, reason, type, sources, settled, final, canonical, document, text))';
+  'json_group_array(json_array(round, outcome, reason, type, sources, settled, final, canonical, document, text, survivor))';
 
 /** Returns the function that unpacks `PACKED_HISTORY` into an observation for each of these rounds. */
 export function historyUnpacker(
@@ -41,6 +41,7 @@ export function historyUnpacker(
         canonical: row[7] ?? undefined,
         document: row[8] ?? undefined,
         text: row[9] ?? undefined,
+        survivor: row[10] === null ? undefined : true,
       };
     }
     return history;

@@ -2,6 +2,7 @@ import type { DocumentType } from '../../model/document.js';
 import type { AbsentPage } from '../../model/measurement.js';
 import { OUTCOMES, type Outcome } from '../../model/outcome.js';
 import type { Connection } from '../connection.js';
+import type { StoredUrl } from './urls.js';
 
 /** An observation as an imported table gives it, with sources and URLs as ids. */
 export interface ObservationRow {
@@ -12,6 +13,13 @@ export interface ObservationRow {
   readonly settled: readonly number[];
   readonly final: number | null;
   readonly canonical: number | null;
+}
+
+/** A URL that is part of a round. */
+export interface RoundMember extends StoredUrl {
+  readonly reason: string | null;
+  readonly isSurvivor: boolean;
+  readonly hasReply: boolean;
 }
 
 type StoredRow = Omit<ObservationRow, 'sources' | 'settled'> & { sources: string; settled: string | null };
@@ -77,6 +85,30 @@ export class ObservationStore {
     const sql = `INSERT OR IGNORE INTO observations (url, round, outcome, reason)
                  SELECT DISTINCT url, ?, 'unknown', 'not-checked' FROM observations WHERE outcome = 'match'`;
     this.db.run(sql, round);
+  }
+
+  setSurvivor(round: number, url: number, isSurvivor: boolean): void {
+    this.db.run('UPDATE observations SET survivor = ? WHERE url = ? AND round = ?', isSurvivor ? 1 : null, url, round);
+  }
+
+  remove(round: number, url: number): void {
+    this.db.run('DELETE FROM observations WHERE url = ? AND round = ?', url, round);
+  }
+
+  membersOf(round: number): RoundMember[] {
+    const sql = `SELECT u.id, u.url, o.reason, o.survivor IS NOT NULL AS isSurvivor, a.record IS NOT NULL AS hasReply
+                 FROM observations o JOIN urls u ON u.id = o.url LEFT JOIN attempts a ON a.id = o.attempt
+                 WHERE o.round = ?`;
+    return this.db
+      .rows<RoundMember>(sql, round)
+      .map((row) => ({ ...row, isSurvivor: Boolean(row.isSurvivor), hasReply: Boolean(row.hasReply) }));
+  }
+
+  /** For each URL that has matched other than as a survivor, the date of the first closed round in which it did. */
+  firstMatches(): Map<string, number> {
+    const sql = `SELECT u.url, min(r.date) FROM observations o JOIN rounds r ON r.id = o.round JOIN urls u ON u.id = o.url
+                 WHERE o.outcome = 'match' AND o.survivor IS NULL AND r.closed_at IS NOT NULL GROUP BY o.url`;
+    return new Map(this.db.eachTuple<[string, number]>(sql));
   }
 
   markReturned(round: number, url: number, source: number): void {

@@ -1,13 +1,13 @@
-import type { Round } from '../../model/facts.js';
+import { isOpen, isPast, type PastPeriod, type Round } from '../../model/facts.js';
 import type { Measurement } from '../../model/measurement.js';
 import type { Search, SourceProfile } from '../../model/search.js';
 import { urlWithoutKeys } from '../../system/secrets.js';
 import { VERSION } from '../../system/version.js';
 import { withoutNulls, type Connection } from '../connection.js';
 
-export type NewRound = Pick<Round, 'label' | 'date' | 'origin' | 'topic'>;
+export type NewRound = Pick<Round, 'label' | 'date' | 'origin' | 'topic' | 'past'>;
 
-type RoundRow = Omit<Round, 'topic' | 'searches'> & { topic: string };
+type RoundRow = Omit<Round, 'topic' | 'searches' | 'past'> & { topic: string; past?: string };
 type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'measured' | 'cost'> & {
   measured?: string;
   profile: string;
@@ -18,7 +18,7 @@ type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'measured'
 };
 
 const ROUNDS = `
-  SELECT id, label, date, origin, closed_at AS closedAt, retried_at AS retriedAt, topic, version
+  SELECT id, label, date, origin, closed_at AS closedAt, retried_at AS retriedAt, topic, version, past
   FROM rounds ORDER BY date, id`;
 
 const SEARCHES = `
@@ -36,22 +36,30 @@ const SAVE_SEARCH = `
 const parseWithoutKeys = <T>(json: string): T =>
   JSON.parse(json, (_name, value: unknown) => (typeof value === 'string' ? urlWithoutKeys(value) : value)) as T;
 
+const isUnfinishedPast = (round: Round): boolean => isPast(round) && isOpen(round);
+
 /** The rounds, their sources, and how each search ended. */
 export class RoundStore {
   constructor(private readonly db: Connection) {}
 
-  /** Open and closed, by date and then by when they were stored. */
+  /** The closed rounds and any open live one, by date and then by when they were stored. */
   all(): Round[] {
-    return this.db
-      .rows(ROUNDS)
-      .map(withoutNulls<RoundRow>)
-      .map((row) => ({ ...row, topic: parseWithoutKeys<Round['topic']>(row.topic), searches: this.searches(row.id) }));
+    return this.stored().filter((round) => !isUnfinishedPast(round));
+  }
+
+  /** They may stay open for months, and no other command needs to know of them. */
+  unfinishedPast(): Round[] {
+    return this.stored().filter(isUnfinishedPast);
   }
 
   /** Returns the id of a new, open round. */
-  start({ label, date, origin, topic }: NewRound): number {
-    const sql = 'INSERT INTO rounds (label, date, origin, topic, version) VALUES (?, ?, ?, ?, ?)';
-    return this.db.insert(sql, label, date, origin, JSON.stringify(topic), VERSION);
+  start({ label, date, origin, topic, past }: NewRound): number {
+    const sql = 'INSERT INTO rounds (label, date, origin, topic, version, past) VALUES (?, ?, ?, ?, ?, ?)';
+    return this.db.insert(sql, label, date, origin, JSON.stringify(topic), VERSION, past && JSON.stringify(past));
+  }
+
+  describePast(round: number, past: PastPeriod): void {
+    this.db.run('UPDATE rounds SET past = ? WHERE id = ?', JSON.stringify(past), round);
   }
 
   redate(round: number, date: number, label: string): void {
@@ -115,5 +123,17 @@ export class RoundStore {
       currency: search.cost?.currency,
       noiseFloor: search.noiseFloor,
     });
+  }
+
+  private stored(): Round[] {
+    return this.db
+      .rows(ROUNDS)
+      .map(withoutNulls<RoundRow>)
+      .map(({ topic, past, ...row }) => ({
+        ...row,
+        topic: parseWithoutKeys<Round['topic']>(topic),
+        searches: this.searches(row.id),
+        ...(past !== undefined && { past: JSON.parse(past) as PastPeriod }),
+      }));
   }
 }

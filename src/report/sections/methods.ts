@@ -27,6 +27,7 @@ const ORIGINS: Readonly<Record<Round['origin'], string>> = {
   collected: 'collected',
   table: 'imported table',
   warc: 'imported WARC',
+  past: 'web archive',
 };
 
 const MOST_NOTES = 12;
