@@ -8,6 +8,7 @@ import { StoredContents } from '../content/stored.js';
 import { InputError } from '../system/errors.js';
 import type { Facts, History, Observation, Round, UrlHistory } from '../model/facts.js';
 import { Judgements } from '../model/judgements.js';
+import type { ShownResult } from '../model/search.js';
 import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
 import { aliasesOf } from './classify/aliases.js';
@@ -19,6 +20,7 @@ import {
   type JudgementCounts,
 } from './classify/judgements.js';
 import { matchLocatorFor, withoutTemplateMatch, type MatchedIn, type MatchLocator } from './classify/matched-in.js';
+import { factsUnder, judgementsUnder } from './classify/other-query.js';
 import { pageOf, type Page, type StudySource } from './classify/pages.js';
 import { absenceIn } from './classify/statuses.js';
 import type { View } from './view.js';
@@ -27,6 +29,9 @@ export type { View };
 
 /** The `scope` that the topic's file gives to sources. It says what they search, so it holds for past rounds too. */
 export type Scopes = ReadonlyMap<string, string>;
+
+/** Reads the engines' stored replies in a round again, and gives what they showed for each chunk. */
+export type ShownResultsReader = (round: Round) => AsyncIterable<{ chunk: number; results: readonly ShownResult[] }>;
 
 /** A count that is fed each page in turn, so that many share one scan. */
 export interface Tally<Result> {
@@ -69,6 +74,8 @@ function sourcesOf(rounds: readonly Round[], scopes: Scopes): StudySource[] {
 
 /** The facts, seen through a view. Wherever a round is a number (often `t`), it is a place in `rounds`. */
 export class Study {
+  readonly facts: Facts;
+  readonly judgements: Judgements;
   readonly rounds: readonly Round[];
   readonly sources: readonly StudySource[];
   private readonly start: number;
@@ -79,13 +86,16 @@ export class Study {
   private knownCounts: JudgementCounts | undefined;
 
   constructor(
-    readonly facts: Facts,
+    recorded: Facts,
     readonly view: View = {},
-    readonly contents = new StoredContents(facts),
-    readonly judgements = new Judgements(),
+    readonly contents = new StoredContents(recorded),
+    given = new Judgements(),
     scopes: Scopes = new Map(),
+    readonly shownResults?: ShownResultsReader,
   ) {
-    const { from, asOf } = view;
+    const { from, asOf, query } = view;
+    const facts = (this.facts = query === undefined ? recorded : factsUnder(query, recorded));
+    const judgements = (this.judgements = query === undefined ? given : judgementsUnder(query, given, recorded));
     this.start = from === undefined ? 0 : placeOf(facts.rounds, from);
     this.end = asOf === undefined ? facts.rounds.length : placeOf(facts.rounds, asOf) + 1;
     if (asOf !== undefined && this.start >= this.end) {

@@ -17,6 +17,8 @@ export interface View {
   readonly sites?: readonly string[];
   /** Keeps pages to which the researcher gave one of these codes. */
   readonly codes?: readonly string[];
+  /** Tests the stored texts against this query in place of the topic's. */
+  readonly query?: string;
   /** Leaves the researcher's judgements out. */
   readonly withoutJudgements?: boolean;
   /** Counts the verdicts as they stood before the rejudging of this number. */
@@ -148,6 +150,13 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
     parse: listOf((code) => code.trim().normalize('NFKC').toLowerCase(), /,/),
     unset: null,
     words: (codes) => `only coded ${listed(codes)}`,
+  },
+  query: {
+    group: 'counts',
+    flag: '--query <query>',
+    help: "test the stored texts against this query, such as one part of the topic's",
+    unset: null,
+    words: (query) => `texts tested against ‹${query}›`,
   },
   withoutJudgements: {
     group: 'counts',

@@ -152,8 +152,13 @@ export class ArchiveWriter {
   }
 
   /** Turns a copy of an archive into one for another query, by forgetting all that held only for the old one. */
-  adoptQuery(query: string | undefined, match: string): void {
-    this.write(() => this.stores.rejudgings.adoptQuery(query, match));
+  adoptQuery(rounds: readonly Round[]): void {
+    this.write(() => this.stores.rejudgings.adoptQuery(rounds, this.stores.rounds));
+  }
+
+  /** Follows `adoptQuery`, once the replies have been judged by the new query. */
+  forgetOtherResults(): void {
+    this.write(() => this.stores.rejudgings.forgetOtherResults());
   }
 
   /** Makes a change as part of the next commit. After one fails, all later ones do: half of it may be written. */

@@ -33,7 +33,13 @@ export interface Round {
   /** When `retry` last ran to its end. */
   readonly retriedAt?: number;
   /** The topic as it then stood. */
-  readonly topic: { readonly query?: string; readonly match?: string; readonly [key: string]: unknown };
+  readonly topic: {
+    readonly query?: string;
+    readonly match?: string;
+    /** What the sources were asked, where the round has since been judged by another query. */
+    readonly collectedWith?: { readonly query?: string };
+    readonly [key: string]: unknown;
+  };
   /** The version of topictrail that began it. */
   readonly version: string;
   /** The sources that were asked. */
@@ -56,6 +62,10 @@ export const hasEvidence = ({ origin }: Pick<Round, 'origin'>): boolean => CAPAB
 
 /** Whether it was made from a web archive, so that a missing URL may only be a missing capture. */
 export const isPast = ({ origin }: Pick<Round, 'origin'>): boolean => origin === 'past';
+
+/** The query that the round's sources were asked. */
+export const collectedQuery = ({ topic }: Pick<Round, 'topic'>): string | undefined =>
+  (topic.collectedWith ?? topic).query;
 
 /** Whether the round is being collected, or was interrupted. */
 export const isOpen = ({ closedAt }: Pick<Round, 'closedAt'>): boolean => closedAt === undefined;

@@ -7,6 +7,19 @@ export const EXCLUDE = 'exclude';
 /** The code that keeps a URL from being downloaded again. */
 export const STOP = 'stop';
 
+/** The coder whose row settles what the others disagree on. */
+export const AGREED = 'agreed';
+
+/** How a page came into a random sample, as `sample` wrote it in the sheet. */
+export interface Draw {
+  /** Says which pages the sample was drawn from. */
+  readonly frame: string;
+  readonly framePages: number;
+  /** Empty in a simple random sample. */
+  readonly stratum: string;
+  readonly stratumPages: number;
+}
+
 /** One row of a researcher's spreadsheet. */
 export interface Judgement {
   /** The file and row, for messages. */
@@ -22,6 +35,7 @@ export interface Judgement {
   readonly correction?: { readonly round: string; readonly outcome: Outcome };
   readonly coder?: string;
   readonly note?: string;
+  readonly draw?: Draw;
 }
 
 function addTo(index: Map<string, Judgement[]>, key: string, judgement: Judgement): void {
@@ -61,11 +75,14 @@ export class Judgements {
     return [...this.ofUrl(url), ...this.ofSite(url)].some(({ codes }) => codes.includes(STOP));
   }
 
-  /** It changes with the codes and verdicts, and not with notes, coders, the order of rows or the file's format. */
+  /** It changes with the codes and verdicts, and with who gave them if several did. Notes, order and format play no part. */
   digest(): string {
-    const lines = this.all.map(({ urls, site, codes, correction }) =>
-      JSON.stringify([site ?? urls, codes.toSorted(), correction?.round, correction?.outcome]),
-    );
+    const coders = this.all.map(({ coder = '' }) => coder.toLowerCase());
+    const hasSeveral = new Set(coders).size > 1;
+    const lines = this.all.map(({ urls, site, codes, correction }, place) => {
+      const said = [site ?? urls, codes.toSorted(), correction?.round, correction?.outcome];
+      return JSON.stringify(hasSeveral ? [...said, coders[place]] : said);
+    });
     return digestOf([...new Set(lines)].sort().join('\n'));
   }
 }

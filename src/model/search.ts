@@ -137,3 +137,11 @@ export interface RetrievalFact {
   readonly rank: number;
   readonly url: string;
 }
+
+/** A result as the engine showed it. */
+export interface ShownResult {
+  /** The URL's identity. */
+  readonly url: string;
+  readonly title?: string;
+  readonly snippet?: string;
+}

@@ -46,7 +46,7 @@ function evaluate(query: Query, truthOf: (atom: Atom) => Truth): Truth {
 }
 
 /** The place in `text` that folds to the place `offset`. Folding changes lengths, so it is found by bisection. */
-function unfolded(text: string, offset: number): number {
+export function unfolded(text: string, offset: number): number {
   let low = 0;
   let high = text.length;
   while (low < high) {
@@ -55,6 +55,12 @@ function unfolded(text: string, offset: number): number {
     else high = middle;
   }
   return low;
+}
+
+/** The text without its last word, which may be the first half of another. */
+export function withoutLastWord(text: string): string {
+  const tail = text.slice(-200);
+  return text.slice(0, text.length - tail.length) + tail.replace(/[\p{L}\p{N}\p{M}]+\s*$/u, '');
 }
 
 /** How many characters a passage shows on each side of the term. */

@@ -14,8 +14,8 @@ const ENDS_IN_LETTER = new RegExp(`${SPACED_LETTER}$`, 'u');
 const STARTS_WITH_LETTER = new RegExp(`^${SPACED_LETTER}`, 'u');
 const ENDS_IN_HANGUL = /\p{Script=Hangul}$/u;
 
-/** Where a term first occurs in folded text. */
-export type TermFinder = (folded: string) => { start: number; end: number } | undefined;
+/** Where a term first occurs in folded text, from some place on. */
+export type TermFinder = (folded: string, from?: number) => { start: number; end: number } | undefined;
 
 const escaped = (character: string): string => character.replace(/[$()*+./?[\\\]^{|}]/, '\\$&');
 
@@ -76,9 +76,9 @@ export function termFinder(term: string, mode: MatchMode): TermFinder {
   // Korean writes its particles onto the end of the word.
   const checksEnd = mode === 'words' && !IS_UNSPACED.test(last) && !IS_HANGUL.test(last);
 
-  return (text) => {
+  return (text, from = 0) => {
     const pattern = text.includes(LOST_LIGATURE) ? lenient : exact;
-    pattern.lastIndex = 0;
+    pattern.lastIndex = from;
     for (let hit = pattern.exec(text); hit; hit = pattern.exec(text)) {
       const start = hit.index;
       const end = pattern.lastIndex;

@@ -2,6 +2,8 @@ import type { TallyMaker } from '../analysis/scan.js';
 import { dynamicsPart } from './dynamics/part.js';
 import type { Part } from './model.js';
 import type { Results } from './results.js';
+import { codesPart } from './sections/codes.js';
+import { contentPart } from './sections/content.js';
 import { discoveryPart } from './sections/discovery.js';
 import { enginesPart } from './sections/engines.js';
 import { growthPart } from './sections/growth.js';
@@ -24,5 +26,7 @@ export const PARTS: readonly ReportPart[] = [
   enginesPart,
   discoveryPart,
   placesPart,
+  contentPart,
+  codesPart,
   dynamicsPart,
 ];

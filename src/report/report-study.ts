@@ -37,7 +37,7 @@ export interface StudyReport {
 
 async function subjectOf({ topic, archive }: ReportSource, study: Study): Promise<Subject> {
   // The rounds were judged by the query as it then stood, whatever the topic's file says now.
-  const { query, match } = archive.rounds.at(-1)?.topic ?? topic;
+  const { query, match } = study.facts.rounds.at(-1)?.topic ?? topic;
   const roundCount = archive.rounds.findIndex(({ id }) => id === study.rounds.at(-1)?.id) + 1;
   const { pagesOf: _, ...counts } = study.judgementCounts();
   return {

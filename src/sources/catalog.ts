@@ -63,6 +63,10 @@ function noSuchType(type: unknown, types: readonly SourceType[]): string {
 export const describeSources = (engines?: readonly Engine[]): SourceDescription[] =>
   typesWith(engines).map(({ description }) => description);
 
+/** The adapter of a type. A library user's own comes before ours. */
+export const engineOfType = (type: string, engines: readonly Engine[]): Engine | undefined =>
+  [...BUILT_IN, ...engines].findLast((engine) => engine.type === type);
+
 /** How each adapter that takes a key is given it. */
 export const keysOf = (engines: readonly Engine[]): NonNullable<Engine['key']>[] =>
   [...BUILT_IN, ...engines].flatMap(({ key }) => key ?? []);

@@ -2,6 +2,10 @@
 export const printable = (text: string): string =>
   text.replace(/[\t\n\r]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
+/** A title or a passage as one cell of a table, or nothing if it is empty. Direction marks are dropped, not shown. */
+export const printableLine = (text = ''): string | null =>
+  printable(text.replace(/\p{Bidi_Control}/gu, '').replace(/\s+/g, ' ')).trim() || null;
+
 /** `1 round`, `1,200 rounds`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;

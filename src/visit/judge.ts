@@ -1,12 +1,6 @@
 import type { Extraction } from '../model/document.js';
 import { failed, type Verdict } from '../model/outcome.js';
-import type { Matcher } from '../query/match.js';
-
-/** The text without its last word, which may be the first half of another. */
-function withoutLastWord(text: string): string {
-  const tail = text.slice(-200);
-  return text.slice(0, text.length - tail.length) + tail.replace(/[\p{L}\p{N}\p{M}]+\s*$/u, '');
-}
+import { withoutLastWord, type Matcher } from '../query/match.js';
 
 /** Tests what was read against the query. `cut` says why the body was not whole, where it was not. */
 export function judge(

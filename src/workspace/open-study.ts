@@ -7,6 +7,7 @@ import { entryOf } from '../system/maps.js';
 import { counted } from '../system/printable.js';
 import { ContentCache, layoutsIn } from './contents.js';
 import { readJudgements } from './judgements/read.js';
+import { shownResultsIn } from './shown-results.js';
 import { readTopic } from './topic-file.js';
 import type { Topic } from './topic.js';
 import { archiveFolder, cacheFile, type Workspace } from './workspace.js';
@@ -51,7 +52,14 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
     study(view = {}) {
       const facts = factsFor(view);
       const applied = view.withoutJudgements ? undefined : (judgements ??= readJudgements(workspace, name, { labels }));
-      return new Study(facts, view, contentsOf(facts), applied, scopesOf(topic));
+      return new Study(
+        facts,
+        view,
+        contentsOf(facts),
+        applied,
+        scopesOf(topic),
+        shownResultsIn(archive, workspace.engines),
+      );
     },
     close: () => [cache, archive, ...earlier.values()].forEach((each) => each.close()),
   };

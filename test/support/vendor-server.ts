@@ -47,5 +47,5 @@ export async function vendorServer(
   const study = simulatedStudy(made, parseQuery(topic), { env: env ?? { [vendor.variable ?? 'NONE']: KEY } });
   study.publish(documents);
   const expected = new Set(documents.map(hitOf).map((hit) => vendor.identity?.(hit) ?? hit.url));
-  return Object.assign(state, { server, source: made, study, expected });
+  return Object.assign(state, { server, definition, source: made, study, expected });
 }

@@ -3,6 +3,7 @@ import type { History, Round, UrlHistory } from '../../model/facts.js';
 import { EXCLUDE, STOP, type Judgement, type Judgements } from '../../model/judgements.js';
 import { suggest } from '../../system/nearest.js';
 import { isRead } from '../../model/outcome.js';
+import { codesThatCount } from './codings.js';
 
 /** One page after the researcher's judgements. */
 export interface CorrectedPage {
@@ -62,7 +63,7 @@ export function applyJudgements(
       given.length > 0 || rounds.some(({ label }, t) => label === correction?.round && isKnownBy(each.history, t));
     const rules = [...judgements.ofSite(each.url), ...ofPage].filter(bears);
     for (const rule of rules) applied.add(rule);
-    const given = rules.flatMap((rule) => rule.codes);
+    const given = codesThatCount(rules);
     if (given.includes(EXCLUDE)) continue;
     for (const code of given.filter(isOwn)) codes.add(code);
     const history = rules.length > 0 ? corrected(each.history, rules, rounds) : each.history;

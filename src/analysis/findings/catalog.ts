@@ -5,21 +5,27 @@ import { ROUND, SOURCE, column, type Row, type Table } from '../tables/table.js'
 import { plain } from '../wording.js';
 import { withCaveats } from './caveats.js';
 import type { Claim, Finding } from './claim.js';
+import { coding } from './coding.js';
 import { completeness, revisiting } from './completeness.js';
 import { engineChange } from './engine-change.js';
 import { engineDifference } from './engine-difference.js';
 import { growth } from './growth.js';
 import { loss } from './loss.js';
+import { queries } from './queries.js';
 import { size } from './size.js';
+import { termChange } from './terms.js';
 
 /** In the order in which a reader needs them. */
 // prettier-ignore
 export const CLAIMS: readonly Claim[] = [
+  queries,
   growth,
   loss,
   engineChange,
   engineDifference,
   size,
+  termChange,
+  coding,
   revisiting,
   completeness,
 ];

@@ -1,4 +1,4 @@
-import { isLive, type Round } from '../../model/facts.js';
+import { collectedQuery, isLive, type Round } from '../../model/facts.js';
 import { changesOf } from '../measures/drift/source-changes.js';
 import type { Study } from '../study.js';
 import { inRound, listed, sentence } from '../wording.js';
@@ -21,6 +21,9 @@ function ruleChangesOf({ rounds, facts }: Study): string[] {
     if (!before) return [];
     const changed = Object.entries(RULES).filter(([key]) => settingOf(before, key) !== settingOf(round, key));
     const names: string[] = changed.map(([, name]) => name);
+    if (!names.includes(RULES.query) && collectedQuery(before) !== collectedQuery(round)) {
+      names.push('the query that was searched for');
+    }
     if (releaseOf(before) !== releaseOf(round)) names.push('the release that judged the pages');
     return names.length > 0 ? `${listed(names)} changed ${inRound(round.label)}` : [];
   });

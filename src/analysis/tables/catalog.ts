@@ -1,10 +1,14 @@
 import { InputError } from '../../system/errors.js';
 import { suggest } from '../../system/nearest.js';
 import { findings } from '../findings/catalog.js';
+import { agreement, disagreements } from '../measures/coding/agreement.js';
+import { codeEstimates } from '../measures/coding/estimates.js';
+import { languages, terms } from '../measures/content/terms.js';
 import { DYNAMICS } from '../measures/dynamics/catalog.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
+import { citedSites } from './cited-sites.js';
 import { classes, coverage } from './classes.js';
 import { codes, judgements } from './codes.js';
 import { cohorts } from './cohorts.js';
@@ -19,6 +23,7 @@ import { searches } from './searches.js';
 import { size } from './size.js';
 import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
+import { contexts, snippets, texts } from './texts.js';
 
 export const TABLES: readonly Table[] = [
   findings,
@@ -42,7 +47,16 @@ export const TABLES: readonly Table[] = [
   size,
   ...BREAKDOWNS,
   ...DYNAMICS,
+  texts,
+  contexts,
+  snippets,
+  citedSites,
+  terms,
+  languages,
   codes,
+  codeEstimates,
+  agreement,
+  disagreements,
   judgements,
   revisions,
 ];

@@ -1,6 +1,6 @@
 import { ROUND, SOURCE, column, datetime, type Table } from './table.js';
 
-const CHUNK = column('chunk', 'integer', "The chunk's number, unique in the topic.");
+export const CHUNK = column('chunk', 'integer', "The chunk's number, unique in the topic.");
 
 export const chunks: Table = {
   name: 'chunks',

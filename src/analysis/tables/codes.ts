@@ -6,7 +6,7 @@ import { ROUND, column, type Table } from './table.js';
 export type CodeRow = { round: string; code: string | null } & FateCounts;
 
 /** Fates by the researcher's codes. A page counts under each of its codes, or else under none. */
-function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
+export function codesTally({ rounds, judgements }: Study): Tally<CodeRow[]> {
   const byCode = new Map(
     [...codesIn(judgements), null].map((code) => [
       code,

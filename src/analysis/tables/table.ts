@@ -8,6 +8,8 @@ export interface Table {
   readonly name: string;
   /** What has a row, such as `round and source`. */
   readonly rowFor: string;
+  /** Set where it copies the words of pages or engines, which are not the researcher's to publish. */
+  readonly quotes?: boolean;
   columns(study: Pick<Study, 'sources'>): readonly Column[];
   rows(study: Study): Iterable<Row> | AsyncIterable<Row>;
 }

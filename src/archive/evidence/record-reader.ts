@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { RunError, errorMessage } from '../../system/errors.js';
+import { entryOf } from '../../system/maps.js';
 import type { HttpExchange } from '../../model/http.js';
 import type { Connection } from '../connection.js';
 import { unpackRecords, type WarcRecord } from '../../http/warc/parser.js';
@@ -104,6 +105,15 @@ export class RecordReader {
   /** Like `nearest`, by the URL that a web archive was asked for. */
   nearestCapture(url: string, round: number, record: number): number | undefined {
     return this.db.value(NEAREST_CAPTURE, url, round, record, record);
+  }
+
+  /** The ids of the engines' replies in a round, in order, under the chunk that each answers. */
+  byChunk(round: number): Map<number, number[]> {
+    const records = new Map<number, number[]>();
+    const select = 'SELECT chunk, id FROM records WHERE round = ? AND chunk IS NOT NULL ORDER BY id';
+    for (const [chunk, id] of this.db.eachTuple<[number, number]>(select, round))
+      entryOf(records, chunk, () => []).push(id);
+    return records;
   }
 
   /** What sites replied in a round. Requests and the engines' replies are left out. */

@@ -1,10 +1,11 @@
 import { ABSTRACT_READER, type DocumentType, type ShortfallReason } from '../../model/document.js';
-import type { Rejudging, Revision } from '../../model/facts.js';
+import type { Rejudging, Revision, Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 import { VERSION } from '../../system/version.js';
 import { withoutNulls, type Connection } from '../connection.js';
 import { queriesForOlderTables } from '../schema.js';
 import { isFromCutBody } from './attempts.js';
+import type { RoundStore } from './rounds.js';
 
 /** A reply on record that gave a URL its outcome in a round, with what was made of it. */
 export interface JudgedReply {
@@ -27,6 +28,9 @@ export interface JudgedReply {
   readonly text?: number;
   readonly textDigest?: string;
 }
+
+/** The searches of lists and crawls, which are the same whatever the query. */
+const SEARCHES_WITHOUT_INDEX = `SELECT round, source FROM searches WHERE profile ->> 'kind' != 'engine'`;
 
 const JUDGED_REPLIES = `
   SELECT o.url AS id, u.url, a.id AS attempt, a.at, a.record, a.outcome, a.reason, f.url AS finalUrl, c.url AS canonical,
@@ -106,12 +110,41 @@ export class RejudgingStore {
         LEFT JOIN documents d ON d.id = a.document`);
   }
 
-  adoptQuery(query: string | undefined, match: string): void {
-    this.db.run('UPDATE rounds SET topic = json_patch(topic, ?)', JSON.stringify({ query: query ?? null, match }));
+  /**
+   * Begins to turn a copy of an archive into one for another query. `rounds` are its rounds as they are under that
+   * query: all that held only for a search which is no longer among them is forgotten.
+   */
+  adoptQuery(rounds: readonly Round[], store: RoundStore): void {
     this.db.exec(`
-      DELETE FROM searches; DELETE FROM retrievals; DELETE FROM chunks; DELETE FROM revisions; DELETE FROM rejudgings;
-      UPDATE observations SET sources = '[]', settled = NULL;
+      DELETE FROM searches; DELETE FROM revisions; DELETE FROM rejudgings;
+      CREATE TEMP TABLE matched (url INTEGER, round INTEGER, PRIMARY KEY (url, round)) WITHOUT ROWID;
+      INSERT INTO matched SELECT url, round FROM observations WHERE outcome = 'match';
       UPDATE observations SET outcome = 'unknown', reason = 'not-checked'
         WHERE attempt IS NULL AND outcome IN ('match', 'no-match')`);
+    for (const { id, topic, searches } of rounds) {
+      this.db.run('UPDATE rounds SET topic = ? WHERE id = ?', JSON.stringify(topic), id);
+      for (const search of searches) store.saveSearch(id, search);
+    }
+    // An engine's chunks and rankings are those of the old query.
+    this.db.exec(`
+      DELETE FROM chunks WHERE (round, source) NOT IN (${SEARCHES_WITHOUT_INDEX});
+      DELETE FROM retrievals WHERE chunk NOT IN (SELECT id FROM chunks);
+      UPDATE observations SET sources = '[]', settled = NULL WHERE round NOT IN (SELECT round FROM searches)`);
+  }
+
+  /**
+   * Ends that, once the replies have been judged again. An engine that returned a page for another part of the old query
+   * gave no stale result for the new one, so such returns are forgotten until the page matches the new query.
+   */
+  forgetOtherResults(): void {
+    this.db.exec(`
+      UPDATE observations AS o SET sources = (
+        SELECT json_group_array(value) FROM json_each(o.sources) WHERE (o.round, value) IN (${SEARCHES_WITHOUT_INDEX}))
+      WHERE o.outcome != 'match' AND o.sources != '[]' AND 'no-match' = (
+        SELECT p.outcome FROM observations p JOIN rounds r ON r.id = p.round
+        WHERE p.url = o.url AND (r.date, r.id) <= (SELECT date, id FROM rounds WHERE id = o.round)
+          AND (p.outcome = 'match' OR (p.outcome = 'no-match' AND (p.url, p.round) IN matched))
+        ORDER BY r.date DESC, r.id DESC LIMIT 1);
+      DROP TABLE matched`);
   }
 }

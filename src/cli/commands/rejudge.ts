@@ -15,7 +15,10 @@ function printChange({ round, url, wasOutcome, wasReason, outcome, reason }: Ver
 
 function whatNext(name: string, { into, query, match }: Flags, result: RejudgeResult): string {
   if (into !== undefined) {
-    return `Made the topic "${into}". It has no schedule, and no source has a status in it until its first round.`;
+    const statuses = result.keepsStatuses
+      ? 'its sources keep their statuses, since the old searches covered its query'
+      : 'no source has a status in it until its first round';
+    return `Made the topic "${into}". It has no schedule, and ${statuses}.`;
   }
   if (result.rejudging !== undefined) {
     const flag = `--before-rejudging ${result.rejudging}`;
@@ -36,7 +39,7 @@ function showResult(name: string, flags: Flags, result: RejudgeResult): void {
     const effect = flags.into === undefined ? '' : ' What they say of the old query is unknown in the new topic.';
     warn(`Rounds from tables have no evidence to read: ${withoutEvidence.join(', ')}.${effect}`);
   }
-  if (flags.query !== undefined || flags.match !== undefined) {
+  if (!result.keepsStatuses && (flags.query !== undefined || flags.match !== undefined)) {
     warn('Only the pages collected for the old query were tested. A wider query cannot find what was never collected.');
   }
   const next = whatNext(name, flags, result);

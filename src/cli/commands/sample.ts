@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { OUTCOMES } from '../../model/outcome.js';
+import { STRATIFICATIONS } from '../../publish/stratifications.js';
 import { InputError } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import { examples, workspaceOf, type Program } from '../command.js';
@@ -17,6 +18,7 @@ export function addSample(program: Program): void {
     .option('--size <pages>', 'how many to draw', count, 100)
     .option('--seed <seed>', 'the same seed draws the same pages', '1')
     .addOption(new Option('--outcome <outcome>', 'their outcome in the last round').choices(OUTCOMES).default('match'))
+    .addOption(new Option('--stratify <by>', 'draw as many pages from each group').choices(STRATIFICATIONS))
     .addOption(tableFormatFlag())
     .addOption(outFlag());
   withViewFlags(command)

@@ -39,7 +39,9 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   const text = (path: string, content: Content, properties?: object): ZipEntry =>
     manifest.entry(path, cleaned(content), properties);
 
-  for (const table of TABLES) {
+  // Other people's words go into a deposit only with the evidence, which holds them anyway.
+  const tables = TABLES.filter(({ quotes }) => evidence || !quotes);
+  for (const table of tables) {
     const { name, rowFor } = table;
     onProgress?.(`Writing the table ${name}`);
     const properties = {
@@ -65,7 +67,7 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
     study,
     digest,
     filters: viewInWords(view),
-    tables: TABLES,
+    tables,
     hasEvidence: evidence,
   };
   yield text('README.md', [readmeOf(contents)], { mediatype: 'text/markdown' });

@@ -1,6 +1,7 @@
 // `rejudge` reads a topic's stored replies again with today's readers (new-verdicts.ts). It then only reports what
 // differs, or stores it as a rejudging that a view can undo, or makes a new topic for another query from a copy.
 import { existsSync } from 'node:fs';
+import { roundsUnder } from '../../analysis/classify/other-query.js';
 import { ArchiveReader } from '../../archive/reader.js';
 import type { RoundWriter } from '../../archive/round-writer.js';
 import { withArchiveWriter } from '../../archive/writer.js';
@@ -56,6 +57,8 @@ export interface RejudgeResult {
   readonly withoutEvidence: readonly string[];
   /** The number of the rejudging, if one was stored. */
   readonly rejudging?: number;
+  /** Whether the old searches also answer for a new topic's query, so that its sources keep their statuses. */
+  readonly keepsStatuses?: boolean;
 }
 
 interface RejudgeTask extends RejudgeOptions {
@@ -97,7 +100,7 @@ function record(round: RoundWriter, { was, verdict, replayed }: NewVerdict): num
 }
 
 /** Stores every change in one transaction. A new topic has no published past, so its changes are not logged. */
-function rewrite(task: RejudgeTask, dir: string): Promise<RejudgeResult> {
+function rewrite(task: RejudgeTask, dir: string, adopted: readonly Round[] = []): Promise<RejudgeResult> {
   const { workspace, topic, into } = task;
   return withArchiveWriter(dir, workspace.clock, async (archive) => {
     const rounds = archive.rounds();
@@ -105,7 +108,7 @@ function rewrite(task: RejudgeTask, dir: string): Promise<RejudgeResult> {
     if (open) {
       throw new InputError(`The round "${open.label}" is unfinished.`, `Run "topictrail run ${topic.name}" first.`);
     }
-    if (into !== undefined) archive.adoptQuery(topic.query, topic.match);
+    if (into !== undefined) archive.adoptQuery(adopted);
     let rejudging: number | undefined;
     const result = await readAgain(task, archive, rounds, (round) => {
       const writer = archive.continueRound(round);
@@ -116,6 +119,7 @@ function rewrite(task: RejudgeTask, dir: string): Promise<RejudgeResult> {
         writer.recordRevision(rejudging, change.was, attempt);
       };
     });
+    if (into !== undefined) archive.forgetOtherResults();
     archive.commit();
     return { ...result, rejudging };
   });
@@ -129,12 +133,16 @@ async function makeNewTopic(task: RejudgeTask, archive: ArchiveReader, into: str
   }
   // Without its schedule, the new topic spends nothing on searches until its owner wants it to.
   const { schedule: _schedule, ...written } = readWrittenTopic(workspace, topic.name).written;
+  const rounds = roundsUnder(topic.query, archive).map((round) => ({
+    ...round,
+    topic: { ...round.topic, match: topic.match },
+  }));
   const result = await withDraft(dir, async (draft) => {
     await archive.copyTo(draft, task.signal);
-    return rewrite(task, draft);
+    return rewrite(task, draft, rounds);
   });
   writeTopic(workspace, into, { ...written, query: topic.query, match: topic.match });
-  return result;
+  return { ...result, keepsStatuses: rounds.some(({ searches }) => searches.length > 0) };
 }
 
 /** Reads a topic's evidence again with today's readers. It uses no network. */

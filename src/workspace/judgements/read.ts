@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
-import { EXCLUDE, Judgements, type Judgement } from '../../model/judgements.js';
+import { EXCLUDE, Judgements, type Draw, type Judgement } from '../../model/judgements.js';
 import { OUTCOMES } from '../../model/outcome.js';
 import { URL_HEADINGS, addressOf } from '../../sheets/address.js';
 import { addressAt, choiceAt, isAbsent, labelIn } from '../../sheets/cells.js';
@@ -21,8 +21,12 @@ const HEADINGS = {
   code: ['codes'],
   verdict: [],
   round: [],
-  coder: [],
+  coder: ['rater', 'annotator'],
   note: ['notes', 'comment'],
+  frame: [],
+  framePages: [],
+  stratum: [],
+  stratumPages: [],
 } as const;
 
 type Row = TableRow<keyof typeof HEADINGS>;
@@ -34,7 +38,7 @@ interface ReadOptions {
   readonly onFault?: (fault: InputError) => void;
 }
 
-const SUFFIX = /^\.judge?ments(?:-[^.]+)?\.(?:csv|tsv|txt|xlsx|xls|ods)$/i;
+const SUFFIX = /^\.judge?ments(?:-([^.]+))?\.(?:csv|tsv|txt|xlsx|xls|ods)$/i;
 
 /** Whether a file in `topics/` has the name of a topic's judgements: `bees.judgements.csv`, `bees.judgements-ana.xlsx`. */
 export const isJudgementsFile = (topic: string, file: string): boolean =>
@@ -91,7 +95,23 @@ function roundIn(cell: string, labels: readonly string[]): string {
   return label !== undefined && other === undefined ? label : labelIn(cell);
 }
 
-function judgementIn(row: Row, labels: readonly string[]): Judgement | undefined {
+/** A whole number, which a spreadsheet may have saved as 1,234 or 1234.0. */
+const countIn = (cell: string): number => Number(cell.replace(/[.,]0{1,2}$/, '').replace(/[\s,.']/g, ''));
+
+function drawIn(row: Row): Draw | undefined {
+  const { frame, stratum } = row.cells;
+  const framePages = countIn(row.cells.framePages);
+  const stratumPages = countIn(row.cells.stratumPages);
+  if (isAbsent(frame) || isAbsent(row.cells.framePages)) return undefined;
+  if (!(stratumPages >= 1 && framePages >= stratumPages)) {
+    const advice = 'Put back what "sample" wrote, or empty the cell "frame" if the page was not drawn.';
+    throw faultAt(row, 'its framePages and stratumPages are not numbers of pages.', advice);
+  }
+  return { frame, framePages, stratum: stratum === 'NA' ? '' : stratum, stratumPages };
+}
+
+/** `fileCoder` is the name in the file's name, and holds for rows that name no coder. */
+function judgementIn(row: Row, labels: readonly string[], fileCoder: string | undefined): Judgement | undefined {
   const { code, verdict, round, coder, note } = row.cells;
   const codes = isAbsent(code) ? [] : codesOf(row);
   const outcome = isAbsent(verdict) ? undefined : choiceAt(row, 'verdict', verdict, OUTCOMES);
@@ -101,7 +121,7 @@ function judgementIn(row: Row, labels: readonly string[]): Judgement | undefined
     throw faultAt(row, 'its verdict has no round.', `Name one in a column "round", or give the code "${EXCLUDE}".`);
   }
   const correction = outcome && { round: roundIn(round, labels), outcome };
-  const said = { coder: coder || undefined, note: note || undefined };
+  const said = { coder: isAbsent(coder) ? fileCoder : coder, note: note || undefined, draw: drawIn(row) };
   return { sheet: row.sheet, row: row.row, ...targetOf(row), codes, correction, ...said };
 }
 
@@ -159,7 +179,7 @@ export function readJudgements(
     reportingFaults(() => {
       for (const row of rowsIn(join(topicsFolder(workspace), file), `topics/${file}`)) {
         reportingFaults(() => {
-          const judgement = judgementIn(row, labels);
+          const judgement = judgementIn(row, labels, SUFFIX.exec(file.slice(topic.length))?.[1]);
           if (!judgement) return;
           requireOneVerdict(verdicts, judgement);
           all.push(judgement);

@@ -1,0 +1,96 @@
+import { TERMS_METHOD } from '../../analysis/findings/terms.js';
+import { groupsTally } from '../../analysis/measures/content/groups.js';
+import { languageName } from '../../analysis/measures/content/language.js';
+import { contentOf, type Comparison, type LanguageRow, type TermRow } from '../../analysis/measures/content/terms.js';
+import { listed, percent, whole, type Sentence } from '../../analysis/wording.js';
+import type { Definitions, Grid } from '../model.js';
+import type { ReportPart } from '../parts.js';
+import { ofRound } from '../results.js';
+
+const MOST_LISTED = 10;
+const MOST_LANGUAGES = 4;
+const MOST_IN_GRID = 5;
+
+/** The comparisons that the report shows. */
+const QUESTIONS: readonly { readonly label: string; readonly comparison: Comparison; readonly against: string }[] = [
+  { label: 'Rising', comparison: 'rising', against: 'The first round' },
+  { label: 'Falling', comparison: 'falling', against: 'The last round' },
+  { label: 'Lost pages', comparison: 'lost', against: 'Pages that lasted' },
+  { label: 'Forgotten pages', comparison: 'forgotten', against: 'Pages still returned' },
+];
+
+const rowsOf = (terms: readonly TermRow[], wanted: Comparison): TermRow[] =>
+  terms.filter(({ comparison }) => comparison === wanted);
+
+const wordList = (rows: readonly TermRow[]): string =>
+  rows
+    .slice(0, MOST_LISTED)
+    .map(({ term }) => term)
+    .join(', ');
+
+function languagesInWords(rows: readonly LanguageRow[], last: string): string {
+  const earlier = rows.filter(({ round }) => round !== last);
+  const shares = ofRound(rows, last)
+    .slice(0, MOST_LANGUAGES)
+    .map(({ language, share }) => {
+      const before = percent(earlier.find((row) => row.language === language)?.share ?? 0);
+      const change = earlier.length > 0 && before !== percent(share) ? ` (at first ${before})` : '';
+      return `${languageName(language)} ${percent(share)}${change}`;
+    });
+  return listed(shares);
+}
+
+function summaryOf(terms: readonly TermRow[], languages: readonly LanguageRow[], last: string): Definitions {
+  const distinctive = rowsOf(terms, 'distinctive');
+  const entries: [string, Sentence][] = [
+    [distinctive[0]?.otherShare === null ? 'Common terms' : 'Distinctive terms', wordList(distinctive)],
+    ['Languages', languages.some(({ language }) => language !== null) ? languagesInWords(languages, last) : ''],
+  ];
+  for (const { label, comparison } of QUESTIONS) {
+    const rows = rowsOf(terms, comparison);
+    if (rows.length > 0)
+      entries.push([label, wordList(rows.filter(({ clear }) => clear)) || 'No term differs clearly.']);
+  }
+  return { kind: 'definitions', entries: entries.filter(([, text]) => text !== '') };
+}
+
+function differencesGrid(terms: readonly TermRow[]): Grid {
+  return {
+    kind: 'grid',
+    title: 'The terms that differ most',
+    note:
+      "A share is that of a site's pages, as a mean over sites. Among thousands of terms some differ by chance, so " +
+      'quote only those that are clear. The terms table has more.',
+    head: ['Group', 'Compared with', 'Term', 'Sites', 'Share', 'Share there', 'Clear'],
+    labels: 3,
+    rows: QUESTIONS.flatMap(({ label, comparison, against }) =>
+      rowsOf(terms, comparison)
+        .slice(0, MOST_IN_GRID)
+        .map(({ term, sites, ofSites, share, otherShare, clear }, place) => [
+          place === 0 ? label : '',
+          place === 0 ? against : '',
+          term,
+          `${whole(sites)} of ${whole(ofSites)}`,
+          percent(share),
+          percent(otherShare),
+          clear ? 'yes' : 'no',
+        ]),
+    ),
+    detail: true,
+  };
+}
+
+export const contentPart: ReportPart = {
+  needs: [groupsTally],
+  async write({ scan, last }) {
+    const { terms, languages } = await contentOf(scan);
+    const summary = summaryOf(terms, languages, last);
+    if (summary.entries.length === 0) return { sections: [] };
+    const grid = differencesGrid(terms);
+    const blocks = grid.rows.length > 0 ? [summary, grid] : [summary];
+    return {
+      sections: [{ id: 'content', title: 'What the topic is about', blocks, methods: [TERMS_METHOD] }],
+      tables: { terms, languages },
+    };
+  },
+};
