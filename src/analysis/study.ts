@@ -11,7 +11,7 @@ import { Judgements } from '../model/judgements.js';
 import type { ShownResult } from '../model/search.js';
 import { suggest } from '../system/nearest.js';
 import { isOnSite } from '../model/url.js';
-import { aliasesOf } from './classify/aliases.js';
+import { BY_URL, identityOf, withLossesByMerging, type Identity } from './classify/identity.js';
 import {
   countJudgements,
   applyJudgements,
@@ -80,7 +80,7 @@ export class Study {
   readonly sources: readonly StudySource[];
   private readonly start: number;
   private readonly end: number;
-  private knownAliases: Map<number, readonly number[]> | undefined;
+  private knownIdentity: Identity | undefined;
   private readonly locators: MatchLocator[] = [];
   private knownFragments: ReadonlySet<number> | undefined;
   private knownCounts: JudgementCounts | undefined;
@@ -116,12 +116,12 @@ export class Study {
 
   /** The page to which the URL with this id belongs, if it is in view. */
   page(id: number): Page | undefined {
-    return this.classify(this.corrected((this.aliases.get(id) ?? [id]).map((each) => this.facts.history(each))));
+    return this.classify(this.corrected((this.identity.pages.get(id) ?? [id]).map((each) => this.facts.history(each))));
   }
 
   /** A number that the URLs of one page share, and no others. */
   pageId(id: number): number {
-    return this.aliases.get(id)?.[0] ?? id;
+    return this.identity.pages.get(id)?.[0] ?? id;
   }
 
   /** The text with this id, without its site's template. */
@@ -151,15 +151,15 @@ export class Study {
     return this.facts.digest(this.end);
   }
 
-  private get aliases(): Map<number, readonly number[]> {
-    return (this.knownAliases ??= this.view.by === 'url' ? new Map() : aliasesOf(this.facts, this.end));
+  private get identity(): Identity {
+    return (this.knownIdentity ??= this.view.by === 'url' ? BY_URL : identityOf(this.contents, this.end));
   }
 
   private *correctedPages(): Iterable<CorrectedPage> {
-    const { aliases } = this;
+    const { pages } = this.identity;
     const begun = new Set<readonly number[]>();
     for (const url of this.facts.histories()) {
-      const ids = aliases.get(url.id);
+      const ids = pages.get(url.id);
       if (ids && begun.has(ids)) continue;
       if (ids) begun.add(ids);
       const page = this.corrected(ids?.map((id) => (id === url.id ? url : this.facts.history(id))) ?? [url]);
@@ -169,11 +169,10 @@ export class Study {
 
   private corrected(urls: readonly UrlHistory[]): CorrectedPage | undefined {
     const seen = urls
-      .map(({ id, url, history }) => ({
-        id,
-        url,
-        history: this.byMainContent(url, this.withoutSurvivors(history.slice(this.start, this.end))),
-      }))
+      .map(({ id, url, history }) => {
+        const inRange = withLossesByMerging(history, this.identity.mergedAway.get(id)).slice(this.start, this.end);
+        return { id, url, history: this.byMainContent(url, this.withoutSurvivors(inRange)) };
+      })
       .filter(({ history }) => history.some(Boolean));
     return seen.length > 0 ? applyJudgements(seen, this.judgements, this.rounds) : undefined;
   }
@@ -198,8 +197,9 @@ export class Study {
     const { types, sites, codes: wanted } = this.view;
     if (urls.length === 0 || (wanted && !wanted.some((code) => codes.includes(code)))) return undefined;
     const seen = urls.map((url) => this.inView(url));
-    if (sites && !seen.some(({ url }) => sites.some((site) => isOnSite(url, site)))) return undefined;
-    const page = pageOf(seen, this.sources, codes);
+    const page = pageOf(seen, this.sources, codes, this.facts);
+    const isOn = (site: string): boolean => isOnSite(page.address, site) || seen.some(({ url }) => isOnSite(url, site));
+    if (sites && !sites.some(isOn)) return undefined;
     return !types || (page.type && types.includes(page.type)) ? page : undefined;
   }
 

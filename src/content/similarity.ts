@@ -3,6 +3,9 @@ import { scramble, wordHashes } from './word-hashes.js';
 /** A hash of each distinct run of three words in a text, in rising order. */
 export type Shingles = Int32Array;
 
+/** Main contents with this `similarity` or more are nearly the same. */
+export const NEARLY_THE_SAME = 0.8;
+
 const WIDTH = 3;
 export const SKETCH_SIZE = 24;
 

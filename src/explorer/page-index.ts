@@ -4,7 +4,7 @@ import { STATUSES, type Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { DocumentType } from '../model/document.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
-import { domainOf, siteOf } from '../model/url.js';
+import { domainOf } from '../model/url.js';
 
 /** As little of a page as a list needs in order to filter it. */
 export interface IndexedPage {
@@ -63,7 +63,7 @@ export class PageIndex {
     return mark > 0 ? values[mark - 1] : undefined;
   }
 
-  private entryOf({ id, url, urls, type, cohort, history, fates, statuses }: Page): IndexedPage {
+  private entryOf({ id, url, urls, address, site, type, cohort, history, fates, statuses }: Page): IndexedPage {
     const marks: number[] = [];
     let text: number | undefined;
     const texts = history.map((seen, t) => {
@@ -73,14 +73,13 @@ export class PageIndex {
       text = seen?.text ?? text;
       return text;
     });
-    const site = siteOf(url);
     this.sites.add(site);
     return {
       id,
       urls: [url, ...urls.filter((each) => each.id !== id).map((each) => each.url)],
       type,
       site,
-      domain: domainOf(url),
+      domain: domainOf(address),
       cohort,
       marks: String.fromCharCode(...marks),
       texts: text === undefined ? undefined : texts,

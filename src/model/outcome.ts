@@ -24,7 +24,7 @@ export const isLapse = (outcome: Outcome | undefined): boolean => outcome === 'n
 export const isRead = (outcome: Outcome | undefined): boolean => outcome === 'match' || outcome === 'no-match';
 
 // Imported histories carry reasons of their own, so these take any string.
-const isFailure = (reason: string | undefined): reason is Failure =>
+export const isFailure = (reason: string | undefined): reason is Failure =>
   reason !== undefined && Object.hasOwn(FAILURES, reason);
 
 export const deservesSecondAttempt = (reason: string | undefined): boolean =>
@@ -32,6 +32,11 @@ export const deservesSecondAttempt = (reason: string | undefined): boolean =>
 
 export const isUnanswered = (reason: string | undefined): boolean =>
   isFailure(reason) && FAILURES[reason].unanswered === true;
+
+const OF_WHOLE_HOST: readonly string[] = ['no-such-host', 'refused', 'reset', 'no-answer', 'parked'];
+
+/** Whether the reason is that the whole host is gone, and not just the page. */
+export const isHostGone = (reason: string | undefined): boolean => isFailure(reason) && OF_WHOLE_HOST.includes(reason);
 
 /** One sentence on what a reason means, if it is one of ours. */
 export function meaningOf(reason: string): string | undefined {

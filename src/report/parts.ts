@@ -1,4 +1,5 @@
 import type { TallyMaker } from '../analysis/scan.js';
+import { lifespansPart } from './dynamics/lifespans.js';
 import { dynamicsPart } from './dynamics/part.js';
 import type { Part } from './model.js';
 import type { Results } from './results.js';
@@ -28,5 +29,6 @@ export const PARTS: readonly ReportPart[] = [
   placesPart,
   contentPart,
   codesPart,
+  lifespansPart,
   dynamicsPart,
 ];

@@ -73,7 +73,7 @@ function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCou
     add(page) {
       const fate = page.fates.at(-1);
       if (!fate) return;
-      const domain = domainOf(page.url);
+      const domain = domainOf(page.address);
       const { site } = page;
       if (!domains.has(domain)) domains.set(domain, groupTally(study));
       domains.get(domain)?.add(page);

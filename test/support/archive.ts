@@ -5,12 +5,15 @@ import { ArchiveWriter } from '../../src/archive/writer.js';
 import { ArchiveReader } from '../../src/archive/reader.js';
 import { systemClock } from '../../src/system/clock.js';
 import type { DocumentType } from '../../src/model/document.js';
-import type { Outcome } from '../../src/model/outcome.js';
+import type { Outcome, Reason } from '../../src/model/outcome.js';
 import type { SourceProfile } from '../../src/model/search.js';
 import { scratch } from './cli.js';
 
 export interface Seen {
   outcome?: Outcome;
+  reason?: Reason;
+  /** Of the last reply, which is then kept as evidence. */
+  status?: number;
   sources?: string[];
   type?: DocumentType;
   text?: string;
@@ -31,6 +34,15 @@ export interface RoundSketch {
   noiseFloor?: number;
   urls: Record<string, Seen>;
 }
+
+const emptyReply = (url: string, at: number, status: number) => ({
+  url,
+  at,
+  status,
+  request: Buffer.from('GET / HTTP/1.1\r\n\r\n'),
+  head: Buffer.from(`HTTP/1.1 ${status}\r\n\r\n`),
+  body: Buffer.alloc(0),
+});
 
 /** Writes rounds straight into an archive, as if they had been collected. An outcome is `match` unless given. */
 export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
@@ -56,7 +68,10 @@ export function writeRounds(dir: string, rounds: RoundSketch[], topic = {}) {
         const attempt = round.recordVisit(id, {
           url,
           at: date,
-          verdict: read ? { outcome } : { outcome, reason: outcome === 'unknown' ? 'bot-wall' : 'not-found' },
+          verdict: read
+            ? { outcome }
+            : { outcome, reason: seen.reason ?? (outcome === 'unknown' ? 'bot-wall' : 'not-found') },
+          reply: seen.status ? emptyReply(finalUrl, date, seen.status) : undefined,
           finalUrl,
           hops: [],
           others: [],

@@ -26,6 +26,8 @@ export interface World {
   days?: number[];
   births?: number;
   deaths?: number;
+  /** Whether half of the deaths take a whole site. */
+  bySite?: boolean;
   engines: Record<string, EngineRule>;
   /** The share of pages that cannot be judged in a round. */
   walled?: (t: number) => number;
@@ -55,7 +57,8 @@ export function simulate(random: Random, world: World) {
   const pages: (WorldPage & { live: boolean; held: Record<string, boolean>; history: (Observation | undefined)[] })[] =
     [];
   const sizes = days.map((_, t) => {
-    for (const page of pages) page.live &&= random() >= deaths;
+    const risk = world.bySite ? 1 - Math.sqrt(1 - deaths) : deaths;
+    for (const page of pages) page.live &&= random() >= risk && !(world.bySite && page.luck(`death ${t}`) < risk);
     const alive = () => pages.filter(({ live }) => live).length;
     for (let n = t === 0 ? initial : Math.round(alive() * births); n > 0; n -= 1) {
       const site = Math.floor(sites * random() ** skew);

@@ -1,6 +1,6 @@
 import type { DocumentType } from '../../model/document.js';
-import type { History, Observation, UrlHistory } from '../../model/facts.js';
-import type { Outcome } from '../../model/outcome.js';
+import type { Facts, History, Observation, UrlHistory } from '../../model/facts.js';
+import { isRead, type Outcome } from '../../model/outcome.js';
 import { capabilitiesOf, type Search, type SourceProfile } from '../../model/search.js';
 import { siteOf } from '../../model/url.js';
 import { fatesOf, type Fate } from './fates.js';
@@ -25,7 +25,9 @@ export const showsCoverage = (source: StudySource | undefined): boolean =>
 export interface Page extends UrlHistory {
   /** Each of its URLs, with its own history. */
   readonly urls: readonly UrlHistory[];
-  /** Its registrable domain. */
+  /** Where it was read when it first matched, at the end of any redirects. So a DOI counts for its publisher. */
+  readonly address: string;
+  /** The registrable domain of that address. */
   readonly site: string;
   /** The researcher's own codes for it. */
   readonly codes: readonly string[];
@@ -71,15 +73,23 @@ function asOne(urls: readonly UrlHistory[]): UrlHistory {
 }
 
 /** Classifies the page that these URLs, one or more, make up. */
-export function pageOf(urls: readonly UrlHistory[], sources: readonly StudySource[], codes: readonly string[]): Page {
+export function pageOf(
+  urls: readonly UrlHistory[],
+  sources: readonly StudySource[],
+  codes: readonly string[],
+  facts: Pick<Facts, 'url'>,
+): Page {
   const { id, url, history } = asOne(urls);
   const cohort = cohortOf(history);
+  const { final } = history[cohort] ?? history.find((seen) => isRead(seen?.outcome)) ?? {};
+  const address = final === undefined ? url : facts.url(final);
   return {
     id,
     url,
     history,
     urls,
-    site: siteOf(url),
+    address,
+    site: siteOf(address),
     codes,
     cohort,
     type: history[cohort]?.type ?? history.find((seen) => seen?.type)?.type,

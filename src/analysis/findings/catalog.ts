@@ -10,8 +10,11 @@ import { completeness, revisiting } from './completeness.js';
 import { engineChange } from './engine-change.js';
 import { engineDifference } from './engine-difference.js';
 import { growth } from './growth.js';
+import { halfLife } from './half-life.js';
 import { loss } from './loss.js';
 import { queries } from './queries.js';
+import { revisedCounts } from './revised-counts.js';
+import { revisitPeriod } from './revisit-period.js';
 import { size } from './size.js';
 import { termChange } from './terms.js';
 
@@ -21,12 +24,15 @@ export const CLAIMS: readonly Claim[] = [
   queries,
   growth,
   loss,
+  halfLife,
   engineChange,
   engineDifference,
   size,
   termChange,
   coding,
+  revisitPeriod,
   revisiting,
+  revisedCounts,
   completeness,
 ];
 

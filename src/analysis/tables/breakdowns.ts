@@ -18,11 +18,11 @@ const BY_TYPE: Facet = {
   of: ({ type }) => type ?? null,
 };
 const BY_DOMAIN: Facet = {
-  column: column('domain', 'string', "The top-level domain of the page's earliest URL, such as uk."),
-  of: ({ url }) => domainOf(url),
+  column: column('domain', 'string', 'The top-level domain at which the page was read, such as uk.'),
+  of: ({ address }) => domainOf(address),
 };
 const BY_SITE: Facet = {
-  column: column('site', 'string', "The registrable domain of the page's earliest URL, such as ox.ac.uk."),
+  column: column('site', 'string', 'The registrable domain at which the page was read, such as ox.ac.uk.'),
   of: ({ site }) => site,
 };
 

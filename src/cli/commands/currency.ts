@@ -35,13 +35,13 @@ function givenLoad({ pages, pageBytes }: CurrencyFlags): RoundLoad | undefined {
   return pages === undefined ? undefined : { requests: pages, bytes: pageBytes && pages * pageBytes };
 }
 
-async function studyPlans(
+async function studyPlan(
   workspace: Workspace,
   name: string,
   flags: CurrencyFlags,
   target: CurrencyTarget,
-): Promise<Measured<CurrencyPlan[]>> {
-  const { lastLoadOf, planFor, plansOf } = await import('../../analysis/measures/dynamics/currency.js');
+): Promise<Measured<CurrencyPlan>> {
+  const { lastLoadOf, planFor, planOf } = await import('../../analysis/measures/dynamics/currency.js');
   const { withStudy } = await import('../../workspace/open-study.js');
   const { shape, scale, pages, pageBytes } = flags;
   if ((pages ?? pageBytes) !== undefined) {
@@ -49,8 +49,8 @@ async function studyPlans(
   }
   return withStudy(workspace, name, (open) => {
     const study = open.study(viewOf(flags));
-    if ((shape ?? scale) === undefined) return plansOf(study, [target]);
-    return [planFor(givenRates(flags), target, lastLoadOf(study))];
+    if ((shape ?? scale) === undefined) return planOf(study, target);
+    return planFor(givenRates(flags), target, lastLoadOf(study));
   });
 }
 
@@ -83,18 +83,18 @@ export function addCurrency(program: Program): void {
           'Lower --alpha, or allow some --grace.',
         );
       }
-      const plans =
+      const plan =
         name === undefined
-          ? [planFor(givenRates(flags), target, givenLoad(flags))]
-          : await studyPlans(workspace, name, flags, target);
+          ? planFor(givenRates(flags), target, givenLoad(flags))
+          : await studyPlan(workspace, name, flags, target);
 
-      if (!(plans instanceof Unsupported)) {
-        if (flags.json) plans.forEach(printJson);
-        else plans.map(describePlan).forEach(print);
+      if (!(plan instanceof Unsupported)) {
+        if (flags.json) printJson(plan);
+        else print(describePlan(plan));
       } else if (flags.json) {
-        printJson({ periodDays: null, ...target, note: plans.note });
+        printJson({ periodDays: null, ...target, note: plan.note });
       } else {
-        print(`"${name}" cannot yet show how often to collect. ${plans.note}`);
+        print(`"${name}" cannot yet show how often to collect. ${plan.note}`);
         print('To assume rates of change, add --shape and --scale.');
       }
     });

@@ -66,6 +66,10 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
     colour: COLOURS.match,
     points: Object.entries({ '80%': band80, '90%': band90, '95%': band95 }).map(([x, y]) => ({ x, y })),
   }));
+  for (const { shuffled80, shuffled90, shuffled95 } of bands.slice(0, 1)) {
+    const points = Object.entries({ '80%': shuffled80, '90%': shuffled90, '95%': shuffled95 });
+    rows.splice(1, 0, { name: 'By chance', colour: COLOURS.match, points: points.map(([x, y]) => ({ x, y })) });
+  }
   return [
     paragraph(
       `Of ${counted(pages.length, 'page')} read more than once, ${percent(changed / pages.length)} changed. ` +
@@ -90,7 +94,7 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
       {
         id: 'predictability',
         title: 'How well one change foretells the next',
-        note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first.",
+        note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first. By chance: the same, with pages paired at random.",
       },
       [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
     ),
@@ -146,10 +150,7 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
       ]),
       note:
         `The median page changes every ${period(weibullQuantile(rates, 0.5))} ` +
-        `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits). ` +
-        (Math.min(...periods) < rates.finest / 2
-          ? 'Periods well below that of the rounds so far rest on the fitted curve. '
-          : '') +
+        `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits), and deaths count too. ` +
         '"topictrail currency" gives other targets, with intervals.',
     },
     ...figureOf({ id: 'currency', title: 'How fast pages change, and how current a study stays' }, [
@@ -172,5 +173,5 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
 export const changeBlocks = ({ study, changes = [], pageActivity, rates, plans = [] }: Dynamics): Block[] => [
   ...degreeBlocks(changes, study),
   ...(pageActivity ? updateBlocks(pageActivity, study) : []),
-  ...(rates ? currencyBlocks(rates, plans) : []),
+  ...(rates && plans.length > 0 ? currencyBlocks(rates, plans) : []),
 ];

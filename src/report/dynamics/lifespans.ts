@@ -1,53 +1,76 @@
-import type { Curve } from '../../analysis/measures/dynamics/survival.js';
+import { SURVIVAL_METHOD } from '../../analysis/findings/half-life.js';
+import { LEAST_PAGES } from '../../analysis/inference/sites.js';
 import { roundOverlapOf, shapesOf } from '../../analysis/measures/dynamics/traces.js';
+import { curvesOf, livesTally, type Curve } from '../../analysis/measures/survival/curves.js';
+import { halfLivesOf, halvingInWords, renewalHalving } from '../../analysis/measures/survival/half-life.js';
+import { linkRotTally, type LinkRotRow } from '../../analysis/measures/survival/link-rot.js';
+import { knownAt, statesByAgeTally, type StatesAtAge } from '../../analysis/measures/survival/loss-by-age.js';
+import type { Scan } from '../../analysis/scan.js';
+import { NONE, percent, period, whole } from '../../analysis/wording.js';
 import { counted } from '../../system/printable.js';
-import { COLOURS, seriesColour } from '../charts/theme.js';
-import { evenly, paragraph, type Block, type Figure } from '../model.js';
-import { percent, period } from '../../analysis/wording.js';
 import { figureOf, unitFor, type Series } from '../charts/series.js';
-import type { Dynamics } from './results.js';
+import { COLOURS, seriesColour } from '../charts/theme.js';
+import { evenly, paragraph, type Figure, type Grid, type Part, type Section } from '../model.js';
+import type { ReportPart } from '../parts.js';
+import { dynamicsTally, supported, type Dynamics } from './results.js';
 
 const MOST_COHORTS = 6;
 const MOST_ROUNDS = 16;
-
-/** How long pages last, in a sentence. */
-function halfLifeFinding({ curves, halfLives }: Dynamics): string | undefined {
-  const all = halfLives?.[0];
-  const last = curves?.[0]?.steps.at(-1);
-  if (!all || !last) return undefined;
-  if (all.days === null) {
-    return `${percent(last.survival)} of pages still match ${period(last.age)} after they first did: their half-life is not yet reached.`;
-  }
-  const low = period(all.low ?? all.days);
-  const high = all.high === null ? undefined : period(all.high);
-  const interval = low === high ? '' : ` (95% interval: ${low} ${high ? `to ${high}` : 'or more'})`;
-  return `Half of all pages have lapsed for good within ${period(all.days)} of their first match${interval}.`;
-}
+const MOST_AGES = 6;
 
 function survivalFigure([all, ...cohorts]: readonly Curve[]): Figure[] {
   if (!all) return [];
-  const unit = unitFor(all.steps.at(-1)?.age ?? 0);
-  const seriesOf = ({ cohort, steps }: Curve, colour: string): Series => ({
-    name: cohort ?? 'All pages',
-    colour,
-    points: [
-      { x: 0, y: 1 },
-      ...steps.map(({ age, survival, low, high }) => ({
-        x: age / unit.days,
-        y: survival,
-        ...(cohort === null && { low, high }),
-      })),
-    ],
-  });
-  const shared = { kind: 'steps', xLabel: `Age in ${unit.name}`, most: 1 } as const;
+  const unit = unitFor(all.steps.at(-1)?.age.to ?? 0);
+  function seriesOf({ cohort, steps }: Curve, colour: string): Series {
+    const later = steps.filter(({ age }) => age.to > 0);
+    // The tail of a large curve may rest on a handful of pages.
+    const least = (later[0]?.atRisk.total ?? 0) >= LEAST_PAGES ? LEAST_PAGES : 0;
+    const points = later
+      .filter(({ atRisk }) => atRisk.total >= least)
+      .map(({ age, survival, band }) => ({ x: age.to / unit.days, y: survival, ...(cohort === null && band) }));
+    return { name: cohort ?? 'All pages', colour, points: [{ x: 0, y: 1, low: 1, high: 1 }, ...points] };
+  }
+  const shared = { kind: 'lines', xLabel: `Age in ${unit.name}`, most: 1 } as const;
   const shown = evenly(cohorts, MOST_COHORTS).map((curve, place) => seriesOf(curve, seriesColour(place)));
-  const note =
-    'Kaplan-Meier estimates, with a 95% band. A page ends at its final lapse, placed midway from its last match. ' +
-    'An unknown outcome ends no page.';
+  const note = 'A page ends at its final lapse. The curve, with its 95% band, is known only at the ages of the rounds.';
   return figureOf({ id: 'kaplan-meier', title: 'The share of pages that survive to each age', note }, [
     { ...shared, title: 'All pages', series: [seriesOf(all, COLOURS.match)] },
     shown.length > 1 && { ...shared, title: 'By cohort', series: shown },
   ]);
+}
+
+function lossGrid(byAge: readonly StatesAtAge[], { contentDrift }: Dynamics): Grid {
+  const rows = evenly(byAge, MOST_AGES).map((states) => {
+    const pages = knownAt(states).total;
+    const shareOf = ({ total }: StatesAtAge['dead']): string => (pages > 0 ? percent(total / pages) : NONE);
+    const drift = contentDrift?.find(({ ageDays }) => ageDays === states.age.to)?.contentDrift ?? null;
+    const lost = [states.deadPage, states.deadSite, states.dead, states.noMatch].map(shareOf);
+    return [period(states.age.to), whole(pages), ...lost, percent(drift), whole(states.unknown.total)];
+  });
+  const head = ['Age', 'Pages', 'Dead page', 'Dead site', 'Dead', 'Lost the term', 'Rewritten', 'Unknown'];
+  const isShown = (_: unknown, column: number): boolean =>
+    rows.some((row) => !['0', '0%', NONE].includes(row[column] ?? ''));
+  const note =
+    contentDrift &&
+    'Rewritten is content drift: of the pages read, those whose main content is no longer nearly the same.';
+  const title = 'What had become of pages at each age';
+  return {
+    kind: 'grid',
+    title,
+    note,
+    head: head.filter(isShown),
+    rows: rows.map((row) => row.filter(isShown)),
+    detail: true,
+  };
+}
+
+function linkRotInWords(rows: readonly LinkRotRow[]): string | undefined {
+  const [ours, pew] = rows.filter(({ cohort }) => cohort === null);
+  if (!ours?.dead || !pew?.pages || pew.unknown > ours.unknown) return undefined;
+  return (
+    `Of ${counted(pew.pages, 'earlier page')}, ${percent(pew.rot)} are now dead links by the rules of Pew Research ` +
+    `Center (2024), against ${percent(ours.rot)} of ${whole(ours.pages)} by ours.`
+  );
 }
 
 function tracesFigure({ study, traces }: Dynamics): Figure[] {
@@ -77,16 +100,43 @@ function tracesFigure({ study, traces }: Dynamics): Figure[] {
   ]);
 }
 
-export function lifespanBlocks(dynamics: Dynamics): Block[] {
-  const { curves, halfLives, traces, study } = dynamics;
-  if (!curves) return [];
-  const days = halfLives?.find(({ method }) => method === 'first-round')?.days;
+const DEPARTURE = [
+  'Persistence',
+  "It runs from a page's first match to its last. Bordino and others count only pages in both the first round and the last.",
+] as const;
+
+async function partOf(scan: Scan): Promise<Part> {
+  const dynamics = await scan.resultOf(dynamicsTally);
+  const { traces, births, study } = dynamics;
+  const curves = supported(curvesOf(scan.resultOf(livesTally), study));
+  if (!curves) return { sections: [] };
+
+  const linkRot = scan.resultOf(linkRotTally);
+  const renewal = renewalHalving(births, study);
   const { share = null, persistence = null } = shapesOf(traces, study.view.fillGaps).at(-1) ?? {};
   const sentences = [
-    halfLifeFinding(dynamics),
-    days && `The first round's pages were down to a half after ${period(days)}.`,
+    linkRotInWords(linkRot),
+    renewal &&
+      `The time until half of the matching pages were newer than the first round, which Ntoulas and others call the half-life, lies ${halvingInWords(renewal)}.`,
     share &&
       `${percent(share)} of pages came back after a lapse; from their first match to their last, they matched in ${percent(persistence)} of rounds.`,
-  ];
-  return [paragraph(sentences.filter(Boolean).join(' ')), ...survivalFigure(curves), ...tracesFigure(dynamics)];
+  ].filter(Boolean);
+  const section: Section = {
+    id: 'lifespans',
+    title: 'How long pages last',
+    blocks: [
+      ...(sentences.length > 0 ? [paragraph(sentences.join(' '))] : []),
+      lossGrid(scan.resultOf(statesByAgeTally), dynamics),
+      ...survivalFigure(curves),
+      ...tracesFigure(dynamics),
+    ],
+    papers: ['ntoulas', 'bordino'],
+    methods: share ? [SURVIVAL_METHOD, DEPARTURE] : [SURVIVAL_METHOD],
+  };
+  return { sections: [section], tables: { 'half-life': halfLivesOf(curves, births, study), 'link-rot': linkRot } };
 }
+
+export const lifespansPart: ReportPart = {
+  needs: [dynamicsTally, livesTally, statesByAgeTally, linkRotTally],
+  write: ({ scan }) => partOf(scan),
+};

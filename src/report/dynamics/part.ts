@@ -5,7 +5,6 @@ import type { Paper } from '../papers.js';
 import type { ReportPart } from '../parts.js';
 import { changeBlocks } from './change.js';
 import { crawlBlocks } from './crawls.js';
-import { lifespanBlocks } from './lifespans.js';
 import { renewalBlocks } from './renewal.js';
 import { dynamicsTally, type Dynamics } from './results.js';
 import { rhythmBlocks } from './rhythm.js';
@@ -16,9 +15,8 @@ const LEFT_OUT = {
   updates: 'Updates to main content take a while to find in a study of this size. Add --dynamics to include them.',
 } as const;
 
-function tablesOf({ study, traces, halfLives, turnover, siteCoverage }: Dynamics): Part['tables'] {
+function tablesOf({ study, traces, turnover, siteCoverage }: Dynamics): Part['tables'] {
   const tables: Record<string, readonly Row[] | undefined> = {
-    'half-life': halfLives,
     shapes: shapesOf(traces, study.view.fillGaps),
     turnover,
     'site-coverage': siteCoverage?.map((row) => ({ ...row, note: null })),
@@ -35,7 +33,6 @@ function partOf(dynamics: Dynamics): Part {
   const ofRhythm: Paper[] = activity?.length ? ['brewington', 'calzarossa'] : ['brewington'];
   const changes = [...changeBlocks(dynamics), ...omission];
   const sections: Section[] = [
-    { id: 'lifespans', title: 'How long pages last', blocks: lifespanBlocks(dynamics), papers: ['ntoulas', 'bordino'] },
     { id: 'renewal', title: 'How fast the topic is renewed', blocks: renewalBlocks(dynamics), papers: ['ntoulas'] },
     { id: 'change', title: 'How pages change', blocks: changes, papers: ofChange },
     { id: 'rhythm', title: 'When pages change', blocks: rhythmBlocks(dynamics), papers: ofRhythm },

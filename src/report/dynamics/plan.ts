@@ -15,7 +15,6 @@ export function describePlan(plan: CurrencyPlan): string {
       bitsPerSecond &&
       `Bandwidth: up to ${metric(bytesPerDay, 'B')} a day (${metric(bitsPerSecond, 'bit/s')}).`,
     plan.searchRequestsPerDay && `Searches: ${rounded(plan.searchRequestsPerDay)} requests${costs} a day.`,
-    plan.note,
   ];
   return lines.filter(Boolean).join('\n');
 }

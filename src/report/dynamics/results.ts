@@ -2,7 +2,7 @@ import { activityOf, tooCoarseFor, type ActivityRow } from '../../analysis/measu
 import { datedPagesOf, type Dated } from '../../analysis/measures/dynamics/ages.js';
 import { birthsTally, type BirthRow } from '../../analysis/measures/dynamics/births.js';
 import { changeRatesTally, type ChangeRates } from '../../analysis/measures/dynamics/change-rates.js';
-import { lastLoadOf, planFor, type CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
+import { lastLoadOf, supportedPlan, type CurrencyPlan } from '../../analysis/measures/dynamics/currency.js';
 import type { Day, KindOfDay } from '../../analysis/measures/dynamics/days.js';
 import { crawlDepthIn, depthsTally, type DepthRow } from '../../analysis/measures/dynamics/depths.js';
 import { duplicatesTally } from '../../analysis/measures/dynamics/duplicates.js';
@@ -16,7 +16,7 @@ import {
   type ResurrectionRow,
 } from '../../analysis/measures/dynamics/reliability.js';
 import { siteCoverageTally, type SiteCoverageRow } from '../../analysis/measures/dynamics/site-coverage.js';
-import { halfLivesOf, survivalOf, type Curve, type HalfLifeRow } from '../../analysis/measures/dynamics/survival.js';
+import { contentDriftTally, type ContentDriftRow } from '../../analysis/measures/survival/content-drift.js';
 import { tracesTally, type TraceCounts } from '../../analysis/measures/dynamics/traces.js';
 import { turnoverOf, type TurnoverRow } from '../../analysis/measures/dynamics/turnover.js';
 import { pageActivityOf, type PageActivity } from '../../analysis/measures/dynamics/updates.js';
@@ -25,7 +25,7 @@ import { sum } from '../../system/sum.js';
 
 /** Within these, reading the texts adds a second or two to a report, and so does parsing the changed pages again. */
 const CHEAP = { observations: 20_000, versions: 4000, textBytes: 30e6, updates: 400 } as const;
-const GRACE_DAYS = [1, 7, 30];
+const TARGETS = [1, 7, 30].map((graceDays) => ({ alpha: 0.95, graceDays }));
 
 /** What takes more than the report's own scan. */
 interface TextMeasures {
@@ -38,8 +38,9 @@ interface TextMeasures {
   readonly gone?: readonly GoneRow[];
   readonly dated?: readonly Dated[];
   readonly rates?: ChangeRates;
-  /** For 95% currency. */
+  /** For 95% currency, as far as the rounds support them. */
   readonly plans?: readonly CurrencyPlan[];
+  readonly contentDrift?: readonly ContentDriftRow[];
 }
 
 /** What needs main content. */
@@ -56,8 +57,6 @@ export interface Dynamics extends Partial<TextMeasures>, Rhythm {
   readonly study: Study;
   readonly traces: TraceCounts;
   readonly births: readonly BirthRow[];
-  readonly curves?: readonly Curve[];
-  readonly halfLives?: readonly HalfLifeRow[];
   readonly siteCoverage?: readonly SiteCoverageRow[];
   /** What was left out for speed. */
   readonly leftOut?: 'texts' | 'updates';
@@ -73,6 +72,7 @@ function textMeasuresOf(study: Study): TextMeasures {
     depths: depthsTally(crawlDepthOf),
     resurrections: resurrectionsTally(study, crawlDepthOf),
     rates: changeRatesTally(study),
+    contentDrift: contentDriftTally(study),
   });
   const duplicates = study.rounds.map(() => 0);
   for (const { round } of tallied.copies) duplicates[round] = (duplicates[round] ?? 0) + 1;
@@ -83,7 +83,8 @@ function textMeasuresOf(study: Study): TextMeasures {
     depths: tallied.depths,
     resurrections: supported(tallied.resurrections),
     rates,
-    plans: rates && GRACE_DAYS.map((graceDays) => planFor(rates, { alpha: 0.95, graceDays }, load)),
+    plans: rates && TARGETS.flatMap((target) => supported(supportedPlan(study, rates, target, load)) ?? []),
+    contentDrift: supported(tallied.contentDrift),
     turnover: turnoverOf(study),
     changes: [...pageChangesOf(study)],
     gone: supported(goneIsGoneOf(study)),
@@ -123,14 +124,10 @@ export function dynamicsTally(study: Study): Tally<Promise<Dynamics>> {
     async result() {
       const traces = tallies.traces.result();
       const births = tallies.births.result();
-      const curves = supported(survivalOf(traces, study));
-      const halfLives = curves && halfLivesOf(curves, births, study);
       const scanned = {
         study,
         traces,
         births,
-        curves,
-        halfLives,
         siteCoverage: supported(tallies.siteCoverage.result()),
       };
       const { dynamics: isWanted = false } = study.view;

@@ -2,8 +2,10 @@ import { DAY, SECOND } from '../../../system/duration.js';
 import type { Cost } from '../../../model/search.js';
 import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
-import { column } from '../../tables/table.js';
-import { changeRatesOf } from './change-rates.js';
+import { column, type Row } from '../../tables/table.js';
+import { period } from '../../wording.js';
+import { usualGapOf } from '../survival/age-scale.js';
+import { AT_BOUND, changeRatesOf, type ChangeRates } from './change-rates.js';
 import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
 import { weibullMeanOf, type Weibull } from './weibull.js';
 
@@ -22,18 +24,21 @@ export function pageCurrency(rate: number, period: number, grace: number): numbe
   return grace / period - Math.expm1(-rate * (period - grace)) / (rate * period);
 }
 
-/** `pageCurrency`, averaged over pages whose mean lifetimes have this distribution. */
-export const currencyOf = (lifetimes: Weibull, period: number, grace: number): number =>
-  weibullMeanOf(lifetimes, (lifetime) => pageCurrency(1 / lifetime, period, grace));
+/** How fast copies go out of date: pages change, with these mean lifetimes, and they may also die, at a daily rate. */
+export type Rates = Weibull & { readonly deathRate?: number };
+
+/** `pageCurrency`, averaged over pages. */
+export const currencyOf = (rates: Rates, period: number, grace: number): number =>
+  weibullMeanOf(rates, (lifetime) => pageCurrency(1 / lifetime + (rates.deathRate ?? 0), period, grace));
 
 /** The longest revisit period, in days, that meets a target. */
-export function periodFor(lifetimes: Weibull, { alpha, graceDays }: CurrencyTarget): number {
+export function periodFor(rates: Rates, { alpha, graceDays }: CurrencyTarget): number {
   if (alpha === 1) return graceDays;
   let low = -100;
   let high = 100;
   while (high - low > 1e-9) {
     const middle = (low + high) / 2;
-    if (currencyOf(lifetimes, graceDays + Math.exp(middle), graceDays) >= alpha) low = middle;
+    if (currencyOf(rates, graceDays + Math.exp(middle), graceDays) >= alpha) low = middle;
     else high = middle;
   }
   return graceDays + Math.exp(low);
@@ -84,16 +89,16 @@ export interface CurrencyPlan extends CurrencyTarget {
 }
 
 /** The period that a target needs, and what it costs: bandwidth = pages x size / period. */
-export function planFor(lifetimes: Weibull, target: CurrencyTarget, load?: RoundLoad): CurrencyPlan {
-  const periodDays = periodFor(lifetimes, target);
+export function planFor(rates: Rates, target: CurrencyTarget, load?: RoundLoad): CurrencyPlan {
+  const periodDays = periodFor(rates, target);
   const daily = (amount: number | undefined): number | null => (amount === undefined ? null : amount / periodDays);
   return {
     periodDays,
     periodLow: null,
     periodHigh: null,
     ...target,
-    shape: lifetimes.shape,
-    scaleDays: lifetimes.scale,
+    shape: rates.shape,
+    scaleDays: rates.scale,
     requestsPerDay: daily(load?.requests),
     bytesPerDay: daily(load?.bytes),
     bitsPerSecond: daily(load?.bytes && (8 * load.bytes * SECOND) / DAY),
@@ -103,21 +108,38 @@ export function planFor(lifetimes: Weibull, target: CurrencyTarget, load?: Round
   };
 }
 
-const EXTRAPOLATED =
-  'This is more often than the rounds so far, so it rests on the fitted curve. A few rounds at this period will test it.';
+/** A period may lie this many times below the gap between rounds, or above the length of the study. */
+const MOST_EXTRAPOLATION = 2;
 
-/** For each target, the plan that a study's own rates of change call for. */
-export function plansOf(study: Study, targets: readonly CurrencyTarget[]): Measured<CurrencyPlan[]> {
+/** Says why rounds of this spacing cannot show that a period is the right one. */
+function whyBeyond({ rounds }: Study, periodDays: number): Unsupported | undefined {
+  const gap = usualGapOf(rounds);
+  const watched = ((rounds.at(-1)?.date ?? 0) - (rounds[0]?.date ?? 0)) / DAY;
+  if (periodDays * MOST_EXTRAPOLATION < gap) {
+    return new Unsupported(`Rounds ${period(gap)} apart are too rare for this target, and cannot show what it needs.`);
+  }
+  if (periodDays <= watched * MOST_EXTRAPOLATION) return undefined;
+  return new Unsupported(`A round every ${period(watched)} meets this target. The study is too short to say more.`);
+}
+
+/** The plan that a study's own rates of change and death call for, if its rounds can support one. */
+export function supportedPlan(
+  study: Study,
+  rates: ChangeRates,
+  target: CurrencyTarget,
+  load?: RoundLoad,
+): Measured<CurrencyPlan> {
+  if (rates.isAtBound) return new Unsupported(AT_BOUND);
+  const plan = planFor(rates, target, load);
+  const unsupported = whyBeyond(study, plan.periodDays);
+  if (unsupported) return unsupported;
+  const periods = rates.plausible().map((lifetimes) => periodFor({ ...rates, ...lifetimes }, target));
+  return { ...plan, periodLow: Math.min(...periods), periodHigh: Math.max(...periods) };
+}
+
+export function planOf(study: Study, target: CurrencyTarget): Measured<CurrencyPlan> {
   const rates = changeRatesOf(study);
-  if (rates instanceof Unsupported) return rates;
-  const load = lastLoadOf(study);
-  const edge = rates.edge();
-  return targets.map((target) => {
-    const plan = planFor(rates, target, load);
-    const periods = edge.map((lifetimes) => periodFor(lifetimes, target));
-    const note = plan.periodDays < rates.finest / 2 ? EXTRAPOLATED : null;
-    return { ...plan, periodLow: Math.min(...periods), periodHigh: Math.max(...periods), note };
-  });
+  return rates instanceof Unsupported ? rates : supportedPlan(study, rates, target, lastLoadOf(study));
 }
 
 const USUAL_TARGETS = [0.9, 0.95, 0.99].flatMap((alpha) => [1, 7, 30].map((graceDays) => ({ alpha, graceDays })));
@@ -136,10 +158,14 @@ export const currency = measureTable({
     column('searchRequestsPerDay', 'number', 'Requests to sources.'),
   ],
   rows(study) {
-    const plans = plansOf(study, USUAL_TARGETS);
-    if (plans instanceof Unsupported) return plans;
-    return plans.map(
-      ({ shape: _shape, scaleDays: _scale, bitsPerSecond: _bits, searchCostsPerDay: _costs, ...row }) => row,
-    );
+    const rates = changeRatesOf(study);
+    if (rates instanceof Unsupported) return rates;
+    const load = lastLoadOf(study);
+    return USUAL_TARGETS.map((target): Row => {
+      const plan = supportedPlan(study, rates, target, load);
+      if (plan instanceof Unsupported) return { ...target, note: plan.note };
+      const { periodDays, periodLow, periodHigh, requestsPerDay, bytesPerDay, searchRequestsPerDay } = plan;
+      return { ...target, periodDays, periodLow, periodHigh, requestsPerDay, bytesPerDay, searchRequestsPerDay };
+    });
   },
 });

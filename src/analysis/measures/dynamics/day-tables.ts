@@ -31,6 +31,7 @@ export const dayModels = measureTable({
     ),
     column('adjustedR2', 'number', 'The share of the variation that the model explains, adjusted for its degree.'),
     column('cluster', 'integer', 'Its kind in day-clusters. Empty where it fits none, or days are too few.'),
+    column('varies', 'boolean', 'Whether its rate differs from a flat one, at the 5% level.'),
   ],
   rows: fromDays((days, { dayModelRows, kindsOf }) => dayModelRows(days, kindsOf(days))),
 });
@@ -43,7 +44,7 @@ export const fTests = measureTable({
     column('degree', 'integer', 'The degree that is tested against the next.'),
     column('f', 'number', 'The F ratio. Empty where this degree fits perfectly.'),
     column('critical', 'number', 'F(0.05; 1, 22 - degree).'),
-    column('significant', 'boolean', 'Whether the next degree fits better.'),
+    column('significant', 'boolean', 'Whether the next degree fits better, on a day whose rate varies.'),
   ],
   rows: fromDays((days, { fTestsOf }) =>
     days.flatMap((day) => fTestsOf(day).map((test) => ({ day: day.day, ...test }))),

@@ -1,10 +1,11 @@
 import { sum } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
+import type { Row } from '../../tables/table.js';
 import { countsBy, tooCoarseFor } from './activity.js';
 import { WEEKDAYS } from './calendar.js';
 import { assign, centreOf, clustersOf } from './clusters.js';
 import { Unsupported, type Measured } from '../measure.js';
-import { HOURS, adjustedR2, curveOf, fTest, fitRates, type FTest, type RateModel } from './rate-model.js';
+import { HOURS, adjustedR2, curveOf, fTest, fitRates, variesByHour, type FTest, type RateModel } from './rate-model.js';
 import type { PageActivity } from './updates.js';
 
 /** Days are compared by models of one degree, as in the paper, which tests the degrees from 2 to 11. */
@@ -24,6 +25,8 @@ export interface Day {
   /** Of degree 7. */
   readonly coefficients: readonly number[];
   readonly adjustedR2: number | null;
+  /** Whether its rates differ from a flat one by more than chance. */
+  readonly varies: boolean;
 }
 
 /** A model for each day of which rounds cover every hour. */
@@ -48,6 +51,7 @@ export function daysOf(study: Study, pageActivity: PageActivity): Measured<Day[]
       rates,
       coefficients: model.coefficients,
       adjustedR2: adjustedR2(model, constant),
+      varies: variesByHour(rates, DEGREE),
     };
   });
   return days.length > 0
@@ -55,10 +59,11 @@ export function daysOf(study: Study, pageActivity: PageActivity): Measured<Day[]
     : new Unsupported(`No day has a round in every hour and ${LEAST_CHANGES} changes or more.`);
 }
 
-/** The F test of each degree against the next. */
-export function fTestsOf({ rates }: Day): FTest[] {
+/** The F test of each degree against the next. Some test of nine passes by chance, so none does on a flat day. */
+export function fTestsOf({ rates, varies }: Pick<Day, 'rates' | 'varies'>): FTest[] {
   const models = fitRates(rates, TESTED.most).slice(TESTED.least);
-  return models.slice(1).map((next, i) => fTest(models[i] ?? next, next));
+  const tests = models.slice(1).map((next, i) => fTest(models[i] ?? next, next));
+  return tests.map((test) => ({ ...test, significant: varies && test.significant }));
 }
 
 /**
@@ -93,10 +98,7 @@ export function kindsOf(days: readonly Day[]): Measured<KindOfDay[]> {
   });
 }
 
-export function dayModelRows(
-  days: readonly Day[],
-  kinds: Measured<readonly KindOfDay[]>,
-): Record<string, string | number | null>[] {
+export function dayModelRows(days: readonly Day[], kinds: Measured<readonly KindOfDay[]>): Row[] {
   const known = kinds instanceof Unsupported ? [] : kinds;
   return days.map((day) => {
     const place = known.findIndex(({ sample, assigned }) => sample.includes(day) || assigned.includes(day));
@@ -107,6 +109,7 @@ export function dayModelRows(
       ...Object.fromEntries(day.coefficients.map((value, j) => [`c${j}`, value])),
       adjustedR2: day.adjustedR2,
       cluster: place < 0 ? null : place + 1,
+      varies: day.varies,
     };
   });
 }

@@ -21,6 +21,11 @@ const SPANS = [1, 4, 13];
 /** Fewer pages have no band that holds 95% and leaves any out. */
 const BAND_PAGES = 20;
 
+interface Successive {
+  readonly first: number;
+  readonly next: number;
+}
+
 /** How one page changed while it was watched. */
 export interface PageChange {
   readonly url: string;
@@ -30,8 +35,8 @@ export interface PageChange {
   readonly changes: readonly Degree[];
   /** Between its first version and its last. */
   readonly cumulative: Degree;
-  /** For each span, how far its cosine distance over that many rounds is from that over as many more. */
-  readonly surprises: readonly (number | undefined)[];
+  /** For each span, its cosine distance over that many rounds, and that over as many more. */
+  readonly successive: readonly (Successive | undefined)[];
 }
 
 const UNCHANGED: Degree = { cosineDistance: 0, wordDistance: 0 };
@@ -61,14 +66,14 @@ export function* pageChangesOf(study: Study): Iterable<PageChange> {
       }
       if (round - first.round <= 2 * Math.max(...SPANS)) bags.set(round - first.round, bag);
     });
-    const surprises = SPANS.map((span) => {
+    const successive = SPANS.map((span) => {
       const start = bags.get(0);
       const middle = bags.get(span);
       const end = bags.get(2 * span);
-      return middle && end && Math.abs(degree(start, middle).cosineDistance - degree(middle, end).cosineDistance);
+      return middle && end && { first: degree(start, middle).cosineDistance, next: degree(middle, end).cosineDistance };
     });
     const days = (dateOf(last.round) - dateOf(first.round)) / DAY;
-    yield { url: page.url, readings: readings.length, days, changes, cumulative: degree(bags.get(0), bag), surprises };
+    yield { url: page.url, readings: readings.length, days, changes, cumulative: degree(bags.get(0), bag), successive };
   }
 }
 
@@ -115,7 +120,32 @@ export type BandRow = {
   band80: number;
   band90: number;
   band95: number;
+  shuffled80: number;
+  shuffled90: number;
+  shuffled95: number;
 };
+
+const SHUFFLES = 15;
+
+/** How far each page's first change is from the next change of the page that stands so many places on. */
+const errorsOf = (pairs: readonly Successive[], shift: number): number[] =>
+  pairs.map(({ first }, i) => Math.abs(first - (pairs[(i + shift) % pairs.length]?.next ?? first)));
+
+/** Most pages do not change, so bands are narrow even where change foretells nothing. Pairing strangers shows that. */
+function bandsOf(pairs: readonly Successive[]): Omit<BandRow, 'site' | 'span'> {
+  const shifts = Array.from({ length: SHUFFLES }, (_, i) => Math.ceil(((i + 1) * pairs.length) / (SHUFFLES + 1)));
+  const own = Float64Array.from(errorsOf(pairs, 0)).sort();
+  const shuffled = Float64Array.from(shifts.flatMap((shift) => errorsOf(pairs, shift))).sort();
+  return {
+    pages: pairs.length,
+    band80: quantile(own, 0.8),
+    band90: quantile(own, 0.9),
+    band95: quantile(own, 0.95),
+    shuffled80: quantile(shuffled, 0.8),
+    shuffled90: quantile(shuffled, 0.9),
+    shuffled95: quantile(shuffled, 0.95),
+  };
+}
 
 /**
  * Predictability: the half-widths of the bands y = x ± w that hold 80, 90 and 95% of pages, where x is a page's cosine
@@ -124,14 +154,14 @@ export type BandRow = {
 export function predictabilityOf(pages: readonly PageChange[], study: Study): Measured<BandRow[]> {
   if (study.rounds.length < 3) return tooFewRounds(3, study);
   const hosts = new Map<string, PageChange[]>();
-  for (const page of pages) entryOf(hosts, hostOf(page.url), () => []).push(page);
-  const groups = [[null, pages] as const, ...[...hosts].sort(([, a], [, b]) => b.length - a.length)];
+  // The order in which pages were stored is chance, and must not decide which are paired.
+  const inOrder = pages.toSorted((a, b) => (a.url < b.url ? -1 : 1));
+  for (const page of inOrder) entryOf(hosts, hostOf(page.url), () => []).push(page);
+  const groups = [[null, inOrder] as const, ...[...hosts].sort(([, a], [, b]) => b.length - a.length)];
   const rows = groups.flatMap(([host, group]) =>
     SPANS.flatMap((span, s) => {
-      const sorted = Float64Array.from(group.flatMap(({ surprises }) => surprises[s] ?? [])).sort();
-      if (sorted.length < BAND_PAGES) return [];
-      const bands = { band80: quantile(sorted, 0.8), band90: quantile(sorted, 0.9), band95: quantile(sorted, 0.95) };
-      return { site: host, span, pages: sorted.length, ...bands };
+      const pairs = group.flatMap(({ successive }) => successive[s] ?? []);
+      return pairs.length < BAND_PAGES ? [] : { site: host, span, ...bandsOf(pairs) };
     }),
   );
   return rows.length > 0
@@ -188,6 +218,9 @@ export const predictability = measureTable({
     column('pages', 'integer', 'Pages that were read at the start, middle and end of two spans.'),
     ...[80, 90, 95].map((percent) =>
       column(`band${percent}`, 'number', `For ${percent}% of pages, the two cosine distances differ by at most this.`),
+    ),
+    ...[80, 90, 95].map((percent) =>
+      column(`shuffled${percent}`, 'number', `band${percent} by chance, with each page paired with others.`),
     ),
   ],
   rows: (study) => predictabilityOf([...pageChangesOf(study)], study),

@@ -1,6 +1,6 @@
 import jStat from 'jstat';
 import { levenbergMarquardt } from 'ml-levenberg-marquardt';
-import { sum } from '../../../system/sum.js';
+import { sum, sumOf } from '../../../system/sum.js';
 
 export const HOURS = 24;
 /** Each hour of the day, on a scale from -0.5 to 0.5. */
@@ -83,6 +83,40 @@ export function fitRates(rates: readonly number[], degree: number): RateModel[] 
 /** 1 - (SSE / (M - n - 1)) / (SST / (M - 1)), where SST is the SSE of a constant rate. */
 export const adjustedR2 = (model: RateModel, constant: RateModel): number | null =>
   constant.sse < 1e-12 ? null : 1 - model.sse / (HOURS - model.coefficients.length) / (constant.sse / (HOURS - 1));
+
+const dot = (a: readonly number[], b: readonly number[]): number => sum(a.map((value, i) => value * (b[i] ?? 0)));
+
+/** What is left of a vector when its part along each of some orthogonal ones is taken away. */
+function residualOf(vector: readonly number[], basis: readonly (readonly number[])[]): number[] {
+  let left = [...vector];
+  for (const axis of basis) {
+    const along = dot(left, axis) / dot(axis, axis);
+    left = left.map((value, i) => value - along * (axis[i] ?? 0));
+  }
+  return left;
+}
+
+/**
+ * Whether a day's rate varies by more than chance, at the 5% level: the F test of a polynomial of this degree against a
+ * constant. The exponential model cannot serve here. It fits single busy hours so well that, at about one change an
+ * hour, the same test called 20% of 300 simulated flat days varying.
+ */
+export function variesByHour(rates: readonly number[], degree: number): boolean {
+  const basis: number[][] = [];
+  for (let power = 0; power <= degree; power += 1) {
+    basis.push(
+      residualOf(
+        TIMES.map((time) => (2 * time) ** power),
+        basis,
+      ),
+    );
+  }
+  const sseOf = (axes: readonly number[][]): number => sumOf(residualOf(rates, axes), (error) => error ** 2);
+  const flat = sseOf(basis.slice(0, 1));
+  const curved = sseOf(basis);
+  const freedom = HOURS - degree - 1;
+  return flat > 1e-9 && (flat - curved) / degree > (jStat.centralF.inv(0.95, degree, freedom) * curved) / freedom;
+}
 
 export type FTest = { degree: number; f: number | null; critical: number; significant: boolean };
 

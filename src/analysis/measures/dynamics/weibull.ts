@@ -36,6 +36,8 @@ const SHAPES = { least: 0.1, most: 10 } as const;
 /** Lifetimes are integrated over bins whose ends differ by this ratio, as a logarithm. */
 const BIN = 0.05;
 const TOLERANCE = 1e-4;
+/** As a logarithm. The likelihood is so flat near a limit that the search stops just short of it. */
+const NEAR_A_BOUND = 0.02;
 
 /** Where a function with one peak is highest, by golden section. */
 function peakOf(height: (x: number) => number, low: number, high: number): number {
@@ -83,8 +85,10 @@ function profileOf(
 }
 
 export interface WeibullFit extends Weibull {
-  /** Parameters on the edge of the region where the log-likelihood is within 1.92 of its peak: a 95% interval's ends. */
-  edge(): Weibull[];
+  /** Whether the shape ran into one of its limits, so that the data did not decide it. */
+  readonly isAtBound: boolean;
+  /** Parameters on the edge of the region where the log-likelihood is within `drop` of its peak. */
+  edge(drop: number): Weibull[];
 }
 
 /**
@@ -144,8 +148,9 @@ export function fitWeibull(histories: readonly ChangeHistory[]): WeibullFit {
   return {
     shape: Math.exp(logShape),
     scale: Math.exp(logScale),
-    edge() {
-      const floor = logLikelihood(logShape, logScale) - 1.92;
+    isAtBound: Math.min(logShape - leastShape, mostShape - logShape) < NEAR_A_BOUND,
+    edge(drop) {
+      const floor = logLikelihood(logShape, logScale) - drop;
       return Array.from({ length: 72 }, (_, i) => edgeAt((i * Math.PI) / 36, floor));
     },
   };

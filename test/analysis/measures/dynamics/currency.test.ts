@@ -6,7 +6,8 @@ import {
   weibullMode,
   weibullQuantile,
 } from '../../../../src/analysis/measures/dynamics/weibull.js';
-import { rowsOf } from '../../../support/archive.js';
+import { rowsOf, studyOf, type Seen } from '../../../support/archive.js';
+import { seeded } from '../../../support/chance.js';
 import { texts, weekly } from './sketch.js';
 
 describe("Brewington and Cybenko's Web", () => {
@@ -51,7 +52,7 @@ test("the fit is that of SciPy 1.17.1's quad and Nelder-Mead on the same likelih
 
 test('pages that all change at one rate give that rate, and the greatest shape', () => {
   const fit = fitWeibull(sixWeeks([100, 600, 1500, 2000, 1500, 600, 100]));
-  expect(fit.shape).toBeCloseTo(10, 1);
+  expect(fit).toMatchObject({ shape: expect.closeTo(10, 1), isAtBound: true });
   expect(weibullQuantile(fit, 0.5) / (7 / Math.LN2)).toBeCloseTo(1, 1);
 });
 
@@ -62,4 +63,50 @@ test.each([
 ])('pages that change %s give no period', async (_, history, note) => {
   const study = weekly(Object.fromEntries(Array.from({ length: 12 }, (_, i) => [i, history])));
   expect(await rowsOf(study, 'currency')).toMatchObject([{ periodDays: null, note: expect.stringContaining(note) }]);
+});
+
+/** 300 pages on 30 sites, over eight rounds `gap` days apart. `lifetime` draws a page's mean days between changes. */
+function changing(gap: number, lifetime: (random: () => number) => number, deaths = 0) {
+  const random = seeded(3);
+  const pages = Array.from({ length: 300 }, (_, i) => ({ i, days: lifetime(random), version: 0, alive: true }));
+  const rounds = Array.from({ length: 8 }, (_, t) => {
+    const urls = pages.map((page): [string, Seen] => {
+      if (random() < 1 - Math.exp(-gap / page.days)) page.version += 1;
+      if (random() < deaths && t > 0) page.alive = false;
+      const seen = page.alive ? { text: `${page.i} ${page.version}` } : { outcome: 'inaccessible' as const };
+      return [`http://site${page.i % 30}.test/${page.i}`, seen];
+    });
+    return {
+      label: `r${t}`,
+      date: new Date(Date.UTC(2010, 0, 1 + gap * t)).toISOString(),
+      urls: Object.fromEntries(urls),
+    };
+  });
+  return studyOf(rounds);
+}
+
+const exponential = (mean: number) => (random: () => number) => -mean * Math.log(1 - random());
+const adviceOn = async (study) => (await rowsOf(study, 'findings')).filter(({ claim }) => claim === 'revisit-period');
+
+test('the advice covers the true period, and deaths shorten it', async () => {
+  const truth = periodFor({ shape: 1, scale: 200 }, { alpha: 0.95, graceDays: 7 });
+  const [lasting] = await adviceOn(changing(14, exponential(200)));
+  const [dying] = await adviceOn(changing(14, exponential(200), 0.15));
+  expect(lasting!.low).toBeLessThan(truth);
+  expect(lasting!.high).toBeGreaterThan(truth);
+  expect(dying!.estimate).toBeLessThan(lasting!.low as number);
+});
+
+test('yearly rounds give no advice to collect every few days', async () => {
+  const study = changing(365, exponential(500));
+  expect(await adviceOn(study)).toEqual([]);
+  expect(await rowsOf(study, 'currency')).toContainEqual(
+    expect.objectContaining({ alpha: 0.95, graceDays: 7, periodDays: null, note: expect.stringContaining('too rare') }),
+  );
+});
+
+test('a fit at its bound gives no advice', async () => {
+  const study = changing(14, (random) => (random() < 0.2 ? 1e-3 : 1e9));
+  expect(await adviceOn(study)).toEqual([]);
+  expect(await rowsOf(study, 'weibull')).toMatchObject([{ note: expect.stringContaining('at its limit') }]);
 });

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { assign, clustersOf } from '../../../../src/analysis/measures/dynamics/clusters.js';
-import { curveOf, fTest, fitRates } from '../../../../src/analysis/measures/dynamics/rate-model.js';
+import { fTestsOf } from '../../../../src/analysis/measures/dynamics/days.js';
+import { curveOf, fTest, fitRates, variesByHour } from '../../../../src/analysis/measures/dynamics/rate-model.js';
 import { correctionFactor } from '../../../../src/analysis/measures/dynamics/updates.js';
+import { poisson, seeded } from '../../../support/chance.js';
 
 const DAY = [31, 14, 9, 6, 3, 4, 2, 5, 8, 13, 15, 19, 16, 21, 17, 14, 18, 12, 15, 13, 9, 12, 7, 5];
 
@@ -39,6 +41,19 @@ test('a flat day needs no degree, and a day with one busy hour still has a model
       11,
     )[7]!.sse,
   ).toBeLessThan(1);
+});
+
+test.each([1.2, 20])('of days with a flat rate of %d an hour, about 5%% are said to vary', (rate) => {
+  const random = seeded(1);
+  const days = Array.from({ length: 2000 }, () => DAY.map(() => poisson(rate, random)));
+  expect(days.filter((rates) => variesByHour(rates, 7)).length / days.length).toBeCloseTo(0.05, 1.5);
+});
+
+test('a degree is better only on a day whose rate varies', () => {
+  expect(variesByHour(DAY, 7)).toBe(true);
+  const better = (varies: boolean) => fTestsOf({ rates: DAY, varies }).filter(({ significant }) => significant);
+  expect(better(true).map(({ degree }) => degree)).toEqual([2, 3, 5]);
+  expect(better(false)).toEqual([]);
 });
 
 test('their a and b give their correction', () => {

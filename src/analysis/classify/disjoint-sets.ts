@@ -1,0 +1,34 @@
+/** A URL's id, or the name of something that several URLs may share. */
+export type Key = number | string;
+
+/** Keys that are joined into sets, two at a time (union-find). */
+export class DisjointSets {
+  private readonly parents = new Map<Key, Key>();
+
+  join(a: Key, b: Key): void {
+    const root = this.root(b);
+    this.parents.set(root, root).set(this.root(a), root);
+  }
+
+  /** The ids in each set. */
+  groups(): number[][] {
+    const groups = new Map<Key, number[]>();
+    for (const key of this.parents.keys()) {
+      if (typeof key !== 'number') continue;
+      const root = this.root(key);
+      const group = groups.get(root);
+      if (group) group.push(key);
+      else groups.set(root, [key]);
+    }
+    return [...groups.values()];
+  }
+
+  private root(key: Key): Key {
+    for (let parent = this.parents.get(key) ?? key; parent !== key; parent = this.parents.get(key) ?? key) {
+      const grandparent = this.parents.get(parent) ?? parent;
+      this.parents.set(key, grandparent);
+      key = grandparent;
+    }
+    return key;
+  }
+}

@@ -1,0 +1,175 @@
+import { NEARLY_THE_SAME, similarity } from '../../content/similarity.js';
+import type { StoredContents } from '../../content/stored.js';
+import type { Observation, UrlHistory } from '../../model/facts.js';
+import { isRead } from '../../model/outcome.js';
+import { withoutTracking } from '../../model/url.js';
+import { entryOf } from '../../system/maps.js';
+import { DisjointSets, type Key } from './disjoint-sets.js';
+
+/** Main contents less alike than this are not even versions of one document. */
+const RELATED = 0.5;
+/** Where many documents name one canonical URL by mistake, each is compared with only so many of them. */
+const MOST_COMPARED = 8;
+
+/** The document that a URL gave in one round. */
+interface Held {
+  readonly url: UrlHistory;
+  /** The id of the URL at the end of its redirects. */
+  readonly address: number;
+  /** None in a round that came from a table. */
+  readonly text: number | undefined;
+  /** Its address, or else the canonical URL that it rightly names. */
+  readonly destination: Key;
+}
+
+/** An address without the parts that seldom tell one document from another. */
+const plainAddress = (url: string): string =>
+  withoutTracking(url).replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
+
+/** An export names the page of each URL, and has no texts to show it by. Its word is taken. */
+const declaredPageOf = ({ history }: UrlHistory): number | undefined =>
+  history.findLast((seen) => seen?.text === undefined && seen?.canonical !== undefined)?.canonical;
+
+/**
+ * URLs that are linked, and which of them are one page. They are one if their last documents were at one address, or
+ * name one canonical URL and are nearly the same, or if they differ only in tracking parameters. But URLs that held
+ * different documents in one round are never one page.
+ */
+export class LinkedUrls {
+  /** For a URL's id, the rounds in which a redirect from many documents to one lost its own. */
+  readonly mergedAway = new Map<number, Set<number>>();
+  /** For each URL, in each round. A document that is merged away is none. */
+  private readonly held = new Map<UrlHistory, (Held | undefined)[]>();
+  private readonly declared = new Map<UrlHistory, number>();
+  private readonly similarities = new Map<string, number>();
+  /** For each address, the last text that was read there. */
+  private readonly textAt = new Map<number, number>();
+  /** For each canonical URL, the texts that named it without being like its own. */
+  private readonly claimants = new Map<number, number[]>();
+
+  constructor(
+    readonly urls: readonly UrlHistory[],
+    private readonly contents: StoredContents,
+  ) {
+    for (const url of urls) {
+      this.held.set(url, []);
+      this.declared.set(url, declaredPageOf(url) ?? url.id);
+    }
+    const lostAt = new Map<string, readonly UrlHistory[]>();
+    for (const t of urls[0]?.history.keys() ?? []) {
+      for (const [destination, arrivals] of this.arrivalsIn(t)) {
+        // The same arrivals as in an earlier round lose the same documents, which spares a long study the search.
+        const key = `${destination} ${arrivals.map(({ url }) => url.id).join()}`;
+        const lost = new Set(entryOf(lostAt, key, () => this.lostBy(arrivals, t)));
+        for (const arrival of arrivals) {
+          if (lost.has(arrival.url)) entryOf(this.mergedAway, arrival.url.id, () => new Set()).add(t);
+          else this.historyOf(arrival.url)[t] = arrival;
+        }
+      }
+    }
+  }
+
+  /** The ids of each page's URLs, in order, as the first `roundCount` rounds show them. */
+  pagesAfter(roundCount: number): number[][] {
+    const sets = new DisjointSets();
+    for (const url of this.urls) {
+      const last = this.historyOf(url).findLast((held, t) => held && t < roundCount);
+      const keys = [withoutTracking(url.url), this.declared.get(url), last?.address, last?.destination];
+      for (const key of keys) sets.join(url.id, key ?? url.id);
+    }
+    const byId = new Map(this.urls.map((url) => [url.id, url]));
+    const joined = sets.groups().map((ids) => ids.flatMap((id) => byId.get(id) ?? []));
+    const pages = joined.flatMap((urls) => this.keptApart(urls, roundCount));
+    return pages.map((urls) => urls.map(({ id }) => id).sort((a, b) => a - b));
+  }
+
+  /** Where a URL led in a round, if it gave a document. */
+  destinationOf(url: UrlHistory, t: number): Key | undefined {
+    return this.historyOf(url)[t]?.destination;
+  }
+
+  private historyOf(url: UrlHistory): (Held | undefined)[] {
+    return this.held.get(url) ?? [];
+  }
+
+  /** The documents of one round, by where they are. */
+  private arrivalsIn(t: number): Map<Key, Held[]> {
+    const read = this.urls.flatMap((url) => {
+      const seen = url.history[t];
+      return seen && isRead(seen.outcome) ? { url, seen, address: seen.final ?? url.id } : [];
+    });
+    for (const { seen, address } of read) if (seen.text !== undefined) this.textAt.set(address, seen.text);
+    const arrivals = new Map<Key, Held[]>();
+    for (const { url, seen, address } of read) {
+      const destination = this.canonicalOf(seen) ?? address;
+      entryOf(arrivals, destination, () => []).push({ url, address, text: seen.text, destination });
+    }
+    return arrivals;
+  }
+
+  /** A site may name its home page as canonical on every page, so the link counts only between like documents. */
+  private canonicalOf({ canonical, text }: Observation): Key | undefined {
+    if (canonical === undefined || text === undefined) return undefined;
+    const isLike = (other: number): boolean => this.similarity(text, other) >= NEARLY_THE_SAME;
+    const own = this.textAt.get(canonical);
+    if (own !== undefined && isLike(own)) return canonical;
+    const claimants = entryOf(this.claimants, canonical, () => []);
+    const like = claimants.find(isLike);
+    if (like === undefined && claimants.length < MOST_COMPARED) claimants.push(text);
+    return `${canonical} with ${like ?? text}`;
+  }
+
+  /** Of the URLs that led to one document in round `t`, those that had held different ones, and lost them by it. */
+  private lostBy(arrivals: readonly Held[], t: number): UrlHistory[] {
+    const urls = arrivals.map(({ url }) => url);
+    if (!this.heldDifferent(urls, t, 1)) return [];
+    const lost = arrivals.filter((now) => {
+      if (now.destination === now.url.id) return false;
+      const own = this.historyOf(now.url).findLast((held) => held && held.destination !== now.destination);
+      return own !== undefined && this.areDifferent(own, now, RELATED);
+    });
+    return lost.map(({ url }) => url);
+  }
+
+  /** Divides URLs into pages, none of which has two that held different documents. */
+  private keptApart(urls: readonly UrlHistory[], roundCount: number): (readonly UrlHistory[])[] {
+    if (!this.heldDifferent(urls, roundCount, NEARLY_THE_SAME)) return [urls];
+    const pages: UrlHistory[][] = [];
+    // Ids depend on which download ended first, so the order is that of the addresses.
+    for (const url of urls.toSorted((a, b) => (a.url < b.url ? -1 : 1))) {
+      const fits = (page: UrlHistory[]): boolean => !this.heldDifferent([...page, url], roundCount, NEARLY_THE_SAME);
+      const page = pages.slice(-MOST_COMPARED).find(fits);
+      if (page) page.push(url);
+      else pages.push([url]);
+    }
+    return pages;
+  }
+
+  /** Whether, in one of the first rounds, two of these URLs held documents that were less alike than `alike`. */
+  private heldDifferent(urls: readonly UrlHistory[], roundCount: number, alike: number): boolean {
+    for (let t = 0; urls.length > 1 && t < roundCount; t += 1) {
+      const [first, ...others] = urls.flatMap((url) => this.historyOf(url)[t] ?? []);
+      const differs = (other: Held): boolean =>
+        first !== undefined && first.destination !== other.destination && this.areDifferent(first, other, alike);
+      if (others.some(differs)) return true;
+    }
+    return false;
+  }
+
+  private areDifferent(a: Held, b: Held, alike: number): boolean {
+    const { facts } = this.contents;
+    const isOneAddress = plainAddress(facts.url(a.address)) === plainAddress(facts.url(b.address));
+    if (a.text === undefined || b.text === undefined) {
+      const isDeclaredOne = a.url !== b.url && this.declared.get(a.url) === this.declared.get(b.url);
+      return !isOneAddress && !isDeclaredOne;
+    }
+    // A busy home page may differ between its http and its https download.
+    return this.similarity(a.text, b.text) < (isOneAddress ? RELATED : alike);
+  }
+
+  private similarity(a: number, b: number): number {
+    if (a === b) return 1;
+    const { contents } = this;
+    return entryOf(this.similarities, `${a} ${b}`, () => similarity(contents.mainText(a), contents.mainText(b)));
+  }
+}
