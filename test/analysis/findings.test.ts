@@ -59,6 +59,14 @@ const WORLDS: Record<string, [(random: Random) => World, Record<string, Check>]>
     (random) => ({ pages: 300, days: Array.from({ length: 12 }, (_, t) => 30 * t), engines: bySite(random) }),
     QUIET,
   ],
+  'a large study of an engine whose rate wobbles from round to round': [
+    (random) => {
+      const rates = Array.from({ length: 16 }, () => 0.05 + 0.1 * random());
+      const a: EngineRule = (held, page, t) => steady(random, { forgets: rates[t] })(held, page, t);
+      return { pages: 2000, births: 0, deaths: 0, days: rates.map((_, t) => 30 * t), engines: { a } };
+    },
+    { noChange },
+  ],
   'a frozen web, found little by little': [
     (random) => ({ births: 0, deaths: 0, engines: each('ab', () => () => random() < 0.4) }),
     { ...QUIET, sizeCovers },
@@ -93,6 +101,19 @@ const WORLDS: Record<string, [(random: Random) => World, Record<string, Check>]>
   'a purge in the middle': [
     (random) => ({ engines: { a: purging(steady(random), 2, 0.35, random), b: steady(random) } }),
     { found: only('a', 'r2', -1), growthCovers },
+  ],
+  'two purges in ten rounds': [
+    (random) => ({
+      days: Array.from({ length: 10 }, (_, t) => 30 * t),
+      engines: { a: purging(purging(steady(random), 3, 0.35, random), 7, 0.35, random) },
+    }),
+    {
+      found: (findings) =>
+        findings
+          .flatMap(({ claim, round }) => (claim === 'engine-change' ? round : []))
+          .sort()
+          .join() === 'r3,r7',
+    },
   ],
   'a purge at the only engine, in the last of three rounds': [
     (random) => ({ days: [0, 365, 730], engines: { a: purging(steady(random), 2, 0.35, random) } }),

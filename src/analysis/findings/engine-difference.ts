@@ -1,5 +1,5 @@
 import { intervalOf, shareOf, varianceByChance, withLeastVariance, type Estimate } from '../inference/intervals.js';
-import { isEnough, resample, type TotalOf } from '../inference/sites.js';
+import { isEnough, resample, totals, type TotalOf } from '../inference/sites.js';
 import { Flow, flowsTally, type Flows } from '../measures/drift/flows.js';
 import { pairsOf } from '../measures/drift/source-sets.js';
 import type { Study } from '../study.js';
@@ -22,7 +22,6 @@ interface Forgetting {
   readonly rounds: number;
 }
 
-const totals: TotalOf = ({ total }) => total;
 const least = ({ moved, pages }: Flow, totalOf = totals): number => totalOf(moved) / totalOf(pages);
 const most = ({ moved, inDoubt, pages }: Flow, totalOf = totals): number =>
   (totalOf(moved) + totalOf(inDoubt)) / totalOf(pages);

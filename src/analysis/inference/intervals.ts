@@ -1,5 +1,5 @@
 import jStat from 'jstat';
-import { resample, type Resampled, type SiteCount, type TotalOf } from './sites.js';
+import { resample, totals, type Resampled, type SiteCount, type TotalOf } from './sites.js';
 
 /** In a study where nothing happened, each kind of claim is made at most this often. */
 const FALSE_CLAIMS = 0.05;
@@ -41,7 +41,7 @@ export function varianceByChance(part: number, whole: number, otherPart: number,
 export function ratioOf(ratio: (totalOf: TotalOf) => number, comparisons = 1): Estimate {
   const logarithm = resample((totalOf) => Math.log(ratio(totalOf)));
   const { low, high } = intervalOf(logarithm, comparisons);
-  return { estimate: ratio(({ total }) => total), low: Math.exp(low), high: Math.exp(high) };
+  return { estimate: ratio(totals), low: Math.exp(low), high: Math.exp(high) };
 }
 
 /**

@@ -85,6 +85,9 @@ export const isEnough = (pages: SiteCount): boolean => pages.total >= LEAST_PAGE
 /** Reads a count: its total, or its total without the sites that are left out. */
 export type TotalOf = (count: SiteCount) => number;
 
+/** Reads a count with no site left out. */
+export const totals: TotalOf = ({ total }) => total;
+
 /** A statistic, and how much it would vary if other sites had been drawn. */
 export interface Resampled {
   readonly value: number;
