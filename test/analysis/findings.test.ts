@@ -110,8 +110,8 @@ const WORLDS: Record<string, [(random: Random) => World, Record<string, Check>]>
     {
       found: (findings) =>
         findings
-          .flatMap(({ claim, round }) => (claim === 'engine-change' ? round : []))
-          .sort()
+          .flatMap(({ claim, round }) => (claim === 'engine-change' ? round! : []))
+          .sort((a, b) => a.localeCompare(b))
           .join() === 'r3,r7',
     },
   ],
@@ -128,6 +128,10 @@ const WORLDS: Record<string, [(random: Random) => World, Record<string, Check>]>
       }),
     }),
     { found: only('a', 'r2', -1) },
+  ],
+  'a purge at the only engine, with too few rounds to tell': [
+    (random) => ({ days: [0, 365], engines: { a: purging(steady(random), 1, 0.35, random) } }),
+    { growthCovers },
   ],
   'an engine that takes up most of what it lacked': [
     (random) => ({

@@ -57,7 +57,9 @@ test('the order of the pages changes no interval', () => {
     return ratioOf((totalOf) => totalOf(part) / totalOf(whole));
   }
   fc.assert(
-    fc.property(pages, (some) => void expect(ratioIn(some.toReversed())).toEqual(ratioIn(some))),
+    fc.property(pages, (some) => {
+      expect(ratioIn(some.toReversed())).toEqual(ratioIn(some));
+    }),
     { seed: 1, numRuns: 20 },
   );
 });

@@ -2,7 +2,7 @@ import { capabilitiesOf } from '../../model/search.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { ratioOf, type Estimate } from '../inference/intervals.js';
-import { SiteCount, isEnough } from '../inference/sites.js';
+import { LEAST_SITES, SiteCount, isEnough } from '../inference/sites.js';
 import { engineChangesOf, type Departure } from '../measures/drift/engine-changes.js';
 import { flowsTally } from '../measures/drift/flows.js';
 import { changesOf } from '../measures/drift/source-changes.js';
@@ -17,6 +17,10 @@ const METHOD: Method = [
   'It compares what the same sources found at both ends, without revisits, and assumes that their reach stayed the ' +
     'same. A source that changed is left out if another remains.',
 ];
+
+const NO_GROWTH =
+  'That is no measure of growth, which needs the same finished searches in both rounds, and results on ' +
+  `${LEAST_SITES} sites or more.`;
 
 /** What some sources found in one round. */
 interface Found {
@@ -82,6 +86,28 @@ const searchedInBoth = ({ sources }: Study, first: number, last: number): number
     }),
   );
 
+/** A list holds only what someone put on it, so it cannot show growth by itself. */
+const canDiscover = ({ sources }: Study, some: readonly number[]): boolean =>
+  sources.some(({ profile }, s) => {
+    const { hasIndex, followsLinks } = capabilitiesOf(profile);
+    return some.includes(s) && (hasIndex || followsLinks);
+  });
+
+/** Leaves out the sources that changed or were reconfigured, if others remain. */
+function steadiestOf(study: Study, some: readonly number[], departures: readonly Departure[]): readonly number[] {
+  const reconfigured = changesOf(study.sources).map((changes) => changes.some((change) => change?.detail));
+  const steady = some.filter((s) => !reconfigured[s] && !departures.some(({ source }) => source === s));
+  return canDiscover(study, steady) ? steady : some;
+}
+
+/**
+ * With too few rounds to test the engines, all that they dropped may be a purge. Revisits show how much that is: this
+ * is the pages that still match, found or not, over those that were found.
+ */
+function withDroppedPages(found: Found, sets: readonly SourceSet[] = []): number {
+  return 1 + pagesIn(sets, ({ sources }) => sources.length === 0) / found.matches.total;
+}
+
 function growthFinding(scan: Scan): Finding | undefined {
   const { study } = scan;
   const { rounds, sources } = study;
@@ -90,36 +116,27 @@ function growthFinding(scan: Scan): Finding | undefined {
   const last = rounds.length - 1;
   if (first < 0 || first === last) return undefined;
 
-  const common = searchedInBoth(study, first, last);
-  const { departures } = engineChangesOf(study, scan.resultOf(flowsTally));
-  const reconfigured = changesOf(sources).map((changes) => changes.some((change) => change?.detail !== undefined));
-  const steady = common.filter((s) => !reconfigured[s] && !departures.some(({ source }) => source === s));
-  // A list holds only what someone put on it, so it cannot show growth by itself.
-  const canDiscover = (some: readonly number[]): boolean =>
-    sources.some(({ profile }, s) => {
-      const { hasIndex, followsLinks } = capabilitiesOf(profile);
-      return some.includes(s) && (hasIndex || followsLinks);
-    });
-  const used = canDiscover(steady) ? steady : common;
-
+  const { departures, tested } = engineChangesOf(study, scan.resultOf(flowsTally));
+  const used = steadiestOf(study, searchedInBoth(study, first, last), departures);
   const sets = scan.resultOf(sourceSetsTally);
   const before = foundBy(used, sets[first]);
   const after = foundBy(used, sets[last]);
   if (!isEnough(before.matches) && !isEnough(after.matches)) return undefined;
   const changes = departures.filter(({ source }) => used.includes(source));
+  const isTested = used.some((s) => tested[s]?.length);
   const found = allowingFor(changes, sets, growthBetween(before, after));
   const growth = {
     estimate: found.estimate,
     low: found.low * leastReachOf(study, used, first),
-    high: found.high / leastReachOf(study, used, last),
+    high: (found.high / leastReachOf(study, used, last)) * (isTested ? 1 : withDroppedPages(after, sets[last])),
   };
-  if (!Number.isFinite(growth.high) || !(growth.low > 0) || growth.high < growth.low) return undefined;
+  if (!(growth.low > 0 && growth.high >= growth.low && growth.high < Infinity)) return undefined;
 
   const names = used.map((s) => sources[s]?.name ?? '');
   const who = names.length > 3 ? `the same ${names.length} sources` : listed(names);
   const unjudged = before.unjudged.total + after.unjudged.total;
   const text =
-    `${canDiscover(used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
+    `${canDiscover(study, used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
     `${counted(before.matches.total, `matching ${unitOf(study)}`)} ${inRound(rounds[first]?.label ?? '')} and ` +
     `${whole(after.matches.total)} ${inRound(rounds[last]?.label ?? '')}` +
     (unjudged > 0 ? `, with ${whole(unjudged)} unknown.` : '.') +
@@ -137,12 +154,15 @@ function matchesFinding(scan: Scan): Finding {
   const unknown = sumOf(sets.at(-1) ?? [], ({ unjudged }) => unjudged.total);
   const now = { text: counted(matches, unitOf(study)), pages: matches > 0 ? { round, outcome: 'match' } : undefined };
   const before = count(pagesIn(sets[0] ?? []), { round: first, outcome: 'match' });
-  let text = sentence`${now} matched ${inRound(round)}, and ${before} ${inRound(first)}. That is no measure of growth, which needs finished searches of the same sources in both rounds, and ${unitOf(study)}s on five sites or more.`;
-  if (first === round) text = sentence`${now} matched ${inRound(round)}. Growth, loss and drift need a second round.`;
+  const doubt = unknown > 0 && `, with ${whole(unknown)} unknown`;
+  const latest = sentence`${now} matched ${inRound(round)}${doubt}`;
+  const finding = { claim: 'matches', round, ...exactly(matches, matches + unknown) };
   if (sets.every((each) => pagesIn(each) === 0)) {
-    text = [`Nothing in view has matched in ${counted(study.rounds.length, 'round')}, so there is nothing to chart.`];
+    const rounds = counted(study.rounds.length, 'round');
+    return { ...finding, text: `Nothing in view has matched in ${rounds}, so there is nothing to chart.` };
   }
-  return { claim: 'matches', round, ...exactly(matches, matches + unknown), text };
+  if (first === round) return { ...finding, text: sentence`${latest}. Growth, loss and drift need a second round.` };
+  return { ...finding, text: sentence`${latest}, and ${before} ${inRound(first)}. ${NO_GROWTH}` };
 }
 
 export const growth: Claim = {

@@ -4,7 +4,7 @@ import { sumOf } from '../../../system/sum.js';
 import type { Estimate } from '../../inference/intervals.js';
 import { isEnough, totals } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
-import { Flow, type Flows, type RoundFlows } from './flows.js';
+import type { Flow, Flows, RoundFlows } from './flows.js';
 import { Baseline, Comparison, type RoundRate } from './rate-comparison.js';
 
 export type RateName = 'dropped' | 'takenUp';
