@@ -8,8 +8,8 @@ const GERMAN = 'Die Bienen fliegen über den Garten und kommen am Abend wieder i
 /** A seeded source of made-up words, of which the first are the commonest. */
 function babble(seed: number) {
   const random = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-  const word = () => `w${Math.floor(400 * random() ** 2)}x`;
-  return { random, words: (count: number) => Array.from({ length: count }, word).join(' ') };
+  const word = () => `w${Math.floor(400 * random() ** 2)}x`.replace(/\d/g, (digit) => 'abcdefghij'[Number(digit)]!);
+  return { words: (count: number) => Array.from({ length: count }, word).join(' ') };
 }
 
 function round(label: string, sites: number, seenAt: (site: number, page: number) => Seen, pages = 3): RoundSketch {
