@@ -11,7 +11,17 @@ export interface ListedPage {
 
 /** A paragraph, which may head a list of pages. `count` is how many there are, as only the first are listed. */
 export interface Section {
-  readonly kind: 'text' | 'unfinished' | 'drift' | 'flood' | 'new' | 'changed' | 'disappeared' | 'returned';
+  readonly kind:
+    | 'text'
+    | 'unread'
+    | 'mass-lapse'
+    | 'unfinished'
+    | 'drift'
+    | 'flood'
+    | 'new'
+    | 'changed'
+    | 'disappeared'
+    | 'returned';
   readonly text: string;
   readonly count?: number;
   readonly pages?: readonly ListedPage[];

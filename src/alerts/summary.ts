@@ -2,9 +2,10 @@ import type { Study } from '../analysis/study.js';
 import { counted } from '../system/printable.js';
 import type { AlertSettings } from '../workspace/alerts.js';
 import { localTime, nextDue } from '../workspace/due.js';
-import type { Topic } from '../workspace/topic.js';
+import type { OpenStudy } from '../workspace/open-study.js';
 import { paragraph, type Alert, type Section } from './alert.js';
 import { CHANGE_KINDS, changesOf, type ChangeKind, type RoundChanges } from './changes.js';
+import { concernsAbout } from './concerns.js';
 
 const HEADINGS: Readonly<Record<ChangeKind, string>> = {
   new: 'New',
@@ -30,15 +31,19 @@ function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): Sectio
 }
 
 /** The one message about a study's last round, unless nothing happened and the topic sets `onlyNews`. */
-export function summaryAlert(topic: Topic, study: Study, settings: AlertSettings, now: number): Alert | undefined {
+export function summaryAlert(open: OpenStudy, settings: AlertSettings, now: number): Alert | undefined {
+  const { topic } = open;
+  const study = open.study();
+  const concerns = concernsAbout(topic.name, open.archive, now);
   const round = study.rounds.at(-1)?.label;
   const changes = changesOf(study, settings);
   const warnings = warningsOf(study, changes);
   const kinds = CHANGE_KINDS.filter((kind) => changes.pages[kind].count > 0);
-  if (settings.onlyNews && kinds.length + warnings.length === 0) return undefined;
+  if (settings.onlyNews && concerns.length + kinds.length + warnings.length === 0) return undefined;
 
   const countOf = (kind: ChangeKind): string => changes.pages[kind].count.toLocaleString('en');
   const headlines = [
+    ...concerns.map(({ headline }) => headline),
     ...kinds.map((kind) => `${countOf(kind)} ${kind}`),
     ...new Set(warnings.map(({ kind }) => (kind === 'unfinished' ? 'search unfinished' : kind))),
   ];
@@ -53,6 +58,7 @@ export function summaryAlert(topic: Topic, study: Study, settings: AlertSettings
     subject: `${topic.name}, round ${round}: ${headlines.join(', ') || 'no change'}`,
     sections: [
       paragraph(`${counted(changes.matches, 'page matches', 'pages match')}.${unread}`),
+      ...concerns.map(({ kind, text, count }) => ({ kind, text, count })),
       ...warnings,
       ...kinds.map((kind) => {
         const { count, listed } = changes.pages[kind];

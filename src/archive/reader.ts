@@ -18,12 +18,13 @@ import { backUpArchive, copyArchive, type ArchiveBackup } from './backup.js';
 import type { Connection } from './connection.js';
 import { openForReading, warcFolder, type ReadOnlyDatabase } from './database.js';
 import { digestInThread, digestOfFacts } from './digest.js';
+import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
 import { AttemptStore } from './stores/attempts.js';
 import { chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DocumentStore } from './stores/documents.js';
 import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
-import { ObservationStore } from './stores/observations.js';
+import { ObservationStore, type OutcomeChange } from './stores/observations.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
@@ -155,6 +156,19 @@ export class ArchiveReader implements Facts {
   /** How many URLs have each outcome in a round. */
   countOutcomes(round: number): Record<Outcome, number> {
     return new ObservationStore(this.db).countOutcomes(round);
+  }
+
+  countOutcomeChanges(round: number, earlierRound: number | undefined): OutcomeChange[] {
+    return new ObservationStore(this.db).countOutcomeChanges(round, earlierRound);
+  }
+
+  /** How many URLs are `unknown` in a round for each reason, the commonest first. */
+  countUnknownReasons(round: number): Record<string, number> {
+    return new ObservationStore(this.db).countUnknownReasons(round);
+  }
+
+  lostFiles(): LostFile[] {
+    return lostFilesIn(warcFolder(this.dir), this.db);
   }
 
   document(id: number): DocumentFact {

@@ -14,6 +14,7 @@ import type { HttpExchange } from '../model/http.js';
 import type { Clock } from '../system/clock.js';
 import type { Connection } from './connection.js';
 import { openForWriting, warcFolder } from './database.js';
+import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
 import { RecordWriter } from './evidence/record-writer.js';
 import { WarcFiles } from './evidence/warc-files.js';
@@ -44,6 +45,7 @@ export class ArchiveWriter {
   readonly replay: RecordReader;
   /** What web archives have told us. Change it only inside `write` or `commit`. */
   readonly webArchives: WebArchiveStore;
+  readonly lostFiles: readonly LostFile[];
   private readonly stores: RoundStores;
   private readonly warcFiles: WarcFiles;
   private readonly roundWriters: RoundWriter[] = [];
@@ -69,6 +71,7 @@ export class ArchiveWriter {
   ) {
     this.warcFiles = new WarcFiles(warcFolder(dir), db, clock);
     this.warcFiles.dropUncommitted();
+    this.lostFiles = lostFilesIn(warcFolder(dir), db);
     this.urls = new UrlStore(db);
     this.replay = new RecordReader(db, (name) => this.warcFiles.pathOf(name));
     const documents = new DocumentStore(db);
@@ -78,7 +81,7 @@ export class ArchiveWriter {
       rounds: new RoundStore(db),
       observations: new ObservationStore(db),
       attempts: new AttemptStore(db, this.urls, documents),
-      records: new RecordWriter(db, this.warcFiles, this.urls),
+      records: new RecordWriter(db, this.warcFiles, this.urls, this.lostFiles),
       abstracts: new AbstractStore(db, documents),
       rejudgings: new RejudgingStore(db),
     };
@@ -144,6 +147,11 @@ export class ArchiveWriter {
 
   text(id: number): string {
     return this.documents.text(id);
+  }
+
+  /** Whether a body that a URL gave can no longer be read from any WARC file. */
+  hasLostBody(url: string, digest: string): boolean {
+    return this.lostFiles.length > 0 && !this.stores.records.originalOf(this.urls.idOf(url), digest);
   }
 
   /** Returns the number of a new rejudging. */

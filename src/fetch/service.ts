@@ -12,6 +12,7 @@ import type { HttpExchange } from '../model/http.js';
 import type { Clock } from '../system/clock.js';
 import { errorMessage } from '../system/errors.js';
 import type { Environment } from '../system/secrets.js';
+import { systemTimer } from '../system/timer.js';
 import { userAgent } from '../system/version.js';
 import { isFromProxy, proxyChooser } from './proxy.js';
 import { headOf, requestOf } from './transfer.js';
@@ -70,7 +71,9 @@ export function createServiceClient({ env, clock }: { env: Environment; clock: C
     const address = new URL(url);
     const proxy = proxyFor(address);
     const data = json === undefined ? undefined : Buffer.from(JSON.stringify(json));
-    const deadline = AbortSignal.timeout(timeout);
+    const timedOut = new AbortController();
+    const deadline = timedOut.signal;
+    const cancelTimeout = systemTimer.after(timeout, () => timedOut.abort());
     const at = clock.now();
     try {
       const response = await http.request<Buffer>({
@@ -92,6 +95,8 @@ export function createServiceClient({ env, clock }: { env: Environment; clock: C
       if (deadline.aborted) return { failure: `no reply in ${timeout / 1000} s` };
       const code = axios.isAxiosError(error) ? error.code : undefined;
       return { failure: `${proxy ? 'through the proxy, ' : ''}${errorMessage(error) || code}` };
+    } finally {
+      cancelTimeout();
     }
   }
 

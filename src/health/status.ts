@@ -1,4 +1,6 @@
 // How each topic stands, read from its archive and its state file. Nothing is written, and no lock is taken.
+import { concernsAbout } from '../alerts/concerns.js';
+import { lostFilesWarning } from '../archive/evidence/lost-files.js';
 import { isBeingWritten } from '../archive/lock.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { isLive, type Round } from '../model/facts.js';
@@ -15,7 +17,7 @@ import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 
 export type Health =
-  'ok' | 'new' | 'due' | 'running' | 'interrupted' | 'overdue' | 'unfinished' | 'failing' | 'invalid';
+  'ok' | 'new' | 'due' | 'running' | 'interrupted' | 'overdue' | 'unfinished' | 'doubtful' | 'failing' | 'invalid';
 
 /** Times are in ISO 8601, in UTC. */
 export interface RoundStatus {
@@ -105,24 +107,32 @@ function unfinished({ archive }: Situation): Condition | undefined {
   return notes.length > 0 ? condition('unfinished', ...notes) : undefined;
 }
 
+function doubtful({ topic, archive, now }: Situation): Condition | undefined {
+  const notes = concernsAbout(topic.name, archive, now).map(({ text }) => text);
+  return notes.length > 0 ? condition('doubtful', ...notes) : undefined;
+}
+
 /** The first that applies gives the topic's health. */
-const CONDITIONS = [invalid, running, failing, interrupted, overdue, unfinished];
+const CONDITIONS = [invalid, running, failing, interrupted, overdue, doubtful, unfinished];
+
+/** These are worth a note even where another condition comes first. */
+const IS_ABOUT_LAST_ROUND: ReadonlySet<Health> = new Set(['doubtful', 'unfinished']);
 
 function conditionOf(situation: Situation): Condition {
-  for (const test of CONDITIONS) {
-    const found = test(situation);
-    if (found) return found;
-  }
+  const [first, ...others] = CONDITIONS.flatMap((test) => test(situation) ?? []);
+  const lastRoundNotes = others.flatMap(({ health, notes }) => (IS_ABOUT_LAST_ROUND.has(health) ? notes : []));
+  if (first) return condition(first.health, ...first.notes, ...lastRoundNotes);
   if (situation.archive.rounds.length === 0) return condition('new');
   return condition(situation.due <= situation.now ? 'due' : 'ok');
 }
 
-function remindersOf({ state: { outbox, tested }, due }: Situation): string[] {
+function remindersOf({ archive, state: { outbox, tested }, due }: Situation): string[] {
   const unsent = [...new Set(outbox.flatMap(({ problem }) => problem ?? []))];
   const found = tested?.due === due ? tested.problems : [];
   return [
     ...unsent.map((problem) => `${counted(outbox.length, 'alert')} could not be sent yet. ${problem}`),
     ...found.map((problem) => `The test ahead of the next round found: ${problem}`),
+    ...[lostFilesWarning(archive.lostFiles())].filter((warning) => warning !== undefined),
   ];
 }
 

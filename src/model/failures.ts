@@ -83,6 +83,7 @@ const BY_STATUS: Readonly<Record<number, Failure>> = {
   410: 'gone',
   429: 'throttled',
   451: 'forbidden',
+  511: 'sign-in',
 };
 
 /** The failure that a final reply's status stands for; none for a success. */

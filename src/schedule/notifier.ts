@@ -117,7 +117,7 @@ export class Notifier {
       if (!last || !isLive(last) || last.id === state.digested) return;
       if (now - (last.closedAt ?? 0) > SUMMARISE_WITHIN) return;
       const { summaryAlert } = await import('../alerts/summary.js');
-      const alert = summaryAlert(open.topic, open.study(), settings, now);
+      const alert = summaryAlert(open, settings, now);
       if (alert) this.queue(alert);
       state.digested = last.id;
     }).catch((error: unknown) => this.warn(`The summary could not be written: ${explain(error, workspace.env)}`));

@@ -6,9 +6,10 @@ import { existsSync } from 'node:fs';
 import { InputError } from '../system/errors.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
 import type { Progress } from '../rounds/progress.js';
-import { topicNames } from '../workspace/topic-file.js';
+import { archivesWithoutTopic, topicNames } from '../workspace/topic-file.js';
 import { topicsFolder, type Workspace } from '../workspace/workspace.js';
 import { HEARTBEAT, pingHeartbeat } from '../alerts/webhook.js';
+import { roundsOf } from './due-work.js';
 import { recordCheck } from './state-files.js';
 import { explain } from '../system/secrets.js';
 import { runTopicIfDue, type DueResult } from './due-topic.js';
@@ -22,8 +23,17 @@ export interface DueOptions extends Omit<CollectOptions, 'onProgress'> {
   readonly onWarning?: (message: string) => void;
 }
 
+/** An archive that was on a schedule when its topic file went. Checking it fails, and so its owner is told. */
+function wasScheduled(workspace: Workspace, name: string): boolean {
+  try {
+    return roundsOf(workspace, name).at(-1)?.topic.schedule !== undefined;
+  } catch {
+    return true;
+  }
+}
+
 export function requireTopics(workspace: Workspace): void {
-  if (existsSync(topicsFolder(workspace))) return;
+  if (existsSync(topicsFolder(workspace)) || archivesWithoutTopic(workspace).length > 0) return;
   throw new InputError(
     `There is no topics folder in ${workspace.dir}.`,
     'Define a topic with "topictrail new", or name the workspace with --dir.',
@@ -41,7 +51,8 @@ export async function runDue(workspace: Workspace, options: DueOptions = {}): Pr
     warn(error);
   }
   const results = new Map<string, DueResult>();
-  for (const name of topicNames(workspace)) {
+  const abandoned = archivesWithoutTopic(workspace).filter((name) => wasScheduled(workspace, name));
+  for (const name of [...topicNames(workspace), ...abandoned]) {
     options.signal?.throwIfAborted();
     const result = await runTopicIfDue(workspace, name, {
       ...collecting,

@@ -24,7 +24,7 @@ export function monotonic(clock: Clock): Clock {
   return {
     now(): number {
       const read = clock.now();
-      time = Math.max(read, time + Math.max(0, read - lastRead));
+      time = read >= time ? read : time + Math.max(0, read - lastRead);
       lastRead = read;
       return time;
     },

@@ -31,19 +31,32 @@ function startOf(round: Dated, zone: string): number {
   return DateTime.fromMillis(date, { zone: 'utc' }).setZone(zone, { keepLocalTime: true }).toMillis();
 }
 
+/** A round that ran or stood open past a due date serves for that date too. An import's end is only when it was imported. */
+const endOf = (round: Dated, zone: string): number =>
+  Math.max(startOf(round, zone), isLive(round) ? (round.closedAt ?? 0) : -Infinity);
+
+/** A late round also serves for the next due date, if less than this share of a period is left until then. */
+const SHORTEST_SHARE_OF_PERIOD = 1 / 4;
+
 /**
  * When the round after these closed ones is due: `now` if there is none yet, and never without a schedule. However many
  * due dates have been missed, one round makes up for them all.
  */
-export function nextDue({ schedule, timeZone }: Timetable, rounds: readonly Dated[], now: number): number | undefined {
+export function nextDue(timetable: Timetable, rounds: readonly Dated[], now: number): number | undefined {
+  const { schedule, timeZone } = timetable;
   if (schedule === undefined) return undefined;
   // A backfill must not move the due dates.
-  const first = rounds.find((round) => !isPast(round));
-  const last = rounds.findLast((round) => !isPast(round));
+  const counted = rounds.filter((round) => !isPast(round));
+  const [first] = counted;
+  const last = counted.at(-1);
   if (!first || !last) return now;
-  // A round that ran or stood open past a due date serves for that date too. An import's end says only when it was imported.
-  const end = Math.max(startOf(last, timeZone), isLive(last) ? (last.closedAt ?? 0) : -Infinity);
-  return timeAfter(schedule, timeZone, startOf(first, timeZone), end);
+  const dueAfter = (time: number): number => timeAfter(schedule, timeZone, startOf(first, timeZone), time);
+  const next = dueAfter(endOf(last, timeZone));
+
+  const previous = counted.at(-2);
+  const wasDue = previous !== undefined && isLive(last) && dueAfter(endOf(previous, timeZone)) <= last.date;
+  const isTooSoon = wasDue && next - last.date < SHORTEST_SHARE_OF_PERIOD * shortestGap(timetable, last.date);
+  return isTooSoon ? dueAfter(next) : next;
 }
 
 const DUE_DATES_COMPARED = 10;

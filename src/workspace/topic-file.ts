@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { LowSync, type SyncAdapter } from 'lowdb';
 import { replaceFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
@@ -8,7 +9,8 @@ import { lineAt, parseJson, validated } from './faults.js';
 import { LOST_LETTER, settingsText } from '../system/saved-text.js';
 import { topicSchema } from './schema.js';
 import type { Topic } from './topic.js';
-import { isTopicName, topicFile, topicsFolder, type Workspace } from './workspace.js';
+import { databaseFile } from '../archive/database.js';
+import { archiveFolder, isTopicName, topicFile, topicsFolder, type Workspace } from './workspace.js';
 
 const MAX_BYTES = 100e6;
 
@@ -62,6 +64,22 @@ export function topicNames(workspace: Workspace): string[] {
     .sort();
 }
 
+const hasArchive = (workspace: Workspace, name: string): boolean =>
+  isTopicName(name) && existsSync(databaseFile(archiveFolder(workspace, name)));
+
+/** The archives whose topic file was deleted or renamed, and which are therefore no longer collected. */
+export function archivesWithoutTopic(workspace: Workspace): string[] {
+  const folder = join(workspace.dir, 'archive');
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => hasArchive(workspace, name) && !existsSync(topicFile(workspace, name))).sort();
+}
+
+/** The topics, and then the archives that have lost their topic. */
+export const studyNames = (workspace: Workspace): string[] => [
+  ...topicNames(workspace),
+  ...archivesWithoutTopic(workspace),
+];
+
 function fileOf(workspace: Workspace, name: string): { db: LowSync<WrittenTopic>; file: DurableJson<WrittenTopic> } {
   const file = new DurableJson<WrittenTopic>(topicFile(workspace, name), `topics/${name}.json`);
   return { db: new LowSync(file, {}), file };
@@ -69,6 +87,12 @@ function fileOf(workspace: Workspace, name: string): { db: LowSync<WrittenTopic>
 
 export function requireTopic(workspace: Workspace, name: string): void {
   if (existsSync(topicFile(workspace, name))) return;
+  if (hasArchive(workspace, name)) {
+    throw new InputError(
+      `There is an archive "${name}", but no topic file topics/${name}.json, so nothing is collected for it.`,
+      `Restore that file. If the study is over, move archive/${name} out of the workspace.`,
+    );
+  }
   const names = topicNames(workspace);
   const advice = names.length > 0 ? suggest(name, names) : `Define it with "topictrail new ${name}", or give --dir.`;
   throw new InputError(`There is no topic "${name}" in ${topicsFolder(workspace)}.`, advice);

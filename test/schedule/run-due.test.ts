@@ -1,10 +1,11 @@
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../src/system/duration.js';
 import { runRound } from '../../src/rounds/collect/round.js';
 import { roundsOf } from '../../src/schedule/due-work.js';
 import { runDue } from '../../src/schedule/run-due.js';
+import { diagnose } from '../../src/health/doctor/doctor.js';
 import { statusOf } from '../../src/health/status.js';
 import { LOOPBACK, cli } from '../support/cli.js';
 import { inProcess } from '../support/in-process.js';
@@ -32,7 +33,7 @@ test('ten years of ticks collect ten yearly and 120 monthly rounds', async () =>
   const t = watching(['http://127.0.0.1/'], { schedule: 'yearly', fetch: {} }, { clock });
   // A private address is declined at once, so each round is stored without a download.
   t.topic('m', { sources: [{ type: 'list', urls: ['http://127.0.0.1/'] }], schedule: 'monthly' });
-  for (; clock.now() < Date.parse('2037-01-31'); clock.pass(27 * DAY)) await runDue(t.workspace);
+  for (; clock.now() < Date.parse('2037-01-31'); clock.pass(20 * DAY)) await runDue(t.workspace);
   expect([roundsOf(t.workspace, 't').length, roundsOf(t.workspace, 'm').length]).toEqual([10, 120]);
 });
 
@@ -197,3 +198,68 @@ test('watching collects rounds as they fall due, until it is stopped', async () 
   child.kill('SIGTERM');
   if (process.platform !== 'win32') expect((await done).code).toBe(0);
 });
+
+test('a round that is nearly a month late serves for the next due date too', async () => {
+  const t = await scheduled((await site({ '/a': 'bees' })).urls);
+  await t.tick();
+  await t.tick(54 * DAY);
+  expect(t.labels()).toEqual(['2027-01-31', '2027-03-26']);
+  expect(statusOf(t.workspace, 't').nextDue).toMatch(/^2027-04-30/);
+});
+
+test('an extra round by hand does not put the due one off', async () => {
+  const t = await scheduled((await site({ '/a': 'bees' })).urls);
+  await t.tick();
+  await t.tick(25 * DAY);
+  await runRound(t.workspace, 't');
+  expect(statusOf(t.workspace, 't').nextDue).toMatch(/^2027-02-28/);
+});
+
+test('a clock that is behind the last round collects nothing, and its owner is told why', async () => {
+  const t = await scheduled((await site({ '/a': 'bees' })).urls);
+  await t.tick();
+  expect(await t.tick(-400 * DAY)).toBe('failed');
+  await expect(runRound(t.workspace, 't')).rejects.toThrow(/dated 2027-01-31 09:00 UTC.*clock says 2025-12-27/);
+  expect(t.hook.subjects().at(-1)).toBe('t has failed');
+  expect(statusOf(t.workspace, 't')).toMatchObject({
+    health: 'invalid',
+    notes: [expect.stringContaining('in the future')],
+  });
+});
+
+test('a scheduled topic whose file is gone fails the check, and its owner is told', async () => {
+  const t = await scheduled((await site({ '/a': 'bees' })).urls);
+  await t.tick();
+  rmSync(join(t.dir, 'topics'), { recursive: true });
+  expect(await t.tick(HOUR)).toBe('failed');
+  expect(t.hook.posts.at(-1).text).toMatch(/^t has failed[^]*no topic file/);
+  for (const command of ['status', 'doctor'])
+    expect((await inProcess(t).run(command)).stdout).toMatch(/no topic\s+file/);
+});
+
+test.each([
+  [403, '6 of 10 URLs could not be read', 1],
+  [404, 'a sudden mass lapse, 6 disappeared', 0],
+])(
+  'when most pages turn %i, the alert, status and doctor say so until the round is sealed',
+  async (status, headline, problems) => {
+    const paths = Array.from({ length: 10 }, (_, n) => `/${n}`);
+    const web = await site(Object.fromEntries(paths.map((path) => [path, 'bees'])));
+    const t = await scheduled(web.urls, { alerts: { webhook: true, onlyNews: true } });
+    await t.tick();
+    for (const path of paths.slice(4)) web.pages[path] = status;
+    await t.tick(30 * DAY);
+    expect(t.hook.subjects().at(-1)).toBe(`t, round 2027-03-02: ${headline}`);
+    expect(statusOf(t.workspace, 't')).toMatchObject({
+      health: 'doubtful',
+      notes: [expect.stringContaining('retry t')],
+    });
+    const said = [];
+    for await (const { diagnoses } of diagnose(t.workspace, 't', { offline: true })) said.push(...diagnoses);
+    expect(said.filter(({ text }) => text.includes('retry t'))).toMatchObject([
+      { level: problems ? 'problem' : 'warning' },
+    ]);
+    await t.tick(8 * DAY);
+    expect(statusOf(t.workspace, 't').health).toBe('ok');
+  },
+);

@@ -97,7 +97,9 @@ describe('due dates', () => {
     fc.assert(
       fc.property(schedules, zones, time, time, (schedule, timeZone, start, later) => {
         const first = round(at('2020-01-01') + start);
-        const after = (last: number) => nextDue({ schedule, timeZone }, [first, round(last)], 0)!;
+        // An imported round is never late, so it puts no due date off.
+        const after = (last: number) =>
+          nextDue({ schedule, timeZone }, [first, { ...round(last), origin: 'warc' }], 0)!;
         const due = after(first.date + later);
         expect(due).toBeGreaterThan(first.date + later);
         expect(after(due - 1)).toBe(due);

@@ -18,6 +18,7 @@ export interface PackedRecord {
 }
 
 interface RecordRow extends Omit<PackedRecord, 'bytes' | 'isRevisit'> {
+  readonly id: number;
   readonly name: string;
   readonly offset: number;
   readonly length: number;
@@ -25,7 +26,7 @@ interface RecordRow extends Omit<PackedRecord, 'bytes' | 'isRevisit'> {
 }
 
 const RECORDS = `
-  SELECT u.url, r.at, r.status, r.digest, f.name, r.offset, r.length, r.original
+  SELECT r.id, u.url, r.at, r.status, r.digest, f.name, r.offset, r.length, r.original
   FROM records r JOIN urls u ON u.id = r.url JOIN warc_files f ON f.id = r.file`;
 const BY_ID = `${RECORDS} WHERE r.id = ?`;
 const IN_ROUND = `${RECORDS} WHERE r.round = ? AND r.chunk IS NULL ORDER BY r.id`;
@@ -44,6 +45,9 @@ const BEST = `${OF_URL_IN_ROUND} AND chunk IS NULL
     at DESC, r.id DESC LIMIT 1`;
 
 const RESTORE_ADVICE = 'Run "topictrail verify", and restore the file from a backup.';
+
+/** A record's file is missing or damaged. */
+export class UnreadableRecordError extends RunError {}
 
 function readBytes(path: string, offset: number, length: number): Buffer {
   const file = openSync(path, 'r');
@@ -86,6 +90,17 @@ export class RecordReader {
     return status === 304 ? { ...first, at } : { ...own, body: first.body };
   }
 
+  /** Whether a record, and the body that it refers to, can still be read. */
+  isReadable(record: number): boolean {
+    try {
+      this.exchange(record);
+      return true;
+    } catch (error) {
+      if (error instanceof UnreadableRecordError) return false;
+      throw error;
+    }
+  }
+
   /** The last reply that a URL gave in a round. */
   last(url: string, round: number): HttpExchange | undefined {
     const record = this.db.value<number>(LAST, url, round);
@@ -117,19 +132,22 @@ export class RecordReader {
   }
 
   /** What sites replied in a round. Requests and the engines' replies are left out. */
-  *packedIn(round: number): Generator<PackedRecord> {
-    for (const row of this.db.eachRow<RecordRow>(IN_ROUND, round)) yield this.packed(row);
+  packedIn(round: number, onUnreadable: (record: number) => void): Generator<PackedRecord> {
+    return this.packed(this.db.eachRow<RecordRow>(IN_ROUND, round), onUnreadable);
   }
 
   /** The records of other rounds that the revisits in these rounds refer to. */
-  *packedOriginalsFor(rounds: readonly number[]): Generator<PackedRecord> {
+  packedOriginalsFor(rounds: readonly number[], onUnreadable: (record: number) => void): Generator<PackedRecord> {
     const rows = this.db.eachRow<RecordRow>(ORIGINALS_ELSEWHERE, { rounds: JSON.stringify(rounds) });
-    for (const row of rows) yield this.packed(row);
+    return this.packed(rows, onUnreadable);
   }
 
-  private packed(row: RecordRow): PackedRecord {
-    const { url, at, status, digest, original } = row;
-    return { url, at, status, digest, isRevisit: original !== null, bytes: this.read(row, readBytes) };
+  private *packed(rows: Iterable<RecordRow>, onUnreadable: (record: number) => void): Generator<PackedRecord> {
+    for (const row of rows) {
+      const { id, url, at, status, digest, original } = row;
+      if (!this.isReadable(id)) onUnreadable(id);
+      else yield { url, at, status, digest, isRevisit: original !== null, bytes: this.read(row, readBytes) };
+    }
   }
 
   private read<T>({ name, offset, length }: RecordRow, how: (path: string, offset: number, length: number) => T): T {
@@ -138,7 +156,7 @@ export class RecordReader {
       return how(path, offset, length);
     } catch (error) {
       const message = `The record at byte ${offset} of ${path} cannot be read: ${errorMessage(error)}.`;
-      throw new RunError(message, RESTORE_ADVICE, { cause: error });
+      throw new UnreadableRecordError(message, RESTORE_ADVICE, { cause: error });
     }
   }
 }

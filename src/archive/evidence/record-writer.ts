@@ -3,6 +3,7 @@ import type { CaptureSource, HttpExchange } from '../../model/http.js';
 import type { Connection } from '../connection.js';
 import type { UrlStore } from '../stores/urls.js';
 import { newRecordId, packRecord, type WarcFields } from '../../http/warc/record.js';
+import type { LostFile } from './lost-files.js';
 import type { WarcFiles } from './warc-files.js';
 
 const PROFILES = 'http://netpreserve.org/warc/1.1/revisit';
@@ -13,6 +14,9 @@ interface Original {
   readonly id: number;
   readonly at: number;
   readonly size: number;
+  readonly file: number;
+  /** The byte of that file at which it ends. */
+  readonly end: number;
 }
 
 interface KeepOptions {
@@ -22,8 +26,9 @@ interface KeepOptions {
   readonly chunk?: number;
 }
 
-const FIND_ORIGINAL = `
-  SELECT id, at, size FROM records WHERE url = ? AND digest = ? AND original IS NULL ORDER BY id LIMIT 1`;
+const FIND_ORIGINALS = `
+  SELECT id, at, size, file, offset + length AS end FROM records
+  WHERE url = ? AND digest = ? AND original IS NULL ORDER BY id`;
 
 const INSERT = `
   INSERT INTO records (round, url, at, status, chunk, file, offset, length, digest, size, original)
@@ -71,15 +76,23 @@ export class RecordWriter {
     private readonly db: Connection,
     private readonly files: WarcFiles,
     private readonly urls: UrlStore,
+    private readonly lostFiles: readonly LostFile[],
   ) {}
 
-  /** Returns the record's id. A body that this URL has given before becomes a revisit record. */
+  /** The first record of a URL's body that is still in its file. */
+  originalOf(url: number | undefined, digest: string): Original | undefined {
+    const isLost = ({ file, end }: Original): boolean =>
+      this.lostFiles.some(({ id, size }) => id === file && size < end);
+    return this.db.rows<Original>(FIND_ORIGINALS, url, digest).find((record) => !isLost(record));
+  }
+
+  /** Returns the record's id. A body that this URL has given before, and that we still have, becomes a revisit record. */
   keep(round: number, exchange: HttpExchange, { digest: known, chunk }: KeepOptions = {}): number {
     const { url, at, status, body, request, truncated } = exchange;
     const urlId = this.urls.add(url);
     const mayRepeat = chunk === undefined && !truncated && (body.length > 0 || status === 304);
     const sought = known ?? digestOf(body);
-    const original = mayRepeat ? this.db.row<Original>(FIND_ORIGINAL, urlId, sought) : undefined;
+    const original = mayRepeat ? this.originalOf(urlId, sought) : undefined;
     // A 304 that confirms no body on record is kept as the empty reply that it is.
     const digest = status === 304 && !original ? digestOf(body) : sought;
 

@@ -1,7 +1,7 @@
 import type { DocumentType } from '../../model/document.js';
 import type { AbsentPage } from '../../model/measurement.js';
 import { OUTCOMES, type Outcome } from '../../model/outcome.js';
-import type { Connection } from '../connection.js';
+import { withoutNulls, type Connection } from '../connection.js';
 import type { StoredUrl } from './urls.js';
 
 /** An observation as an imported table gives it, with sources and URLs as ids. */
@@ -20,6 +20,13 @@ export interface RoundMember extends StoredUrl {
   readonly reason: string | null;
   readonly isSurvivor: boolean;
   readonly hasReply: boolean;
+}
+
+/** How many of a round's URLs have one outcome, and had another (or none) in an earlier round. */
+export interface OutcomeChange {
+  readonly before: Outcome | undefined;
+  readonly now: Outcome;
+  readonly count: number;
 }
 
 type StoredRow = Omit<ObservationRow, 'sources' | 'settled'> & { sources: string; settled: string | null };
@@ -155,6 +162,13 @@ export class ObservationStore {
     const sql = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';
     const counts = new Map(this.db.eachTuple<[Outcome, number]>(sql, round));
     return Object.fromEntries(OUTCOMES.map((each) => [each, counts.get(each) ?? 0])) as Record<Outcome, number>;
+  }
+
+  countOutcomeChanges(round: number, earlierRound: number | undefined): OutcomeChange[] {
+    const sql = `SELECT earlier.outcome AS before, o.outcome AS now, count(*) AS count
+                 FROM observations o LEFT JOIN observations earlier ON earlier.url = o.url AND earlier.round = ?
+                 WHERE o.round = ? GROUP BY 1, 2`;
+    return this.db.rows(sql, earlierRound, round).map(withoutNulls<OutcomeChange>);
   }
 
   countUnknownReasons(round: number): Record<string, number> {

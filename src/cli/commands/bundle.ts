@@ -1,6 +1,6 @@
 import { examples, workspaceOf, type Program } from '../command.js';
 import { interruptibly } from '../exit.js';
-import { everyFewSeconds, say } from '../output.js';
+import { everyFewSeconds, say, warn } from '../output.js';
 import { viewOf, withDynamicsFlags, withViewFlags } from '../view-flags.js';
 
 export function addBundle(program: Program): void {
@@ -17,7 +17,13 @@ export function addBundle(program: Program): void {
       const workspace = await workspaceOf(program);
       const { out = `${name}-bundle`, evidence } = flags;
       await interruptibly(`${out} was not written.`, (signal) =>
-        bundle(workspace, name, out, { evidence, view: viewOf(flags), signal, onProgress: everyFewSeconds() }),
+        bundle(workspace, name, out, {
+          evidence,
+          view: viewOf(flags),
+          signal,
+          onProgress: everyFewSeconds(),
+          onWarning: warn,
+        }),
       );
       say(`Wrote ${out}.`);
       if (evidence)

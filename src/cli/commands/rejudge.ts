@@ -35,6 +35,12 @@ function showResult(name: string, flags: Flags, result: RejudgeResult): void {
   say(
     `Read ${counted(read, 'reply', 'replies')} again: ${counted(verdicts, 'verdict differs', 'verdicts differ')}${others}.`,
   );
+  if (result.unreadable > 0) {
+    const replies = counted(result.unreadable, 'reply', 'replies');
+    warn(
+      `A WARC file is lost or damaged, so for ${replies} only the stored text was tested. Run "topictrail verify ${name}".`,
+    );
+  }
   if (withoutEvidence.length > 0) {
     const effect = flags.into === undefined ? '' : ' What they say of the old query is unknown in the new topic.';
     warn(`Rounds from tables have no evidence to read: ${withoutEvidence.join(', ')}.${effect}`);

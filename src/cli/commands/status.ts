@@ -67,10 +67,10 @@ export function addStatus(program: Program): void {
     .addHelpText('after', examples('status', 'status bees --json'))
     .action(async (name, { json }) => {
       const { statusOf } = await import('../../health/status.js');
-      const { requireTopic, topicNames } = await import('../../workspace/topic-file.js');
+      const { requireTopic, studyNames } = await import('../../workspace/topic-file.js');
       const workspace = await workspaceOf(program);
       if (name !== undefined) requireTopic(workspace, name);
-      const names = name === undefined ? topicNames(workspace) : [name];
+      const names = name === undefined ? studyNames(workspace) : [name];
       const statuses = names.map((each) => statusOf(workspace, each, { everyRound: name !== undefined }));
       if (!statuses[0]) say(`There is no topic in ${workspace.dir} yet. Define one with "topictrail new".`);
       else if (json) statuses.forEach(printJson);

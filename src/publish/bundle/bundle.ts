@@ -3,6 +3,7 @@ import type { View } from '../../analysis/study.js';
 import { TABLES } from '../../analysis/tables/catalog.js';
 import { viewInWords } from '../../analysis/view.js';
 import { InputError } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
 import { VERSION } from '../../system/version.js';
 import { withStudy, type OpenStudy } from '../../workspace/open-study.js';
 import { reportStudy } from '../../report/report-study.js';
@@ -22,6 +23,7 @@ export interface BundleOptions {
   readonly view?: View;
   readonly signal?: AbortSignal;
   readonly onProgress?: (text: string) => void;
+  readonly onWarning?: (text: string) => void;
 }
 
 const CSV = { profile: 'tabular-data-resource', format: 'csv', mediatype: 'text/csv', encoding: 'utf-8' };
@@ -73,8 +75,14 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
   yield text('README.md', [readmeOf(contents)], { mediatype: 'text/markdown' });
   if (evidence) {
     onProgress?.('Writing the evidence');
-    const wacz = waczOf(archive, study, topic.name, created);
+    const unreadable = new Set<number>();
+    const wacz = waczOf(archive, study, topic.name, created, unreadable);
     yield { ...manifest.entry('evidence.wacz', wacz, { mediatype: 'application/wacz' }), stored: true };
+    if (unreadable.size > 0) {
+      const message = `evidence.wacz lacks ${counted(unreadable.size, 'reply', 'replies')}, because a WARC file was lost or damaged. The tables are whole.`;
+      options.onWarning?.(message);
+      yield text('MISSING-EVIDENCE.txt', [`${message}\n`], { mediatype: 'text/plain' });
+    }
   }
 
   const description = {

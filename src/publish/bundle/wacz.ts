@@ -26,7 +26,6 @@ function indexLine(
   filename: string,
   offset: number,
 ): string {
-  // Unzipping all of it also tests its checksum.
   const reply = splitMessage(splitMessage(gunzipSync(bytes)).body);
   const mime = isRevisit ? 'warc/revisit' : headerOf(reply, 'content-type')?.replace(/\s*;.*/, '');
   const fields = { url, mime, status: `${status}`, digest, length: `${bytes.length}`, offset: `${offset}`, filename };
@@ -34,19 +33,26 @@ function indexLine(
 }
 
 /** Each page that matched, as it was first read. */
-function* pageLines(study: Study): Generator<string> {
+function* pageLines(study: Study, unreadable: ReadonlySet<number>): Generator<string> {
   const { facts, rounds } = study;
   yield `${JSON.stringify({ format: 'json-pages-1.0', id: 'pages', title: 'Matching pages' })}\n`;
   for (const { id, history } of study.pages()) {
     const first = rounds.find((_, t) => history[t]?.outcome === 'match' && history[t].document !== undefined);
     const attempt = first && facts.attempts(id).find(({ round, decisive }) => decisive && round === first.id);
-    if (!attempt?.record || attempt.document === undefined) continue;
+    if (!attempt?.record || unreadable.has(attempt.record.id) || attempt.document === undefined) continue;
     const { title } = facts.document(attempt.document);
     yield `${JSON.stringify({ id: `${id}`, url: attempt.finalUrl, ts: new Date(attempt.at).toISOString(), title })}\n`;
   }
 }
 
-function* entriesOf(archive: ArchiveReader, study: Study, title: string, created: string): Generator<ZipEntry> {
+function* entriesOf(
+  archive: ArchiveReader,
+  study: Study,
+  title: string,
+  created: string,
+  unreadable: Set<number>,
+): Generator<ZipEntry> {
+  const onUnreadable = (record: number): void => void unreadable.add(record);
   const manifest = new Manifest();
   // The index must be sorted, and may not fit in memory. This database lives in a temporary file.
   const index = new Sqlite('');
@@ -63,8 +69,8 @@ function* entriesOf(archive: ArchiveReader, study: Study, title: string, created
     }
     const ids = study.rounds.map(({ id }) => id);
     const files = [
-      ['originals.warc.gz', () => archive.replay.packedOriginalsFor(ids)] as const,
-      ...ids.map((id, t) => [`round-${t + 1}.warc.gz`, () => archive.replay.packedIn(id)] as const),
+      ['originals.warc.gz', () => archive.replay.packedOriginalsFor(ids, onUnreadable)] as const,
+      ...ids.map((id, t) => [`round-${t + 1}.warc.gz`, () => archive.replay.packedIn(id, onUnreadable)] as const),
     ];
     for (const [name, records] of files) {
       const [any] = records();
@@ -75,7 +81,7 @@ function* entriesOf(archive: ArchiveReader, study: Study, title: string, created
   } finally {
     index.close();
   }
-  yield manifest.entry('pages/pages.jsonl', pageLines(study));
+  yield manifest.entry('pages/pages.jsonl', pageLines(study, unreadable));
   const { resources } = manifest;
   const software = `topictrail ${VERSION}`;
   const description = asJson({ profile: 'data-package', wacz_version: '1.1.1', title, created, software, resources });
@@ -86,10 +92,14 @@ function* entriesOf(archive: ArchiveReader, study: Study, title: string, created
   };
 }
 
-/** What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. */
+/**
+ * What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. Records that are lost or
+ * damaged are left out, and added to `unreadable`.
+ */
 export const waczOf = (
   archive: ArchiveReader,
   study: Study,
   title: string,
   created: string,
-): AsyncIterable<Uint8Array> => zipped(entriesOf(archive, study, title, created));
+  unreadable: Set<number>,
+): AsyncIterable<Uint8Array> => zipped(entriesOf(archive, study, title, created, unreadable));

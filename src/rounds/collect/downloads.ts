@@ -158,10 +158,18 @@ export class Downloads {
     return done;
   }
 
+  /** If the body is lost, the request is not conditional, so that the server sends the body again. */
+  private previousOf(id: number): VisitRequest['previous'] {
+    const { archive } = this.parts;
+    const previous = archive.attempts.previous(id);
+    const isLost = previous && archive.hasLostBody(previous.finalUrl, previous.payloadDigest);
+    return isLost ? { ...previous, etag: undefined, lastModified: undefined } : previous;
+  }
+
   private requestFor(url: string, id: number | undefined): VisitRequest {
     return {
       url,
-      previous: id === undefined ? undefined : this.parts.archive.attempts.previous(id),
+      previous: id === undefined ? undefined : this.previousOf(id),
       robotsLongUnavailable: this.originsWithoutRobots.size > 0 && this.originsWithoutRobots.has(new URL(url).origin),
     };
   }

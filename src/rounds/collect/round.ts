@@ -8,6 +8,7 @@
 //   outage-detector.ts  tells the recorder whether silent hosts are dead or our own network is down, and
 //   interception-detector.ts  whether a portal, a filter or a proxy is answering in their place.
 // The queue is on disk, so a round that is stopped at any point goes on from there.
+import { lostFilesWarning } from '../../archive/evidence/lost-files.js';
 import { unsafeLocation } from '../../archive/location.js';
 import type { RoundWriter } from '../../archive/round-writer.js';
 import { withArchiveWriter } from '../../archive/writer.js';
@@ -86,7 +87,11 @@ async function withLockedTopic<T>(
 
 async function requireReady(locked: LockedTopic, { onProgress }: CollectOptions): Promise<void> {
   const { workspace, topic, archive, rounds, warnings } = locked;
-  for (const message of [...warnings.slice(0, MOST_WARNINGS), unsafeLocation(archive.dir)]) {
+  for (const message of [
+    ...warnings.slice(0, MOST_WARNINGS),
+    unsafeLocation(archive.dir),
+    lostFilesWarning(archive.lostFiles),
+  ]) {
     if (message) onProgress?.({ kind: 'warning', message });
   }
   requireClockAfter(rounds, workspace.clock.now());

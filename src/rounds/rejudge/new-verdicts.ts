@@ -1,4 +1,4 @@
-import type { RecordReader } from '../../archive/evidence/record-reader.js';
+import { UnreadableRecordError, type RecordReader } from '../../archive/evidence/record-reader.js';
 import { canonicalOf } from '../../archive/stores/documents.js';
 import type { JudgedReply } from '../../archive/stores/rejudgings.js';
 import { usedProgram } from '../../model/document.js';
@@ -52,12 +52,16 @@ function hasOtherDocument(was: JudgedReply, { document, finalUrl }: Visit): bool
   return digestOf(text) !== was.textDigest || type !== was.type || canonicalOf(document, finalUrl) !== was.canonical;
 }
 
-/** Judges each of a round's stored replies again, by the code that judges a live visit. */
+/**
+ * Judges each of a round's stored replies again, by the code that judges a live visit. Where a WARC file is lost or
+ * damaged, the stored text is used instead.
+ */
 export async function* newVerdicts(
   workspace: Workspace,
   settings: VisitSettings,
   archive: StoredReplies,
   round: Round,
+  onUnreadable: () => void,
 ): AsyncIterable<NewVerdict> {
   const { replay } = archive;
   const matcher = matcherFor(settings);
@@ -77,6 +81,11 @@ export async function* newVerdicts(
     return judge(matcher, document, [url, finalUrl], was.isCut ? whyCut : undefined);
   }
 
+  function skipIfUnreadable(error: unknown): undefined {
+    if (!(error instanceof UnreadableRecordError)) throw error;
+    onUnreadable();
+  }
+
   const replayer = createStoredReplayer(workspace, settings, replay, recordFor);
   try {
     for (const was of archive.judgedReplies(round.id)) {
@@ -85,7 +94,7 @@ export async function* newVerdicts(
       // Only the round as a whole showed that this page was a filter's.
       if (was.reason === 'block-page') continue;
       current = was;
-      const tried = was.record === undefined ? undefined : await replayer.visit(was.url);
+      const tried = was.record === undefined ? undefined : await replayer.visit(was.url).catch(skipIfUnreadable);
       const replayed = tried && !knowsLess(was, tried.visit) ? tried : undefined;
       const verdict = replayed?.visit.verdict ?? verdictOnStoredText(was);
       if (!verdict) continue;

@@ -53,6 +53,8 @@ export interface RejudgeResult {
   readonly verdicts: number;
   /** Those that keep their verdict, but are read otherwise. */
   readonly readings: number;
+  /** Those whose reply is in a WARC file that is lost or damaged. */
+  readonly unreadable: number;
   /** The rounds that came from tables, and so have no evidence. */
   readonly withoutEvidence: readonly string[];
   /** The number of the rejudging, if one was stored. */
@@ -73,10 +75,11 @@ async function readAgain(
   rounds: readonly Round[],
   storeIn?: (round: Round) => (change: NewVerdict) => void,
 ): Promise<RejudgeResult> {
-  const counts = { read: 0, verdicts: 0, readings: 0 };
+  const counts = { read: 0, verdicts: 0, readings: 0, unreadable: 0 };
+  const onUnreadable = (): void => void (counts.unreadable += 1);
   for (const round of rounds.filter(hasEvidence)) {
     const store = storeIn?.(round);
-    for await (const change of newVerdicts(workspace, visitSettingsOf(topic), archive, round)) {
+    for await (const change of newVerdicts(workspace, visitSettingsOf(topic), archive, round, onUnreadable)) {
       signal?.throwIfAborted();
       counts.read += 1;
       onProgress?.({ read: counts.read, round: round.label });
