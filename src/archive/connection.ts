@@ -1,4 +1,5 @@
 import Sqlite from 'better-sqlite3';
+import { RunError } from '../system/errors.js';
 
 // better-sqlite3 reads this once, when it opens its first database. SQLite takes some options only in a `file:` URI.
 process.env['SQLITE_USE_URI'] ??= '1';
@@ -111,6 +112,15 @@ export class Connection {
       this.statements.set(sql, statement);
     }
     return statement;
+  }
+}
+
+/** Reads a column that holds JSON. SQLite has no checksums, so this may be the first sign of a damaged byte. */
+export function parseStored(json: string, reviver?: (name: string, value: unknown) => unknown): unknown {
+  try {
+    return JSON.parse(json, reviver);
+  } catch (cause) {
+    throw new RunError("A value in the archive's database is damaged.", 'Restore the folder from a backup.', { cause });
   }
 }
 

@@ -1,8 +1,10 @@
 // An archive has one writer at a time. Its lock is the operating system's, held through an empty SQLite file, so it
 // works on every platform and ends with its process.
+import { truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { BusyError, errorCode } from '../system/errors.js';
 import { Connection } from './connection.js';
+import { isDamage } from './database.js';
 
 const WRITER_LOCK = 'lock';
 /** The short wait lets one of two simultaneous callers win, where both would otherwise give way. */
@@ -15,6 +17,11 @@ export function lock(dir: string, file = WRITER_LOCK): () => void {
     holder.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (error) {
     holder.close();
+    if (isDamage(error)) {
+      // The file holds nothing, so emptying it repairs it.
+      truncateSync(join(dir, file));
+      return lock(dir, file);
+    }
     if (errorCode(error) !== 'SQLITE_BUSY') throw error;
     throw new BusyError(
       `Another topictrail process is already writing to "${basename(dir)}".`,

@@ -2,7 +2,7 @@
  * Keeps keys and passwords out of everything that is stored, printed or sent. Messages may lose a word to be safe
  * (`withoutSecrets`), but data must not: an address with one word blotted out is a false record (`maskKeys`).
  */
-import { TopictrailError, errorMessage } from './errors.js';
+import { adviceFor, errorMessage } from './errors.js';
 
 /** Environment variables: keys, proxies and the contact address. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -77,6 +77,6 @@ export function withoutSecrets(message: string, env: Environment): string {
 
 /** An error with its advice, and no secret. */
 export function explain(error: unknown, env: Environment): string {
-  const advice = error instanceof TopictrailError && error.advice ? `\n${error.advice}` : '';
-  return withoutSecrets(errorMessage(error) + advice, env);
+  const advice = adviceFor(error);
+  return withoutSecrets(advice ? `${errorMessage(error)}\n${advice}` : errorMessage(error), env);
 }

@@ -1,5 +1,14 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
@@ -108,4 +117,14 @@ test('a synced folder and a network drive are recognised', () => {
     'nfs4',
     'ext4',
   ]);
+});
+
+test('a damaged lock is repaired, and a damaged value in the database is called damage', async () => {
+  const t = inProcess(watching((await site({ '/a': 'bees' })).urls, { schedule: 'yearly' }));
+  for (const name of ['lock', 'unattended.lock']) t.write(`archive/t/${name}`, 'rubbish '.repeat(100));
+  await t.ok('run', '--due');
+  const file = join(t.archive, 'record.sqlite');
+  writeFileSync(file, readFileSync(file, 'latin1').replaceAll('{"query"', '{?query"'), 'latin1');
+  const { code, stderr } = await t.run('report', 't');
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/is damaged.\nRestore the folder from a backup.\n$/)]);
 });

@@ -2,7 +2,7 @@ import { wasRendered } from '../../model/document.js';
 import type { Attempt } from '../../model/facts.js';
 import type { Verdict } from '../../model/outcome.js';
 import type { Visit, VisitRequest } from '../../model/visit.js';
-import { withoutNulls, type Connection } from '../connection.js';
+import { parseStored, withoutNulls, type Connection } from '../connection.js';
 import { canonicalOf, type DocumentStore } from './documents.js';
 import type { UrlStore } from './urls.js';
 
@@ -144,8 +144,8 @@ export class AttemptStore {
         ...row,
         decisive: row.decisive === 1,
         void: row.void === 1,
-        hops: JSON.parse(row.hops ?? '[]') as Attempt['hops'],
-        record: row.record === undefined ? undefined : (JSON.parse(row.record) as Attempt['record']),
+        hops: parseStored(row.hops ?? '[]') as Attempt['hops'],
+        record: row.record === undefined ? undefined : (parseStored(row.record) as Attempt['record']),
       }));
   }
 

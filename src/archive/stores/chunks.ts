@@ -2,7 +2,7 @@ import type { AbsentPage } from '../../model/measurement.js';
 import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../../model/search-log.js';
 import type { ChunkFact, RetrievalFact } from '../../model/search.js';
 import type { Clock } from '../../system/clock.js';
-import { withoutNulls, type Connection } from '../connection.js';
+import { parseStored, withoutNulls, type Connection } from '../connection.js';
 import type { RecordWriter } from '../evidence/record-writer.js';
 import type { AbstractStore } from './abstracts.js';
 import type { ObservationStore } from './observations.js';
@@ -98,7 +98,7 @@ export class ChunkStore {
       .map((row) => ({
         ...row,
         finished: row.finished === 1,
-        plan: row.plan === undefined ? undefined : (JSON.parse(row.plan) as unknown),
+        plan: row.plan === undefined ? undefined : parseStored(row.plan),
         retrievals: db.rows<Retrieval>(RETRIEVALS, row.id),
       }));
   }

@@ -2,7 +2,7 @@ import { digestOf } from '../../system/digest.js';
 import { ABSTRACT_READER, type Extraction } from '../../model/document.js';
 import type { DocumentFact } from '../../model/facts.js';
 import { identify } from '../../model/url.js';
-import { withoutNulls, type Connection } from '../connection.js';
+import { parseStored, withoutNulls, type Connection } from '../connection.js';
 
 interface Targets {
   readonly base: string | null;
@@ -53,7 +53,7 @@ export class DocumentStore {
   links(id: number, finalUrl: string): string[] {
     const { base, links } = this.db.row('SELECT base, links FROM documents WHERE id = ?', id) as Targets;
     const against = baseOf(base, finalUrl);
-    const written = new Set(JSON.parse(links ?? '[]') as string[]);
+    const written = new Set(parseStored(links ?? '[]') as string[]);
     return [...new Set([...written].flatMap((link) => identify(link, against) ?? []))];
   }
 

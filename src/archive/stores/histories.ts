@@ -1,6 +1,7 @@
 import type { DocumentType } from '../../model/document.js';
 import type { History, Observation, Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
+import { parseStored } from '../connection.js';
 
 type Id = number | null;
 type Packed = [number, Outcome, string | null, DocumentType | null, string, string | null, Id, Id, Id, Id, 1 | null];
@@ -20,7 +21,7 @@ export function historyUnpacker(
   function namesOf(ids: string): readonly string[] {
     let names = lists.get(ids);
     if (!names) {
-      names = (JSON.parse(ids) as number[]).sort((a, b) => a - b).map((id) => sourceNames.get(id) ?? '');
+      names = (parseStored(ids) as number[]).sort((a, b) => a - b).map((id) => sourceNames.get(id) ?? '');
       lists.set(ids, names);
     }
     return names;
@@ -28,7 +29,7 @@ export function historyUnpacker(
 
   return (packed) => {
     const history = rounds.map((): Observation | undefined => undefined);
-    for (const row of JSON.parse(packed) as Packed[]) {
+    for (const row of parseStored(packed) as Packed[]) {
       const place = places.get(row[0]);
       if (place === undefined) continue;
       history[place] = {

@@ -1,7 +1,7 @@
 import type { DocumentType } from '../../model/document.js';
 import type { AbsentPage } from '../../model/measurement.js';
 import { OUTCOMES, type Outcome } from '../../model/outcome.js';
-import { withoutNulls, type Connection } from '../connection.js';
+import { parseStored, withoutNulls, type Connection } from '../connection.js';
 import type { StoredUrl } from './urls.js';
 
 /** An observation as an imported table gives it, with sources and URLs as ids. */
@@ -145,7 +145,7 @@ export class ObservationStore {
 
   row(round: number, url: number): ObservationRow | undefined {
     const row = this.db.row<StoredRow>(SELECT_ROW, url, round);
-    const idsIn = (list: string | null): number[] => JSON.parse(list ?? '[]') as number[];
+    const idsIn = (list: string | null): number[] => parseStored(list ?? '[]') as number[];
     return row && { ...row, sources: idsIn(row.sources), settled: idsIn(row.settled) };
   }
 

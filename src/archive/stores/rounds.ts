@@ -3,7 +3,7 @@ import type { Measurement } from '../../model/measurement.js';
 import type { Search, SourceProfile } from '../../model/search.js';
 import { urlWithoutKeys } from '../../system/secrets.js';
 import { VERSION } from '../../system/version.js';
-import { withoutNulls, type Connection } from '../connection.js';
+import { parseStored, withoutNulls, type Connection } from '../connection.js';
 
 export type NewRound = Pick<Round, 'label' | 'date' | 'origin' | 'topic' | 'past'>;
 
@@ -34,7 +34,7 @@ const SAVE_SEARCH = `
 
 /** Release 1.0.0 stored any key that was written into a source's `url`. It must not reach a report or a bundle. */
 const parseWithoutKeys = <T>(json: string): T =>
-  JSON.parse(json, (_name, value: unknown) => (typeof value === 'string' ? urlWithoutKeys(value) : value)) as T;
+  parseStored(json, (_name, value: unknown) => (typeof value === 'string' ? urlWithoutKeys(value) : value)) as T;
 
 const isUnfinishedPast = (round: Round): boolean => isPast(round) && isOpen(round);
 
@@ -104,7 +104,7 @@ export class RoundStore {
         ...(rest.problem !== undefined && { problem: urlWithoutKeys(rest.problem) }),
         finished: finished === 1,
         ...(exhaustive !== undefined && { exhaustive: exhaustive === 1 }),
-        ...(measured !== undefined && { measured: JSON.parse(measured) as Measurement }),
+        ...(measured !== undefined && { measured: parseStored(measured) as Measurement }),
         ...(amount !== undefined && { cost: { amount, currency } }),
       }));
   }
@@ -133,7 +133,7 @@ export class RoundStore {
         ...row,
         topic: parseWithoutKeys<Round['topic']>(topic),
         searches: this.searches(row.id),
-        ...(past !== undefined && { past: JSON.parse(past) as PastPeriod }),
+        ...(past !== undefined && { past: parseStored(past) as PastPeriod }),
       }));
   }
 }
