@@ -122,8 +122,9 @@ export function drawSample(study: Study, { query, match }: Topic, options: Sampl
     .slice(0, size);
 
   const round = study.rounds.at(-1)?.label ?? '';
-  const limits = [...viewInWords({ ...study.view, asOf: undefined }), ...(stratify ? [`by ${stratify}`] : [])];
-  const frame = `pages with the outcome ${outcome} ${inRound(round)}${limits.length > 0 ? ` (${limits.join('; ')})` : ''}`;
+  const limits = [...viewInWords({ ...study.view, asOf: undefined }), ...(stratify ? [`sampled by ${stratify}`] : [])];
+  const pages = outcome === 'match' ? 'matching pages' : `${outcome} pages`;
+  const frame = `${pages} ${inRound(round)}${limits.length > 0 ? ` (${limits.join('; ')})` : ''}`;
   const matcher = matcherFor({ query: study.view.query ?? query, match });
   return {
     name: 'sample',

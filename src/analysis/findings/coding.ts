@@ -39,8 +39,8 @@ function commonestCodeFinding(row: EstimateRow | undefined): Finding[] {
   if (!row?.drawn || row.coded < LEAST_PAGES) return [];
   const { code, share, low, high, coded, framePages, frame } = row;
   const text =
-    `In a coded sample of ${whole(coded)}, the commonest code is "${code}": about ${percent(share)} of the ` +
-    `${whole(framePages)} ${frame} (95% interval: ${range(low, high, percent)}).`;
+    `In a coded sample of ${whole(coded)}, the commonest code is "${code}": about ${percent(share)} ` +
+    `(95% interval: ${range(low, high, percent)}) of the ${whole(framePages)} ${frame}.`;
   return [{ claim: 'code-share', estimate: share, low, high, pages: coded, text, method: CODE_METHOD }];
 }
 

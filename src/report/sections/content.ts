@@ -10,6 +10,7 @@ import { ofRound } from '../results.js';
 const MOST_LISTED = 10;
 const MOST_LANGUAGES = 4;
 const MOST_IN_GRID = 5;
+const LEAST_CHANGE_SHOWN = 0.05;
 
 /** The comparisons that the report shows. */
 const QUESTIONS: readonly { readonly label: string; readonly comparison: Comparison; readonly against: string }[] = [
@@ -22,20 +23,29 @@ const QUESTIONS: readonly { readonly label: string; readonly comparison: Compari
 const rowsOf = (terms: readonly TermRow[], wanted: Comparison): TermRow[] =>
   terms.filter(({ comparison }) => comparison === wanted);
 
-const wordList = (rows: readonly TermRow[]): string =>
+const wordList = (rows: readonly TermRow[], most = MOST_LISTED): string =>
   rows
-    .slice(0, MOST_LISTED)
+    .slice(0, most)
     .map(({ term }) => term)
     .join(', ');
+
+function differencesInWords(rows: readonly TermRow[]): string {
+  const clear = rows.filter((row) => row.clear);
+  return clear.length > 0
+    ? wordList(clear)
+    : `No clear difference. The largest may be chance: ${wordList(rows, MOST_IN_GRID)}`;
+}
 
 function languagesInWords(rows: readonly LanguageRow[], last: string): string {
   const earlier = rows.filter(({ round }) => round !== last);
   const shares = ofRound(rows, last)
+    .filter(({ language }) => language !== null)
     .slice(0, MOST_LANGUAGES)
     .map(({ language, share }) => {
-      const before = percent(earlier.find((row) => row.language === language)?.share ?? 0);
-      const change = earlier.length > 0 && before !== percent(share) ? ` (at first ${before})` : '';
-      return `${languageName(language)} ${percent(share)}${change}`;
+      const before = earlier.find((row) => row.language === language)?.share ?? 0;
+      const hasChanged = earlier.length > 0 && Math.abs(share - before) >= LEAST_CHANGE_SHOWN;
+      const change = hasChanged ? ` (at first ${percent(before)})` : '';
+      return `${languageName(language ?? '')} ${percent(share)}${change}`;
     });
   return listed(shares);
 }
@@ -44,12 +54,11 @@ function summaryOf(terms: readonly TermRow[], languages: readonly LanguageRow[],
   const distinctive = rowsOf(terms, 'distinctive');
   const entries: [string, Sentence][] = [
     [distinctive[0]?.otherShare === null ? 'Common terms' : 'Distinctive terms', wordList(distinctive)],
-    ['Languages', languages.some(({ language }) => language !== null) ? languagesInWords(languages, last) : ''],
+    ['Languages', languagesInWords(languages, last)],
   ];
   for (const { label, comparison } of QUESTIONS) {
     const rows = rowsOf(terms, comparison);
-    if (rows.length > 0)
-      entries.push([label, wordList(rows.filter(({ clear }) => clear)) || 'No term differs clearly.']);
+    if (rows.length > 0) entries.push([label, differencesInWords(rows)]);
   }
   return { kind: 'definitions', entries: entries.filter(([, text]) => text !== '') };
 }

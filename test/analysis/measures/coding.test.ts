@@ -78,7 +78,7 @@ test('a stratified sample draws as many of each kind, and its estimates weigh th
     { code: 'blog', pages: 30, coded: 60, share: expect.closeTo(0.9), estimatedPages: 360, drawn: true },
     { code: 'paper', share: expect.closeTo(0.1) },
   ]);
-  expect(await (await space.report()).write('text')).toMatch(/commonest code is "blog": about 90.0% of the 400/);
+  expect((await space.report()).json.findings.join()).toMatch(/is "blog": about 90.0% .* of the 400 matching/);
 
   await codeSample(space, '1', (url) => (numberOf(url) < 360 ? '' : 'paper'));
   expect(await space.rows('code-estimates')).toMatchObject([{ low: expect.closeTo(0.1, 1), high: expect.closeTo(1) }]);

@@ -103,8 +103,10 @@ export function groupsTally(study: Study): Tally<Groups> {
   const names: GroupName[] = ['first', 'last', 'offTopic', 'lost', 'lasting', 'forgotten', 'remembered'];
   const draws = new Map(names.map((name) => [name, new GroupDraw(study.view.exact ?? false)]));
   const first = firstRoundRead(study);
+  const hasTexts = study.rounds.some(hasEvidence);
   return {
     add(page) {
+      if (!hasTexts) return;
       const siteLot = lotOf(page.site);
       for (const [name, seen] of membershipsOf(page, first)) if (seen) draws.get(name)?.add(page, siteLot, seen);
     },

@@ -16,4 +16,4 @@ export async function loadLanguageDetector(): Promise<LanguageDetector> {
 
 const NAMES = new Intl.DisplayNames('en', { type: 'language' });
 
-export const languageName = (code: string | null): string => (code === null ? 'Not clear' : (NAMES.of(code) ?? code));
+export const languageName = (code: string): string => NAMES.of(code) ?? code;
