@@ -24,6 +24,7 @@ import { AttemptStore } from './stores/attempts.js';
 import { chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DocumentStore } from './stores/documents.js';
 import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
+import { EarlierVersions } from './stores/earlier-versions.js';
 import { ObservationStore, type OutcomeChange } from './stores/observations.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore } from './stores/rounds.js';
@@ -57,6 +58,7 @@ export class ArchiveReader implements Facts {
   readonly openRound: Round | undefined;
   readonly rejudgings: readonly Rejudging[];
   readonly replay: RecordReader;
+  readonly earlierVersions: EarlierVersions;
   private readonly database: ReadOnlyDatabase;
   private readonly db: Connection;
   private readonly urls: UrlStore;
@@ -75,6 +77,7 @@ export class ArchiveReader implements Facts {
     this.urls = new UrlStore(db);
     this.documents = new DocumentStore(db);
     this.attemptStore = new AttemptStore(db, this.urls, this.documents);
+    this.earlierVersions = new EarlierVersions(db);
     this.rejudgingStore = new RejudgingStore(db);
     this.replay = new RecordReader(db, (name) => join(warcFolder(dir), name));
     if (beforeRejudging < Infinity) this.rejudgingStore.presentAsBefore(beforeRejudging);

@@ -25,6 +25,7 @@ import { AttemptStore, type AttemptQueries } from './stores/attempts.js';
 import { DocumentStore, type DocumentQueries } from './stores/documents.js';
 import { ObservationStore } from './stores/observations.js';
 import { Queue } from './stores/queue.js';
+import { EarlierVersions } from './stores/earlier-versions.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore, type NewRound } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
@@ -41,6 +42,7 @@ export class ArchiveWriter {
   readonly urls: UrlStore;
   readonly attempts: AttemptQueries;
   readonly documents: DocumentQueries;
+  readonly earlierVersions: EarlierVersions;
   /** It also reads the records that are not yet committed. */
   readonly replay: RecordReader;
   /** What web archives have told us. Change it only inside `write` or `commit`. */
@@ -87,6 +89,7 @@ export class ArchiveWriter {
     };
     this.attempts = this.stores.attempts;
     this.documents = documents;
+    this.earlierVersions = new EarlierVersions(db);
     this.webArchives = new WebArchiveStore(db);
   }
 

@@ -55,6 +55,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
       previous: z
         .object({ ...validatorsShape, finalUrl: z.string(), outcome: z.enum(['match', 'no-match']) })
         .optional(),
+      earlier: z.object({ finalUrl: z.string(), title: z.string().optional(), text: z.string() }).optional(),
       robotsLongUnavailable: z.boolean().optional(),
     } satisfies Shape<VisitRequest>),
   ),

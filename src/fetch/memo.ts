@@ -24,6 +24,10 @@ export class Memo<Value> {
     return this.answers.get(key);
   }
 
+  forget(key: string): void {
+    this.answers.delete(key);
+  }
+
   /** A rejection is never remembered. */
   get(key: string, find: () => Promise<Remembered<Value>>): Promise<Value> {
     const known = this.answers.get(key);

@@ -9,8 +9,8 @@ export interface NoReply {
   readonly unconnected?: boolean;
   /** The resolver gave no answer, which it does only after a long wait. */
   readonly slowLookup?: boolean;
-  /** The reply's lines end in a bare line feed. Old servers send them so, and browsers accept it. */
-  readonly bareLineFeeds?: boolean;
+  /** Node refused a fault that browsers accept: lines that end in a bare line feed, or both a length and chunks. */
+  readonly needsLeniency?: boolean;
 }
 
 /** Carries a known failure through Node's callbacks. */
@@ -34,6 +34,8 @@ const BY_CODE: readonly (readonly [RegExp, Failure])[] = [
   [/^E(AI_[A-Z]+|[A-Z]+)$/, 'our-network'],
 ];
 
+const TOLERATED = /Missing expected CR|can't be present with (?:Transfer-Encoding|Content-Length)/;
+
 /** Names the failure behind one of Node's errors, by its code. */
 export function noReplyFrom(error: unknown): NoReply {
   if (error instanceof NoReplyError) return { reason: error.reason, detail: error.message };
@@ -48,6 +50,6 @@ export function noReplyFrom(error: unknown): NoReply {
   if (reason !== 'malformed-reply') return { reason, detail: code, slowLookup: code === 'EAI_AGAIN' };
   // Node gives many faults of grammar one code, and only its message tells them apart.
   const message = errorMessage(error).replace('Parse Error: ', '');
-  const bareLineFeeds = code === 'HPE_CR_EXPECTED' || message.includes('Missing expected CR');
-  return { reason, detail: `${code}: ${message}`, bareLineFeeds };
+  const needsLeniency = code === 'HPE_CR_EXPECTED' || TOLERATED.test(message);
+  return { reason, detail: `${code}: ${message}`, needsLeniency };
 }

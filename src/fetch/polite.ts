@@ -25,6 +25,8 @@ const NO_FILE = new Set<Failure>(['redirect-loop', 'other-scheme', 'no-such-host
 export class PoliteFetcher implements Fetcher {
   private readonly paces = new LRUCache<string, Pace>({ max: REMEMBERED_HOSTS });
   private readonly silences = new LRUCache<string, number>({ max: REMEMBERED_HOSTS });
+  /** The hosts that would otherwise be asked twice for each reply. */
+  private readonly needLeniency = new WeakSet<Pace>();
   private readonly robots: Memo<Rules | NoReply>;
   /** By origin: why it is down, or `false` if it was found to be up. */
   private readonly down: Memo<NoReply | false>;
@@ -67,7 +69,7 @@ export class PoliteFetcher implements Fetcher {
     return result;
   }
 
-  /** One reply, asked for again where the host says "later" or ends its lines as old servers do. */
+  /** One reply, asked for again where the host says "later" or breaks HTTP's grammar as browsers allow. */
   private async ask(
     url: string,
     context: VisitContext,
@@ -76,11 +78,13 @@ export class PoliteFetcher implements Fetcher {
     method = 'GET',
   ): Promise<HttpExchange | NoReply> {
     const { timeout, allowPrivate } = this.settings;
-    let request = { ...options, url, method, timeout, allowPrivate, signal: this.signal, lenient: false };
+    const lenient = this.needLeniency.has(pace);
+    let request = { ...options, url, method, timeout, allowPrivate, signal: this.signal, lenient };
     for (let asked = 1; ; asked += 1) {
       const result = await pace.inTurn(() => this.client.send(request), this.signal);
       if ('reason' in result) {
-        if (request.lenient || !result.bareLineFeeds) return result;
+        if (request.lenient || !result.needsLeniency) return result;
+        this.needLeniency.add(pace);
         request = { ...request, lenient: true };
       } else {
         // A HEAD has no body, and must not be taken for the record of a page.

@@ -44,11 +44,12 @@ export const MAX_ERROR_BYTES = 1024 * 1024;
 // the wire, and axios's merging of defaults and its transforms cost more CPU than the request does.
 const adapter = axios.getAdapter('http');
 
-export function headOf({ httpVersion, statusCode, statusMessage, rawHeaders }: IncomingMessage): Buffer {
+export function headOf({ httpVersion, statusCode, statusMessage, headers, rawHeaders }: IncomingMessage): Buffer {
   let head = `HTTP/${httpVersion} ${statusCode} ${statusMessage}\r\n`;
   for (let i = 0; i < rawHeaders.length; i += 2) head += `${rawHeaders[i]}: ${rawHeaders[i + 1]}\r\n`;
-  // Node has removed the chunk framing. Common Crawl renames the header in the same way.
-  return Buffer.from(`${head.replace(/\n(?=transfer-encoding:)/gi, '\nX-Crawler-')}\r\n`, 'latin1');
+  // Node has removed the chunk framing, which overrides any length (RFC 9112, 6.3). Common Crawl renames the headers too.
+  if (headers['transfer-encoding']) head = head.replace(/\n(?=transfer-encoding:|content-length:)/gi, '\nX-Crawler-');
+  return Buffer.from(`${head}\r\n`, 'latin1');
 }
 
 export function requestOf(outgoing: ClientRequest, body: Buffer | undefined): Buffer {
@@ -103,7 +104,8 @@ export function transfer(request: HttpRequest, route: Route, { pool, timer, at }
       const status = reply.statusCode ?? 0;
       const maxBytes = status < 300 ? request.maxBytes : Math.min(request.maxBytes, MAX_ERROR_BYTES);
       const kept = Math.min(maxBytes, KEPT_OF_OVERSIZED);
-      const limit = Number(reply.headers['content-length']) > maxBytes ? kept : maxBytes;
+      const announced = reply.headers['transfer-encoding'] ? 0 : Number(reply.headers['content-length']);
+      const limit = announced > maxBytes ? kept : maxBytes;
       const address = route.proxy ? undefined : sent.socket?.remoteAddress;
       let size = 0;
       const end = (truncated?: HttpExchange['truncated']): void => {

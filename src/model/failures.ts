@@ -5,6 +5,8 @@ interface FailureKind {
   readonly declined?: true;
   /** Nothing answered, so the fault may lie with our own network. */
   readonly unanswered?: true;
+  /** It befalls every page of a host alike. */
+  readonly ofWholeHost?: true;
   /** It is how the site always treats such a request, so the same request in this round would meet it again. */
   readonly persistent?: true;
   /** It says only that the request could not be made just now. */
@@ -20,17 +22,45 @@ const KINDS = {
   'server-error': { outcome: 'inaccessible', meaning: 'The server answered with a 5xx status.' },
   'no-such-host': {
     outcome: 'inaccessible',
+    ofWholeHost: true,
     meaning: 'The host name does not resolve.',
     immediate: true,
     unanswered: true,
   },
-  refused: { outcome: 'inaccessible', meaning: 'The host refused the connection.', immediate: true, unanswered: true },
-  reset: { outcome: 'inaccessible', meaning: 'The connection was cut before any reply.', unanswered: true },
-  'no-answer': { outcome: 'inaccessible', meaning: 'The host did not answer in time.', unanswered: true },
+  refused: {
+    outcome: 'inaccessible',
+    ofWholeHost: true,
+    meaning: 'The host refused the connection.',
+    immediate: true,
+    unanswered: true,
+  },
+  reset: {
+    outcome: 'inaccessible',
+    ofWholeHost: true,
+    meaning: 'The connection was cut before any reply.',
+    unanswered: true,
+  },
+  'no-answer': {
+    outcome: 'inaccessible',
+    ofWholeHost: true,
+    meaning: 'The host did not answer in time.',
+    unanswered: true,
+  },
   'redirect-loop': { outcome: 'inaccessible', meaning: 'The redirects never end.' },
   'soft-404': { outcome: 'inaccessible', meaning: 'The server sent its not-found page as a success.' },
   'catch-all-redirect': { outcome: 'inaccessible', meaning: 'The URL redirects where any made-up address does.' },
-  parked: { outcome: 'inaccessible', meaning: 'The domain is parked or for sale.' },
+  parked: { outcome: 'inaccessible', ofWholeHost: true, meaning: 'The domain is parked or for sale.' },
+  suspended: { outcome: 'inaccessible', ofWholeHost: true, meaning: 'The hosting firm has suspended the site.' },
+  'default-page': {
+    outcome: 'inaccessible',
+    ofWholeHost: true,
+    meaning: "A server's default page stands in place of the site.",
+  },
+  removed: { outcome: 'inaccessible', meaning: 'A notice says that the document has been removed.' },
+  'redirect-to-home': { outcome: 'inaccessible', meaning: 'The URL redirects to a home page.' },
+  'redirect-to-listing': { outcome: 'inaccessible', meaning: 'The URL redirects to a list of other pages.' },
+  'many-to-one': { outcome: 'inaccessible', meaning: 'Several documents now lead to one, which is not this one.' },
+  'stand-in': { outcome: 'unknown', meaning: 'The reply is not the document, and does not say that it is gone.' },
   robots: { outcome: 'unknown', meaning: 'robots.txt forbids the request.', persistent: true, declined: true },
   'robots-unavailable': { outcome: 'unknown', meaning: 'robots.txt answered with a server error, or not in full.' },
   'bot-wall': { outcome: 'unknown', meaning: 'A bot check stood in place of the page.', persistent: true },

@@ -59,9 +59,21 @@ export interface PreviousVersion extends Validators {
   readonly outcome: 'match' | 'no-match';
 }
 
+/** So many characters of an earlier version are enough to compare a reply with. */
+export const EARLIER_TEXT_LENGTH = 32_000;
+
+/** What stood at a URL when it was last read. It is the evidence that a reply with next to nothing in it is a stand-in. */
+export interface EarlierVersion {
+  readonly finalUrl: string;
+  readonly title?: string;
+  /** Its beginning. Few visits need it, so it may be read from the archive only when it is used. */
+  readonly text: string;
+}
+
 export interface VisitRequest {
   readonly url: string;
   readonly previous?: PreviousVersion;
+  readonly earlier?: EarlierVersion;
   /** The site's robots.txt failed 30 days or more ago, and has given no usable answer since (RFC 9309, 2.3.1.4). */
   readonly robotsLongUnavailable?: boolean;
 }

@@ -20,6 +20,7 @@ export interface Subject {
 export type Truth = boolean | undefined;
 
 export interface Matcher {
+  readonly hasQuery: boolean;
   test(subject: Subject): Truth;
   /** The query's words and phrases that occur in a text, as typed. */
   found(text: string): string[];
@@ -80,6 +81,8 @@ export function createMatcher(query: Query | undefined, mode: MatchMode = 'words
   }
 
   return {
+    hasQuery: query !== undefined,
+
     test(subject) {
       const { text, whole } = subject;
       if (!query) return whole || /\S/.test(text) ? true : undefined;

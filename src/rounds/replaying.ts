@@ -1,6 +1,6 @@
 import type { RecordReader } from '../archive/evidence/record-reader.js';
 import type { HttpExchange } from '../model/http.js';
-import type { Visit, VisitSettings } from '../model/visit.js';
+import type { EarlierVersion, Visit, VisitSettings } from '../model/visit.js';
 import { createReplayer } from '../visit/replayer.js';
 import type { Workspace } from '../workspace/workspace.js';
 
@@ -11,7 +11,7 @@ export interface ReplayedVisit {
 }
 
 export interface StoredReplayer {
-  visit(url: string): Promise<ReplayedVisit>;
+  visit(url: string, earlier?: EarlierVersion): Promise<ReplayedVisit>;
   close(): Promise<void>;
 }
 
@@ -35,8 +35,8 @@ export function createStoredReplayer(
 
   const replayer = createReplayer(settings, answer, workspace);
   return {
-    async visit(url): Promise<ReplayedVisit> {
-      const visit = await replayer.visit({ url });
+    async visit(url, earlier): Promise<ReplayedVisit> {
+      const visit = await replayer.visit({ url, earlier });
       return { visit, record: visit.reply && recordIds.get(visit.reply.head) };
     },
     close: () => replayer.close(),

@@ -13,6 +13,8 @@ import { systemClock } from '../system/clock.js';
 import { InputError, errorCode } from '../system/errors.js';
 import { mapInOrder } from '../system/ordered-map.js';
 import { judge } from './judge.js';
+import { ReadBody } from './served.js';
+import { markShell } from './stand-ins/shells.js';
 import { requireTools } from './tools.js';
 import type { Visitor, VisitorOptions } from './visitor.js';
 
@@ -60,7 +62,7 @@ export class DocumentJudge {
 
   /** `site:` is tested on the body's `name`, if that is a URL. */
   async judge(body: Body, cut?: 'oversized'): Promise<{ verdict: Verdict; document: Extraction }> {
-    const document = await this.extractor.extract(body);
+    const document = markShell(new ReadBody(body, await this.extractor.extract(body)));
     const url = identify(body.name ?? '');
     return { verdict: judge(this.matcher, document, url ? [url] : [], cut), document };
   }

@@ -12,8 +12,10 @@ import type { HttpExchange } from '../model/http.js';
 import type { Hop, PreviousVersion } from '../model/visit.js';
 import { digestOf } from '../system/digest.js';
 import { endsEarly } from './completeness.js';
-import { refreshTarget } from './refresh.js';
-import { isWebPage, markupOf, type Served } from './served.js';
+import { forwardingTarget } from './forwarding.js';
+import { isWebPage, Served } from './served.js';
+import { hasParkingCode } from './stand-ins/parking.js';
+import { markShell } from './stand-ins/shells.js';
 import { wallAt } from './stand-ins/walls.js';
 
 /** What it takes to fetch and read a URL. */
@@ -56,9 +58,9 @@ export async function load(
     const { served, reply, finalUrl, hops } = loaded;
     const failedWith = (failure: NoReply): Loaded => ({ kind: 'failure', failure, reply, finalUrl, hops });
 
-    const target = refreshTarget(served);
+    const target = forwardingTarget(served);
     const hasReloaded = target === chain.url && chain.cookie !== '';
-    if (target && !hasReloaded) {
+    if (target && !hasReloaded && !hasParkingCode(served)) {
       const failure = await chain.advance(reply, target);
       if (failure) return failedWith(failure);
       continue;
@@ -134,11 +136,13 @@ async function read(loader: Loader, url: string, reply: HttpExchange, allowance?
   const isError = reply.status >= 300;
   const decoded = await decodeBody(reply, isError ? MAX_ERROR_BYTES : loader.maxBytes, allowance);
   const { bytes } = decoded;
-  if (bytes.length === 0) return { url, reply, document: NO_DOCUMENT, cut: decoded.cut, markup: '' };
-  const contentType = headerOf(reply, 'content-type');
-  const document = await loader.extractor.extract({ bytes, contentType, name: url.replace(/\?.*/s, '') });
+  if (bytes.length === 0) return new Served({ url, reply, cut: decoded.cut }, { bytes }, NO_DOCUMENT);
+  const body = { bytes, contentType: headerOf(reply, 'content-type'), name: url.replace(/\?.*/s, '') };
+  const document = await loader.extractor.extract(body);
   const cut = decoded.cut ?? (endsEarly(reply, bytes, document.type) ? 'cut-off' : undefined);
-  return { url, reply, document, cut, markup: markupOf(bytes, document) };
+  const served = new Served({ url, reply, cut }, body, document);
+  if (!isError) served.document = markShell(served);
+  return served;
 }
 
 function failureOf(served: Served): NoReply | undefined {

@@ -7,11 +7,16 @@ import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { matcherFor } from '../query/match.js';
 import { systemClock } from '../system/clock.js';
 import { TopictrailError } from '../system/errors.js';
-import { MadeUpAddresses } from './stand-ins/made-up.js';
+import { SiteEvidence } from './stand-ins/site-evidence.js';
 import { visitUrl, type VisitParts } from './visit-url.js';
 
 /** Gives the last exchange recorded for a URL, with the body that a revisit record stands for. */
 export type Recorded = (url: string) => Promise<HttpExchange | undefined>;
+
+export interface ReplayerOptions extends Omit<ExtractorOptions, 'ocr'> {
+  /** A web archive has none, so it is asked only for real addresses: redirects' targets, and a suspect page's root. */
+  readonly hasMadeUpAddresses?: boolean;
+}
 
 export interface Replayer {
   /** The visit is dated by its reply; one with no record is dated 0. Rejects if `recorded` throws an error of ours. */
@@ -21,9 +26,10 @@ export interface Replayer {
 
 const setsCookie = (reply: HttpExchange): boolean => headerOf(reply, 'set-cookie') !== undefined;
 
-/** Other tools do not always mark a body that ended early. An encoded one shows it when it is decoded. */
+/** Other tools do not always mark a body that ended early. An encoded or chunked one shows it by itself. */
 const isShort = (reply: HttpExchange): boolean =>
-  reply.body.length < Number(headerOf(reply, 'content-length')) && !headerOf(reply, 'content-encoding');
+  reply.body.length < Number(headerOf(reply, 'content-length')) &&
+  ['content-encoding', 'x-crawler-transfer-encoding'].every((name) => !headerOf(reply, name));
 
 function fetcherOf(recorded: Recorded): Fetcher {
   return {
@@ -41,7 +47,7 @@ function fetcherOf(recorded: Recorded): Fetcher {
 export function createReplayer(
   settings: VisitSettings,
   recorded: Recorded,
-  { readers, env }: Omit<ExtractorOptions, 'ocr'>,
+  { readers, env, hasMadeUpAddresses = true }: ReplayerOptions,
 ): Replayer {
   const matcher = matcherFor(settings);
   const extractor = createExtractor({ ocr: settings.ocr, readers, env });
@@ -49,7 +55,10 @@ export function createReplayer(
   const parts: VisitParts = {
     loader,
     matcher,
-    madeUp: new MadeUpAddresses(loader, systemClock, { failureLifetime: Infinity, isFree: true }),
+    site: new SiteEvidence(loader, systemClock, {
+      failureLifetime: Infinity,
+      madeUpAddresses: hasMadeUpAddresses ? 'free' : 'none',
+    }),
     isFatal: (error) => error instanceof TopictrailError,
   };
   return {

@@ -20,7 +20,7 @@ import { identify } from '../model/url.js';
 import type { Visit, VisitRequest, VisitSettings } from '../model/visit.js';
 import { matcherFor } from '../query/match.js';
 import { visitUrl, type VisitParts } from './visit-url.js';
-import { MadeUpAddresses } from './stand-ins/made-up.js';
+import { SiteEvidence } from './stand-ins/site-evidence.js';
 import { Renderer } from './render/renderer.js';
 
 export interface VisitorOptions extends HttpClientOptions {
@@ -71,11 +71,11 @@ export function createVisitor(settings: VisitSettings, options: VisitorOptions):
   const extractor = createExtractor({ ocr: settings.ocr, readers, env: options.env });
   const renderer = settings.render ? new Renderer(fetcher, extractor, settings.fetch, options.env) : undefined;
   const loader = { fetcher, extractor, maxBytes, allowance: shareMemory(BYTES_IN_FLIGHT), renderer };
-  const madeUp = new MadeUpAddresses(loader, clock, {
+  const site = new SiteEvidence(loader, clock, {
     failureLifetime: failureLifetime(settings.fetch),
-    isFree: false,
+    madeUpAddresses: 'costly',
   });
-  const parts: VisitParts = { loader, madeUp, matcher, isFatal: () => signal.aborted };
+  const parts: VisitParts = { loader, site, matcher, isFatal: () => signal.aborted };
 
   return {
     async visit(request, onRequest) {

@@ -82,14 +82,17 @@ describe('a revisit', () => {
       const error = conditional(page('Gwall', 'Nid yw ar gael.'), {}, echoed);
       const { second } = await revisit(
         { [PATH]: conditional(article(), { 'last-modified': MONDAY }) },
-        { [PATH]: error, '/*': error },
+        { [PATH]: error, '/': article(), '/*': error },
       );
       expect(resultOf(second)).toBe('soft-404');
     },
   );
 
   it('sees that an old redirect has become a catch-all', async () => {
-    const { second } = await revisit({ [PATH]: redirect('/'), '/': article() }, { '/papers/*': redirect('/') });
+    const { second } = await revisit(
+      { [PATH]: redirect('/all'), '/all': article() },
+      { '/papers/*': redirect('/all') },
+    );
     expect([resultOf(second), second.document]).toEqual(['catch-all-redirect', undefined]);
   });
 });

@@ -97,7 +97,16 @@ async function runSteps(
   const { secondAttempt } = settings.fetch;
   const recorder = new Recorder({ archive, round, queue, outages, interceptions, clock, secondAttempt });
   const abstracts = new AbstractJudge(round, matcherFor(settings), clock);
-  const downloads: Downloads = new Downloads({ abstracts, archive, queue, recorder, dispatcher, clock, stop });
+  const downloads: Downloads = new Downloads({
+    abstracts,
+    archive,
+    round: round.id,
+    queue,
+    recorder,
+    dispatcher,
+    clock,
+    stop,
+  });
   const searching = new Searching({ workspace, archive, round, queue, query, downloads, visitor, signal, report });
 
   const stopOn = (error: unknown): void => stop.abort(error);

@@ -19,6 +19,8 @@ const ROBOTS_FAILURE_LIMIT = 30 * DAY;
 
 interface Parts {
   readonly archive: ArchiveWriter;
+  /** The round's id. */
+  readonly round: number;
   readonly queue: Queue;
   readonly recorder: Recorder;
   readonly abstracts: AbstractJudge;
@@ -167,9 +169,11 @@ export class Downloads {
   }
 
   private requestFor(url: string, id: number | undefined): VisitRequest {
+    const { archive, round } = this.parts;
     return {
       url,
       previous: id === undefined ? undefined : this.previousOf(id),
+      earlier: id === undefined ? undefined : archive.earlierVersions.before({ id: round }, id),
       robotsLongUnavailable: this.originsWithoutRobots.size > 0 && this.originsWithoutRobots.has(new URL(url).origin),
     };
   }

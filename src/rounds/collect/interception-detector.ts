@@ -140,10 +140,10 @@ export class InterceptionDetector {
     const hasOnlyOrdinary = suspects.every(({ verdict }) => ORDINARY_ABSENCES.has(verdict.reason));
     const sites = new Set([...sitesOf(suspects), ...(hasOnlyOrdinary ? [] : silentSites)]);
     if (sites.size >= SEVERAL || suspects.some(({ alike }) => alike && alike.urls.size >= SEVERAL)) return true;
-    const isUnusualLapse = ({ verdict }: Suspect): boolean =>
-      isLapse(verdict.outcome) && !ORDINARY_ABSENCES.has(verdict.reason);
+    const isUnusual = ({ verdict }: Suspect): boolean =>
+      verdict.reason === 'stand-in' || (isLapse(verdict.outcome) && !ORDINARY_ABSENCES.has(verdict.reason));
     // With only one or two sites, a site that fails cannot be told from a network that does.
-    return suspects.some(isUnusualLapse) && new Set([...sites, ...this.witnesses.keys()]).size >= SEVERAL;
+    return suspects.some(isUnusual) && new Set([...sites, ...this.witnesses.keys()]).size >= SEVERAL;
   }
 
   /** Whether the witnesses show that the fault is ours. Returns nothing if too few of them could be asked. */

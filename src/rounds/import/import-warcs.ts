@@ -78,7 +78,7 @@ async function judgeAll(task: ImportTask, round: RoundWriter, date: number): Pro
   const replayer = createStoredReplayer(workspace, visitSettingsOf(topic), replay, (url) => replay.best(url, round.id));
   const judged = mapInOrder(imports.captured(), JUDGED_AT_ONCE, async ({ id, url }) => ({
     id,
-    ...(await replayer.visit(url)),
+    ...(await replayer.visit(url, archive.earlierVersions.before({ id: round.id, date }, id))),
   }));
   let count = 0;
   try {

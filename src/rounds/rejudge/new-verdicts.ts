@@ -1,9 +1,10 @@
 import { UnreadableRecordError, type RecordReader } from '../../archive/evidence/record-reader.js';
 import { canonicalOf } from '../../archive/stores/documents.js';
+import type { EarlierVersions } from '../../archive/stores/earlier-versions.js';
 import type { JudgedReply } from '../../archive/stores/rejudgings.js';
 import { usedProgram } from '../../model/document.js';
 import { isLive, type Round } from '../../model/facts.js';
-import { isUnanswered, type Reason, type Verdict } from '../../model/outcome.js';
+import { isRead, isUnanswered, type Reason, type Verdict } from '../../model/outcome.js';
 import type { Visit, VisitSettings } from '../../model/visit.js';
 import { matcherFor } from '../../query/match.js';
 import { digestOf } from '../../system/digest.js';
@@ -25,6 +26,7 @@ export interface NewVerdict {
 /** What is read of an archive. Both its reader and its writer offer it. */
 export interface StoredReplies {
   readonly replay: RecordReader;
+  readonly earlierVersions: EarlierVersions;
   judgedReplies(round: number): Iterable<JudgedReply>;
   text(id: number): string;
 }
@@ -54,7 +56,8 @@ function hasOtherDocument(was: JudgedReply, { document, finalUrl }: Visit): bool
 
 /**
  * Judges each of a round's stored replies again, by the code that judges a live visit. Where a WARC file is lost or
- * damaged, the stored text is used instead.
+ * damaged, the stored text is used instead. `overturned` gathers the attempts that turn out to have read a stand-in,
+ * so that later rounds are not compared with those, whether or not the changes are stored.
  */
 export async function* newVerdicts(
   workspace: Workspace,
@@ -62,6 +65,7 @@ export async function* newVerdicts(
   archive: StoredReplies,
   round: Round,
   onUnreadable: () => void,
+  overturned: Set<number>,
 ): AsyncIterable<NewVerdict> {
   const { replay } = archive;
   const matcher = matcherFor(settings);
@@ -94,10 +98,13 @@ export async function* newVerdicts(
       // Only the round as a whole showed that this page was a filter's.
       if (was.reason === 'block-page') continue;
       current = was;
-      const tried = was.record === undefined ? undefined : await replayer.visit(was.url).catch(skipIfUnreadable);
+      const earlier = archive.earlierVersions.before({ id: round.id }, was.id, overturned);
+      const tried =
+        was.record === undefined ? undefined : await replayer.visit(was.url, earlier).catch(skipIfUnreadable);
       const replayed = tried && !knowsLess(was, tried.visit) ? tried : undefined;
       const verdict = replayed?.visit.verdict ?? verdictOnStoredText(was);
       if (!verdict) continue;
+      if (isRead(was.outcome) && !isRead(verdict.outcome)) overturned.add(was.attempt);
       yield {
         was,
         verdict,

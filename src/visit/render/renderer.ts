@@ -7,7 +7,7 @@ import type { Environment } from '../../system/secrets.js';
 import { errorMessage } from '../../system/errors.js';
 import { userAgent } from '../../system/version.js';
 import type { FetchSettings } from '../../model/visit.js';
-import { markupOf, type Served } from '../served.js';
+import { Served } from '../served.js';
 import { launchChromium, requireChromium } from './chromium.js';
 import { Relay } from './relay.js';
 
@@ -75,14 +75,16 @@ export class Renderer {
     try {
       const { html, shortfall } = await this.inTurn(() => this.snapshot(served, visit));
       const bytes = Buffer.from(html.slice(0, this.settings.maxBytes));
-      const read = await this.extractor.extract({ bytes, contentType: 'text/html; charset=utf-8' });
+      const body = { bytes, contentType: 'text/html; charset=utf-8' };
+      const read = await this.extractor.extract(body);
       const shortfallDetail = shortfall ?? (html.length > this.settings.maxBytes ? 'larger than the limit' : undefined);
       const short = shortfallDetail && ({ shortfall: 'script-only', shortfallDetail } as const);
       const document = { ...read, ...short, reader: 'chromium', charset: served.document.charset };
-      return { ...served, document, markup: markupOf(bytes, document), rendered: true };
+      return new Served(served, body, document);
     } catch (error) {
       const shortfallDetail = `Chromium failed: ${errorMessage(error).split('\n')[0]}`;
-      return { ...served, document: { ...served.document, shortfallDetail } };
+      served.document = { ...served.document, shortfallDetail };
+      return served;
     }
   }
 

@@ -35,3 +35,7 @@ export const mentionsNotFound = (text: string): boolean => ANYWHERE.test(text);
 /** Whether a part of the title says "not found" and nothing else. */
 export const isTitledNotFound = (document: Extraction): boolean =>
   titleParts(document).some((part) => WHOLE_TITLE.test(part));
+
+/** Whether a line says "not found" and nothing else. A bare number may be any heading. */
+export const isNotFoundHeading = (line: string): boolean =>
+  !/^\d+$/.test(line) && WHOLE_TITLE.test(line.replace(/[\s.…!。！]+$/, ''));

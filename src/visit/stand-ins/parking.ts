@@ -10,14 +10,18 @@ const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonl
   { name: 'GoDaddy', site: /^(?:afternic|dan)\.com$/, mark: /parking-lander|location\.href ?= ?["']\/lander["'?]/ },
   { name: 'HugeDomains', site: /^hugedomains\.com$/ },
   { name: 'BuyDomains', site: /^buydomains\.com$/ },
-  { name: 'advertisements for parked domains', mark: /adsense\/domains\/caf\.js/ },
+  { name: 'advertisements for parked domains', mark: /adsense\/domains\/caf\.js|<html[^>]{0,200} data-adblockkey=/ },
+  { name: 'DomainSponsor', mark: /<frame src=.[^\s>]{0,100}\?epl=|dsparking\.com/ },
+  { name: 'Skenzo', mark: /<frame src=.[^\s>]{0,100}\?(?:fp|dn)=[^\s>]{0,300}&(?:amp;)?(?:prvtof|pid)=|sk-park\.php/ },
+  { name: 'Above', site: /^above\.com$/, mark: /\/js\/fingerprint\/iife\.min\.js.{0,500}tr_uuid=/s },
+  { name: 'Namecheap', mark: /parkingpage\.namecheap\.com|parking-page\.net\// },
 ];
 
 const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
 const OFFERS = [
   `(?:(?:this|the) (?:domain|web ?site|web ?served)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
     '(?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))',
-  '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$',
+  '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$|parked (?:free|at|by|with)\\b',
   `(?:diese|die) domain(?: ${DOMAIN})? (?:steht zum verkauf|kaufen|ist zu verkaufen|wurde geparkt|kann gekauft werden)|${DOMAIN} steht zum verkauf`,
   `(?:ce|le) (?:nom de )?domaine(?: ${DOMAIN})? est (?:à vendre|en vente)|(?:este|el) dominio(?: ${DOMAIN})? (?:está|puede estar) (?:en|a la) venta`,
   'questo dominio è in vendita|este domínio está à venda|(?:dit domein|deze domeinnaam) (?:is|staat) te koop',
@@ -28,6 +32,10 @@ const OFFERS = [
 const OFFER = new RegExp(anyOf(OFFERS, '(?:^|[.!|–—-] )….{0,200}').source, 'imu');
 const MENTION = anyOf([...OFFERS, 'domain.{0,60}(?:for sale|parked|parking|expired)|(?:buy|purchase) .{0,30}domain']);
 
+/** The headings over the advertisements that fill a parked page. */
+const ADVERTISEMENTS =
+  /^(?:related searches|sponsored listings|popular (?:searches|categories)|verwandte (?:links|suchanfragen))\W*$/im;
+
 const MOST_TEXT = { offer: 500, offerByName: 1500 };
 
 /** `certain` is false where only a made-up address that gives the same page can settle it. */
@@ -36,21 +44,35 @@ export interface Parking {
   readonly certain: boolean;
 }
 
+/** Whether a page holds a parking firm's code. Where it forwards its reader is then of no interest. */
+export const hasParkingCode = (served: Served): boolean => PARKERS.some(({ mark }) => mark && isMarked(served, mark));
+
 /** The signs that `asked` led to a parked or for-sale page. */
 export function parkingAt(served: Served, asked: string): Parking | undefined {
   const { url, document } = served;
   const elsewhere = url !== asked && siteOf(url) !== siteOf(asked) ? siteOf(url) : undefined;
   const { length } = document.text;
+  const isNotice = length <= MAX_NOTICE || served.main.size <= MAX_NOTICE;
   const parker = PARKERS.find(
-    ({ site, mark }) =>
-      (elsewhere && site?.test(elsewhere)) || (mark && length <= MAX_NOTICE && isMarked(served, mark)),
+    ({ site, mark }) => (elsewhere && site?.test(elsewhere)) || (mark && isNotice && isMarked(served, mark)),
   );
   if (parker) return { detail: parker.name, certain: true };
+  const name = hostOf(asked).replace(/^www\./, '');
+  const isTitledByName = (document.title ?? '')
+    .toLowerCase()
+    .replace(/^www\./, '')
+    .startsWith(name);
+  if (isTitledByName && isNotice && ADVERTISEMENTS.test(document.text)) {
+    return {
+      detail: 'it has only its own name and advertisements',
+      certain: served.main.size <= MOST_TEXT.offerByName,
+    };
+  }
   const searched = length <= MAX_NOTICE ? document.text : titleParts(document).join('\n');
   const offer = OFFER.exec(searched);
   const detail = 'the page offers the domain for sale, or says that it has lapsed';
   if (!offer) return length <= MOST_TEXT.offer && MENTION.test(searched) ? { detail, certain: false } : undefined;
-  const isNamed = searched.toLowerCase().includes(hostOf(asked).replace(/^www\./, ''));
+  const isNamed = searched.toLowerCase().includes(name);
   const opensPage = offer.index <= (document.title?.length ?? 0) + 1;
   const certain = isNamed
     ? elsewhere !== undefined || length <= (opensPage ? MOST_TEXT.offerByName : MOST_TEXT.offer)

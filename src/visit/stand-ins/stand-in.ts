@@ -1,40 +1,252 @@
-// Decides whether a reply is the document, or something that stands in its place. Some stand-ins show their own
-// signs: bot checks (walls.ts), sign-in pages (sign-in.ts) and parked domains (parking.ts). A site's "not found" page
-// and its catch-all redirect (soft-404.ts) are found by asking for made-up addresses (made-up.ts, addresses.ts), and
-// comparing what they give with the reply (likeness.ts).
+// Decides whether a reply is the document, or something that stands in its place. A lapse needs evidence, and the
+// lack of a known sign is none. So there are three steps, and only the first two can call a document gone.
+//
+// 1. Its own signs: a sign-in page (sign-in.ts), a parked domain (parking.ts), a default page (placeholders.ts) or a
+//    notice of removal (notices.ts). Bot checks (walls.ts) and script shells (shells.ts) were found while loading.
+// 2. What the site does elsewhere (site-evidence.ts): made-up addresses show its "not found" page (soft-404.ts) and its
+//    catch-all redirect (redirects.ts), and its root shows whether the site is working at all.
+// 3. What is left: if the earlier version (earlier.ts) was a document and this is next to nothing, it is no evidence.
 import type { VisitContext } from '../../fetch/fetcher.js';
 import { failed, type Verdict } from '../../model/outcome.js';
+import { siteOf } from '../../model/url.js';
+import type { EarlierVersion } from '../../model/visit.js';
 import type { Loaded } from '../load.js';
-import { isWebPage, MAX_NOTICE } from '../served.js';
-import type { MadeUpAddresses } from './made-up.js';
-import { isTitledNotFound, mentionsNotFound } from './not-found.js';
+import { isWebPage, mainContentFrom, MAX_NOTICE, type MainContent, type Served } from '../served.js';
+import { carriesAddress, isHome, isRoot, siblingOf, withoutEcho, withoutQuery } from './addresses.js';
+import { changeFrom, type Change } from './earlier.js';
+import { likeness, wordingOf } from './likeness.js';
+import { isTitledNotFound } from './not-found.js';
+import { goneNoticeIn, hintsAtAbsence, namesBarrier, readsAsNotice } from './notices.js';
 import { parkingAt } from './parking.js';
+import { isTitledAsDefault, placeholderVerdict } from './placeholders.js';
+import { catchAllVerdict, homeOrListingVerdict } from './redirects.js';
 import { isGate, mayBeGate } from './sign-in.js';
-import { catchAllVerdict, isEverywhere, soft404Verdict } from './soft-404.js';
-import { mayBeWall } from './walls.js';
+import { doubtFrom, type SiteAnswer, type SiteEvidence } from './site-evidence.js';
+import { isEverywhere, soft404Verdict } from './soft-404.js';
+import { mayBeWall, wallAt } from './walls.js';
 
-/** The verdict on a stand-in for the document at `asked`. A real document gets none. */
-export async function standInVerdict(
-  asked: string,
-  loaded: Loaded & { kind: 'read' },
-  madeUp: MadeUpAddresses,
-  context: VisitContext,
-): Promise<Verdict | undefined> {
-  const { served } = loaded;
-  const { document } = served;
-  if (!isWebPage(document)) return catchAllVerdict(loaded, madeUp, context);
+export interface Circumstances {
+  /** The URL that was asked for. */
+  readonly asked: string;
+  readonly earlier: EarlierVersion | undefined;
+  readonly site: SiteEvidence;
+  readonly context: VisitContext;
+  /** Whether a part of a document's text proves a match. In a topic with no query, no part does. */
+  provesMatch(text: string): boolean;
+}
 
-  const gate = failed('sign-in', 'a page that asks for a sign-in or for consent');
-  if (isGate(served, asked) && !isTitledNotFound(document)) return gate;
+/** Sizes of main content, in letters. */
+const SIZE = {
+  /** Less than this is next to nothing. It is about two sentences. */
+  nextToNothing: 200,
+  /** Up to this, a page that opens like a notice is taken for one. */
+  notice: 400,
+  /** And up to this, where a document stood before. */
+  noticeWhereReplaced: 1500,
+  /** Less than this was no document. */
+  document: 200,
+};
+/** What was lost must be this many times what is left. */
+const LOSS_RATIO = 3;
+/** A page that has lost less than this share of its main content has merely been edited. */
+const EDIT_SHARE = 0.2;
+/** A small page is still the same page if this share of it is as it was. */
+const SAME_SHARE = 0.7;
+/** A home page has at least a menu. */
+const HOME_LINKS = 8;
 
-  const parking = parkingAt(served, asked);
-  if (parking && (parking.certain || (await isEverywhere(served, madeUp, context)))) {
-    return failed('parked', parking.detail);
+const standIn = (detail: string): Verdict => failed('stand-in', detail);
+const GATE = failed('sign-in', 'a page that asks for a sign-in or for consent');
+const SITE_WIDE = standIn('the whole site gives this page, its root included');
+
+/** The verdict on a stand-in for a document. A real document gets none. */
+export function standInVerdict(loaded: Loaded & { kind: 'read' }, given: Circumstances): Promise<Verdict | undefined> {
+  if (!isWebPage(loaded.served.document)) return catchAllVerdict(loaded, given.site, given.context);
+  return new StandInTest(loaded, given).verdict();
+}
+
+class StandInTest {
+  private readonly served: Served;
+  private knownChange: Change | undefined;
+
+  constructor(
+    private readonly loaded: Loaded & { kind: 'read' },
+    private readonly given: Circumstances,
+  ) {
+    this.served = loaded.served;
   }
 
-  const absence = (await catchAllVerdict(loaded, madeUp, context)) ?? (await soft404Verdict(served, madeUp, context));
-  if (absence?.outcome !== 'inaccessible' || mentionsNotFound(document.text.slice(0, MAX_NOTICE))) return absence;
-  // What stands at every address, and does not say "not found", may only be in the way.
-  if (mayBeWall(served)) return failed('bot-wall', 'every address gives a check for robots');
-  return mayBeGate(served) ? gate : absence;
+  async verdict(): Promise<Verdict | undefined> {
+    const isSuspect = this.isSuspect();
+    const byOwnSigns = isSuspect ? await this.byOwnSigns() : undefined;
+    return byOwnSigns ?? (await this.bySite()) ?? (isSuspect ? await this.byWhatIsLeft() : undefined);
+  }
+
+  private get change(): Change | undefined {
+    const { earlier } = this.given;
+    return earlier && (this.knownChange ??= changeFrom(earlier, this.served));
+  }
+
+  /** Whether a document was there, and other text now stands in its place. */
+  private get isReplaced(): boolean {
+    const { change } = this;
+    return change !== undefined && change.isReplaced && change.lost >= SIZE.document;
+  }
+
+  /** Most pages are plainly documents, and are spared the search for their main content. */
+  private isSuspect(): boolean {
+    const { served, given, loaded } = this;
+    const { document } = served;
+    if (!served.hasMuchProse || loaded.hops.length > 0 || isTitledAsDefault(served)) return true;
+    if (!given.earlier) return isTitledNotFound(document);
+    return document.title !== given.earlier.title || !given.provesMatch(document.text);
+  }
+
+  private async byOwnSigns(): Promise<Verdict | undefined> {
+    const { served } = this;
+    const { asked, site, context } = this.given;
+    if (isGate(served, asked) && !isTitledNotFound(served.document)) return GATE;
+    const wall = served.hasMuchProse ? wallAt(served, { closely: true }) : undefined;
+    if (wall) return failed('bot-wall', wall);
+    const parking = parkingAt(served, asked);
+    if (parking && (parking.certain || (await isEverywhere(served, site, context)))) {
+      return failed('parked', parking.detail);
+    }
+    const placeholder = placeholderVerdict(served);
+    // A shell may hold a notice that its scripts show only when they need it.
+    if (placeholder || served.document.shortfall) return placeholder;
+    return goneNoticeIn(served, served.main.size <= MAX_NOTICE && this.isReplaced);
+  }
+
+  private async bySite(): Promise<Verdict | undefined> {
+    const { served, loaded } = this;
+    const { asked, earlier, site, context } = this.given;
+    const asMadeUp = (await catchAllVerdict(loaded, site, context)) ?? (await soft404Verdict(served, site, context));
+    if (asMadeUp?.outcome === 'unknown') return asMadeUp;
+    const absence = asMadeUp ?? homeOrListingVerdict(asked, served, earlier, () => this.change);
+    if (!absence || hintsAtAbsence(served)) return absence;
+
+    // What does not say "not found" may only be in the way.
+    if (mayBeWall(served)) return failed('bot-wall', 'a check for robots');
+    if (mayBeGate(served)) return GATE;
+    const isNotice = served.main.size <= MAX_NOTICE && namesBarrier(served);
+    if (isNotice && !(isHome(served.url) && this.hasMenu)) return standIn('a notice is in the way');
+    if (!asMadeUp) return this.isAppRoute ? standIn('it leads to an address that scripts handle') : absence;
+    return asMadeUp.reason === 'soft-404' ? this.ifSiteWorks(asMadeUp) : this.ifNotSiteWide(asMadeUp);
+  }
+
+  private get hasMenu(): boolean {
+    return (this.served.document.links?.length ?? 0) >= HOME_LINKS;
+  }
+
+  /** An app may keep a document's address after a `#`, where only its scripts see it. */
+  private get isAppRoute(): boolean {
+    return this.loaded.hops.length > 0 && this.served.document.shortfall === 'script-only';
+  }
+
+  /** A page that made-up addresses give too means "not found" only on a site that has other pages. */
+  private async ifSiteWorks(absence: Verdict): Promise<Verdict> {
+    const { served } = this;
+    const { site, context } = this.given;
+    const root = await site.root(served.url, context);
+    if (root.kind === 'unsettled') {
+      if (this.change?.hasSameTemplate) return absence;
+      return doubtFrom(root) ?? standIn('made-up addresses give this page too, and the root could not be compared');
+    }
+    if (root.kind === 'error') return absence;
+    // Only the made-up address's page shows whether the page repeats its address.
+    const madeUp = await site.madeUp(siblingOf(served.url), context);
+    return likeness(root, madeUp.kind === 'success' ? madeUp : wordingOf(served)) === 'different' ? absence : SITE_WIDE;
+  }
+
+  /** Where every address leads to one page, that is the home page, or else a notice in front of the whole site. */
+  private async ifNotSiteWide(absence: Verdict): Promise<Verdict> {
+    const { url, main } = this.served;
+    const { asked, site, context } = this.given;
+    if (isHome(url) && siteOf(url) === siteOf(asked)) return absence;
+    const looksLikeHome = (this.hasMenu || main.size > MAX_NOTICE) && !carriesAddress(url, asked);
+    if (looksLikeHome) return absence;
+    const root = await site.root(asked, context);
+    if (root.kind === 'unsettled') return doubtFrom(root) ?? standIn('made-up addresses lead to this notice too');
+    return root.kind === 'success' && withoutQuery(root.url) === withoutQuery(url) ? SITE_WIDE : absence;
+  }
+
+  private async byWhatIsLeft(): Promise<Verdict | undefined> {
+    const { served, given } = this;
+    const { url, main, document } = served;
+    // A new title may be that of the site, or of the notice.
+    const title = !given.earlier || given.earlier.title === document.title ? (document.title ?? '') : '';
+    if (given.provesMatch(withoutEcho(`${title}\n${main.text}`, [given.asked, url]))) return undefined;
+    // Any other shortfall gives `unknown` by itself, and is the better reason.
+    if (document.shortfall && !given.provesMatch(document.text) && !this.isReplaced) return undefined;
+    const verdict = await this.lackOfDocument();
+    if (!document.shortfall) return verdict;
+    const isShell = document.shortfall === 'script-only';
+    if (!verdict && !isShell) return undefined;
+    return { outcome: 'unknown', reason: document.shortfall, detail: document.shortfallDetail };
+  }
+
+  private async lackOfDocument(): Promise<Verdict | undefined> {
+    const { served, change } = this;
+    const { main } = served;
+    if (!/[\p{L}\p{N}]/u.test(served.document.text)) return standIn('a blank page');
+    const isShort = main.size <= (this.isReplaced ? SIZE.noticeWhereReplaced : SIZE.notice);
+    const isAsBefore = change !== undefined && Math.min(change.known, change.kept) >= SAME_SHARE;
+    if (isAsBefore && change.lost < SIZE.document) return undefined;
+    if (isShort && readsAsNotice(served)) return standIn('a notice');
+    if (!change || change.lost < SIZE.document) return undefined;
+
+    const isNextToNothing = ({ size }: MainContent): boolean =>
+      size < SIZE.nextToNothing && change.lost >= LOSS_RATIO * size;
+    const nothingLeft = standIn('next to no main content where there was a document');
+    if (isNextToNothing(main)) return nothingLeft;
+    const isEmptied = change.gained < SIZE.nextToNothing && change.lost >= EDIT_SHARE * main.size;
+    if ((!change.isReplaced && !isEmptied) || served.document.shortfall) return undefined;
+
+    // What seems to be main content may be a template that nothing marks, or one page that the whole site gives.
+    const other = await this.otherPageOfSite();
+    if (other?.kind === 'unsettled') return doubtFrom(other);
+    if (!other || !isNextToNothing(withoutLinesOf(other.text, main))) return undefined;
+    return change.isReplaced ? SITE_WIDE : nothingLeft;
+  }
+
+  /** The site's root, or for the root itself a made-up address. */
+  private async otherPageOfSite(): Promise<SiteAnswer | undefined> {
+    const { served } = this;
+    const { asked, site, context } = this.given;
+    const isShort = served.main.size <= MAX_NOTICE;
+    if (!isHome(asked) && !isHome(served.url)) {
+      const root = await site.root(asked, context);
+      const isKnownSame = root.kind !== 'unsettled' && likeness(wordingOf(served), root) !== 'different';
+      // A site may start to block us in the middle of a round, so an older answer cannot clear a short page.
+      return isKnownSame || !isShort || !this.isReplaced ? root : site.root(asked, context, served.reply.at);
+    }
+    // Many a site gives its real home page at every address.
+    if (!isShort || (this.change?.hasSameTemplate && !namesBarrier(served))) return undefined;
+    const madeUp = await site.madeUp(siblingOf(new URL('/page', asked).href), context);
+    return madeUp.kind === 'success' && isRoot(madeUp.url) ? undefined : madeUp;
+  }
+}
+
+function withoutLinesOf(text: string, { statements, links }: MainContent): MainContent {
+  const withoutNumbers = (line: string): string => line.replace(/\d+/g, '');
+  const theirs = new Set(text.split('\n').map(withoutNumbers));
+  const isOwn = (line: string): boolean => !theirs.has(withoutNumbers(line));
+  return mainContentFrom(statements.filter(isOwn), links.filter(isOwn));
+}
+
+/** A better verdict than a failure's own, where its page or the site's other answers give one. */
+export async function standInVerdictOnFailure(
+  { failure, finalUrl, reply, served }: Loaded & { kind: 'failure' },
+  site: SiteEvidence,
+  context: VisitContext,
+): Promise<Verdict | undefined> {
+  // Some default pages come with a 403, and some notices of suspension are titled as a bot check is.
+  const mayBePlaceholder = failure.reason === 'forbidden' || failure.reason === 'bot-wall';
+  if (mayBePlaceholder) return served && isWebPage(served.document) ? placeholderVerdict(served) : undefined;
+  if (failure.reason !== 'client-error') return undefined;
+  // A 4xx with no meaning of its own says nothing of one page if made-up addresses get it too.
+  const answer = await site.madeUp(siblingOf(finalUrl), context);
+  if (answer.kind !== 'error' || answer.status !== reply?.status) return doubtFrom(answer);
+  return standIn(`HTTP ${answer.status}, which made-up addresses get too`);
 }

@@ -69,12 +69,16 @@ const DEMANDS = anyOf([
 /** The most text, in characters, that a page sent as a success may have and still be taken for a wall. */
 const MOST_TEXT = { marked: 2000, titleAndDemand: 900, eitherOne: 400, guardAlone: 60 };
 
-function isUnnamedWall({ reply, document, markup, url }: Served): boolean {
+const hasWallTitle = ({ document }: Served): boolean => titleParts(document).some((part) => TITLES.test(part));
+
+function isUnnamedWall(served: Served): boolean {
+  const { reply, document, url } = served;
   const { length } = document.text;
   if (reply.status < 400 && length > MOST_TEXT.titleAndDemand) return false;
-  const hasTitle = titleParts(document).some((part) => TITLES.test(part));
+  const hasTitle = hasWallTitle(served);
   const demands = DEMANDS.test(document.text);
   if (reply.status >= 400) return demands || (hasTitle && reply.status !== 403 && reply.status !== 429);
+  const { markup } = served;
   const guarded = GUARDS.test(markup);
   if (guarded && length <= MOST_TEXT.guardAlone && !/<(?:textarea|img)/i.test(markup)) return true;
   if (hasTitle && (demands || guarded)) return true;
@@ -84,19 +88,32 @@ function isUnnamedWall({ reply, document, markup, url }: Served): boolean {
   return demands && (!hasOwnTitle || (/<(?:script|form)/i.test(markup) && !/<textarea/i.test(markup)));
 }
 
-/** The name of the bot check that stands in place of a page, if one does. */
-export function wallAt(served: Served): string | undefined {
+/**
+ * The name of the bot check that stands in place of a page, if one does. A wall may hide any amount of text, so length
+ * alone never clears a page. But a success with much prose and an ordinary title is searched only if asked `closely`.
+ */
+export function wallAt(served: Served, { closely = false } = {}): string | undefined {
   const { reply, document } = served;
-  const { length } = document.text;
-  if (reply.status === 999) return 'HTTP 999';
-  if (reply.status === 200 && length > MAX_NOTICE) return undefined;
+  const { status } = reply;
+  if (status === 999) return 'HTTP 999';
+  if (status === 200 && served.hasMuchProse && !closely && !hasWallTitle(served)) return undefined;
+  const isShort = document.text.length <= (status < 400 ? MOST_TEXT.marked : MAX_NOTICE);
+  const isAbsence = status === 404 || status === 410;
+  // Real pages may hold a wall's code or header too, so a long one must also speak as a wall does.
+  const speaksAsWall = (): boolean => hasWallTitle(served) || DEMANDS.test(document.text);
   const announced = WALLS.find(({ header }) => header?.[1].test(headerOf(reply, header[0]) ?? ''));
-  if (announced || length > MAX_NOTICE) return announced?.name;
-  if (reply.status < 400 && length > MOST_TEXT.marked) return undefined;
-  const marked = WALLS.find(({ mark }) => mark && isMarked(served, mark));
+  if (announced && (isShort || status !== 200 || speaksAsWall())) return announced.name;
+  const mayBeMarked = isShort || (status >= 400 && !isAbsence) || speaksAsWall();
+  const marked = mayBeMarked ? WALLS.find(({ mark }) => mark && isMarked(served, mark)) : undefined;
   if (marked) return marked.name;
-  if (reply.status === 404 || reply.status === 410 || reply.status === 401) return undefined;
-  return isUnnamedWall(served) ? `a check for robots, with HTTP ${reply.status}` : undefined;
+  if (isAbsence || status === 401) return undefined;
+  // A long error page may have a CAPTCHA in its footer, so only its main content counts.
+  const isWall = isShort
+    ? isUnnamedWall(served)
+    : status >= 400 && (hasWallTitle(served) || DEMANDS.test(served.main.text));
+  return isWall && (isShort || (status !== 403 && status !== 429))
+    ? `a check for robots, with HTTP ${status}`
+    : undefined;
 }
 
 /** Whether a page that every address gives is a bot check of a kind that we do not know. */

@@ -17,11 +17,13 @@ describe('a soft 404', () => {
     ['that echoes the path', echoing((path) => page('Page not found', `Sorry, ${path} is not here. ${PROSE}`))],
     ['in any language', echoing(WELSH)],
     ['in a script without spaces', echoing((path) => page('お知らせ', `申し訳ありませんが${path}はございません`))],
-    ['that is the home page', article()],
+    ['that is an article', article()],
     ['in plain text', answer(200, 'Nothing on informetrics here', { 'content-type': 'text/plain' })],
   ])('%s is gone, although it holds the word', async (_, error) => {
-    expect(await resultAt({ '/*': error })).toBe('soft-404');
-    expect(await resultAt({ '/*': error }, '/m%C3%A9triques/informetrics-old.html')).toBe('soft-404');
+    expect(await resultAt({ '/': article('Home.', 'Home'), '/*': error })).toBe('soft-404');
+    expect(
+      await resultAt({ '/': article('Home.', 'Home'), '/*': error }, '/m%C3%A9triques/informetrics-old.html'),
+    ).toBe('soft-404');
   });
 
   it('with suggestions that change each time is gone', async () => {

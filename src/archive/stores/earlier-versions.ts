@@ -1,0 +1,46 @@
+import { EARLIER_TEXT_LENGTH, type EarlierVersion } from '../../model/visit.js';
+import type { Connection } from '../connection.js';
+
+interface Row {
+  readonly attempt: number;
+  readonly finalUrl: string;
+  readonly title: string | null;
+  readonly text: number;
+}
+
+/** A round, with its date if the stored one is not final yet. */
+interface RoundPlace {
+  readonly id: number;
+  readonly date?: number;
+}
+
+const READ_BEFORE = `
+  SELECT o.attempt, u.url AS finalUrl, d.title, d.text
+  FROM observations o JOIN rounds r ON r.id = o.round JOIN documents d ON d.id = o.document
+    JOIN urls u ON u.id = coalesce(o.final, o.url)
+  WHERE o.url = :url AND o.outcome IN ('match', 'no-match') AND (r.date, r.id) < (coalesce(:date, (SELECT date FROM rounds WHERE id = :id)), :id)
+  ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET :skipped`;
+
+const TEXT = `SELECT substr(text, 1, ${EARLIER_TEXT_LENGTH}) FROM texts WHERE id = ?`;
+
+/** What stood at each URL before a round. A visit compares a suspect reply with it. */
+export class EarlierVersions {
+  constructor(private readonly db: Connection) {}
+
+  /** The last version that was read before `round`. The attempts in `overturned` are known to have read a stand-in. */
+  before(round: RoundPlace, url: number, overturned?: ReadonlySet<number>): EarlierVersion | undefined {
+    const { db } = this;
+    for (let skipped = 0; ; skipped++) {
+      const row = db.row<Row>(READ_BEFORE, { url, id: round.id, date: round.date, skipped });
+      if (!row) return undefined;
+      if (overturned?.has(row.attempt)) continue;
+      return {
+        finalUrl: row.finalUrl,
+        title: row.title ?? undefined,
+        get text(): string {
+          return db.value<string>(TEXT, row.text) ?? '';
+        },
+      };
+    }
+  }
+}
