@@ -6,10 +6,12 @@
 import { Command } from '@commander-js/extra-typings';
 import { VERSION } from '../system/version.js';
 import { examples, type Program } from './command.js';
+import { addBackfill } from './commands/backfill.js';
 import { addBackup } from './commands/backup.js';
 import { addBundle } from './commands/bundle.js';
 import { addCheck } from './commands/check.js';
 import { addClose } from './commands/close.js';
+import { addCopies } from './commands/copies.js';
 import { addCurrency } from './commands/currency.js';
 import { addDemo } from './commands/demo.js';
 import { addDoctor } from './commands/doctor.js';
@@ -35,6 +37,7 @@ import { setQuiet } from './output.js';
 const COMMANDS = {
   'Start a study:': [addDemo, addNew, addEdit, addPreview, addCheck],
   'Collect rounds:': [addRun, addRetry, addClose, addWorker],
+  'Use web archives:': [addBackfill, addCopies],
   'Let it run for years:': [addStatus, addSchedule, addDoctor],
   'See the results:': [addReport, addServe, addExport, addHistory, addCurrency],
   'Judge and keep a study:': [addImport, addSample, addRejudge, addVerify, addBackup, addBundle],

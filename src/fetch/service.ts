@@ -23,6 +23,8 @@ export interface ServiceRequest {
   readonly headers?: Readonly<Record<string, string | undefined>>;
   /** A body to POST. */
   readonly json?: unknown;
+  /** A form to POST instead. */
+  readonly form?: Readonly<Record<string, string>>;
   /** How long the whole exchange may take, in milliseconds. */
   readonly timeout: number;
   readonly signal?: AbortSignal;
@@ -49,6 +51,11 @@ function proxyConfig(proxy: URL): AxiosProxyConfig {
   };
 }
 
+function bodyOf({ json, form }: Pick<ServiceRequest, 'json' | 'form'>): { data?: Buffer; type?: string } {
+  if (form) return { data: Buffer.from(String(new URLSearchParams(form))), type: 'application/x-www-form-urlencoded' };
+  return json === undefined ? {} : { data: Buffer.from(JSON.stringify(json)), type: 'application/json' };
+}
+
 /** Throws an `InputError` if a proxy setting cannot be used. */
 export function createServiceClient({ env, clock }: { env: Environment; clock: Clock }): ServiceClient {
   // axios would read the proxy from `process.env`, and so miss a workspace's `.env`.
@@ -67,10 +74,10 @@ export function createServiceClient({ env, clock }: { env: Environment; clock: C
     decompress: false,
   });
 
-  async function send({ url, headers, json, timeout, signal }: ServiceRequest): Promise<ServiceReply> {
+  async function send({ url, headers, timeout, signal, ...request }: ServiceRequest): Promise<ServiceReply> {
     const address = new URL(url);
     const proxy = proxyFor(address);
-    const data = json === undefined ? undefined : Buffer.from(JSON.stringify(json));
+    const { data, type } = bodyOf(request);
     const timedOut = new AbortController();
     const deadline = timedOut.signal;
     const cancelTimeout = systemTimer.after(timeout, () => timedOut.abort());
@@ -79,7 +86,7 @@ export function createServiceClient({ env, clock }: { env: Environment; clock: C
       const response = await http.request<Buffer>({
         url,
         method: data ? 'POST' : 'GET',
-        headers: { ...(data && { 'Content-Type': 'application/json' }), ...headers },
+        headers: { ...(type && { 'Content-Type': type }), ...headers },
         data,
         proxy: proxy ? proxyConfig(proxy) : false,
         signal: signal ? AbortSignal.any([signal, deadline]) : deadline,

@@ -4,6 +4,7 @@ import { urlWithoutKeys } from '../system/secrets.js';
 import type { Engine } from './engine.js';
 import type { EngineSetup } from './engine-setup.js';
 import { entrySchema, type SourceDescription, type SourceType } from './source-type.js';
+import type { PastUrls } from './source.js';
 
 /** The requests that a paid engine may make in a round, unless its adapter or the topic says otherwise. */
 const PAID_BUDGET = 1000;
@@ -31,6 +32,16 @@ const defined = <T extends object>(values: T): Partial<T> =>
 
 const asScalar = (value: unknown): string | number | boolean =>
   typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? value : JSON.stringify(value);
+
+function pastOf(setup: EngineSetup): PastUrls | undefined {
+  const url = setup.engine.webArchive?.(setup.url);
+  if (url === undefined) return undefined;
+  return {
+    kind: 'search',
+    webArchive: { type: 'pywb', url, requestsPerSecond: setup.limits.requestsPerSecond },
+    search: async (context, period) => (await import('./search-by-date.js')).searchByDate(setup, context, period),
+  };
+}
 
 /** The type of source that an adapter gives. */
 export function engineType(engine: Engine): SourceType {
@@ -73,6 +84,7 @@ export function engineType(engine: Engine): SourceType {
       return {
         name: entry.name,
         origin: URL.parse(url)?.origin,
+        past: pastOf(setup),
         terms: { price, budget: entry.budget ?? description.budget, storage: storageTerms },
         profile: {
           kind: 'engine',

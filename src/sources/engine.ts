@@ -115,6 +115,8 @@ export interface Engine<Settings = unknown> extends Omit<SourceDescription, 'kin
   /** The keys that it adds to a source in a topic file. */
   readonly settings?: z.ZodType<Settings> & Pick<z.ZodObject, 'shape'>;
   profile(url: string, settings: Settings): Pick<SourceProfile, 'index' | 'scope' | 'yields' | 'country' | 'language'>;
+  /** For an engine that searches a web archive by the dates of captures: the address of that pywb collection. */
+  webArchive?(url: string): string;
   /** Runs once before a search, to read a server's own description of itself. */
   prepare?(call: EngineCall<Settings>): Promise<Preparation<Settings>>;
   /** Throws an `EngineError` unless the reply is a true answer. Any other error is taken for a reply of a new shape. */

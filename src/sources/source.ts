@@ -8,9 +8,11 @@ import type { Clock } from '../system/clock.js';
 import type { Environment } from '../system/secrets.js';
 import type { AbsentPage } from '../model/measurement.js';
 import type { Outcome } from '../model/outcome.js';
+import type { TimeSpan } from '../model/facts.js';
 import type { SearchLog } from '../model/search-log.js';
 import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';
+import type { WebArchiveSettings } from './web-archives/settings.js';
 
 /** The topic's own documents, from which a source chooses split terms or follows links. */
 export interface Documents {
@@ -72,12 +74,31 @@ export interface Preview {
   readonly requests: number;
 }
 
+/** How a source tells which URLs were known in the past. */
+export type PastUrls =
+  | { readonly kind: 'list'; read(): Promise<{ readonly urls: readonly string[]; readonly problem?: string }> }
+  /** The web archives list the seeds' hosts, and `includes` says which of their URLs belong to the source. */
+  | {
+      readonly kind: 'sites';
+      readonly seeds: readonly string[];
+      readonly maxPages: number;
+      readonly includes: (url: string) => boolean;
+    }
+  /** It searches the captures of this web archive by their dates. */
+  | {
+      readonly kind: 'search';
+      readonly webArchive: WebArchiveSettings;
+      search(context: Omit<SearchContext, 'documents'>, period: TimeSpan): Promise<SearchResult>;
+    };
+
 /** Anything that yields URLs: an engine, a list, a crawl. */
 export interface Source {
   readonly name: string;
   readonly profile: SourceProfile;
   /** Where its server is, if it has one. It is asked for a sign of life when our own network is in doubt. */
   readonly origin?: string;
+  /** Absent where it knows only today's Web. */
+  readonly past?: PastUrls;
   /** The list price of 1,000 requests, the most requests in a round, and any restriction on keeping results. */
   readonly terms?: { readonly price?: Cost; readonly budget?: number; readonly storage?: string };
   /**

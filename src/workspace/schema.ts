@@ -6,6 +6,7 @@ import { normalForm } from '../query/normal-form.js';
 import { parseQuery } from '../query/parse.js';
 import { sourceSchema, type SourceDefinition } from '../sources/catalog.js';
 import type { Engine } from '../sources/engine.js';
+import { webArchivesSchema } from '../sources/web-archives/settings.js';
 import { alertsSchema } from './alerts.js';
 import { checkTimeZone, parseSchedule } from './schedule.js';
 
@@ -91,6 +92,9 @@ const settings = {
     .default('UTC')
     .describe('The time zone of the schedule, such as "Europe/Berlin".'),
   alerts: alertsSchema.optional().describe('Who is told of each round and each failure.'),
+  archives: webArchivesSchema
+    .optional()
+    .describe('The web archives for past rounds and copies, tried in order. The default is the Wayback Machine.'),
   fetch: fetch.prefault({}).describe('How to download.'),
   ocr: z
     .string()

@@ -4,6 +4,7 @@ import { findings } from '../findings/catalog.js';
 import { agreement, disagreements } from '../measures/coding/agreement.js';
 import { codeEstimates } from '../measures/coding/estimates.js';
 import { languages, terms } from '../measures/content/terms.js';
+import { copies } from '../measures/copies.js';
 import { DYNAMICS } from '../measures/dynamics/catalog.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
@@ -53,6 +54,7 @@ export const TABLES: readonly Table[] = [
   citedSites,
   terms,
   languages,
+  copies,
   codes,
   codeEstimates,
   agreement,

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { digestOf } from '../../system/digest.js';
 import { identifyTyped } from '../../model/url.js';
 import { entrySchema, type SourceDescription, type SourceType } from '../source-type.js';
+import { pageTestFor } from './frontier.js';
 
 const description: SourceDescription = {
   type: 'crawl',
@@ -40,6 +41,7 @@ export const crawl: SourceType = {
     return {
       name,
       profile: { kind: 'crawl', vendor: 'crawl', index: name, scope: name, yields: 'page', settings },
+      past: { kind: 'sites', seeds, maxPages, includes: pageTestFor({ seeds, maxPages, include, exclude }) },
       async search(context) {
         const { crawlSites } = await import('./crawler.js');
         return crawlSites({ seeds, maxPages, maxDepth, sitemaps, include, exclude }, context);

@@ -1,3 +1,4 @@
+import { captureKeyOf } from '../../model/capture.js';
 import { siteOf, withoutTracking } from '../../model/url.js';
 
 export interface Bounds {
@@ -12,6 +13,10 @@ const LONGEST_URL = 2000;
 /** Files that are neither pages nor documents. */
 const MEDIA =
   /\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|ogg|wav|flac|webm|avi|mov|mkv|wmv|mpe?g|css|js|woff2?|ttf|exe|msi|dmg|apk|iso|deb|rpm)$/i;
+
+/** Crawlers fetch these on every site, though no link leads to them. */
+const FOR_ROBOTS =
+  /^https?:\/\/[^/]+\/(?:(?:robots|ads|app-ads|humans)\.txt$|sitemap[^/]*\.xml|\.well-known\/|cdn-cgi\/)/i;
 
 const hostKey = ({ host }: URL): string => host.replace(/^www\./, '');
 
@@ -93,4 +98,11 @@ export class Frontier {
     const host = hostKey(new URL(url));
     if (!this.counts.has(host)) this.counts.set(host, this.loggedOn.get(host) ?? 0);
   }
+}
+
+/** Whether a URL that a web archive lists is one that the crawl would take, if a link led to it. */
+export function pageTestFor(bounds: Bounds): (url: string) => boolean {
+  const frontier = new Frontier(bounds, new Set());
+  const seeds = new Set(bounds.seeds.map(captureKeyOf));
+  return (url) => seeds.has(captureKeyOf(url)) || (frontier.wanted(url) !== undefined && !FOR_ROBOTS.test(url));
 }

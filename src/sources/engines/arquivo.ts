@@ -22,6 +22,7 @@ export const arquivo = defineEngine({
     dedupValue: z.int().default(-1).describe('How many pages with one title to show. The default, -1, shows all.'),
   }),
   profile: () => ({ index: 'arquivo.pt', scope: 'web archive', yields: 'original of a capture' }),
+  webArchive: (url) => `${url}/wayback`,
 
   async page({ query, offset, from = '1990-01-01', to = '2100-01-01', conditions }, { url, settings, fetch }) {
     const reply = await fetch(`${url}/textsearch`, {

@@ -37,6 +37,13 @@ export const list: SourceType = {
       name,
       // A name may change, and the profile must not change with it.
       profile: { kind: 'list', vendor: 'list', index: 'list', scope: 'list', yields: 'page' },
+      past: {
+        kind: 'list',
+        async read() {
+          const { lists, problem } = await read();
+          return { urls: lists.flatMap((each) => each.urls), problem };
+        },
+      },
       async search({ log }) {
         const { lists, problem } = await read();
         const logged = log.chunks();
