@@ -10,7 +10,15 @@ export {
 } from './library/workspace.js';
 
 export { BusyError, InputError, RunError, TopictrailError } from './system/errors.js';
-export { defineEngine, EngineError, type Engine, type PageRequest, type ResultPage } from './sources/engine.js';
+export {
+  defineAnswerEngine,
+  defineEngine,
+  EngineError,
+  type Answer,
+  type Engine,
+  type PageRequest,
+  type ResultPage,
+} from './sources/engine.js';
 
 export type { Fate } from './analysis/classify/fates.js';
 export type { Status } from './analysis/classify/statuses.js';

@@ -13,6 +13,7 @@ import type {
 } from '../model/facts.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Outcome } from '../model/outcome.js';
+import type { AnswerFact } from '../model/answer.js';
 import type { ChunkFact, RetrievalFact } from '../model/search.js';
 import { backUpArchive, copyArchive, type ArchiveBackup } from './backup.js';
 import type { Connection } from './connection.js';
@@ -21,7 +22,7 @@ import { digestInThread, digestOfFacts } from './digest.js';
 import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
 import { AttemptStore } from './stores/attempts.js';
-import { chunkFacts, retrievalFacts } from './stores/chunks.js';
+import { answerFacts, chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DocumentStore } from './stores/documents.js';
 import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
 import { EarlierVersions } from './stores/earlier-versions.js';
@@ -132,6 +133,10 @@ export class ArchiveReader implements Facts {
 
   chunks(round: number): Iterable<ChunkFact> {
     return chunkFacts(this.db, round);
+  }
+
+  answers(round: number): AnswerFact[] {
+    return answerFacts(this.db, round);
   }
 
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact> {

@@ -107,6 +107,10 @@ const FORMAT_2 = `
   ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
   ALTER TABLE searches ADD COLUMN measured TEXT;
 
+  CREATE TABLE answers (
+    chunk INTEGER PRIMARY KEY, outcome TEXT NOT NULL, model TEXT, text TEXT NOT NULL, queries TEXT NOT NULL,
+    cited INTEGER NOT NULL, tokens INTEGER
+  );
   CREATE TABLE abstracts (
     round INTEGER NOT NULL, url INTEGER NOT NULL, document INTEGER NOT NULL, instead INTEGER NOT NULL,
     PRIMARY KEY (round, url)

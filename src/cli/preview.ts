@@ -1,15 +1,20 @@
 import { counted, printable } from '../system/printable.js';
-import type { Cost } from '../model/search.js';
+import { describeCost } from '../model/search.js';
+import type { Preview } from '../sources/source.js';
 import type { SourcePreview } from '../rounds/preview.js';
 
 const SHOWN = 10;
 const TITLE_WIDTH = 90;
 const QUALIFIERS = { counted: '', estimated: 'about ', 'at least': 'at least ' } as const;
 
-export const describeCost = ({ amount, currency }: Cost): string =>
-  `${amount > 0 && amount < 0.01 ? 'under 0.01' : amount.toFixed(2)} ${currency}`;
+/** What to do about a round that would cost more than its budget. */
+export const OVER_BUDGET = {
+  whole: 'Raise "budget", narrow the query, or follow only the first results with "top": 100.',
+  top: 'Raise "budget", or lower "top".',
+  answers: 'Raise "budget", or lower "repeats".',
+} as const;
 
-function describeRound({ round, size }: SourcePreview): string[] {
+function describeRound({ round, size, sample }: SourcePreview): string[] {
   if (!round) return [];
   const { requests, cost, budget = Infinity } = round;
   const qualifier = size?.basis === 'at least' ? 'at least' : 'about';
@@ -17,11 +22,19 @@ function describeRound({ round, size }: SourcePreview): string[] {
     `A round takes ${qualifier} ${counted(requests, 'request')}${cost ? `: ${describeCost(cost)} at the list price` : ''}.`,
   ];
   if (requests > budget)
-    lines.push(`That is over the budget of ${counted(budget, 'request')}. Raise "budget", or narrow the query.`);
+    lines.push(`That is over the budget of ${counted(budget, 'request')}. ${OVER_BUDGET[sample ?? 'whole']}`);
   return lines;
 }
 
-function describeSize({ size, problem }: SourcePreview): string {
+function describeAnswer({ answer }: SourcePreview): string[] {
+  if (!answer) return [];
+  const opening = printable(answer.text.replace(/\s+/g, ' ')).slice(0, 2 * TITLE_WIDTH);
+  return [`Asked: ${printable(answer.question)}`, ...(opening ? [`It began: ${opening}`] : [])];
+}
+
+export function describeSize({ size, problem, answer, results }: Preview): string {
+  if (answer?.outcome === 'not-searched') return 'it did not search the Web for the first question';
+  if (answer) return `one answer cited ${counted(results.length, 'page')}`;
   if (size) return `${QUALIFIERS[size.basis]}${counted(size.results, 'result')}`;
   return problem ? 'failed' : 'its size is known only after a round';
 }
@@ -42,7 +55,7 @@ export function describePreview(preview: SourcePreview): string {
     requests > 0 && `This preview took ${counted(requests, 'request')}.`,
     storageTerms,
   ];
-  const lines = [...listing, ...notes.flatMap((note) => note || [])];
+  const lines = [...describeAnswer(preview), ...listing, ...notes.flatMap((note) => note || [])];
   const name = source === type ? source : `${source} (${type})`;
   return [`${name}: ${describeSize(preview)}`, ...lines.map((line) => `  ${line}`)].join('\n');
 }

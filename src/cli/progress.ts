@@ -1,27 +1,32 @@
 import { SingleBar } from 'cli-progress';
 import { SECOND, formatDuration } from '../system/duration.js';
 import { counted } from '../system/printable.js';
-import type { Search } from '../model/search.js';
+import { describeCost, type Search } from '../model/search.js';
 import type { Counts, Progress, Spending } from '../rounds/progress.js';
 import { isQuiet, say, warn } from './output.js';
-import { describeCost } from './preview.js';
 
 /** How often a plain line is written where there is no terminal. */
 const LINE_EVERY = 15 * SECOND;
 /** The pace is measured over this long, since a round's last hosts are its slowest. */
 const PACE_WINDOW = 30 * SECOND;
 
-function describeSearch({ source, finished, problem, requests, cost }: Search): string {
+const SAMPLED = { top: 'its first results were read', answers: 'its questions were asked' } as const;
+
+function describeSearch({ source, finished, problem, requests, cost, profile }: Search): string {
   const price = cost ? `, ${describeCost(cost)}` : '';
   const spent = requests > 0 ? ` (${counted(requests, 'request')}${price})` : '';
+  if (finished && profile.sample) return `${source}: ${SAMPLED[profile.sample]}${spent}.`;
   return finished
     ? `${source}: searched to its end${spent}.`
     : `${source}: unfinished${spent}. ${problem ?? ''}`.trim();
 }
 
-function describeEstimate({ source, likely, most }: Extract<Progress, { kind: 'estimate' }>): string {
+function describeEstimate({ source, planned, likely, most }: Extract<Progress, { kind: 'estimate' }>): string {
   const shown = ({ requests, cost }: Spending): string => `${counted(requests, 'request')} (${describeCost(cost)})`;
-  const parts = [likely && `its last whole search took ${shown(likely)}`, most && `its budget is ${shown(most)}`];
+  const parts = [
+    planned ? `its questions take about ${shown(planned)}` : likely && `its last whole search took ${shown(likely)}`,
+    most && `its budget is ${shown(most)}`,
+  ];
   return `${source} charges for requests: ${parts.filter(Boolean).join(', and ')}.`;
 }
 

@@ -1,3 +1,4 @@
+import type { AnswerFact } from './answer.js';
 import type { DocumentType } from './document.js';
 import type { Outcome } from './outcome.js';
 import type { ChunkFact, RetrievalFact, Search } from './search.js';
@@ -190,6 +191,7 @@ export interface Facts {
   /** The digest of all that was observed in the first rounds. */
   digest(roundCount: number): string;
   chunks(round: number): Iterable<ChunkFact>;
+  answers(round: number): AnswerFact[];
   /** A round's results, or one chunk's, in order of rank. */
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact>;
   /** A URL's attempts, oldest first. */

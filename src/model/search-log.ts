@@ -1,3 +1,4 @@
+import type { AnswerRecord } from './answer.js';
 import type { HttpExchange } from './http.js';
 
 /**
@@ -9,8 +10,9 @@ import type { HttpExchange } from './http.js';
  * - `control`: to see whether the engine is working.
  * - `probe`: to ask for particular pages.
  * - `repeat`: to measure the noise floor.
+ * - `answer`: to have an answer engine answer one question once.
  */
-export type ChunkPurpose = 'search' | 'setup' | 'test' | 'control' | 'probe' | 'repeat';
+export type ChunkPurpose = 'answer' | 'search' | 'setup' | 'test' | 'control' | 'probe' | 'repeat';
 
 export interface Retrieval {
   readonly rank: number;
@@ -52,6 +54,7 @@ export interface ChunkEntry {
   /** The requests that it took, answered or not. */
   readonly requests?: number;
   readonly retrievals?: readonly Retrieval[];
+  readonly answer?: AnswerRecord;
   readonly abstracts?: readonly Abstract[];
   /** False where the results are no answer to the topic's query, so the source is not held to have returned them. */
   readonly counts?: boolean;

@@ -73,13 +73,17 @@ export function profileChanges(before: SourceProfile, now: SourceProfile): strin
 export interface Cost {
   readonly amount: number;
   readonly currency: string;
+  /** A language model's tokens are charged as well, at a price that depends on the model. */
+  readonly plusTokens?: boolean;
 }
 
 /** What requests cost, at a price for 1,000. */
-export const costAt = ({ amount, currency }: Cost, requests: number): Cost => ({
-  amount: (amount * requests) / 1000,
-  currency,
-});
+export const costAt = (price: Cost, requests: number): Cost => ({ ...price, amount: (price.amount * requests) / 1000 });
+
+export function describeCost({ amount, currency, plusTokens }: Cost): string {
+  const sum = amount > 0 && amount < 0.01 ? 'under 0.01' : amount.toFixed(2);
+  return `${sum} ${currency}${plusTokens ? ' plus tokens' : ''}`;
+}
 
 /** How one source's search ended in one round. */
 export interface SearchResult {

@@ -10,6 +10,7 @@ import { enginesPart } from './sections/engines.js';
 import { growthPart } from './sections/growth.js';
 import { lossPart } from './sections/loss.js';
 import { placesPart } from './sections/places.js';
+import { answersPart, topPart } from './sections/samples.js';
 
 /** Some sections of the report. To add one, write a file in sections/ and list it below. */
 export interface ReportPart {
@@ -25,6 +26,8 @@ export const PARTS: readonly ReportPart[] = [
   growthPart,
   lossPart,
   enginesPart,
+  topPart,
+  answersPart,
   discoveryPart,
   placesPart,
   contentPart,

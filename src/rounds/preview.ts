@@ -68,7 +68,7 @@ export function previewTopic(
   return Promise.all(
     topic.sources.map(async (definition) => {
       const source = createSource(definition, workspace);
-      const preview = await source.preview?.({ query, env, clock, signal, read });
+      const preview = await source.preview?.({ query, typedQuery: topic.query, env, clock, signal, read });
       return {
         source: source.name,
         type: definition.type,

@@ -4,8 +4,14 @@ import type { Cost, Search } from '../model/search.js';
 /** What a round tells its caller as it goes. Later releases may add kinds. */
 export type Progress =
   | { readonly kind: 'started'; readonly label: string; readonly resumed: boolean }
-  /** A paid source is about to be asked. `likely` is what its last finished search took, and `most` what its budget allows. */
-  | { readonly kind: 'estimate'; readonly source: string; readonly likely?: Spending; readonly most?: Spending }
+  /** A paid source is about to be asked: what it plans to spend, what it last took, and what its budget allows. */
+  | {
+      readonly kind: 'estimate';
+      readonly source: string;
+      readonly planned?: Spending;
+      readonly likely?: Spending;
+      readonly most?: Spending;
+    }
   | { readonly kind: 'searched'; readonly search: Search }
   | { readonly kind: 'warning'; readonly message: string }
   /** Failures await their second attempt, the last of them until this time. */

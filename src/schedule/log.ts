@@ -4,6 +4,7 @@ import { MINUTE } from '../system/duration.js';
 import { counted, printable } from '../system/printable.js';
 import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
+import { describeCost } from '../model/search.js';
 import { withoutSecrets } from '../system/secrets.js';
 
 /** A label may hold any character. The prefix avoids the file names that Windows reserves, such as "con". */
@@ -63,7 +64,7 @@ function lineFor(progress: Progress): string {
       return `${progress.source}: metered, with a budget of ${progress.most?.requests ?? 'any number of'} requests.`;
     case 'searched': {
       const { source, finished, requests, cost, problem = '' } = progress.search;
-      const price = cost ? `, about ${cost.amount.toFixed(2)} ${cost.currency}` : '';
+      const price = cost ? `, about ${describeCost(cost)}` : '';
       return `${source}: ${finished ? 'finished' : 'unfinished'} after ${counted(requests, 'request')}${price}. ${problem}`.trim();
     }
     case 'warning':

@@ -1,20 +1,25 @@
 import { existsSync, readdirSync, statSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isLive } from '../model/facts.js';
-import { capabilitiesOf } from '../model/search.js';
-import { parseQuery } from '../query/parse.js';
+import { capabilitiesOf, describeCost } from '../model/search.js';
+import { queryOf } from '../query/parse.js';
 import { requireClockAfter } from '../rounds/order.js';
 import { createSource, describeSources, type SourceDefinition } from '../sources/catalog.js';
+import type { SelfTest } from '../sources/source.js';
+import { listed } from '../analysis/wording.js';
+import { counted } from '../system/printable.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { requireTools } from '../visit/tools.js';
 import { roundsOf } from './due-work.js';
-import { explain, withoutSecrets } from '../system/secrets.js';
+import { explain, withoutSecrets, type Environment } from '../system/secrets.js';
 import { note, ok, problem, warning, type Diagnosis } from './diagnosis.js';
 
 export interface TestOptions {
   /** Contact no server. */
   readonly offline?: boolean;
+  /** Also test each engine's paging and operators, which takes a few more requests. */
+  readonly selfTest?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -40,11 +45,35 @@ function testDiskSpace(workspace: Workspace, name: string, collected: number): D
   return free < Math.max(AMPLE_FREE_BYTES, AMPLE_FREE_ROUNDS * usual) ? warning(`Only ${text}`) : ok(text);
 }
 
+function diagnosisOf(
+  name: string,
+  { checks, problem: failure, requests, cost }: SelfTest,
+  env: Environment,
+): Diagnosis {
+  const said = (passed: boolean | undefined, opening: string): string[] => {
+    const names = checks.filter((check) => check.passed === passed).map((check) => check.name);
+    return names.length > 0 ? [`${opening} ${listed(names)}.`] : [];
+  };
+  if (failure && checks.length === 0) return problem(`${name}: ${withoutSecrets(failure, env)}`);
+  if (checks.length === 0) return ok(`${name} answers, but has no results to test its paging and operators with.`);
+  const faults = said(false, 'It failed the test of');
+  const lines = [
+    `${name} answers.`,
+    ...said(true, 'It passed the test of'),
+    ...faults,
+    ...said(undefined, 'Its results could not settle'),
+    ...(failure ? [`The test was cut short. ${withoutSecrets(failure, env)}`] : []),
+    `This took ${counted(requests, 'request')}${cost ? `: ${describeCost(cost)} at the list price` : ''}.`,
+  ];
+  if (faults.length === 0) return (failure ? warning : ok)(lines.join(' '));
+  return warning(`${lines.join(' ')}\nRounds test operators before they use them, but may cost more or find less.`);
+}
+
 async function testSource(
   workspace: Workspace,
   { query }: Topic,
   definition: SourceDefinition,
-  { offline, signal = new AbortController().signal }: TestOptions,
+  { offline, selfTest, signal = new AbortController().signal }: TestOptions,
 ): Promise<Diagnosis> {
   const { env, clock, engines } = workspace;
   const { name, type } = definition;
@@ -58,13 +87,9 @@ async function testSource(
     const { hasIndex, followsLinks } = capabilitiesOf(source.profile);
     const needsNetwork = hasIndex || followsLinks;
     if (!source.preview || (offline && needsNetwork)) return note(`${name} was not tested.`);
-    const preview = await source.preview({
-      query: query ? parseQuery(query) : undefined,
-      env,
-      clock,
-      signal,
-      brief: true,
-    });
+    const context = { query: queryOf(query), typedQuery: query, env, clock, signal, brief: true };
+    if (selfTest && source.selfTest) return diagnosisOf(name, await source.selfTest(context), env);
+    const preview = await source.preview(context);
     if (preview.problem) return problem(`${name}: ${withoutSecrets(preview.problem, env)}`);
     return ok(`${name} ${hasIndex ? 'answers' : 'can be read'}.`);
   } catch (error) {

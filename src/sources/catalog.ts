@@ -4,6 +4,7 @@ import { suggest } from '../system/nearest.js';
 import { crawl } from './crawl/crawl.js';
 import { engineType } from './engine-type.js';
 import type { Engine } from './engine.js';
+import { anthropic } from './engines/anthropic.js';
 import { arquivo } from './engines/arquivo.js';
 import { brave } from './engines/brave.js';
 import { elasticsearch } from './engines/elasticsearch.js';
@@ -11,8 +12,10 @@ import { europepmc } from './engines/europepmc.js';
 import { marginalia } from './engines/marginalia.js';
 import { mediawiki } from './engines/mediawiki.js';
 import { mojeek } from './engines/mojeek.js';
+import { openai } from './engines/openai.js';
 import { openalex } from './engines/openalex.js';
 import { opensearch } from './engines/opensearch.js';
+import { perplexity } from './engines/perplexity.js';
 import { searxng } from './engines/searxng.js';
 import { serpapi } from './engines/serpapi.js';
 import { serper } from './engines/serper.js';
@@ -24,11 +27,15 @@ import type { Source } from './source.js';
 
 export type { SourceDefinition, SourceDescription };
 
-/** Engines that people ask for, and that have no API of their own. */
+/** Engines that people ask for, and that have no API which may be used for this. */
 const CLOSED: ReadonlyMap<string, string> = new Map([
   [
     'google',
     'Google\'s own search API is closed. For Google\'s results use "serpapi" or "serper", or "saved" for lists saved by hand.',
+  ],
+  [
+    'gemini',
+    'Gemini\'s terms forbid collecting and analysing the links in its answers. For Google\'s AI Overviews, give "serpapi" some "questions".',
   ],
   [
     'bing',
@@ -44,7 +51,7 @@ const CLOSED: ReadonlyMap<string, string> = new Map([
 // prettier-ignore
 const BUILT_IN: readonly Engine[] = [
   mediawiki, openalex, europepmc, arquivo, marginalia, searxng, brave, mojeek, serpapi, serper, you,
-  opensearch, elasticsearch,
+  opensearch, elasticsearch, openai, anthropic, perplexity,
 ];
 
 /** A library user's adapter takes the place of ours of the same type. */

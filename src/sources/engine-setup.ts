@@ -9,6 +9,8 @@ export interface EngineSetup {
   /** The limits that the topic sets, which outrank the adapter's. */
   readonly limits: Partial<EngineLimits>;
   readonly budget: number;
+  /** How long one request may take, if that is longer than usual. */
+  readonly timeout?: number;
   readonly probes: boolean;
   readonly noiseFloor: boolean;
 }

@@ -1,13 +1,19 @@
 import { z } from 'zod';
 import { identify } from '../model/url.js';
 import { urlWithoutKeys } from '../system/secrets.js';
+import { MINUTE } from '../system/duration.js';
 import type { Engine } from './engine.js';
 import type { EngineSetup } from './engine-setup.js';
+import { checkSample, sampleOf, sampleSettings, type Sample } from './sampled/settings.js';
+import type { PastUrls, Source } from './source.js';
 import { entrySchema, type SourceDescription, type SourceType } from './source-type.js';
-import type { PastUrls } from './source.js';
 
 /** The requests that a paid engine may make in a round, unless its adapter or the topic says otherwise. */
 const PAID_BUDGET = 1000;
+/** An answer costs many times as much as a result page. */
+const ANSWER_BUDGET = 50;
+/** A model may think and search for minutes, and an answer that is given up on is still paid for. */
+const ANSWER_TIMEOUT = 5 * MINUTE;
 
 const address = z
   .string({ error: 'This type of source needs the address of its server, such as "http://127.0.0.1:8888".' })
@@ -43,19 +49,46 @@ function pastOf(setup: EngineSetup): PastUrls | undefined {
   };
 }
 
+/** The catalog is loaded to read any topic, and the code that asks an engine only when it is needed. */
+function waysToAsk(setup: EngineSetup, sample: Sample | undefined): Pick<Source, 'search' | 'preview' | 'selfTest'> {
+  if (sample) {
+    return {
+      search: async (context) => (await import('./sampled/sampled.js')).searchSample(setup, sample, context),
+      preview: async (context) => (await import('./sampled/sampled.js')).previewSample(setup, sample, context),
+      ...(sample.kind === 'top' && { selfTest: selfTestOf(setup) }),
+    };
+  }
+  return {
+    search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
+    preview: async (context) => (await import('./planner/preview.js')).previewEngine(setup, context),
+    selfTest: selfTestOf(setup),
+  };
+}
+
+const selfTestOf =
+  (setup: EngineSetup): NonNullable<Source['selfTest']> =>
+  async (context) =>
+    (await import('./self-test.js')).testEngine(setup, context);
+
 /** The type of source that an adapter gives. */
 export function engineType(engine: Engine): SourceType {
   const { type, summary, key, price, storageTerms } = engine;
+  const answersOnly = engine.answers?.only === true;
   const description: SourceDescription = {
     type,
     kind: 'engine',
     summary,
     needsUrl: engine.url === undefined,
     ...defined({ url: engine.url, key, cap: engine.limits.cap, price, storageTerms }),
-    ...defined({ budget: engine.budget ?? (price && PAID_BUDGET) }),
+    ...defined({ needsQuestions: answersOnly || undefined }),
+    ...defined({ budget: engine.budget ?? (answersOnly ? ANSWER_BUDGET : price && PAID_BUDGET) }),
   };
   const common = { url: description.needsUrl ? address : address.optional(), ...commonSettings };
-  const schema = entrySchema(description, { ...common, ...(engine.settings?.shape as object) });
+  const schema = entrySchema(description, {
+    ...common,
+    ...sampleSettings(engine),
+    ...(engine.settings?.shape as object),
+  }).superRefine((entry, context) => checkSample(engine, entry, context));
 
   return {
     description,
@@ -64,12 +97,16 @@ export function engineType(engine: Engine): SourceType {
       const entry = schema.parse(definition);
       const url = (entry.url ?? engine.url ?? '').trim().replace(/\/+$/, '');
       const settings = engine.settings?.parse(definition) ?? {};
+      const sample = sampleOf(entry);
+      const asksQuestions = sample?.kind === 'answers';
+      const budget = entry.budget ?? (asksQuestions ? ANSWER_BUDGET : description.budget);
       const setup: EngineSetup = {
         engine,
         url,
         settings,
         limits: defined({ cap: entry.cap, requestsPerSecond: entry.requestsPerSecond }),
-        budget: entry.budget ?? description.budget ?? Infinity,
+        budget: budget ?? Infinity,
+        timeout: asksQuestions ? ANSWER_TIMEOUT : undefined,
         probes: entry.probes ?? false,
         noiseFloor: entry.noiseFloor ?? false,
       };
@@ -78,6 +115,7 @@ export function engineType(engine: Engine): SourceType {
       const shaping = defined({
         ...settings,
         url: entry.url && shownUrl,
+        ...sample?.settings,
         cap: entry.cap,
         probes: entry.probes || undefined,
       });
@@ -85,17 +123,15 @@ export function engineType(engine: Engine): SourceType {
         name: entry.name,
         origin: URL.parse(url)?.origin,
         past: pastOf(setup),
-        terms: { price, budget: entry.budget ?? description.budget, storage: storageTerms },
+        terms: { price, budget, storage: storageTerms, planned: sample?.planned },
         profile: {
           kind: 'engine',
           vendor: type,
           ...engine.profile(shownUrl, settings),
-          ...defined({ index: entry.index, scope: entry.scope }),
+          ...defined({ index: entry.index, scope: entry.scope, sample: sample?.kind }),
           settings: Object.fromEntries(Object.entries(shaping).map(([name, value]) => [name, asScalar(value)])),
         },
-        // The catalog is loaded to read any topic, and the planner only to search.
-        search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
-        preview: async (context) => (await import('./planner/preview.js')).previewEngine(setup, context),
+        ...waysToAsk(setup, sample),
       };
     },
   };

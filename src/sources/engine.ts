@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { AnswerOutcome } from '../model/answer.js';
 import type { SourceProfile } from '../model/search.js';
 import type { SourceDescription } from './source-type.js';
 
@@ -106,11 +107,49 @@ export interface Preparation<Settings> {
   readonly limits?: Partial<EngineLimits>;
 }
 
+export interface AnswerRequest {
+  readonly question: string;
+  /** Given wherever the adapter takes one. */
+  readonly model?: string;
+}
+
+/** What an answer engine said to one question. */
+export interface Answer {
+  readonly outcome: AnswerOutcome;
+  /** Why it `failed`, in the vendor's words. */
+  readonly failure?: string;
+  /** The model that answered. */
+  readonly model?: string;
+  readonly text: string;
+  readonly queries: readonly string[];
+  /** Addresses as they are given. Repeats and tracking parameters are removed later. */
+  readonly consulted: readonly string[];
+  readonly cited: readonly string[];
+  /** The searches that the vendor charges for. */
+  readonly searches?: number;
+  readonly tokens?: number;
+  /** All that it cost, in the currency of the adapter's price, where the vendor says so. */
+  readonly cost?: number;
+}
+
+/** How an engine answers questions. */
+export interface Answering<Settings> {
+  /** Whether a source must name a `model`. The adapter's price is then that of 1,000 searches by the model. */
+  readonly takesModel: boolean;
+  /** It gives no list of results, so a source must have `questions`. */
+  readonly only: boolean;
+  /** Throws as `page` does. An answer whose search failed is no error: it is returned, with that outcome. */
+  answer(request: AnswerRequest, call: EngineCall<Settings>): Promise<Answer>;
+}
+
 /**
  * A search engine's adapter. It fetches one page of results and declares its limits. Paging, splitting, pacing,
  * retries, budgets and suspicion are done for it.
  */
-export interface Engine<Settings = unknown> extends Omit<SourceDescription, 'kind' | 'needsUrl' | 'cap'> {
+export interface Engine<Settings = unknown> extends Omit<
+  SourceDescription,
+  'kind' | 'needsUrl' | 'cap' | 'needsQuestions'
+> {
   readonly limits: EngineLimits;
   /** The keys that it adds to a source in a topic file. */
   readonly settings?: z.ZodType<Settings> & Pick<z.ZodObject, 'shape'>;
@@ -121,10 +160,27 @@ export interface Engine<Settings = unknown> extends Omit<SourceDescription, 'kin
   prepare?(call: EngineCall<Settings>): Promise<Preparation<Settings>>;
   /** Throws an `EngineError` unless the reply is a true answer. Any other error is taken for a reply of a new shape. */
   page(request: PageRequest, call: EngineCall<Settings>): Promise<ResultPage>;
+  /** It is used in the place of `page` for a source that has `questions`. */
+  readonly answers?: Answering<Settings>;
 }
 
 /** Infers an adapter's settings from their schema. */
 export const defineEngine = <Settings>(engine: Engine<Settings>): Engine<Settings> => engine;
+
+/** The adapter of a language model that searches the Web, and gives answers but no list of results. */
+export function defineAnswerEngine<Settings>({
+  answer,
+  ...described
+}: Omit<Engine<Settings>, 'limits' | 'page' | 'answers'> & {
+  readonly answer: Answering<Settings>['answer'];
+}): Engine<Settings> {
+  return {
+    ...described,
+    limits: { requestsPerSecond: 1 },
+    page: () => Promise.reject(new EngineError('refused', 'it only answers questions')),
+    answers: { takesModel: true, only: true, answer },
+  };
+}
 
 /** `throttled`, `unavailable` and `malformed` are tried again. The others end the request at once. */
 export type EngineFault = 'throttled' | 'unavailable' | 'malformed' | 'quota' | 'key' | 'refused' | 'rewritten';

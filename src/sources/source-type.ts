@@ -13,6 +13,8 @@ export interface SourceDescription {
   readonly url?: string;
   /** Whether a topic must give a `url`. */
   readonly needsUrl: boolean;
+  /** Whether it is an answer engine, to which a topic must give `questions` and a `model`. */
+  readonly needsQuestions?: boolean;
   /** The environment variable that holds its key, and where a key is to be had. */
   readonly key?: {
     readonly variable: string;

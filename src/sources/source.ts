@@ -1,7 +1,8 @@
 /**
  * A source yields URLs for a topic. `catalog.ts` knows every type of source, and makes a `Source` from an entry of a
  * topic file. `lists/` and `crawl/` are sources in themselves. An engine has three parts: an adapter in `engines/`
- * fetches one result page, `client/` keeps the pace, the budget and the keys, and `planner/` decides what to ask.
+ * fetches one result page, `client/` keeps the pace, the budget and the keys, and `planner/` or `sampled/` decides what
+ * to ask.
  * A source writes what it finds to a `SearchLog`, and never touches the archive itself.
  */
 import type { Clock } from '../system/clock.js';
@@ -9,6 +10,7 @@ import type { Environment } from '../system/secrets.js';
 import type { AbsentPage } from '../model/measurement.js';
 import type { Outcome } from '../model/outcome.js';
 import type { TimeSpan } from '../model/facts.js';
+import type { AnswerOutcome } from '../model/answer.js';
 import type { SearchLog } from '../model/search-log.js';
 import type { Cost, SearchResult, SourceProfile } from '../model/search.js';
 import type { Query } from '../query/query.js';
@@ -45,6 +47,8 @@ export interface Documents {
 
 export interface SearchContext {
   readonly query: Query | undefined;
+  /** The same query as it was typed. */
+  readonly typedQuery?: string;
   readonly log: SearchLog;
   readonly documents: Documents;
   /** The environment, with the workspace's `.env`. */
@@ -53,7 +57,7 @@ export interface SearchContext {
   readonly signal: AbortSignal;
 }
 
-export type PreviewContext = Pick<SearchContext, 'query' | 'env' | 'clock' | 'signal'> & {
+export type PreviewContext = Pick<SearchContext, 'query' | 'typedQuery' | 'env' | 'clock' | 'signal'> & {
   /** Only see whether the source answers, with as few requests as can be. */
   readonly brief?: boolean;
   /** The texts of those documents that can be had quickly. With them, a size beyond the cap can be estimated. */
@@ -72,6 +76,21 @@ export interface Preview {
   readonly round?: { readonly requests: number; readonly cost?: Cost; readonly budget?: number };
   /** The requests that the preview itself made. */
   readonly requests: number;
+  readonly sample?: SourceProfile['sample'];
+  /** One answer of an answer engine. Its citations are the `results`. */
+  readonly answer?: { readonly question: string; readonly outcome: AnswerOutcome; readonly text: string };
+}
+
+/** One thing that an engine should do. `passed` is undefined where its results could not show that either way. */
+export interface Check {
+  readonly name: string;
+  readonly passed: boolean | undefined;
+}
+
+export interface SelfTest extends Pick<Preview, 'problem' | 'requests'> {
+  /** There are none if the query has no results. */
+  readonly checks: readonly Check[];
+  readonly cost?: Cost;
 }
 
 /** How a source tells which URLs were known in the past. */
@@ -100,7 +119,13 @@ export interface Source {
   /** Absent where it knows only today's Web. */
   readonly past?: PastUrls;
   /** The list price of 1,000 requests, the most requests in a round, and any restriction on keeping results. */
-  readonly terms?: { readonly price?: Cost; readonly budget?: number; readonly storage?: string };
+  readonly terms?: {
+    readonly price?: Cost;
+    readonly budget?: number;
+    readonly storage?: string;
+    /** The requests of a round, where they are known before it. */
+    readonly planned?: number;
+  };
   /**
    * Searches to the end, or as far as it can, going on from what the log already holds. A failing source is a
    * result. It rejects only when the signal aborts or the log cannot be written.
@@ -108,4 +133,6 @@ export interface Source {
   search(context: SearchContext): Promise<SearchResult>;
   /** Reads the first results. Like `search`, it does not reject for a failing source. */
   preview?(context: PreviewContext): Promise<Preview>;
+  /** Tests an engine's paging and operators. It does not reject for a failing source either. */
+  selfTest?(context: PreviewContext): Promise<SelfTest>;
 }

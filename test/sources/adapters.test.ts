@@ -3,7 +3,7 @@ import { describeSources } from '../../src/sources/catalog.js';
 import { KEY, vendorServer } from '../support/vendor-server.js';
 import { VENDORS } from '../support/vendors.js';
 
-const ENGINES = describeSources().filter(({ kind }) => kind === 'engine');
+const ENGINES = describeSources().filter(({ kind, needsQuestions }) => kind === 'engine' && !needsQuestions);
 
 describe.each(ENGINES)('$type', ({ type, key }) => {
   const vendor = VENDORS[type]!;

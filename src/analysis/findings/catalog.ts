@@ -15,6 +15,7 @@ import { loss } from './loss.js';
 import { queries } from './queries.js';
 import { revisedCounts } from './revised-counts.js';
 import { revisitPeriod } from './revisit-period.js';
+import { answerChange, citationsLapsed, topTurnover } from './samples.js';
 import { size } from './size.js';
 import { termChange } from './terms.js';
 
@@ -27,6 +28,9 @@ export const CLAIMS: readonly Claim[] = [
   halfLife,
   engineChange,
   engineDifference,
+  answerChange,
+  citationsLapsed,
+  topTurnover,
   size,
   termChange,
   coding,

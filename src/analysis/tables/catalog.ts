@@ -6,6 +6,7 @@ import { codeEstimates } from '../measures/coding/estimates.js';
 import { languages, terms } from '../measures/content/terms.js';
 import { copies } from '../measures/copies.js';
 import { DYNAMICS } from '../measures/dynamics/catalog.js';
+import { ANSWER_TABLES } from './answers.js';
 import { attempts, revisions } from './attempts.js';
 import { BREAKDOWNS } from './breakdowns.js';
 import { chunks, retrievals } from './chunks.js';
@@ -24,6 +25,7 @@ import { searches } from './searches.js';
 import { size } from './size.js';
 import { sourceCohorts } from './source-cohorts.js';
 import type { Table } from './table.js';
+import { TOP_TABLES } from './top.js';
 import { contexts, snippets, texts } from './texts.js';
 
 export const TABLES: readonly Table[] = [
@@ -46,6 +48,8 @@ export const TABLES: readonly Table[] = [
   sourceCohorts,
   overlap,
   size,
+  ...TOP_TABLES,
+  ...ANSWER_TABLES,
   ...BREAKDOWNS,
   ...DYNAMICS,
   texts,

@@ -1,4 +1,5 @@
 import type { AbsentPage } from '../../model/measurement.js';
+import type { AnswerFact } from '../../model/answer.js';
 import type { ChunkEntry, LoggedChunk, Retrieval, SearchLog } from '../../model/search-log.js';
 import type { ChunkFact, RetrievalFact } from '../../model/search.js';
 import type { Clock } from '../../system/clock.js';
@@ -23,6 +24,10 @@ const UPDATE = `
     claimed_total = coalesce(?, claimed_total), note = coalesce(?, note), plan = coalesce(?, plan) WHERE id = ?`;
 
 // A search by date in a past round is no guide to one of the live Web.
+const INSERT_ANSWER = `
+  INSERT INTO answers (chunk, outcome, model, text, queries, cited, tokens)
+  VALUES (:chunk, :outcome, :model, :text, :queries, :cited, :tokens)`;
+
 const EARLIER_ROUND = `
   SELECT r.id FROM rounds r WHERE r.id != ? AND r.past IS NULL AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
   ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET ?`;
@@ -66,6 +71,7 @@ export class ChunkStore {
     if (exchange) records.keep(round, exchange, { chunk });
     const finished = state.finished === undefined ? undefined : Number(state.finished);
     db.run(UPDATE, requests, finished, state.claimedTotal, state.note, toJson(state.plan), chunk);
+    if (entry.answer) db.run(INSERT_ANSWER, { ...entry.answer, chunk, queries: toJson(entry.answer.queries) });
     if (withdraws) {
       db.run('DELETE FROM retrievals WHERE chunk = ? AND rank BETWEEN ? AND ?', chunk, withdraws.from, withdraws.to);
     }
@@ -128,4 +134,20 @@ export function retrievalFacts(db: Connection, round: number, chunk?: number): I
     FROM chunks c JOIN sources s ON s.id = c.source JOIN retrievals r ON r.chunk = c.id JOIN urls u ON u.id = r.url
     WHERE c.round = :round AND c.id = coalesce(:chunk, c.id) ORDER BY c.source, c.id, r.rank`;
   return db.eachRow(sql, { round, chunk });
+}
+
+/** What the answer engines said in a round, in the order in which each was asked. */
+export function answerFacts(db: Connection, round: number): AnswerFact[] {
+  const sql = `
+    SELECT s.name AS source, a.chunk, c.query AS question, c.at, outcome, model, a.text, queries, cited, tokens
+    FROM chunks c JOIN answers a ON a.chunk = c.id JOIN sources s ON s.id = c.source
+    WHERE c.round = ? ORDER BY c.source, c.id`;
+  return db
+    .rows(sql, round)
+    .map(withoutNulls<Omit<AnswerFact, 'queries' | 'urls'> & { queries: string }>)
+    .map((row) => ({
+      ...row,
+      queries: JSON.parse(row.queries) as string[],
+      urls: db.rows<Retrieval>(RETRIEVALS, row.chunk).map(({ url }) => url),
+    }));
 }

@@ -33,7 +33,7 @@ async function showPreview(
   source: SourceDefinition,
 ): Promise<Preview | undefined> {
   const { env, clock } = draft.workspace;
-  const context = { query: queryOf(query), env, clock, signal: new AbortController().signal };
+  const context = { query: queryOf(query), typedQuery: query, env, clock, signal: new AbortController().signal };
   const found = await createSource(source, draft.workspace).preview?.(context);
   const description = draft.describe(source);
   if (!found || !description) return undefined;

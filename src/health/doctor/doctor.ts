@@ -38,7 +38,7 @@ async function diagnoseTopic(workspace: Workspace, name: string, options: Doctor
   try {
     const topic = readTopic(workspace, name);
     return [
-      ...(await testReadiness(workspace, topic, options)),
+      ...(await testReadiness(workspace, topic, { ...options, selfTest: true })),
       ...testArchive(workspace, name),
       ...(await testAlerts(workspace, topic, options)),
     ];

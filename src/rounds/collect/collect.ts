@@ -107,7 +107,18 @@ async function runSteps(
     clock,
     stop,
   });
-  const searching = new Searching({ workspace, archive, round, queue, query, downloads, visitor, signal, report });
+  const searching = new Searching({
+    workspace,
+    archive,
+    round,
+    queue,
+    query,
+    typedQuery: settings.query,
+    downloads,
+    visitor,
+    signal,
+    report,
+  });
 
   const stopOn = (error: unknown): void => stop.abort(error);
   function reportCounts(): void {

@@ -13,6 +13,7 @@ const INTERRUPTED: SearchResult = { finished: false, problem: 'The search was in
 interface Parts extends RoundParts {
   readonly workspace: Workspace;
   readonly query: Query | undefined;
+  readonly typedQuery: string | undefined;
   readonly report: (progress: Progress) => void;
 }
 
@@ -48,13 +49,13 @@ export class Searching {
   }
 
   private async ask(source: Source): Promise<SearchResult> {
-    const { workspace, round, query, signal } = this.parts;
+    const { workspace, round, query, typedQuery, signal } = this.parts;
     const { env, clock } = workspace;
     const chunks = round.chunksOf(source.name);
     const log = searchLogFor(chunks, this.parts, (count) => (this.requests += count));
     const documents = documentsFor(chunks, this.parts, () => this.waitForOthers());
     try {
-      return await source.search({ query, log, documents, env, clock, signal });
+      return await source.search({ query, typedQuery, log, documents, env, clock, signal });
     } catch (error) {
       signal.throwIfAborted();
       // A fault in one source must not cost the round. One in the archive stops it at the next write.
@@ -90,11 +91,11 @@ export class Searching {
       const message = `The settings of the source "${name}" have changed since it was last asked. Reports will mark this round.`;
       report({ kind: 'warning', message });
     }
-    const { price, budget } = terms;
+    const { price, budget, planned } = terms;
     if (!price) return;
     const priced = (requests: number | undefined): Spending | undefined =>
       requests === undefined ? undefined : { requests, cost: costAt(price, requests) };
     const likely = priced(earlier.findLast(({ finished }) => finished)?.requests);
-    report({ kind: 'estimate', source: name, likely, most: priced(budget) });
+    report({ kind: 'estimate', source: name, planned: priced(planned), likely, most: priced(budget) });
   }
 }

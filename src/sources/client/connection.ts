@@ -75,7 +75,7 @@ export class EngineConnection {
       url: url.href,
       headers: { Accept: 'application/json', ...headers },
       json,
-      timeout: TIMEOUT,
+      timeout: this.setup.timeout ?? TIMEOUT,
       signal: this.context.signal,
     });
     if ('failure' in reply) throw new EngineError('unavailable', `${url.host}: ${reply.failure}`);

@@ -3,6 +3,8 @@ import { identify } from '../../model/url.js';
 import type { EngineSetup } from '../engine-setup.js';
 import {
   EngineError,
+  type Answer,
+  type AnswerRequest,
   type Condition,
   type EngineLimits,
   type PageRequest,
@@ -27,6 +29,9 @@ export interface PreparedEngine {
     position: Pick<PageRequest, 'page' | 'offset' | 'cursor'>,
     note: (spent: Spent) => void,
   ): Promise<{ value: CheckedResultPage; spent: Spent }>;
+  /** As `page`, for a query that is already spelled. */
+  ask(request: PageRequest, note: (spent: Spent) => void): ReturnType<PreparedEngine['page']>;
+  answer(request: AnswerRequest, note: (spent: Spent) => void): Promise<{ value: Answer; spent: Spent }>;
 }
 
 function checked(page: ResultPage): CheckedResultPage {
@@ -82,6 +87,12 @@ export async function prepareEngine(
   return {
     limits,
     client,
+    ask,
+    answer: (request, noteCost) =>
+      client.call(async (call) => {
+        if (!engine.answers) throw new EngineError('refused', 'it answers no questions');
+        return engine.answers.answer(request, { ...call, url, settings });
+      }, noteCost),
     async page(conditions, position, noteCost) {
       const spelled = spell(limits, conditions);
       const query = shown(spelled);

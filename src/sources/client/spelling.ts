@@ -56,3 +56,10 @@ export function fits(limits: EngineLimits, conditions: readonly Condition[]): bo
   const { query } = spell(limits, conditions);
   return query.length <= (limits.maxCharacters ?? Infinity) && query.split(' ').length <= (limits.maxWords ?? Infinity);
 }
+
+/** A query as a person typed it, for the engine to read in its own way. Only a minus may need another spelling. */
+export function spellTyped({ not = '-' }: EngineLimits, typed: string): Spelled {
+  const inOneLine = typed.trim().replace(/\s+/g, ' ');
+  const query = inOneLine.replace(/"[^"]*"|(?<=^|[ (])-/g, (found) => (found === '-' ? not : found));
+  return { query, conditions: [] };
+}

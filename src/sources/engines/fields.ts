@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EngineError } from '../engine.js';
+import { EngineError, type Answer } from '../engine.js';
 
 /** A field that no verdict rests on, so that it may be missing, null or of a new type. */
 export const text = z.string().optional().catch(undefined);
@@ -54,3 +54,22 @@ export const searchIn = z
 /** Titles and abstracts come with a few tags, for headings and italics. A `<` before a number is no tag. */
 export const withoutMarkup = (marked: string): string =>
   marked.replace(/<\/?(i|b|em|strong|sub|sup|scp)>/gi, '').replace(/<\/?[a-z][^<>]*>/gi, '\n');
+
+/** The items of one type in a list of many types. One of that type in a new shape is an error, and is not skipped. */
+export const itemsOf = <T>(items: readonly { type: string }[], type: string, schema: z.ZodType<T>): T[] =>
+  items.filter((item) => item.type === type).map((item) => schema.parse(item));
+
+interface Searching {
+  /** Why the answer itself broke off, if it did. */
+  readonly failure: string | undefined;
+  readonly tried: number;
+  readonly succeeded: number;
+  readonly searchError?: string;
+}
+
+/** A model that was refused one search among several still answers from the others, as it would for any user. */
+export function outcomeOf({ failure, tried, succeeded, searchError }: Searching): Pick<Answer, 'outcome' | 'failure'> {
+  if (failure !== undefined) return { outcome: 'failed', failure };
+  if (tried === 0) return { outcome: 'not-searched' };
+  return succeeded > 0 ? { outcome: 'searched' } : { outcome: 'failed', failure: searchError ?? 'its search failed' };
+}

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { EngineError, defineEngine } from '../engine.js';
+import { EngineError, defineEngine, type EngineCall, type EngineRequest } from '../engine.js';
+import { Overview, answerFrom } from './ai-overview.js';
 import { GOOGLE, count, country, googleDates, googleTarget, language, text } from './fields.js';
 
 const Reply = z.object({
@@ -12,9 +13,32 @@ const Reply = z.object({
   error: text,
 });
 
+const WithOverview = z.object({
+  search_metadata: z.object({ status: z.string() }),
+  ai_overview: Overview.optional(),
+  error: text,
+});
+
+async function search({ url, key, fetch }: EngineCall<unknown>, params: EngineRequest['params']): Promise<unknown> {
+  // A control or a repeat that came from SerpApi's cache would show nothing.
+  const reply = await fetch(`${url}/search.json`, { params: { ...params, api_key: key, no_cache: true } });
+  if (reply.status === 429 && /run out of searches/i.test(reply.text))
+    throw new EngineError('quota', 'no searches left');
+  return reply.json();
+}
+
+async function overviewOf(
+  call: EngineCall<unknown>,
+  params: EngineRequest['params'],
+): Promise<z.infer<typeof Overview> | undefined> {
+  const { search_metadata: about, ai_overview: overview, error } = WithOverview.parse(await search(call, params));
+  if (about.status !== 'Success') throw new EngineError('unavailable', error ?? about.status);
+  return overview;
+}
+
 export const serpapi = defineEngine({
   type: 'serpapi',
-  summary: "Google's results, through SerpApi",
+  summary: "Google's results or its AI Overviews, through SerpApi",
   url: 'https://serpapi.com',
   key: { variable: 'SERPAPI_API_KEY', required: true, from: 'https://serpapi.com/' },
   price: { amount: 25, currency: 'USD' },
@@ -23,25 +47,31 @@ export const serpapi = defineEngine({
   settings: z.object({ country, language }),
   profile: (_, settings) => ({ index: 'google', scope: 'web', yields: 'page', ...settings }),
 
-  async page({ query, offset, from, to }, { url, key, settings, fetch }) {
-    const reply = await fetch(`${url}/search.json`, {
-      // A control or a repeat that came from SerpApi's cache would show nothing.
-      params: {
-        engine: 'google',
-        api_key: key,
-        q: query,
-        start: offset,
-        gl: settings.country,
-        hl: settings.language,
-        tbs: googleDates(from, to),
-        filter: 0,
-        nfpr: 1,
-        safe: 'off',
-        no_cache: true,
-      },
+  answers: {
+    takesModel: false,
+    only: false,
+    async answer({ question }, call) {
+      const { country: gl, language: hl } = call.settings;
+      const first = await overviewOf(call, { engine: 'google', q: question, gl, hl });
+      if (!first?.page_token || first.text_blocks) return answerFrom(first);
+      // The token lasts a minute.
+      const rest = await overviewOf(call, { engine: 'google_ai_overview', page_token: first.page_token });
+      return answerFrom(rest ?? { error: 'the overview was promised, but did not come' });
+    },
+  },
+
+  async page({ query, offset, from, to }, call) {
+    const json = await search(call, {
+      engine: 'google',
+      q: query,
+      start: offset,
+      gl: call.settings.country,
+      hl: call.settings.language,
+      tbs: googleDates(from, to),
+      filter: 0,
+      nfpr: 1,
+      safe: 'off',
     });
-    if (reply.status === 429 && /run out of searches/i.test(reply.text))
-      throw new EngineError('quota', 'no searches left');
 
     const {
       search_metadata: { status },
@@ -49,7 +79,7 @@ export const serpapi = defineEngine({
       organic_results: hits,
       serpapi_pagination: links,
       error,
-    } = Reply.parse(reply.json());
+    } = Reply.parse(json);
     const state = about.organic_results_state ?? '';
     if (status !== 'Success') throw new EngineError('unavailable', error ?? status);
     // The exact query has no results, and those shown are for another.
