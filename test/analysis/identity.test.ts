@@ -62,7 +62,7 @@ test("a lost document's own URLs stay one page", () => {
   const merged = { finalUrl: LIST, text: article(9) };
   const first = { ...THREE, [plain]: { finalUrl: A, text: article(1) } };
   expect(pagesOf(roundsOf(first, { [A]: merged, [plain]: merged, [B]: merged })).slice(0, 2)).toEqual([
-    [`${plain} ${A}`, 'disappeared'],
+    [`${A} ${plain}`, 'disappeared'],
     [B, 'disappeared'],
   ]);
 });

@@ -18,7 +18,10 @@ function copy(env = {}) {
 
 const near = (value: unknown) => (typeof value === 'number' ? expect.closeTo(value, 9) : value);
 
-test.each(readdirSync(join(SAMPLE, 'tables')))('it gives the same %s', async (file) => {
+/** Tables whose estimator has been corrected since. docs/upgrading.md says how. */
+const CORRECTED = ['survival.jsonl'];
+
+test.each(readdirSync(join(SAMPLE, 'tables')).filter((file) => !CORRECTED.includes(file)))('it gives the same %s', async (file) => {
   const rows = [];
   for await (const row of openWorkspace(copy().dir).table('bees', file.replace('.jsonl', ''))) rows.push(row);
   const expected = jsonLines(kept(join('tables', file)));
@@ -27,6 +30,11 @@ test.each(readdirSync(join(SAMPLE, 'tables')))('it gives the same %s', async (fi
   expect(rows).toMatchObject(
     expected.map((row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, near(value)]))),
   );
+});
+
+test('its survival curves end where they did, although losses now lie between rounds', async () => {
+  const ends = (rows) => [...new Map(rows.map(({ cohort, survival }) => [cohort, survival.toFixed(9)]))];
+  expect(ends(await copy().table('bees', 'survival'))).toEqual(ends(jsonLines(kept('tables/survival.jsonl'))));
 });
 
 test('its evidence is sound, and its facts have the same digest', async () => {
@@ -41,7 +49,7 @@ test('its open round can be finished, and leaves the earlier ones as they were',
   const proxy = await serve((_, response) => send(response, 404));
   const space = copy({ HTTP_PROXY: proxy.origin, http_proxy: proxy.origin, NO_PROXY: '', no_proxy: '' });
   const before = await space.table('bees', 'cohorts');
-  expect(await space.run('run', 'bees')).toMatchObject({
+  expect(await space.run('run', 'bees', '--assume-online')).toMatchObject({
     code: 3,
     stderr: expect.stringContaining('Continuing round 2024'),
   });

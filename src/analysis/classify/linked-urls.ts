@@ -24,11 +24,10 @@ interface Held {
 
 /** An address without the parts that seldom tell one document from another. */
 const plainAddress = (url: string): string =>
-  withoutTracking(url).replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
+  url.replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
 
-/** An export names the page of each URL, and has no texts to show it by. Its word is taken. */
-const declaredPageOf = ({ history }: UrlHistory): number | undefined =>
-  history.findLast((seen) => seen?.text === undefined && seen?.canonical !== undefined)?.canonical;
+/** An imported export names the page of each URL, and has no texts to show it by. Its word is taken. */
+const declaresPage = (seen: Observation | undefined): boolean => seen?.text === undefined && seen?.canonical !== undefined;
 
 /**
  * URLs that are linked, and which of them are one page. They are one if their last documents were at one address, or
@@ -53,7 +52,7 @@ export class LinkedUrls {
   ) {
     for (const url of urls) {
       this.held.set(url, []);
-      this.declared.set(url, declaredPageOf(url) ?? url.id);
+      this.declared.set(url, url.history.findLast(declaresPage)?.canonical ?? url.id);
     }
     const lostAt = new Map<string, readonly UrlHistory[]>();
     for (const t of urls[0]?.history.keys() ?? []) {
@@ -101,8 +100,9 @@ export class LinkedUrls {
     for (const { seen, address } of read) if (seen.text !== undefined) this.textAt.set(address, seen.text);
     const arrivals = new Map<Key, Held[]>();
     for (const { url, seen, address } of read) {
-      const destination = this.canonicalOf(seen) ?? address;
-      entryOf(arrivals, destination, () => []).push({ url, address, text: seen.text, destination });
+      const ownAddress = declaresPage(seen) ? url.id : address;
+      const destination = this.canonicalOf(seen) ?? ownAddress;
+      entryOf(arrivals, destination, () => []).push({ url, address: ownAddress, text: seen.text, destination });
     }
     return arrivals;
   }
@@ -134,13 +134,17 @@ export class LinkedUrls {
   /** Divides URLs into pages, none of which has two that held different documents. */
   private keptApart(urls: readonly UrlHistory[], roundCount: number): (readonly UrlHistory[])[] {
     if (!this.heldDifferent(urls, roundCount, NEARLY_THE_SAME)) return [urls];
-    const pages: UrlHistory[][] = [];
+    const variants = new Map<string, UrlHistory[]>();
     // Ids depend on which download ended first, so the order is that of the addresses.
     for (const url of urls.toSorted((a, b) => (a.url < b.url ? -1 : 1))) {
-      const fits = (page: UrlHistory[]): boolean => !this.heldDifferent([...page, url], roundCount, NEARLY_THE_SAME);
+      entryOf(variants, withoutTracking(url.url), () => []).push(url);
+    }
+    const pages: UrlHistory[][] = [];
+    for (const same of variants.values()) {
+      const fits = (page: UrlHistory[]): boolean => !this.heldDifferent([...page, ...same], roundCount, NEARLY_THE_SAME);
       const page = pages.slice(-MOST_COMPARED).find(fits);
-      if (page) page.push(url);
-      else pages.push([url]);
+      if (page) page.push(...same);
+      else pages.push(same);
     }
     return pages;
   }
@@ -158,7 +162,10 @@ export class LinkedUrls {
 
   private areDifferent(a: Held, b: Held, alike: number): boolean {
     const { facts } = this.contents;
-    const isOneAddress = plainAddress(facts.url(a.address)) === plainAddress(facts.url(b.address));
+    const first = withoutTracking(facts.url(a.address));
+    const second = withoutTracking(facts.url(b.address));
+    if (first === second && a.url !== b.url) return false;
+    const isOneAddress = plainAddress(first) === plainAddress(second);
     if (a.text === undefined || b.text === undefined) {
       const isDeclaredOne = a.url !== b.url && this.declared.get(a.url) === this.declared.get(b.url);
       return !isOneAddress && !isDeclaredOne;

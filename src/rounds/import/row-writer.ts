@@ -34,14 +34,17 @@ export class RowWriter {
     const { urls } = this.archive;
     if (this.last.url !== url) this.last = { url, id: urls.add(url) };
     const { id } = this.last;
+    const redirects = finalUrl !== undefined && finalUrl !== url;
+    // An export knew from the texts which URLs are one page, so its redirects join no others.
+    const ownPage = redirects && row.cells.roundNumber !== '' ? id : null;
     const given: ObservationRow = {
       outcome,
       reason,
       type,
       sources: this.idsIn(row, row.cells.sources),
       settled: this.idsIn(row, row.cells.settled),
-      final: finalUrl === undefined || finalUrl === url ? null : urls.add(finalUrl),
-      canonical: page === undefined || page === url ? null : urls.add(page),
+      final: redirects ? urls.add(finalUrl) : null,
+      canonical: page === undefined || page === url ? ownPage : urls.add(page),
     };
 
     // An export has such a row for a URL that matched earlier, even where nothing was stored.

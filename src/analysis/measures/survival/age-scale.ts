@@ -14,7 +14,7 @@ const SHARE_OF_A_GAP = 0.15;
 /** They also do within this share of the age itself, which keeps a study of thousands of rounds to about 150 ages. */
 const SHARE_OF_AN_AGE = 0.05;
 /** Later cohorts meet much the same ages as the first ones, and take the nearest. */
-const COHORTS_MEASURED = 64;
+const COHORTS_MEASURED = 24;
 
 /** The median time between two rounds, in days. It is 0 where no time passed. */
 export function usualGapOf(rounds: readonly Round[]): number {

@@ -43,7 +43,7 @@ test('a flat day needs no degree, and a day with one busy hour still has a model
   ).toBeLessThan(1);
 });
 
-test.each([1.2, 20])('of days with a flat rate of %d an hour, about 5%% are said to vary', (rate) => {
+test.each([1.2, 20])('of days with a flat rate of %d an hour, one in twenty is said to vary', (rate) => {
   const random = seeded(1);
   const days = Array.from({ length: 2000 }, () => DAY.map(() => poisson(rate, random)));
   expect(days.filter((rates) => variesByHour(rates, 7)).length / days.length).toBeCloseTo(0.05, 1.5);

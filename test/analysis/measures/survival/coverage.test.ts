@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { halfLife } from '../../../../src/analysis/findings/half-life.js';
 import { loss } from '../../../../src/analysis/findings/loss.js';
 import { Scan } from '../../../../src/analysis/scan.js';
-import { rowsOf } from '../../../support/archive.js';
+import { rowsOf, studyOf } from '../../../support/archive.js';
 import { seeded } from '../../../support/chance.js';
 import { simulate, type World } from '../../../support/worlds.js';
 
@@ -39,12 +39,17 @@ test('a half-life of 330 days is bracketed by yearly rounds, and estimated by mo
 });
 
 test('no half-life rests on the few pages of an early pilot', async () => {
-  const [study] = studies({ pages: 30, births: 8, deaths: 0.45, days: [0, 1200, 1230] }, 1);
-  const risks = (await rowsOf(study!, 'survival')).filter(
-    ({ cohort, atRisk }) => cohort === null && Number(atRisk) < 20,
-  );
-  expect(risks.map(({ low }) => low)).toEqual([null]);
-  expect((await found(halfLife, study))?.high).not.toBe(1230);
+  const pages = (count: number, name: string, dead = 0) =>
+    Object.fromEntries(
+      Array.from({ length: count }, (_, i) => [`http://${name}${i}.test/`, { outcome: i < dead ? 'inaccessible' : 'match' }] as const),
+    );
+  const study = studyOf([
+    { label: '2020', urls: pages(15, 'pilot') },
+    { label: '2023', urls: { ...pages(15, 'pilot', 14), ...pages(300, 'main') } },
+    { label: '2024', urls: { ...pages(15, 'pilot', 14), ...pages(300, 'main', 9) } },
+  ]);
+  expect((await rowsOf(study, 'survival')).find(({ survival }) => Number(survival) < 0.5)).toMatchObject({ atRisk: 15, low: null });
+  expect(await found(halfLife, study)).toBeUndefined();
 });
 
 test.each([
