@@ -33,10 +33,9 @@ export const deservesSecondAttempt = (reason: string | undefined): boolean =>
 export const isUnanswered = (reason: string | undefined): boolean =>
   isFailure(reason) && FAILURES[reason].unanswered === true;
 
-const OF_WHOLE_HOST: readonly string[] = ['no-such-host', 'refused', 'reset', 'no-answer', 'parked'];
-
 /** Whether the reason is that the whole host is gone, and not just the page. */
-export const isHostGone = (reason: string | undefined): boolean => isFailure(reason) && OF_WHOLE_HOST.includes(reason);
+export const isHostGone = (reason: string | undefined): boolean =>
+  isFailure(reason) && FAILURES[reason].ofWholeHost === true;
 
 /** One sentence on what a reason means, if it is one of ours. */
 export function meaningOf(reason: string): string | undefined {

@@ -21,16 +21,19 @@ const near = (value: unknown) => (typeof value === 'number' ? expect.closeTo(val
 /** Tables whose estimator has been corrected since. docs/upgrading.md says how. */
 const CORRECTED = ['survival.jsonl'];
 
-test.each(readdirSync(join(SAMPLE, 'tables')).filter((file) => !CORRECTED.includes(file)))('it gives the same %s', async (file) => {
-  const rows = [];
-  for await (const row of openWorkspace(copy().dir).table('bees', file.replace('.jsonl', ''))) rows.push(row);
-  const expected = jsonLines(kept(join('tables', file)));
-  expect(expected).not.toEqual([]);
-  // A later release may add columns.
-  expect(rows).toMatchObject(
-    expected.map((row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, near(value)]))),
-  );
-});
+test.each(readdirSync(join(SAMPLE, 'tables')).filter((file) => !CORRECTED.includes(file)))(
+  'it gives the same %s',
+  async (file) => {
+    const rows = [];
+    for await (const row of openWorkspace(copy().dir).table('bees', file.replace('.jsonl', ''))) rows.push(row);
+    const expected = jsonLines(kept(join('tables', file)));
+    expect(expected).not.toEqual([]);
+    // A later release may add columns.
+    expect(rows).toMatchObject(
+      expected.map((row) => Object.fromEntries(Object.entries(row).map(([key, value]) => [key, near(value)]))),
+    );
+  },
+);
 
 test('its survival curves end where they did, although losses now lie between rounds', async () => {
   const ends = (rows) => [...new Map(rows.map(({ cohort, survival }) => [cohort, survival.toFixed(9)]))];

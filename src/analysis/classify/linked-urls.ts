@@ -23,11 +23,11 @@ interface Held {
 }
 
 /** An address without the parts that seldom tell one document from another. */
-const plainAddress = (url: string): string =>
-  url.replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
+const plainAddress = (url: string): string => url.replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
 
 /** An imported export names the page of each URL, and has no texts to show it by. Its word is taken. */
-const declaresPage = (seen: Observation | undefined): boolean => seen?.text === undefined && seen?.canonical !== undefined;
+const declaresPage = (seen: Observation | undefined): boolean =>
+  seen?.text === undefined && seen?.canonical !== undefined;
 
 /**
  * URLs that are linked, and which of them are one page. They are one if their last documents were at one address, or
@@ -141,7 +141,8 @@ export class LinkedUrls {
     }
     const pages: UrlHistory[][] = [];
     for (const same of variants.values()) {
-      const fits = (page: UrlHistory[]): boolean => !this.heldDifferent([...page, ...same], roundCount, NEARLY_THE_SAME);
+      const fits = (page: UrlHistory[]): boolean =>
+        !this.heldDifferent([...page, ...same], roundCount, NEARLY_THE_SAME);
       const page = pages.slice(-MOST_COMPARED).find(fits);
       if (page) page.push(...same);
       else pages.push(same);

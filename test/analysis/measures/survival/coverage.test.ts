@@ -41,14 +41,20 @@ test('a half-life of 330 days is bracketed by yearly rounds, and estimated by mo
 test('no half-life rests on the few pages of an early pilot', async () => {
   const pages = (count: number, name: string, dead = 0) =>
     Object.fromEntries(
-      Array.from({ length: count }, (_, i) => [`http://${name}${i}.test/`, { outcome: i < dead ? 'inaccessible' : 'match' }] as const),
+      Array.from(
+        { length: count },
+        (_, i) => [`http://${name}${i}.test/`, { outcome: i < dead ? 'inaccessible' : 'match' }] as const,
+      ),
     );
   const study = studyOf([
     { label: '2020', urls: pages(15, 'pilot') },
     { label: '2023', urls: { ...pages(15, 'pilot', 14), ...pages(300, 'main') } },
     { label: '2024', urls: { ...pages(15, 'pilot', 14), ...pages(300, 'main', 9) } },
   ]);
-  expect((await rowsOf(study, 'survival')).find(({ survival }) => Number(survival) < 0.5)).toMatchObject({ atRisk: 15, low: null });
+  expect((await rowsOf(study, 'survival')).find(({ survival }) => Number(survival) < 0.5)).toMatchObject({
+    atRisk: 15,
+    low: null,
+  });
   expect(await found(halfLife, study)).toBeUndefined();
 });
 
