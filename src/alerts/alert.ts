@@ -20,6 +20,7 @@ export interface Section {
     | 'flood'
     | 'new'
     | 'changed'
+    | 'moved'
     | 'disappeared'
     | 'returned';
   readonly text: string;

@@ -14,7 +14,7 @@ import { counted, printable } from '../system/printable.js';
 import type { AlertSettings } from '../workspace/alerts.js';
 import { clipped, type ListedPage } from './alert.js';
 
-export const CHANGE_KINDS = ['new', 'changed', 'disappeared', 'returned'] as const;
+export const CHANGE_KINDS = ['new', 'changed', 'moved', 'disappeared', 'returned'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 const MOST_LISTED = 50;
@@ -35,11 +35,14 @@ export interface RoundChanges extends PageChanges {
   readonly drifts: readonly { readonly source: string; readonly text: string }[];
 }
 
-function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: AlertSettings): Tally<PageChanges> {
+function pagesTally(study: Study, { minChange, flood }: AlertSettings): Tally<PageChanges> {
+  const { facts, rounds, sources } = study;
   const last = rounds.length - 1;
+  const moves = study.moves().filter(({ t }) => t === last);
+  const newAddresses = new Set(moves.map(({ to }) => to));
   const watchLists = new Set(sources.flatMap(({ name, profile }) => (profile.vendor === 'list' ? name : [])));
   const none = (): { count: number; listed: ListedPage[] } => ({ count: 0, listed: [] });
-  const pages = { new: none(), changed: none(), disappeared: none(), returned: none() };
+  const pages = { new: none(), changed: none(), moved: none(), disappeared: none(), returned: none() };
   const sites = new Map<string, { count: number; before: number }>();
   let matches = 0;
   let unknown = 0;
@@ -53,7 +56,8 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
   function listIfChanged(page: Page, now: Observation, earlier: Page['history']): void {
     const before = earlier.findLast((seen) => isRead(seen?.outcome) && seen?.text !== undefined)?.text;
     if (before === undefined || now.text === undefined || now.text === before) return;
-    if (minChange > 0 && wordDistance(facts.text(before), facts.text(now.text)) < minChange) return;
+    const change = study.contents.mainChange(before, now.text);
+    if (!change || (minChange > 0 && wordDistance(change.before, change.after) < minChange)) return;
     list('changed', page, now);
   }
 
@@ -69,13 +73,20 @@ function pagesTally({ facts, rounds, sources }: Study, { minChange, flood }: Ale
       if (!now) return;
       const earlier = page.history.slice(0, last);
       const before = earlier.findLast((seen) => seen && seen.outcome !== 'unknown');
-      if (page.cohort >= 0) countForSite(page);
+      const isNewAddress = page.cohort === last && page.urls.some(({ id }) => newAddresses.has(id));
+      const move = page.urls.flatMap(({ id }) => study.movesFrom(id)).find(({ t }) => t === last);
+      if (page.cohort >= 0 && !isNewAddress) countForSite(page);
       if (page.fates[last] === 'unknown') unknown += 1;
       if (now.outcome === 'match') {
         matches += 1;
+        // It is listed once, under its old address.
+        if (isNewAddress) return;
         if (page.cohort === last) list('new', page, now);
         else if (isLapse(before?.outcome)) list('returned', page, now);
         else listIfChanged(page, now, earlier);
+      } else if (move) {
+        const lastMatch = earlier.findLast((seen) => seen?.outcome === 'match');
+        list('moved', page, lastMatch, `now at ${move.movedTo}`);
       } else if (isLapse(now.outcome) && before?.outcome === 'match') {
         list('disappeared', page, before, now.outcome === 'no-match' ? 'no longer matches' : now.reason);
       } else if (now.outcome === 'no-match' && now.sources.some((source) => watchLists.has(source))) {

@@ -10,6 +10,7 @@ import { concernsAbout } from './concerns.js';
 const HEADINGS: Readonly<Record<ChangeKind, string>> = {
   new: 'New',
   changed: 'Changed',
+  moved: 'Moved',
   disappeared: 'Disappeared',
   returned: 'Returned',
 };

@@ -21,6 +21,7 @@ import {
 } from './classify/judgements.js';
 import { matchLocatorFor, withoutTemplateMatch, type MatchedIn, type MatchLocator } from './classify/matched-in.js';
 import { factsUnder, judgementsUnder } from './classify/other-query.js';
+import { StudyMoves, type Move } from './classify/moves.js';
 import { pageOf, type Page, type StudySource } from './classify/pages.js';
 import { absenceIn } from './classify/statuses.js';
 import type { View } from './view.js';
@@ -80,17 +81,20 @@ export class Study {
   readonly sources: readonly StudySource[];
   private readonly start: number;
   private readonly end: number;
+  private readonly allMoves: StudyMoves;
+  private knownMoves: readonly Move[] | undefined;
+  private knownPageUrls: ReadonlyMap<number, readonly number[]> | undefined;
   private knownIdentity: Identity | undefined;
   private readonly locators: MatchLocator[] = [];
   private knownFragments: ReadonlySet<number> | undefined;
   private knownCounts: JudgementCounts | undefined;
 
   constructor(
-    recorded: Facts,
+    private readonly recorded: Facts,
     readonly view: View = {},
     readonly contents = new StoredContents(recorded),
-    given = new Judgements(),
-    scopes: Scopes = new Map(),
+    private readonly given = new Judgements(),
+    private readonly scopes: Scopes = new Map(),
     readonly shownResults?: ShownResultsReader,
   ) {
     const { from, asOf, query } = view;
@@ -103,7 +107,20 @@ export class Study {
     }
     this.rounds = facts.rounds.slice(this.start, this.end);
     this.sources = sourcesOf(this.rounds, scopes);
+    this.allMoves = new StudyMoves(contents, this.end, judgements);
     requireKnown(judgements, facts.rounds, view.codes);
+  }
+
+  /** The same facts, through this view with some options changed. */
+  with(options: Pick<View, 'matchIn' | 'followMoves'>): Study {
+    return new Study(
+      this.recorded,
+      { ...this.view, ...options },
+      this.contents,
+      this.given,
+      this.scopes,
+      this.shownResults,
+    );
   }
 
   /** Every page in view, in one ordered scan. */
@@ -116,12 +133,12 @@ export class Study {
 
   /** The page to which the URL with this id belongs, if it is in view. */
   page(id: number): Page | undefined {
-    return this.classify(this.corrected((this.identity.pages.get(id) ?? [id]).map((each) => this.facts.history(each))));
+    return this.classify(this.corrected((this.pageUrls.get(id) ?? [id]).map((each) => this.facts.history(each))));
   }
 
   /** A number that the URLs of one page share, and no others. */
   pageId(id: number): number {
-    return this.identity.pages.get(id)?.[0] ?? id;
+    return this.pageUrls.get(id)?.[0] ?? id;
   }
 
   /** The text with this id, without its site's template. */
@@ -132,6 +149,16 @@ export class Study {
   /** Where a URL's match in round `t` stands. It gives nothing for any other outcome, or where no text is stored. */
   matchedIn(url: string, seen: Observation | undefined, t: number): MatchedIn | undefined {
     return (this.locators[t] ??= matchLocatorFor(this.rounds[t] as Round, this.contents))(url, seen);
+  }
+
+  /** The moves of the pages in view, by round and then by old address. */
+  moves(): readonly Move[] {
+    return (this.knownMoves ??= this.allMoves.all().flatMap((move) => this.moveInView(move)));
+  }
+
+  /** The moves away from the URL with this id. There are several only if it came back in between. */
+  movesFrom(id: number): Move[] {
+    return this.allMoves.from(id).flatMap((move) => this.moveInView(move));
   }
 
   /** Feeds every page to each tally, and returns their results under the same names. */
@@ -155,8 +182,21 @@ export class Study {
     return (this.knownIdentity ??= this.view.by === 'url' ? BY_URL : identityOf(this.contents, this.end));
   }
 
-  private *correctedPages(): Iterable<CorrectedPage> {
+  /** For each URL that shares a page with another, the ids of all that page's URLs. */
+  private get pageUrls(): ReadonlyMap<number, readonly number[]> {
     const { pages } = this.identity;
+    return (this.knownPageUrls ??= this.view.followMoves ? this.allMoves.joining(pages) : pages);
+  }
+
+  /** A move is in view if its old address matched in an earlier round that is in view. */
+  private moveInView(move: Move): Move[] {
+    const t = move.t - this.start;
+    const old = this.page(move.from)?.urls.find(({ id }) => id === move.from);
+    return old?.history.some((seen, round) => round < t && seen?.outcome === 'match') ? [{ ...move, t }] : [];
+  }
+
+  private *correctedPages(): Iterable<CorrectedPage> {
+    const pages = this.pageUrls;
     const begun = new Set<readonly number[]>();
     for (const url of this.facts.histories()) {
       const ids = pages.get(url.id);
@@ -170,7 +210,8 @@ export class Study {
   private corrected(urls: readonly UrlHistory[]): CorrectedPage | undefined {
     const seen = urls
       .map(({ id, url, history }) => {
-        const inRange = withLossesByMerging(history, this.identity.mergedAway.get(id)).slice(this.start, this.end);
+        const counted = this.allMoves.withoutGuessed(id, history, this.view.followMoves);
+        const inRange = withLossesByMerging(counted, this.identity.mergedAway.get(id)).slice(this.start, this.end);
         return { id, url, history: this.byMainContent(url, this.withoutSurvivors(inRange)) };
       })
       .filter(({ history }) => history.some(Boolean));

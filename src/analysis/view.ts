@@ -11,6 +11,8 @@ export interface View {
   readonly unknownAs?: 'inaccessible';
   /** `main` counts a page that satisfies the query only with the help of its site's template as no match. */
   readonly matchIn?: 'main' | 'page';
+  /** Counts the old and the new address of a page that has moved as one page. */
+  readonly followMoves?: boolean;
   /** Keeps pages by their type when they first matched. */
   readonly types?: readonly DocumentType[];
   /** Keeps pages with a URL on one of these sites or domains. */
@@ -125,6 +127,13 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
     choices: ['page', 'main'],
     unset: 'page',
     words: () => 'matched in the main content only',
+  },
+  followMoves: {
+    group: 'counts',
+    flag: '--follow-moves',
+    help: 'count the old and the new address of a moved page as one page',
+    unset: false,
+    words: () => 'moves followed',
   },
   types: {
     group: 'counts',

@@ -5,6 +5,7 @@ import type {
   Copy,
   DocumentFact,
   Facts,
+  Guess,
   History,
   Rejudging,
   Revision,
@@ -24,6 +25,7 @@ import { RecordReader } from './evidence/record-reader.js';
 import { AttemptStore } from './stores/attempts.js';
 import { answerFacts, chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DocumentStore } from './stores/documents.js';
+import { allGuesses } from './stores/guesses.js';
 import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
 import { EarlierVersions } from './stores/earlier-versions.js';
 import { ObservationStore, type OutcomeChange } from './stores/observations.js';
@@ -47,6 +49,8 @@ export interface ReaderOptions {
   /** Shows the verdicts as they were until the rejudging of this number. */
   readonly beforeRejudging?: number;
   readonly withoutPastRounds?: boolean;
+  /** Shows the open round as if it were closed. Only that round's own collection has a use for this. */
+  readonly withOpenRound?: boolean;
 }
 
 /**
@@ -71,7 +75,7 @@ export class ArchiveReader implements Facts {
 
   constructor(
     readonly dir: string,
-    { beforeRejudging = Infinity, withoutPastRounds = false }: ReaderOptions = {},
+    { beforeRejudging = Infinity, withoutPastRounds = false, withOpenRound = false }: ReaderOptions = {},
   ) {
     this.database = openForReading(dir);
     const db = (this.db = this.database.db);
@@ -86,7 +90,7 @@ export class ArchiveReader implements Facts {
 
     const roundStore = new RoundStore(db);
     const rounds = roundStore.all().filter((round) => !(withoutPastRounds && isPast(round)));
-    this.rounds = rounds.filter((round) => !isOpen(round));
+    this.rounds = rounds.filter((round) => withOpenRound || !isOpen(round));
     this.openRound = rounds.find(isOpen);
     this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
     this.changeCount = roundStore.changeCount();
@@ -201,6 +205,14 @@ export class ArchiveReader implements Facts {
 
   text(id: number): string {
     return this.documents.text(id);
+  }
+
+  hasTexts(): boolean {
+    return this.db.value('SELECT 1 FROM texts LIMIT 1') !== undefined;
+  }
+
+  guesses(): Guess[] {
+    return allGuesses(this.db);
   }
 
   textBytes(): number {

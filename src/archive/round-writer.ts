@@ -1,4 +1,4 @@
-import { isOpen, type PastPeriod, type Round } from '../model/facts.js';
+import { isOpen, type Guess, type PastPeriod, type Round } from '../model/facts.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Outcome, Verdict } from '../model/outcome.js';
 import type { Search } from '../model/search.js';
@@ -9,6 +9,7 @@ import type { RecordWriter } from './evidence/record-writer.js';
 import type { AbstractStore, UnreadWork } from './stores/abstracts.js';
 import type { AttemptStore } from './stores/attempts.js';
 import { ChunkStore } from './stores/chunks.js';
+import { addGuess } from './stores/guesses.js';
 import type { ObservationRow, ObservationStore, RoundMember } from './stores/observations.js';
 import type { JudgedReply, RejudgingStore } from './stores/rejudgings.js';
 import type { RoundStore } from './stores/rounds.js';
@@ -155,6 +156,15 @@ export class RoundWriter {
 
   storedRow(url: number): ObservationRow | undefined {
     return this.stores.observations.row(this.id, url);
+  }
+
+  recordGuess(guess: Omit<Guess, 'round'>): void {
+    this.write(({ db }) => addGuess(db, { ...guess, round: this.id }));
+  }
+
+  /** Whether any URL that matched in another round is inaccessible in this one, or does not match. */
+  hasLapses(): boolean {
+    return this.stores.observations.hasLapses(this.id);
   }
 
   /** How many URLs have each outcome. */

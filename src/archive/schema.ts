@@ -105,6 +105,11 @@ const FORMAT_2 = `
   CREATE TABLE saves (url INTEGER PRIMARY KEY, at INTEGER NOT NULL);
 
   ALTER TABLE searches ADD COLUMN exhaustive INTEGER;
+
+  CREATE TABLE guesses (
+    id INTEGER PRIMARY KEY, round INTEGER NOT NULL, url INTEGER NOT NULL, target INTEGER, how TEXT NOT NULL,
+    kept INTEGER NOT NULL
+  );
   ALTER TABLE searches ADD COLUMN measured TEXT;
 
   CREATE TABLE answers (

@@ -6,12 +6,15 @@ export interface Content {
   readonly title: string;
   readonly sentences: readonly string[];
   readonly links: readonly string[];
+  /** The entries of its site's menu. Only HTML shows them. */
+  readonly menu?: readonly string[];
 }
 
-function html({ title, sentences, links }: Content): string {
-  const menu = links.map((link) => `<li><a href="${link}">Further reading</a></li>`).join('');
+function html({ title, sentences, links, menu = [] }: Content): string {
+  const entries = menu.map((entry) => `<div><a href="/${entry.toLowerCase()}/">${entry}</a></div>`).join('');
+  const further = links.map((link) => `<li><a href="${link}">Further reading</a></li>`).join('');
   const main = `<h1>${title}</h1>${sentences.map((sentence) => `<p>${sentence}</p>`).join('')}`;
-  return `<!doctype html><html lang="en"><title>${title}</title><main>${main}</main><nav><ul>${menu}</ul></nav></html>`;
+  return `<!doctype html><html lang="en"><title>${title}</title><div>${entries}</div><div>${main}</div><nav><ul>${further}</ul></nav></html>`;
 }
 
 function pdf({ title, sentences }: Content): string {

@@ -47,8 +47,8 @@ export class SimulatedEngine {
       const isKnown = index.has(page);
       if (isKnown && random.chance(isLive(page) ? forgets : NOTICES_A_DEAD_PAGE)) index.delete(page);
       else if (isLive(page) && (isKnown || random.chance(finds))) {
-        const { title, sentences } = contentOf(page);
-        const words = spaced([title, ...sentences].join(' '));
+        const { title, sentences, menu = [] } = contentOf(page);
+        const words = spaced([title, ...menu, ...sentences].join(' '));
         const rank = page.rank + random.next() / 4;
         index.set(page, { url: page.url, title, content: sentences.slice(1, 4).join(' '), words, rank });
       }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { DAY } from '../system/duration.js';
 import { CAP, SimulatedEngine, type Chances } from './engine.js';
 import { seeded } from './random.js';
 import { QUERY, SimulatedWeb } from './web.js';
@@ -8,6 +9,8 @@ import { QUERY, SimulatedWeb } from './web.js';
 const FIRST_YEAR = 2020;
 /** The pages that are added in each year. */
 const BIRTHS = [180, 70, 80, 90, 90, 110];
+const SECTION_MOVES_IN = 2024;
+const MENU_CHANGE = { year: 2025, otherPages: 110 };
 
 /** A steady engine, one that purges its index in 2023, and a small one that grows. */
 const ENGINES: Readonly<Record<string, (year: number) => Chances>> = {
@@ -64,6 +67,8 @@ export async function startSimulation(): Promise<Simulation> {
         const year = FIRST_YEAR + age;
         const date = Date.UTC(year, 5, 1, 9);
         web.evolve(date, births);
+        if (year === SECTION_MOVES_IN) web.moveSection();
+        if (year === MENU_CHANGE.year) web.addToMenu(date - DAY, MENU_CHANGE.otherPages);
         for (const { engine, chancesIn } of engines) engine.recrawl(web.pages, chancesIn(year));
         yield { year, date };
       }

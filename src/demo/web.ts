@@ -23,12 +23,16 @@ const EDIT = { leavesTopic: 0.15, returnsToTopic: 0.5 };
 /** The largest sites never close, so that the study keeps its size. */
 const LASTING_SITES = 6;
 
+const MENU = ['News', 'Events', 'Members', 'Contact'];
+const MENU_ENTRY = 'Beekeeping';
+
 interface Site {
   readonly host: string;
   /** How it answers for a page that it no longer has. */
   readonly softErrors: boolean;
   walled: boolean;
   closed: boolean;
+  menu: readonly string[];
 }
 
 export interface SimulatedPage {
@@ -46,14 +50,19 @@ export interface SimulatedPage {
 }
 
 /** A page as a reader finds it now. */
-export function contentOf({ content, term, onTopic }: SimulatedPage): Content {
+export function contentOf({ site, format, content, term, onTopic }: SimulatedPage): Content {
   return {
     ...content,
+    menu: format === 'html' ? site.menu : [],
     sentences: content.sentences.toSpliced(2, 0, `This matters for ${onTopic ? term : 'everyone'}.`),
   };
 }
 
-export const isLive = ({ site, online, onTopic }: SimulatedPage): boolean => online && onTopic && !site.closed;
+/** Whether an engine would find the page for the query. */
+export function isLive({ site, format, online, onTopic }: SimulatedPage): boolean {
+  const hasTermInMenu = format === 'html' && site.menu.includes(MENU_ENTRY);
+  return online && !site.closed && (onTopic || hasTermInMenu);
+}
 
 const notice = (title: string, text: string): string => FORMATS.html.write({ title, sentences: [text], links: [] });
 
@@ -66,7 +75,13 @@ export class SimulatedWeb {
 
   constructor(private readonly random: Random) {
     const hosts = PLACES.flatMap((place) => OWNERS.split(' ').map((owner) => `www.${owner}-${place}`));
-    this.sites = hosts.map((host) => ({ host, softErrors: random.chance(0.2), walled: false, closed: false }));
+    this.sites = hosts.map((host) => ({
+      host,
+      softErrors: random.chance(0.2),
+      walled: false,
+      closed: false,
+      menu: MENU,
+    }));
   }
 
   /** Simulates the year that ends at `now`. */
@@ -83,6 +98,23 @@ export class SimulatedWeb {
       else if (page.format === 'html' && random.chance(YEARLY.pageIsEdited)) this.edit(page, someDay());
     }
     for (let n = 0; n < births; n += 1) this.add(someDay());
+  }
+
+  /** The largest site moves all its pages to a new section, and leaves no redirects. */
+  moveSection(): void {
+    for (const page of this.pages.filter(({ site }) => site === this.sites[0])) {
+      this.byUrl.delete(page.url);
+      page.url = page.url.replace(/(?<=\/\/[^/]+)\//, '/library/');
+      this.byUrl.set(page.url, page);
+    }
+  }
+
+  /** A site with many pages on other subjects puts the query's word in its menu. */
+  addToMenu(when: number, otherPages: number): void {
+    const site = this.sites[1] as Site;
+    site.menu = [...MENU, MENU_ENTRY];
+    for (let n = 0; n < otherPages; n += 1) this.add(when, site).onTopic = false;
+    for (const page of this.pages) if (page.site === site && page.format === 'html') page.modified = when;
   }
 
   /** Answers a request that came to it as to a proxy, which lets one port stand for many hosts. */
@@ -122,9 +154,8 @@ export class SimulatedWeb {
     page.modified = when;
   }
 
-  private add(when: number): void {
+  private add(when: number, site = this.random.favouring(this.sites.filter(({ closed }) => !closed))): SimulatedPage {
     const { random } = this;
-    const site = random.favouring(this.sites.filter(({ closed }) => !closed));
     const format = random.chance(0.8) ? 'html' : random.favouring<Format>(['pdf', 'docx', 'txt']);
     const subject = random.below(SUBJECT_COUNT);
     const prose = proseOn(subject, random);
@@ -144,6 +175,7 @@ export class SimulatedWeb {
     };
     this.pages.push(page);
     this.byUrl.set(page.url, page);
+    return page;
   }
 
   private someLinks(count: number): string[] {

@@ -152,6 +152,17 @@ export interface Copy {
   readonly address?: string;
 }
 
+/** An address at which a round looked for a lost page. With no `target`, it records that an engine was asked. */
+export interface Guess {
+  /** The ids of the round, of the lost URL and of the address. */
+  readonly round: number;
+  readonly url: number;
+  readonly target?: number;
+  readonly how: 'rule' | 'search' | 'judgement';
+  /** Whether the address was like the lost page, and so became a part of the round. */
+  readonly isKept: boolean;
+}
+
 /** One time when the evidence was read again, and something changed. */
 export interface Rejudging {
   /** From 1. */
@@ -204,6 +215,9 @@ export interface Facts {
   /** The ids of the documents that are a source's abstract of a work. They are among the fragments. */
   abstracts(): Iterable<number>;
   text(id: number): string;
+  /** Oldest first. Those of an open round are among them. */
+  guesses(): Guess[];
+  hasTexts(): boolean;
   /** The id and digest of every text. */
   textDigests(): Map<number, string>;
   /** The bytes in all texts together. */

@@ -6,6 +6,8 @@ import { isOnSite } from './url.js';
 export const EXCLUDE = 'exclude';
 /** The code that keeps a URL from being downloaded again. */
 export const STOP = 'stop';
+/** In the column `movedTo`, it rejects any move that was found. */
+export const NO_MOVE = 'none';
 
 /** The coder whose row settles what the others disagree on. */
 export const AGREED = 'agreed';
@@ -33,6 +35,8 @@ export interface Judgement {
   readonly codes: readonly string[];
   /** The outcome that holds in one round, whatever was recorded. */
   readonly correction?: { readonly round: string; readonly outcome: Outcome };
+  /** The identities that its page's new address may have, as for `urls`. */
+  readonly movedTo?: readonly string[] | typeof NO_MOVE;
   readonly coder?: string;
   readonly note?: string;
   readonly draw?: Draw;
@@ -71,16 +75,26 @@ export class Judgements {
       .sort((a, b) => (a.site?.length ?? 0) - (b.site?.length ?? 0));
   }
 
+  movedTo(url: string): Judgement['movedTo'] {
+    return this.ofUrl(url).find(({ movedTo }) => movedTo)?.movedTo;
+  }
+
   stops(url: string): boolean {
     return [...this.ofUrl(url), ...this.ofSite(url)].some(({ codes }) => codes.includes(STOP));
   }
 
-  /** It changes with the codes and verdicts, and with who gave them if several did. Notes, order and format play no part. */
+  /** It changes with the codes, verdicts and moves, and with who gave them if several did. Notes, order and format play no part. */
   digest(): string {
     const coders = this.all.map(({ coder = '' }) => coder.toLowerCase());
     const hasSeveral = new Set(coders).size > 1;
-    const lines = this.all.map(({ urls, site, codes, correction }, place) => {
-      const said = [site ?? urls, codes.toSorted(), correction?.round, correction?.outcome];
+    const lines = this.all.map(({ urls, site, codes, correction, movedTo }, place) => {
+      const said = [
+        site ?? urls,
+        codes.toSorted(),
+        correction?.round,
+        correction?.outcome,
+        ...(movedTo ? [movedTo] : []),
+      ];
       return JSON.stringify(hasSeveral ? [...said, coders[place]] : said);
     });
     return digestOf([...new Set(lines)].sort().join('\n'));

@@ -9,10 +9,11 @@ import type { HttpExchange } from './http.js';
  * - `test`: to see whether the engine obeys an operator.
  * - `control`: to see whether the engine is working.
  * - `probe`: to ask for particular pages.
+ * - `move`: to find a lost page at a new address.
  * - `repeat`: to measure the noise floor.
  * - `answer`: to have an answer engine answer one question once.
  */
-export type ChunkPurpose = 'answer' | 'search' | 'setup' | 'test' | 'control' | 'probe' | 'repeat';
+export type ChunkPurpose = 'answer' | 'search' | 'setup' | 'test' | 'control' | 'probe' | 'move' | 'repeat';
 
 export interface Retrieval {
   readonly rank: number;

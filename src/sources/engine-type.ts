@@ -50,7 +50,10 @@ function pastOf(setup: EngineSetup): PastUrls | undefined {
 }
 
 /** The catalog is loaded to read any topic, and the code that asks an engine only when it is needed. */
-function waysToAsk(setup: EngineSetup, sample: Sample | undefined): Pick<Source, 'search' | 'preview' | 'selfTest'> {
+function waysToAsk(
+  setup: EngineSetup,
+  sample: Sample | undefined,
+): Pick<Source, 'search' | 'lookUp' | 'preview' | 'selfTest'> {
   if (sample) {
     return {
       search: async (context) => (await import('./sampled/sampled.js')).searchSample(setup, sample, context),
@@ -60,6 +63,7 @@ function waysToAsk(setup: EngineSetup, sample: Sample | undefined): Pick<Source,
   }
   return {
     search: async (context) => (await import('./planner/search.js')).searchEngine(setup, context),
+    lookUp: async (context, use) => (await import('./look-up.js')).withLookUp(setup, context, use),
     preview: async (context) => (await import('./planner/preview.js')).previewEngine(setup, context),
     selfTest: selfTestOf(setup),
   };

@@ -109,6 +109,10 @@ export type PastUrls =
       readonly webArchive: WebArchiveSettings;
       search(context: Omit<SearchContext, 'documents'>, period: TimeSpan): Promise<SearchResult>;
     };
+export type LookUpContext = Pick<SearchContext, 'log' | 'env' | 'clock' | 'signal'>;
+
+/** Asks for the pages that have all of some words and phrases, whatever the topic, and gives the first results. */
+export type LookUp = (terms: readonly string[]) => Promise<readonly string[]>;
 
 /** Anything that yields URLs: an engine, a list, a crawl. */
 export interface Source {
@@ -131,6 +135,11 @@ export interface Source {
    * result. It rejects only when the signal aborts or the log cannot be written.
    */
   search(context: SearchContext): Promise<SearchResult>;
+  /** Lets `use` look things up, for as long as the budget lasts. The requests are all those of the round so far. */
+  lookUp?(
+    context: LookUpContext,
+    use: (lookUp: LookUp) => Promise<void>,
+  ): Promise<Pick<SearchResult, 'requests' | 'cost' | 'problem'>>;
   /** Reads the first results. Like `search`, it does not reject for a failing source. */
   preview?(context: PreviewContext): Promise<Preview>;
   /** Tests an engine's paging and operators. It does not reject for a failing source either. */

@@ -9,6 +9,7 @@ import { headerOf } from '../http/headers.js';
 import type { HttpExchange } from '../model/http.js';
 import { openCacheFile } from '../system/cache-file.js';
 import { RunError } from '../system/errors.js';
+import { cacheFile, type Workspace } from './workspace.js';
 
 const LARGEST_PAGE = 64 * 1024 * 1024;
 const SCHEMA = 'CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID';
@@ -38,7 +39,7 @@ export const layoutsIn =
   };
 
 /** It opens its file when it is first used. Whatever goes wrong with the file costs only time. */
-export class ContentCache implements DerivedCache {
+class ContentCache implements DerivedCache {
   private opened: { readonly db: Database; readonly select: Statement<[string], string> } | undefined;
   private readonly unwritten = new Map<string, string>();
 
@@ -82,3 +83,7 @@ export class ContentCache implements DerivedCache {
     this.unwritten.clear();
   }
 }
+
+/** Close it when done. */
+export const contentCacheOf = (workspace: Workspace, topic: string): DerivedCache & { close(): void } =>
+  new ContentCache(cacheFile(workspace, `${topic}.content.sqlite`));

@@ -5,12 +5,12 @@ import { InputError } from '../system/errors.js';
 import type { Judgements } from '../model/judgements.js';
 import { entryOf } from '../system/maps.js';
 import { counted } from '../system/printable.js';
-import { ContentCache, layoutsIn } from './contents.js';
+import { contentCacheOf, layoutsIn } from './contents.js';
 import { readJudgements } from './judgements/read.js';
 import { shownResultsIn } from './shown-results.js';
 import { readTopic } from './topic-file.js';
 import type { Topic } from './topic.js';
-import { archiveFolder, cacheFile, type Workspace } from './workspace.js';
+import { archiveFolder, type Workspace } from './workspace.js';
 
 /** A topic with all that was recorded for it. Close it when done. */
 export interface OpenStudy {
@@ -31,7 +31,7 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
   let judgements: Judgements | undefined;
   const earlier = new Map<string, ArchiveReader>();
 
-  const cache = new ContentCache(cacheFile(workspace, `${name}.content.sqlite`));
+  const cache = contentCacheOf(workspace, name);
   const contents = new Map<ArchiveReader, StoredContents>();
   const contentsOf = (facts: ArchiveReader): StoredContents =>
     entryOf(contents, facts, () => new StoredContents(facts, { readLayout: layoutsIn(facts), cache }));

@@ -57,6 +57,15 @@ const fetch = z.strictObject({
     .describe('The most that one body may decode to.'),
 });
 
+const moves = z.strictObject({
+  guesses: z
+    .int()
+    .nonnegative()
+    .default(300)
+    .describe('The most requests in one round that look for lost pages at new addresses. 0 makes none.'),
+  search: z.string().optional().describe('The name of a source to ask for lost pages, within its budget.'),
+});
+
 function distinctNames(sources: readonly SourceDefinition[], context: z.RefinementCtx): void {
   const taken = new Set<string>();
   sources.forEach(({ name, formerNames }, place) => {
@@ -96,6 +105,7 @@ const settings = {
     .optional()
     .describe('The web archives for past rounds and copies, tried in order. The default is the Wayback Machine.'),
   fetch: fetch.prefault({}).describe('How to download.'),
+  moves: moves.prefault({}).describe('How to look for pages that have moved.'),
   ocr: z
     .string()
     .regex(/^[\w/-]+(\+[\w/-]+)*$/, 'Name Tesseract\'s languages, such as "eng" or "eng+deu".')

@@ -1,4 +1,6 @@
 import type { Fate } from '../analysis/classify/fates.js';
+import type { MatchedIn } from '../analysis/classify/matched-in.js';
+import type { Move } from '../analysis/classify/moves.js';
 import type { Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, DocumentFact, Observation, Round } from '../model/facts.js';
@@ -16,6 +18,11 @@ export interface Episode {
   readonly document: DocumentFact | undefined;
   /** Whether its text differs from the last one read. */
   readonly changed: boolean;
+  readonly matchedIn: MatchedIn | undefined;
+  /** Where its page was found in this round, after it had lapsed here. */
+  readonly move: Move | undefined;
+  /** The lapsed URLs whose page was found here in this round. */
+  readonly movedFrom: readonly string[];
   /** The text around each of the query's terms that occurs. */
   readonly passages: Readonly<Record<string, string>>;
 }
@@ -33,6 +40,19 @@ export const resultOf = ({ status, outcome, reason, detail, void: isVoid }: Atte
     .filter(Boolean)
     .join(', ');
 
+const HOW: Readonly<Record<Move['how'], string>> = {
+  study: 'found among the pages of the study',
+  rule: "guessed from the site's other moves",
+  search: 'found by asking an engine',
+  judgement: 'given in your judgements',
+};
+
+/** The evidence for a move, in a few words. */
+export function moveInWords({ how, similarity, isConfirmed }: Move): string {
+  const alike = similarity !== undefined && `${Math.round(100 * similarity)}% the same`;
+  return [HOW[how], alike, isConfirmed && how !== 'judgement' && 'confirmed by you'].filter(Boolean).join(', ');
+}
+
 /** A URL in every round that it was part of, if there was any. */
 export function storyOf(
   study: Study,
@@ -41,11 +61,13 @@ export function storyOf(
 ): UrlStory | undefined {
   const { facts, rounds, sources } = study;
   const id = facts.idOf(url);
-  const page = id === undefined ? undefined : study.page(id);
+  // An address that was guessed is in view only where moves are followed.
+  const page = id === undefined ? undefined : (study.page(id) ?? study.with({ followMoves: true }).page(id));
   const own = page?.urls.find((each) => each.id === id);
   if (!page || !own) return undefined;
 
   const attempts = facts.attempts(own.id);
+  const arrivals = study.moves().filter(({ to }) => to === own.id);
   const matcher = matcherFor({ query, match });
   function passagesIn(text: string): Record<string, string> {
     return Object.fromEntries(matcher.found(text).map((term) => [term, matcher.passage(text, term) ?? '']));
@@ -70,6 +92,9 @@ export function storyOf(
       attempts: attempts.filter((attempt) => attempt.round === round.id),
       document: document === undefined ? undefined : facts.document(document),
       changed,
+      matchedIn: study.matchedIn(url, observation, t),
+      move: study.movesFrom(own.id).find((move) => move.t === t),
+      movedFrom: arrivals.filter((move) => move.t === t).map(({ from }) => facts.url(from)),
       passages: text === undefined ? {} : (last?.passages ?? {}),
     };
   });

@@ -59,8 +59,10 @@ export function applyJudgements(
   const urls: UrlHistory[] = [];
   let changes = 0;
   for (const each of page) {
-    const bears = ({ codes: given, correction }: Judgement): boolean =>
-      given.length > 0 || rounds.some(({ label }, t) => label === correction?.round && isKnownBy(each.history, t));
+    const bears = ({ codes: given, correction, movedTo }: Judgement): boolean =>
+      given.length > 0 ||
+      movedTo !== undefined ||
+      rounds.some(({ label }, t) => label === correction?.round && isKnownBy(each.history, t));
     const rules = [...judgements.ofSite(each.url), ...ofPage].filter(bears);
     for (const rule of rules) applied.add(rule);
     const given = codesThatCount(rules);

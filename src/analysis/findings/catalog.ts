@@ -9,22 +9,24 @@ import { coding } from './coding.js';
 import { completeness, revisiting } from './completeness.js';
 import { engineChange } from './engine-change.js';
 import { engineDifference } from './engine-difference.js';
-import { growth } from './growth.js';
 import { halfLife } from './half-life.js';
 import { loss } from './loss.js';
+import { moves } from './moves.js';
 import { queries } from './queries.js';
 import { revisedCounts } from './revised-counts.js';
 import { revisitPeriod } from './revisit-period.js';
 import { answerChange, citationsLapsed, topTurnover } from './samples.js';
 import { size } from './size.js';
+import { growthWithTemplates } from './template.js';
 import { termChange } from './terms.js';
 
 /** In the order in which a reader needs them. */
 // prettier-ignore
 export const CLAIMS: readonly Claim[] = [
   queries,
-  growth,
+  growthWithTemplates,
   loss,
+  moves,
   halfLife,
   engineChange,
   engineDifference,

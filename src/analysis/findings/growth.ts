@@ -67,7 +67,7 @@ function allowingFor(
   return { ...growth, low, high };
 }
 
-function changeInWords({ estimate, low, high }: Estimate): string {
+export function changeInWords({ estimate, low, high }: Estimate): string {
   const times = (ratio: number): string => ratio.toFixed(ratio < 10 ? 1 : 0);
   const change = (ratio: number): string => `${ratio < 1 ? '−' : '+'}${whole(Math.abs(100 * (ratio - 1)))}%`;
   if (low <= 1 && high >= 1) return `shows no clear change in size (95% interval: ${change(low)} to ${change(high)})`;

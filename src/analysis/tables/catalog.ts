@@ -18,6 +18,7 @@ import { discovery } from './discovery.js';
 import { drift } from './drift.js';
 import { engines, recurrence } from './engines.js';
 import { growth, totals } from './growth.js';
+import { moves } from './moves.js';
 import { observations } from './observations.js';
 import { overlap } from './overlap.js';
 import { reasons } from './reasons.js';
@@ -40,6 +41,7 @@ export const TABLES: readonly Table[] = [
   totals,
   cohorts,
   reasons,
+  moves,
   discovery,
   searches,
   drift,

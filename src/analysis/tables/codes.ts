@@ -42,6 +42,7 @@ export const judgements: Table = {
     column('coder', 'string', 'Who judged it.'),
     column('note', 'string', "The coder's note."),
     column('pages', 'integer', 'The pages that it bears on. 0 means that it was not applied.'),
+    column('movedTo', 'string', "The page's new address, or none where a move is rejected."),
   ],
   rows(study) {
     const { pagesOf } = study.judgementCounts();
@@ -56,6 +57,7 @@ export const judgements: Table = {
         coder: coder ?? null,
         note: note ?? null,
         pages: pagesOf.get(judgement) ?? 0,
+        movedTo: [judgement.movedTo ?? null].flat()[0] ?? null,
       };
     });
   },

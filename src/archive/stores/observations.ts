@@ -158,6 +158,12 @@ export class ObservationStore {
     return this.db.value<Outcome>('SELECT outcome FROM observations WHERE url = ? AND round = ?', url, round);
   }
 
+  hasLapses(round: number): boolean {
+    const sql = `SELECT 1 FROM observations o WHERE round = ? AND outcome IN ('inaccessible', 'no-match')
+                 AND EXISTS (SELECT 1 FROM observations WHERE url = o.url AND outcome = 'match') LIMIT 1`;
+    return this.db.value(sql, round) !== undefined;
+  }
+
   countOutcomes(round: number): Record<Outcome, number> {
     const sql = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';
     const counts = new Map(this.db.eachTuple<[Outcome, number]>(sql, round));

@@ -1,11 +1,14 @@
-import type { Attempt } from '../../model/facts.js';
+import { hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
 import { printable } from '../../system/printable.js';
+import type * as UrlStory from '../../workspace/url-story.js';
 import type { Episode } from '../../workspace/url-story.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { print, printJson } from '../output.js';
+
+type Wording = Pick<typeof UrlStory, 'resultOf' | 'moveInWords'>;
 
 const iso = (time: number): string => new Date(time).toISOString();
 const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string' && part).join(', ');
@@ -19,16 +22,16 @@ function attemptLines(attempt: Attempt, result: string): string[][] {
   ];
 }
 
-function printEpisode(
-  { round, observation, fate, statuses, attempts, document, changed, passages }: Episode,
-  resultOf: (attempt: Attempt) => string,
-): void {
+function printEpisode(episode: Episode, { resultOf, moveInWords }: Wording): void {
+  const { round, observation, fate, statuses, attempts, document, changed, passages, move, movedFrom } = episode;
   const { outcome, reason } = observation;
   const day = isoDay(round.date);
   print(`\n${round.label}${round.label === day ? '' : ` (${day})`}: ${joined(outcome, fate && `fate ${fate}`)}`);
   const lines = [
     reason ? ['reason', [reason, meaningOf(reason)].filter(Boolean).join(': ')] : [],
     ['sources', joined(...Object.entries(statuses).map(([source, status]) => `${source} ${status}`))],
+    move ? ['moved', `to ${move.movedTo} (${moveInWords(move)})`] : [],
+    ...movedFrom.map((from) => ['moved', `here from ${from}`]),
     ['title', document?.title],
     [
       'read',
@@ -36,13 +39,15 @@ function printEpisode(
         joined(`${document.type} by the ${document.reader} reader`, document.charset, changed && 'text changed'),
     ],
     ...Object.values(passages).map((passage) => ['passage', passage]),
+    ['matched', episode.matchedIn === 'template' ? "only with the site's template, such as its menu" : ''],
     ...attempts.flatMap((attempt) => attemptLines(attempt, resultOf(attempt))),
-    ['evidence', round.origin === 'table' ? 'none: imported from a table' : ''],
+    ['evidence', hasEvidence(round) ? '' : 'none: imported from a table'],
   ];
   for (const [label = '', text] of lines) if (text) print(`  ${label.padEnd(9)}${printable(text)}`);
 }
 
-function episodeAsJson({ round, observation, fate, statuses, attempts, document, changed, passages }: Episode): object {
+function episodeAsJson(episode: Episode): object {
+  const { round, observation, fate, statuses, attempts, document, changed, passages } = episode;
   return {
     round: round.label,
     date: iso(round.date),
@@ -55,6 +60,9 @@ function episodeAsJson({ round, observation, fate, statuses, attempts, document,
     reader: document?.reader ?? null,
     changed,
     passages,
+    matchedIn: episode.matchedIn ?? null,
+    movedTo: episode.move?.movedTo ?? null,
+    movedFrom: episode.movedFrom,
     attempts: attempts.map(({ at, status, outcome, reason, detail, finalUrl, hops, record, ...attempt }) => ({
       time: iso(at),
       status: status ?? null,
@@ -80,7 +88,7 @@ export function addHistory(program: Program): void {
     .action(async (name, typed, flags) => {
       const { identifyTyped } = await import('../../model/url.js');
       const { withStudy } = await import('../../workspace/open-study.js');
-      const { resultOf, storyOf } = await import('../../workspace/url-story.js');
+      const { storyOf, ...wording } = await import('../../workspace/url-story.js');
       const url = identifyTyped(typed);
       if (!url)
         throw new InputError(
@@ -101,6 +109,6 @@ export function addHistory(program: Program): void {
       if (flags.json) return story.episodes.map(episodeAsJson).forEach(printJson);
       print(story.url);
       for (const alias of story.aliases) print(`  the same page as ${alias}`);
-      for (const episode of story.episodes) printEpisode(episode, resultOf);
+      for (const episode of story.episodes) printEpisode(episode, wording);
     });
 }

@@ -4,7 +4,7 @@ import { hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { printable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
-import { resultOf, type Episode, type UrlStory } from '../../workspace/url-story.js';
+import { moveInWords, resultOf, type Episode, type UrlStory } from '../../workspace/url-story.js';
 import { copyPath, diffPath, urlPath } from '../paths.js';
 import type { IndexedStudy } from '../study-cache.js';
 import { framed, tag } from './frame.js';
@@ -92,6 +92,7 @@ function evidence(details: UrlDetails, episode: Episode): Html {
     ],
     ['Title', document?.title?.slice(0, 300)],
     ...Object.values(passages).map((passage): [string, string] => ['Passage', passage]),
+    ['Matched', episode.matchedIn === 'template' ? "Only with the site's template, such as its menu." : undefined],
     ['Read as', document && joined(`${document.type} by the ${document.reader} reader`, document.charset)],
     ...attempts.flatMap(attemptFacts),
     ['Evidence', hasEvidence(round) ? undefined : 'None: this round was imported from a table.'],
@@ -125,11 +126,19 @@ export function urlPage(details: UrlDetails): Promise<string> {
         The same page as <a href="${urlPath(name, study.facts.idOf(alias) ?? id)}">${alias}</a>
       </p>`,
   );
+  const linkTo = (other: string): Html => {
+    const known = study.facts.idOf(other);
+    return known === undefined ? html`${other}` : html`<a href="${urlPath(name, known)}">${other}</a>`;
+  };
+  const moves = episodes.flatMap(({ round, move, movedFrom }) => [
+    move && html`<p class="address">Moved by ${round.label} to ${linkTo(move.movedTo)} (${moveInWords(move)})</p>`,
+    ...movedFrom.map((from) => html`<p class="address">Moved here by ${round.label} from ${linkTo(from)}</p>`),
+  ]);
   return framed(
     { title: titleOf(details), topic: name },
     html`<main>
       <h1 class="modest"><bdi>${titleOf(details)}</bdi></h1>
-      ${titleOf(details) !== url && html`<p class="address">${url}</p>`} ${others}
+      ${titleOf(details) !== url && html`<p class="address">${url}</p>`} ${others} ${moves}
       <p class="row">
         ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
         <a href="${url}" rel="noreferrer noopener" target="_blank">Open the live page ↗</a>

@@ -1,18 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import type { ArchiveWriter } from '../../archive/writer.js';
 import type { RoundWriter } from '../../archive/round-writer.js';
+import type { Judgements } from '../../model/judgements.js';
 import { capabilitiesOf } from '../../model/search.js';
 import type { Queue } from '../../archive/stores/queue.js';
 import type { VisitSettings } from '../../model/visit.js';
 import { matcherFor } from '../../query/match.js';
 import { queryOf } from '../../query/parse.js';
 import type { Source } from '../../sources/source.js';
+import type { Topic } from '../../workspace/topic.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { createVisitor, type Visitor } from '../../visit/visitor.js';
 import { AbstractJudge } from './abstracts.js';
 import { localDispatcher, type Dispatcher, type LocalDispatcher } from './dispatcher.js';
 import { Downloads } from './downloads.js';
 import { InterceptionDetector, type InterceptionOptions } from './interception-detector.js';
+import { searchForMoves } from './move-search.js';
 import { OutageDetector } from './outage-detector.js';
 import type { Progress } from '../progress.js';
 import { Recorder } from './recorder.js';
@@ -51,6 +54,8 @@ export interface Collection {
   readonly round: RoundWriter;
   readonly settings: VisitSettings;
   readonly sources: readonly Source[];
+  readonly topic: Topic;
+  readonly judgements: Judgements;
 }
 
 function outageDetectorFor(collection: Collection, visitor: Visitor, { assumeOnline }: CollectOptions): OutageDetector {
@@ -163,6 +168,7 @@ async function runSteps(
     const crawls = sources.filter(({ profile }) => capabilitiesOf(profile).followsLinks);
     while (crawls.length > 0 && downloads.read > 0) await searchAndVisit(crawls);
     archive.commit(() => abstracts.settleUnread());
+    await searchForMoves({ ...collection, dispatcher, downloads, visitor, signal, report });
   } finally {
     clearInterval(ticker);
     stop.abort();

@@ -7,6 +7,7 @@
 //   recorder.ts         stores each visit, and decides the outcome or plans a second attempt.
 //   outage-detector.ts  tells the recorder whether silent hosts are dead or our own network is down, and
 //   interception-detector.ts  whether a portal, a filter or a proxy is answering in their place.
+//   move-search.ts      looks for lost pages at new addresses, once every outcome is known.
 // The queue is on disk, so a round that is stopped at any point goes on from there.
 import { lostFilesWarning } from '../../archive/evidence/lost-files.js';
 import { unsafeLocation } from '../../archive/location.js';
@@ -17,11 +18,10 @@ import { monotonic } from '../../system/clock.js';
 import { DAY } from '../../system/duration.js';
 import { InputError } from '../../system/errors.js';
 import { isLive, isOpen, type Round } from '../../model/facts.js';
-import type { Judgements } from '../../model/judgements.js';
 import { createSource } from '../../sources/catalog.js';
 import { readJudgements } from '../../workspace/judgements/read.js';
 import { readTopic } from '../../workspace/topic-file.js';
-import { asRecorded, requireSameQuery, visitSettingsOf, type Topic } from '../../workspace/topic.js';
+import { asRecorded, requireSameQuery, visitSettingsOf } from '../../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../../workspace/workspace.js';
 import { collect, type CollectOptions, type Collection } from './collect.js';
 import { labelFor } from '../../archive/label.js';
@@ -45,9 +45,7 @@ interface Condition {
 
 /** A topic, with its archive open for writing. */
 interface LockedTopic extends Omit<Collection, 'round'> {
-  readonly topic: Topic;
   readonly rounds: readonly Round[];
-  readonly judgements: Judgements;
   /** About rows of the judgements that could not be read. */
   readonly warnings: readonly string[];
 }

@@ -66,7 +66,7 @@ export function recall(log: SearchLog, roots: readonly Region[]): PastSearch | u
     if (!chunks.some((chunk) => planOf(chunk)?.concludes)) continue;
     const trees = treesOf(chunks, roots);
     if (trees.size === 0) return undefined;
-    const needed = chunks.filter(({ purpose }) => purpose !== 'probe' && purpose !== 'repeat');
+    const needed = chunks.filter(({ purpose }) => purpose !== 'probe' && purpose !== 'move' && purpose !== 'repeat');
     return {
       roots: trees,
       urls: [...new Set([...trees.values()].flatMap(urlsOf))],

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
-import { EXCLUDE, Judgements, type Draw, type Judgement } from '../../model/judgements.js';
+import { EXCLUDE, Judgements, NO_MOVE, type Draw, type Judgement } from '../../model/judgements.js';
 import { OUTCOMES } from '../../model/outcome.js';
 import { URL_HEADINGS, addressOf } from '../../sheets/address.js';
 import { addressAt, choiceAt, isAbsent, labelIn } from '../../sheets/cells.js';
@@ -21,6 +21,7 @@ const HEADINGS = {
   code: ['codes'],
   verdict: [],
   round: [],
+  movedTo: ['newUrl', 'newAddress'],
   coder: ['rater', 'annotator'],
   note: ['notes', 'comment'],
   frame: [],
@@ -64,10 +65,22 @@ function targetOf(row: Row): Pick<Judgement, 'urls' | 'site'> {
   const { url, site, urlOrSite } = row.cells;
   const isSite = /^site:/i.test(url || urlOrSite) || (url === '' && !urlOrSite.includes('/'));
   if (isSite && (url || urlOrSite || site)) return { urls: [], site: siteAt(row, url || urlOrSite || site) };
-  const written = url || urlOrSite;
-  const identity = addressAt(row, 'url', written);
+  return { urls: identitiesAt(row, 'url', url || urlOrSite) };
+}
+
+/** An address that was written with no scheme may have either. */
+function identitiesAt(row: Row, heading: string, written: string): string[] {
+  const identity = addressAt(row, heading, written);
   const secure = /https?:\/\//i.test(written) ? undefined : addressOf(identity.replace('http:', 'https:'));
-  return { urls: secure ? [identity, secure] : [identity] };
+  return secure ? [identity, secure] : [identity];
+}
+
+function movedToIn(row: Row): Judgement['movedTo'] {
+  const cell = row.cells.movedTo;
+  if (['none', 'no', 'notmoved'].includes(keyword(cell))) return NO_MOVE;
+  if (isAbsent(cell)) return undefined;
+  if (addressOf(cell)) return identitiesAt(row, 'movedTo', cell);
+  throw faultAt(row, `${quoted(cell)} is not an address.`, `In "movedTo", write the new address, or "${NO_MOVE}".`);
 }
 
 function codesOf(row: Row): string[] {
@@ -115,14 +128,18 @@ function judgementIn(row: Row, labels: readonly string[], fileCoder: string | un
   const { code, verdict, round, coder, note } = row.cells;
   const codes = isAbsent(code) ? [] : codesOf(row);
   const outcome = isAbsent(verdict) ? undefined : choiceAt(row, 'verdict', verdict, OUTCOMES);
+  const movedTo = movedToIn(row);
   // A row of a sample that nobody has coded yet.
-  if (codes.length === 0 && !outcome) return undefined;
+  if (codes.length === 0 && !outcome && !movedTo) return undefined;
   if (outcome && round === '') {
     throw faultAt(row, 'its verdict has no round.', `Name one in a column "round", or give the code "${EXCLUDE}".`);
   }
   const correction = outcome && { round: roundIn(round, labels), outcome };
   const said = { coder: isAbsent(coder) ? fileCoder : coder, note: note || undefined, draw: drawIn(row) };
-  return { sheet: row.sheet, row: row.row, ...targetOf(row), codes, correction, ...said };
+  const target = targetOf(row);
+  if (movedTo && target.site)
+    throw faultAt(row, 'it moves a whole site.', 'Give each page that moved a row with its url.');
+  return { sheet: row.sheet, row: row.row, ...target, codes, correction, movedTo, ...said };
 }
 
 function* rowsIn(path: string, name: string): Generator<Row> {
@@ -130,7 +147,7 @@ function* rowsIn(path: string, name: string): Generator<Row> {
   const tables = grids
     .flatMap((grid) => tableIn(grid, HEADINGS) ?? [])
     .filter(({ columns }) => columns.has('url') || columns.has('site') || columns.has('urlOrSite'))
-    .filter(({ columns }) => columns.has('code') || columns.has('verdict'));
+    .filter(({ columns }) => columns.has('code') || columns.has('verdict') || columns.has('movedTo'));
   if (tables.length === 0 && grids.some((grid) => opening(grid, undefined).length > 0)) {
     throw new InputError(`${name} has no header.`, 'Head its columns url (or site), code, coder and note.');
   }
@@ -150,6 +167,16 @@ function requireOneVerdict(verdicts: Map<string, Judgement>, judgement: Judgemen
   }
 }
 
+function requireOneMove(moves: Map<string, Judgement>, judgement: Judgement): void {
+  for (const url of judgement.movedTo ? judgement.urls : []) {
+    const other = moves.get(url) ?? judgement;
+    if (![other.movedTo].flat().some((address) => [judgement.movedTo].flat().includes(address))) {
+      throw faultAt(judgement, `its movedTo differs from that of ${other.sheet}, row ${other.row}.`, 'Settle on one.');
+    }
+    moves.set(url, other);
+  }
+}
+
 function rethrow(fault: InputError): never {
   throw fault;
 }
@@ -162,6 +189,7 @@ export function readJudgements(
 ): Judgements {
   const all: Judgement[] = [];
   const verdicts = new Map<string, Judgement>();
+  const moves = new Map<string, Judgement>();
   function reportingFaults(read: () => void): void {
     try {
       read();
@@ -182,6 +210,7 @@ export function readJudgements(
           const judgement = judgementIn(row, labels, SUFFIX.exec(file.slice(topic.length))?.[1]);
           if (!judgement) return;
           requireOneVerdict(verdicts, judgement);
+          requireOneMove(moves, judgement);
           all.push(judgement);
         });
       }
