@@ -19,7 +19,7 @@ const NO_SUCH_WORD = 'zqxjvkwpfh';
 /** No page has so late a date. */
 const FAR_FUTURE = '2099-01-01';
 /** An engine may drop a shorter word as too common. */
-const SHORTEST_WORD = 5;
+const SHORTEST_WORD = 4;
 
 type Results = readonly EngineResult[];
 
@@ -41,7 +41,9 @@ function operatorTests(first: Results, queryWords: readonly string[]): OperatorT
     { name: 'dates', condition: wanted('since', FAR_FUTURE), isObeyed: isEmpty },
   ];
   const titleWords = ({ title = '' }: EngineResult): string[] => wordsOf(title);
-  const word = first.flatMap(titleWords).find((each) => each.length >= SHORTEST_WORD && !queryWords.includes(each));
+  const words = first.flatMap(titleWords).filter((each) => each.length >= SHORTEST_WORD && !queryWords.includes(each));
+  // A rare word leaves the other results in place.
+  const word = words.find((each) => words.indexOf(each) === words.lastIndexOf(each)) ?? words[0];
   if (word) {
     const isObeyed = (results: Results): boolean | undefined =>
       // No result at all may also mean that the engine mistook the minus.

@@ -13,8 +13,8 @@ const SHORTEST_IN_A_MESSAGE = 6;
 
 /** How the name of a parameter, header or field ends when its value is a secret. */
 const SECRET_NAME = '(?:key|token|secret|password|passwd|auth|authorization|signature)';
-/** The parameters that name a field to sort or search by, and only look like secrets. */
-const HARMLESS_NAME = '(?:sort|order|group|collapse|field|search)[_-]?key';
+/** These only look like secrets: they name a field to sort or search by, or a place in a list. */
+const HARMLESS_NAME = '(?:(?:sort|order|group|collapse|field|search)[_-]?key|(?:page|next)[_-]?token)';
 const KEY_IN_URL = new RegExp(
   `(?<=[?&;](?!${HARMLESS_NAME}=)[\\w.-]*${SECRET_NAME}=)[^&;#"{}\\s]+|(?<=//[^/@:"\\s]*:)[^/@"{}\\s]+(?=@)`,
   'gi',

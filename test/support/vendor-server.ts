@@ -22,11 +22,12 @@ export async function vendorServer(
     title: words.slice(0, 6).join(' '),
     id: Number(/(\d+)\.\w+$/.exec(url)![1]),
   });
-  const state = { searches: [] as Asked[], override: (_asked: Asked, _n: number): Override => undefined };
+  const state = { searches: [] as Asked[], rewrite: (_params: URLSearchParams) => {}, override: (_asked: Asked, _n: number): Override => undefined };
 
   const server = await serve(async (request, response) => {
     const { pathname: path, searchParams: params } = new URL(request.url!, 'http://127.0.0.1');
     const asked = { path, params, headers: request.headers, body: JSON.parse((await text(request)) || 'null') };
+    state.rewrite(params);
     const query = vendor.query(asked);
     const override = query !== null && state.override(asked, state.searches.push(asked));
     const refusal = vendor.key && vendor.key(asked) !== KEY && vendor.badKey;

@@ -5,7 +5,7 @@ test.each([
   ['http://a.example/?q={searchTerms}&apikey=a%2Fb', ['a%2Fb', 'a/b']],
   ['http://a.example/?Access_Token=t&subscription-key=k#top', ['t', 'k']],
   ['http://me:word@a.example/', ['word']],
-  ['http://a.example:8080/?sortkey=date&keyword=bees&author=me&key={key}', []],
+  ['http://a.example:8080/?sortkey=date&page_token=2&keyword=bees&author=me&key={key}', []],
 ])('the keys in %s', (url, keys) => {
   expect(keysInUrl(url)).toEqual(keys);
   expect(keysInUrl(urlWithoutKeys(url))).toEqual([]);

@@ -3,9 +3,10 @@ import { checkTimeZone, parseSchedule } from '../../workspace/schedule.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { checkedAddresses, checkedContact, checkedQuery, checkedUrl, sourceAt, urlsInFile } from './answers.js';
 import { nameOf, type Draft, type WrittenSource } from './draft.js';
+import { applySampleFlags, needsQuestions, type SampleFlags } from './samples.js';
 
 /** The answers that were given on the command line. */
-export type TopicFlags = {
+export type TopicFlags = SampleFlags & {
   readonly query?: string | false;
   readonly source?: readonly string[];
   readonly addSource?: readonly string[];
@@ -37,6 +38,8 @@ function sourceFrom(draft: Draft, flag: string): WrittenSource {
   const [typed, address] = sidesOf(flag);
   const type = typed.toLowerCase();
   const source = sourceAt(draft, type, address);
+  // Its model and questions come from other flags, or are asked for.
+  if (needsQuestions(draft, source)) return source;
   try {
     draft.checkSource(source);
   } catch (error) {
@@ -105,6 +108,7 @@ export async function applyFlags(draft: Draft, flags: TopicFlags): Promise<void>
   if (query === '') throw new InputError('--query is empty.', 'To count every readable document, write --no-query.');
   if (query !== undefined) draft.written.query = query === false ? undefined : checkedQuery(query);
   applySources(draft, flags);
+  applySampleFlags(draft, flags);
 
   const listed = [...url.map(checkedUrl), ...(await Promise.all(urlsFrom.map(urlsInFile))).flat()];
   if (listed.length > 0) draft.watched = [...draft.watched, ...listed];

@@ -9,6 +9,7 @@ import { canBill } from './prices.js';
 import type { TopicFlags } from './flags.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
 import { review } from './review.js';
+import { askAboutAnswers, followTop } from './samples.js';
 import { askKeys, askSources } from './sources.js';
 import { showPreviews } from './preview.js';
 
@@ -41,11 +42,12 @@ async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<
     if (!(await confirm('Preview the search?', true))) return;
   }
   for (;;) {
-    await showPreviews(draft);
+    const tooLarge = await showPreviews(draft);
     tell('');
     const change = await choose('Is this what you want?', [
       { name: 'Yes, go on', value: undefined },
       { name: 'Refine the query', value: askQuery, description: 'Once there is a round, the query cannot change.' },
+      ...(tooLarge.length > 0 ? [{ name: `Follow only the first results of ${tooLarge.join(', ')}`, value: async () => followTop(draft, tooLarge) }] : []),
       { name: 'Change the sources', value: askSources },
       ...(engines.some((engine) => engine?.key)
         ? [{ name: 'Change a key', value: () => askKeys(draft, { all: true }) }]
@@ -59,6 +61,7 @@ async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<
 /** Asks each question about a new topic that no flag has answered. */
 export async function interview(draft: Draft, flags: TopicFlags): Promise<void> {
   if (flags.query === undefined) await askQuery(draft);
+  await askAboutAnswers(draft);
   await (flags.source ? askKeys(draft) : askSources(draft, { isNew: true }));
   await offerPreview(draft, flags.trial);
   if (!flags.url && !flags.urlsFrom) await askWatched(draft);

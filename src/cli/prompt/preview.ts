@@ -5,23 +5,26 @@ import type { Preview } from '../../sources/source.js';
 import { clipped } from '../../alerts/alert.js';
 import { withoutSecrets } from '../../system/secrets.js';
 import { hanging, say, screenWidth } from '../output.js';
+import { OVER_BUDGET, describeSize } from '../preview.js';
 import type { Draft } from './draft.js';
 import { canBill, money } from './prices.js';
 
 const SAMPLES = 3;
-const QUALIFIERS = { counted: '', estimated: 'about ', 'at least': 'at least ' };
 const INDENT = '    ';
 
-function describePreview({ problem, size, round }: Preview): string {
+const isOverBudget = ({ round }: Preview): boolean => round !== undefined && round.requests > (round.budget ?? Infinity);
+
+function describePreview(preview: Preview): string {
+  const { problem, size, answer, round, sample } = preview;
   if (problem) return `It could not be searched. ${problem}`;
-  const found = size ? `${QUALIFIERS[size.basis]}${counted(size.results, 'result')}.` : 'It answers.';
+  const found = (size ?? answer) ? `${describeSize(preview)}.` : 'It answers.';
   if (!round) return found;
   const price = round.cost ? `, or ${money(round.cost)}` : '';
   const summary = `${found} A round takes about ${counted(round.requests, 'request')}${price}.`;
-  if (round.budget === undefined || round.requests <= round.budget) return summary;
+  if (!isOverBudget(preview)) return summary;
   return (
     `${summary}\nThat is over its budget of ${round.budget}, so the search would be cut short. ` +
-    `Narrow the query, or raise "budget" in the topic's file.`
+    OVER_BUDGET[sample ?? 'whole']
   );
 }
 
@@ -46,8 +49,11 @@ async function showPreview(
   return preview;
 }
 
-/** Shows each engine's first results, the likely size of the topic there, and the likely cost of a round. */
-export async function showPreviews(draft: Draft): Promise<void> {
+/**
+ * Shows each engine's first results, the likely size of the topic there, and the likely cost of a round.
+ * Returns the names of those at which the whole topic is too large for the budget.
+ */
+export async function showPreviews(draft: Draft): Promise<string[]> {
   const { query, sources } = draft.topic();
   const engines = sources.filter((source) => draft.isEngine(source));
   say(`  Asking ${counted(engines.length, 'engine')}…`);
@@ -57,6 +63,11 @@ export async function showPreviews(draft: Draft): Promise<void> {
     costs.set(currency, (costs.get(currency) ?? 0) + amount);
   }
   const total = [...costs].map(([currency, amount]) => money({ amount, currency })).join(' and ');
+  const tokens = previews.some((preview) => preview?.round?.cost?.plusTokens) ? ', plus tokens' : '';
   if (previews.some((preview) => preview?.round))
-    say(`  A round is likely to cost ${total ? `${total} at list prices` : 'nothing'}.`);
+    say(`  A round is likely to cost ${total ? `${total} at list prices${tokens}` : 'nothing'}.`);
+  return engines.flatMap(({ name }, place) => {
+    const preview = previews[place];
+    return preview && !preview.sample && isOverBudget(preview) ? name : [];
+  });
 }

@@ -10,5 +10,5 @@ export const isKeyless = ({ kind, key, needsUrl }: SourceDescription): boolean =
 export const canBill = ({ price, key }: SourceDescription, env: Environment): boolean =>
   price !== undefined && (!key || key.required || Boolean(env[key.variable]));
 
-export const money = ({ amount, currency }: Cost): string =>
-  amount.toLocaleString('en', { style: 'currency', currency, trailingZeroDisplay: 'stripIfInteger' });
+export const money = ({ amount, currency, plusTokens }: Cost): string =>
+  amount.toLocaleString('en', { style: 'currency', currency, trailingZeroDisplay: 'stripIfInteger' }) + (plusTokens ? ' plus tokens' : '');

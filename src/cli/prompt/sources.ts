@@ -1,4 +1,4 @@
-import type { Cost } from '../../model/search.js';
+import { costAt } from '../../model/search.js';
 import { describeSources, type SourceDescription } from '../../sources/catalog.js';
 import { dotEnvLine } from '../../workspace/dot-env.js';
 import { aligned, hanging } from '../output.js';
@@ -6,6 +6,7 @@ import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';
 import { nameOf, type Draft } from './draft.js';
 import { canBill, isKeyless, money } from './prices.js';
+import { askAboutAnswers } from './samples.js';
 
 const ADDRESS_QUESTIONS: Readonly<Record<string, string>> = {
   crawl: 'The page at which the crawl starts:',
@@ -21,15 +22,19 @@ function needsOf({ type, key, needsUrl, kind }: SourceDescription, draft: Draft)
 
 function priceOf(description: SourceDescription, draft: Draft): string {
   if (!description.price) return 'free';
-  return canBill(description, draft.workspace.env) ? `${money(description.price)} per 1,000` : 'free quota';
+  if (!canBill(description, draft.workspace.env)) return 'free quota';
+  const { plusTokens, ...price } = description.price;
+  return `${money(price)} per 1,000${plusTokens ? ' + tokens' : ''}`;
 }
 
+const capOf = (cap: number | undefined): string => (cap ? `cap ${cap.toLocaleString('en')}` : '');
+
 function factsOf(description: SourceDescription, draft: Draft): string[] {
-  const { type, cap, storageTerms } = description;
+  const { type, cap, storageTerms, needsQuestions } = description;
   return [
     type,
     needsOf(description, draft),
-    cap ? `cap ${cap.toLocaleString('en')}` : '',
+    needsQuestions ? 'answers' : capOf(cap),
     priceOf(description, draft),
     storageTerms ? 'storage terms' : '',
   ];
@@ -38,16 +43,10 @@ function factsOf(description: SourceDescription, draft: Draft): string[] {
 function detailsOf({ summary, budget, price, storageTerms }: SourceDescription): string {
   const most =
     price && budget
-      ? ` A round stops at ${budget.toLocaleString('en')} requests, or ${money(costOf(price, budget))}.`
+      ? ` A round stops at ${budget.toLocaleString('en')} requests, or ${money(costAt(price, budget))}.`
       : '';
   return hanging('', [`${summary}.${most}`, storageTerms].filter(Boolean).join('\n'));
 }
-
-/** Prices are for 1,000 requests. */
-const costOf = ({ amount, currency }: Cost, requests: number): Cost => ({
-  amount: (amount * requests) / 1000,
-  currency,
-});
 
 async function addTicked(draft: Draft, description: SourceDescription): Promise<void> {
   const { type, kind, needsUrl } = description;
@@ -97,6 +96,7 @@ export async function askSources(draft: Draft, { isNew = false } = {}): Promise<
     if (each.storageTerms) tell(hanging('  ', each.storageTerms));
     await addTicked(draft, each);
   }
+  await askAboutAnswers(draft);
   await askKeys(draft);
 }
 

@@ -35,7 +35,7 @@ export function cautionsOf(topic: Topic, draft: Draft): string[] {
   const cautions = [
     missing.length > 0 && `Still to be added to .env: ${missing.join(', ')}.`,
     topic.query === undefined &&
-      topic.sources.some((source) => draft.isEngine(source)) &&
+      topic.sources.some((source) => draft.isEngine(source) && !source.questions) &&
       'An engine cannot be searched with no query.',
     sources.length === 0 && draft.rounds.length === 0 && 'With no source, rounds can only be imported.',
   ];
@@ -44,7 +44,9 @@ export function cautionsOf(topic: Topic, draft: Draft): string[] {
 
 export function summaryOf(topic: Topic, draft: Draft): string {
   const { env } = draft.workspace;
-  const sources = topic.sources.map(({ name, url, urls }) => {
+  const sources = topic.sources.map(({ name, url, urls, top, questions }) => {
+    if (questions) return `${name} (${counted(stringsIn(questions).length, 'question')})`;
+    if (typeof top === 'number') return `${name} (top ${top})`;
     if (url) return `${name} (${url})`;
     return urls ? `${name} (${counted(stringsIn(urls).length, 'URL')})` : name;
   });

@@ -55,12 +55,16 @@ export class EngineConnection {
     const { key } = setup.engine;
     this.key = key && (context.env[key.variable]?.trim() || key.shared);
     this.keepSecret(this.key ? [this.key] : []);
-    this.keepSecret(keysInUrl(setup.url));
+    this.maskKeysOf(setup.url);
     this.service = createServiceClient(context);
   }
 
   get hasSecrets(): boolean {
     return this.secrets.size > 0;
+  }
+
+  maskKeysOf(url: string): void {
+    this.keepSecret(keysInUrl(url));
   }
 
   mask(text: string): string {
@@ -69,8 +73,6 @@ export class EngineConnection {
 
   /** Throws an `EngineError` if no reply comes. */
   async send(url: URL, { headers, json }: EngineRequest): Promise<Received> {
-    // A server's description of itself may give an address with a key that the topic does not hold.
-    this.keepSecret(keysInUrl(url.href));
     const reply = await this.service.send({
       url: url.href,
       headers: { Accept: 'application/json', ...headers },

@@ -131,8 +131,9 @@ export class EngineClient {
     }
   }
 
-  /** Takes up the pace that an adapter has learnt from its server. */
-  keepPace(requestsPerSecond: number): void {
+  /** Takes up what an adapter has learnt from its server. That address may hold a key which the topic does not. */
+  adopt(url: string, requestsPerSecond: number): void {
+    this.connection.maskKeysOf(url);
     this.requestsPerSecond = requestsPerSecond;
   }
 

@@ -73,7 +73,7 @@ export async function prepareEngine(
   }
   const { url = setup.url, settings = setup.settings } = learnt;
   const limits = { ...engine.limits, ...learnt.limits, ...setup.limits };
-  client.keepPace(limits.requestsPerSecond);
+  client.adopt(url, limits.requestsPerSecond);
 
   async function ask(request: PageRequest, noteCost: (spent: Spent) => void): ReturnType<PreparedEngine['page']> {
     const { value, spent } = await client.call(async (call) => {

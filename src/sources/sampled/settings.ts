@@ -6,12 +6,12 @@ const REPEATS = 8;
 
 const top = z.int().positive().optional().describe('Read only so many results of the query as it is written, unsplit.');
 const model = z
-  .string({ error: 'An answer engine needs the name of a model, as its vendor writes it.' })
+  .string({ error: 'An answer engine needs the name of a "model" (--model), as its vendor writes it.' })
   .trim()
   .min(1)
   .describe('The model that answers, as its vendor names it.');
 const questions = z
-  .array(z.string().trim().min(1), { error: 'List the questions to ask, such as ["Who studies wild bees?"].' })
+  .array(z.string().trim().min(1), { error: 'List the "questions" to ask (--question), such as ["Who studies wild bees?"].' })
   .min(1)
   .refine(
     (all) => new Set(all).size === all.length,

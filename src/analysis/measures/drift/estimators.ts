@@ -67,5 +67,7 @@ export function rankBiasedOverlap<T>(a: readonly T[], b: readonly T[], persisten
     sum += ((shared + assumed) / depth) * persistence ** depth;
   }
   const tail = ((shared - sharedInShort) / long.length + sharedInShort / short.length) * persistence ** long.length;
+  // Rounding errors would keep two equal rankings just short of 1.
+  if (a.length === b.length && a.every((item, rank) => item === b[rank])) return 1;
   return Math.min(1, ((1 - persistence) / persistence) * sum + tail);
 }
