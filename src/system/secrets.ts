@@ -15,8 +15,9 @@ const SHORTEST_IN_A_MESSAGE = 6;
 const SECRET_NAME = '(?:key|token|secret|password|passwd|auth|authorization|signature)';
 /** These only look like secrets: they name a field to sort or search by, or a place in a list. */
 const HARMLESS_NAME = '(?:(?:sort|order|group|collapse|field|search)[_-]?key|(?:page|next)[_-]?token)';
+/** A bracket or full stop at its end belongs to the sentence in which the address stands. */
 const KEY_IN_URL = new RegExp(
-  `(?<=[?&;](?!${HARMLESS_NAME}=)[\\w.-]*${SECRET_NAME}=)[^&;#"{}\\s]+|(?<=//[^/@:"\\s]*:)[^/@"{}\\s]+(?=@)`,
+  `(?<=[?&;](?!${HARMLESS_NAME}=)[\\w.-]*${SECRET_NAME}=)[^&;#"{}\\s]+(?<![).,])|(?<=//[^/@:"\\s]*:)[^/@"{}\\s]+(?=@)`,
   'gi',
 );
 /** What stands before a key that is given as one, as in `api_key=`, `"token": "` or `Authorization: Bearer `. */

@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../src/demo/random.js';
-import { overlapChange, repeatOverlap, shareChange, type Repeats } from '../../src/analysis/measures/samples/answer-change.js';
+import {
+  overlapChange,
+  repeatOverlap,
+  shareChange,
+  type Repeats,
+} from '../../src/analysis/measures/samples/answer-change.js';
 import { hasChanged } from '../../src/analysis/measures/samples/citations.js';
 import { medianStay } from '../../src/analysis/measures/samples/top-lists.js';
 
@@ -9,7 +14,8 @@ const times = <T>(count: number, make: (n: number) => T) => Array.from({ length:
 
 /** What an answer cites, where the most cited page is number `first`. */
 const ENGINES: Record<string, (first: number) => Set<number>> = {
-  'each page by chance': (first) => new Set(times(40, (n) => n).flatMap((n) => (random.chance(0.8 / (1 + n / 3)) ? first + n : []))),
+  'each page by chance': (first) =>
+    new Set(times(40, (n) => n).flatMap((n) => (random.chance(0.8 / (1 + n / 3)) ? first + n : []))),
   'one of three sets, as its own query varies': (first) => {
     const set = first + 10 * random.favouring([0, 1, 2]);
     return new Set(times(5, (n) => set + n));
@@ -18,15 +24,23 @@ const ENGINES: Record<string, (first: number) => Set<number>> = {
 
 const shareOfStudies = (happens: () => boolean | undefined) => times(400, happens).filter(Boolean).length / 400;
 
-test.each(Object.entries(ENGINES))('an engine that cites %s is seldom said to have changed, unless it has', (_, answer) => {
-  const study = (questions: number, repeats: number, shift: number): Repeats[] =>
-    times(questions, () => [times(repeats, () => answer(0)), times(repeats, () => answer(shift))]);
-  for (const [questions, repeats] of [[1, 5], [1, 8], [2, 3], [4, 8]] as const) {
-    expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThan(0.025);
-    expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThan(0.025);
-  }
-  expect(shareOfStudies(() => hasChanged(overlapChange(study(4, 8, 100), 2)))).toBeGreaterThan(0.95);
-});
+test.each(Object.entries(ENGINES))(
+  'an engine that cites %s is seldom said to have changed, unless it has',
+  (_, answer) => {
+    const study = (questions: number, repeats: number, shift: number): Repeats[] =>
+      times(questions, () => [times(repeats, () => answer(0)), times(repeats, () => answer(shift))]);
+    for (const [questions, repeats] of [
+      [1, 5],
+      [1, 8],
+      [2, 3],
+      [4, 8],
+    ] as const) {
+      expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThan(0.025);
+      expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThan(0.025);
+    }
+    expect(shareOfStudies(() => hasChanged(overlapChange(study(4, 8, 100), 2)))).toBeGreaterThan(0.95);
+  },
+);
 
 test('overlaps are means over pairs of answers to one question, and answers that cite nothing are left out', () => {
   const sets = (...all: string[]) => all.map((letters) => new Set(letters));

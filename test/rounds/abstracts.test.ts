@@ -31,6 +31,9 @@ test('a work is judged from its abstract only where its own page gives no eviden
 
   expect(await space.seen('a')).toEqual(['match', 'no-match', 'inaccessible', 'match', 'unknown']);
   expect(await space.seen('a', 'fromAbstract')).toEqual([false, false, false, true, false]);
+  expect(await space.rows('findings')).toContainEqual(
+    expect.objectContaining({ claim: 'from-abstracts', estimate: 1 }),
+  );
 
   const changes: object[] = [];
   await rejudge(space.workspace, 't', { query: 'hornets', onChange: (change) => changes.push(change) });

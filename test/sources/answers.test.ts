@@ -35,7 +35,9 @@ describe.each(Object.keys(ANSWER_VENDORS) as Type[])('%s', (type) => {
     expect(await study.round('r')).toMatchObject({ finished: true });
 
     const answers = await study.rows('answers');
-    expect(answers.map(({ outcome }) => outcome).join(' ')).toBe('searched failed not-searched failed searched searched searched');
+    expect(answers.map(({ outcome }) => outcome).join(' ')).toBe(
+      'searched failed not-searched failed searched searched searched',
+    );
     expect(answers[0]).toMatchObject({ question: 'Why?', text: expect.stringContaining('They fly.'), cited: 2 });
     if (!isOverview) expect(answers[0]).toMatchObject({ model: 'model-1', queries: 'wild bees', tokens: 100 });
     expect(await study.rows('citations')).toMatchObject([
@@ -69,7 +71,10 @@ describe.each(Object.keys(ANSWER_VENDORS) as Type[])('%s', (type) => {
   test('takes a reply of a new shape for no answer', async () => {
     const engine = await answerServer(type, cites);
     engine.override = [200, '{ "choices": [] }'];
-    expect(await inMemory(engine)).toMatchObject({ finished: false, problem: expect.stringMatching(/not as documented/) });
+    expect(await inMemory(engine)).toMatchObject({
+      finished: false,
+      problem: expect.stringMatching(/not as documented/),
+    });
   });
 });
 

@@ -12,13 +12,18 @@ async function selfTest(rewrite: (params: URLSearchParams) => void = () => {}, s
   return { ...result, passed: named(true), failed: named(false) };
 }
 
-const dropping = (operator: RegExp) => (params: URLSearchParams) => params.set('q', params.get('q')!.replace(operator, ''));
+const dropping = (operator: RegExp) => (params: URLSearchParams) =>
+  params.set('q', params.get('q')!.replace(operator, ''));
 
 test('an engine that obeys passes, in a few requests', async () => {
   const { passed, failed, requests, cost } = await selfTest();
   expect(passed).toEqual(['paging', 'requiring every word', 'excluding a word', 'site:', '-site:', 'filetype:']);
   // This server knows no dates.
-  expect({ failed, requests, cost }).toEqual({ failed: ['dates'], requests: 8, cost: { amount: 0.04, currency: 'USD' } });
+  expect({ failed, requests, cost }).toEqual({
+    failed: ['dates'],
+    requests: 8,
+    cost: { amount: 0.04, currency: 'USD' },
+  });
 });
 
 test.each([
@@ -32,5 +37,9 @@ test.each([
 });
 
 test("it keeps to the source's budget", async () => {
-  expect(await selfTest(undefined, { budget: 2 })).toMatchObject({ requests: 2, passed: ['paging'], problem: expect.any(String) });
+  expect(await selfTest(undefined, { budget: 2 })).toMatchObject({
+    requests: 2,
+    passed: ['paging'],
+    problem: expect.any(String),
+  });
 });

@@ -93,7 +93,7 @@ test('turnover, stays and dead results are counted over finished lists, and noth
     { round: 'a', pages: 4, turnover: null },
     { round: 'b', pages: 4, entered: 2, turnover: 0.5, exited: 2, dead: 1, offTopic: 1, fellInRank: 0, leftIndex: 0 },
   ]);
-  const stays = (await study.rows('top-stays')).map(({ from, to, exit }) => `${from}-${to} ${exit}`);
-  expect(stays).toEqual(['a-b null', 'a-b null', 'a-a unknown', 'a-a unknown', 'b-b null', 'b-b null']);
+  const stays = (await study.rows('top-stays')).map(({ from, to, exit }) => [from, to, exit ?? 'stays'].join(' '));
+  expect(stays).toEqual(['a b stays', 'a b stays', 'a a unknown', 'a a unknown', 'b b stays', 'b b stays']);
   expect((await study.rows('coverage')).map(({ status }) => status)).not.toContain('forgotten');
 });

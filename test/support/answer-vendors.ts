@@ -49,7 +49,13 @@ export const ANSWER_VENDORS = {
         },
         {
           type: 'message',
-          content: [{ type: 'output_text', text: 'They fly.', annotations: cited.map((url) => ({ type: 'url_citation', url })) }],
+          content: [
+            {
+              type: 'output_text',
+              text: 'They fly.',
+              annotations: cited.map((url) => ({ type: 'url_citation', url })),
+            },
+          ],
         },
       ].filter(Boolean),
       usage: { input_tokens: 90, output_tokens: 10, total_tokens: 100 },
@@ -86,7 +92,9 @@ export const ANSWER_VENDORS = {
     key: bearer,
     question: ({ body }: Asked) => body.input,
     reply({ consulted, cited = [], failed, brokeOff, model }: Said) {
-      const results = failed ? [] : [...new Set([...(consulted ?? []), ...cited])].map((url, n) => ({ id: n + 1, url }));
+      const results = failed
+        ? []
+        : [...new Set([...(consulted ?? []), ...cited])].map((url, n) => ({ id: n + 1, url }));
       const marks = cited.map((url) => `[${results.find((result) => result.url === url)?.id}]`).join('');
       return {
         status: brokeOff ? 'failed' : 'completed',

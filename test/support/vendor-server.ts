@@ -22,7 +22,11 @@ export async function vendorServer(
     title: words.slice(0, 6).join(' '),
     id: Number(/(\d+)\.\w+$/.exec(url)![1]),
   });
-  const state = { searches: [] as Asked[], rewrite: (_params: URLSearchParams) => {}, override: (_asked: Asked, _n: number): Override => undefined };
+  const state = {
+    searches: [] as Asked[],
+    rewrite: (_params: URLSearchParams) => {},
+    override: (_asked: Asked, _n: number): Override => undefined,
+  };
 
   const server = await serve(async (request, response) => {
     const { pathname: path, searchParams: params } = new URL(request.url!, 'http://127.0.0.1');

@@ -3,6 +3,7 @@
 import { Scan } from '../scan.js';
 import { ROUND, SOURCE, column, type Row, type Table } from '../tables/table.js';
 import { plain } from '../wording.js';
+import { fromAbstracts } from './abstracts.js';
 import { withCaveats } from './caveats.js';
 import type { Claim, Finding } from './claim.js';
 import { coding } from './coding.js';
@@ -40,6 +41,7 @@ export const CLAIMS: readonly Claim[] = [
   revisiting,
   revisedCounts,
   completeness,
+  fromAbstracts,
 ];
 
 export async function findingsOf(scan: Scan): Promise<Finding[]> {

@@ -47,7 +47,14 @@ async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<
     const change = await choose('Is this what you want?', [
       { name: 'Yes, go on', value: undefined },
       { name: 'Refine the query', value: askQuery, description: 'Once there is a round, the query cannot change.' },
-      ...(tooLarge.length > 0 ? [{ name: `Follow only the first results of ${tooLarge.join(', ')}`, value: async () => followTop(draft, tooLarge) }] : []),
+      ...(tooLarge.length > 0
+        ? [
+            {
+              name: `Follow only the first results of ${tooLarge.join(', ')}`,
+              value: async () => followTop(draft, tooLarge),
+            },
+          ]
+        : []),
       { name: 'Change the sources', value: askSources },
       ...(engines.some((engine) => engine?.key)
         ? [{ name: 'Change a key', value: () => askKeys(draft, { all: true }) }]

@@ -12,7 +12,8 @@ import { canBill, money } from './prices.js';
 const SAMPLES = 3;
 const INDENT = '    ';
 
-const isOverBudget = ({ round }: Preview): boolean => round !== undefined && round.requests > (round.budget ?? Infinity);
+const isOverBudget = ({ round }: Preview): boolean =>
+  round !== undefined && round.requests > (round.budget ?? Infinity);
 
 function describePreview(preview: Preview): string {
   const { problem, size, answer, round, sample } = preview;

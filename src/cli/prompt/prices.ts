@@ -11,4 +11,5 @@ export const canBill = ({ price, key }: SourceDescription, env: Environment): bo
   price !== undefined && (!key || key.required || Boolean(env[key.variable]));
 
 export const money = ({ amount, currency, plusTokens }: Cost): string =>
-  amount.toLocaleString('en', { style: 'currency', currency, trailingZeroDisplay: 'stripIfInteger' }) + (plusTokens ? ' plus tokens' : '');
+  amount.toLocaleString('en', { style: 'currency', currency, trailingZeroDisplay: 'stripIfInteger' }) +
+  (plusTokens ? ' plus tokens' : '');

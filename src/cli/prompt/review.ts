@@ -37,7 +37,7 @@ export async function fixMistypedKeys({ written, workspace }: Draft): Promise<vo
   }
 }
 
-type Step = (draft: Draft) => Promise<void>;
+type Step = (draft: Draft) => Promise<unknown>;
 
 const thenAboutPrivatePages =
   (step: Step): Step =>
@@ -64,7 +64,7 @@ function changesTo(draft: Draft, isValid: boolean): Choice<Step>[] {
     ['Change the contact address', askContact, true],
     ['Change the alerts', askAlerts, true],
     ['Change the note for the report', askDescription, true],
-    ['Preview the search', async () => void (await showPreviews(draft)), isValid && draft.sources.some((source) => draft.isEngine(source))],
+    ['Preview the search', showPreviews, isValid && draft.sources.some((source) => draft.isEngine(source))],
     ['Edit the whole topic as text', askWhole, true],
   ];
   return offers.flatMap(([name, value, applies]) => (applies ? { name, value } : []));

@@ -19,11 +19,12 @@ export type SampleFlags = {
   readonly top?: string;
   readonly model?: string;
   readonly question?: readonly string[];
-}
+};
 
 export function applySampleFlags(draft: Draft, { top, model, question }: SampleFlags): void {
   if (top !== undefined) {
-    if (!/^([1-9]\d*|none)$/.test(top)) throw new InputError(`--top ${top} is not a number of results.`, 'Write --top 100, or --top none.');
+    if (!/^([1-9]\d*|none)$/.test(top))
+      throw new InputError(`--top ${top} is not a number of results.`, 'Write --top 100, or --top none.');
     if (!draft.sources.some((source) => givesList(draft, source))) {
       throw new InputError('--top is for a search engine, and the topic has none.', 'Add one with --source.');
     }
@@ -31,13 +32,19 @@ export function applySampleFlags(draft: Draft, { top, model, question }: SampleF
   }
   const answering = draft.sources.filter((source) => needsQuestions(draft, source));
   if ((model ?? question) !== undefined && answering.length === 0) {
-    throw new InputError('--model and --question are for an answer engine, and the topic has none.', 'Add one, as with --source openai.');
+    throw new InputError(
+      '--model and --question are for an answer engine, and the topic has none.',
+      'Add one, as with --source openai.',
+    );
   }
   // Each vendor has its own models, so a second engine does not take the model of the first.
   const unnamed = answering.filter((source) => source.model === undefined);
   const named = unnamed.length > 0 ? unnamed : answering;
   if (model !== undefined && named.length > 1) {
-    throw new InputError('--model could be for more than one answer engine.', 'Add them one at a time, with "topictrail edit NAME --add-source".');
+    throw new InputError(
+      '--model could be for more than one answer engine.',
+      'Add them one at a time, with "topictrail edit NAME --add-source".',
+    );
   }
   if (model !== undefined) change(draft, (source) => named.includes(source), { model });
   if (question) change(draft, (source) => needsQuestions(draft, source), { questions: [...new Set(question)] });
@@ -47,7 +54,9 @@ export function applySampleFlags(draft: Draft, { top, model, question }: SampleF
 export async function askAboutAnswers(draft: Draft): Promise<void> {
   for (const source of draft.sources.filter((each) => needsQuestions(draft, each) && !(each.model && each.questions))) {
     const name = nameOf(source);
-    introduce(`${name} is put the same questions in every round, each several times. The pages that it cites are followed.`);
+    introduce(
+      `${name} is put the same questions in every round, each several times. The pages that it cites are followed.`,
+    );
     const model = source.model ?? (await text('The model, as its vendor names it:'));
     const questions = model ? (source.questions ?? (await askQuestions())) : undefined;
     if (questions) change(draft, (each) => each === source, { model, questions });

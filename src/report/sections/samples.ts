@@ -99,6 +99,8 @@ function answersGrid({ study, unit }: Results, rows: readonly AnswerEngineRow[])
     title: 'Answers and their citations, round by round',
     note: noteOf(
       `Only answers that searched the Web count. Overlap is the share of their cited ${unit}s that two answers to one question have in common.`,
+      rows.some(({ model }) => model) &&
+        'The costs in this report may leave out tokens, which the answers table counts.',
       ...models.map(({ source, round, model }) => `‡ ${source} answered with ${model} ${inRound(round)}.`),
       study.rounds.length > MOST_ROUNDS &&
         `The last ${MOST_ROUNDS} rounds are shown; the answer-engines table has all.`,

@@ -11,7 +11,9 @@ const model = z
   .min(1)
   .describe('The model that answers, as its vendor names it.');
 const questions = z
-  .array(z.string().trim().min(1), { error: 'List the "questions" to ask (--question), such as ["Who studies wild bees?"].' })
+  .array(z.string().trim().min(1), {
+    error: 'List the "questions" to ask (--question), such as ["Who studies wild bees?"].',
+  })
   .min(1)
   .refine(
     (all) => new Set(all).size === all.length,
