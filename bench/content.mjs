@@ -1,6 +1,5 @@
 // Moves and matchedIn for a large study, first with an empty cache and then with a full one. Every URL is in every
 // round. In each round 30% of the pages change, and 4% are lost, of which half stand at a new address.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArchiveWriter } from '../dist/archive/writer.js';
 import { seeded } from '../dist/demo/random.js';
@@ -83,20 +82,15 @@ function writeStudy(dir) {
   return counts;
 }
 
-const dir = process.env.KEEP ?? watching([], 'vacuum');
+const dir = watching([], 'vacuum');
 const { moves, texts } = writeStudy(dir);
 console.log(`${URLS} live URLs over ${ROUNDS} rounds, with about ${texts} texts and ${moves} moves`);
+// It needs all the moves, and matchedIn for every match.
+const BOTH = 'export t growth --match-in main --follow-moves';
 const rows = {};
-for (const cache of ['empty', 'full']) {
-  // The first needs matchedIn for every match, and then all the moves.
-  for (const command of ['export t growth --match-in main --follow-moves', 'export t moves'].slice(
-    0,
-    cache === 'full' ? 2 : 1,
-  )) {
-    const { seconds, cpu, megabytes, stdout } = await topictrail(dir, command.split(' '));
-    const figures = { seconds: +seconds.toFixed(1), cpu: +cpu.toFixed(1), megabytes: Math.round(megabytes) };
-    rows[`${command}, ${cache} cache`] = { ...figures, rows: stdout.trim().split('\n').length - 1 };
-  }
+for (const [name, command] of Object.entries({ first: BOTH, again: BOTH, moves: 'export t moves' })) {
+  const { seconds, cpu, megabytes, stdout } = await topictrail(dir, command.split(' '));
+  const figures = { seconds: +seconds.toFixed(1), cpu: +cpu.toFixed(1), megabytes: Math.round(megabytes) };
+  rows[name] = { command, ...figures, rows: stdout.trim().split('\n').length - 1 };
 }
 console.table(rows);
-if (!process.env.KEEP) rmSync(dir, { recursive: true });

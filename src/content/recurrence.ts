@@ -22,11 +22,12 @@ export const TITLE_SEPARATOR = /\s+(?:[|\-–—·•»«>/~:]|::|--)\s+|:\s+|\s
 
 const ZERO = 48;
 const NINE = 57;
-/** A line with fewer other characters than this is mostly a number, such as a cell of a table. */
-const FEWEST_BESIDE_NUMBERS = 8;
+/** In a line with fewer other characters than this, such as "Price: 10 euros", the numbers are what it says. */
+const FEWEST_BESIDE_NUMBERS = 30;
+const FEWEST_IN_TITLE = 8;
 
-/** Hashes a stretch of text. Its numbers are left out, so that a date or a counter does not make a footer a new one. */
-function hashOf(text: string, start: number, end: number): number {
+/** Hashes a stretch of text. A long one's numbers are left out, so that a date does not make a footer a new one. */
+function hashOf(text: string, start: number, end: number, fewest = FEWEST_BESIDE_NUMBERS): number {
   let words = 0;
   let digits = 0;
   let others = 0;
@@ -39,7 +40,7 @@ function hashOf(text: string, start: number, end: number): number {
       others++;
     }
   }
-  return scramble(others < FEWEST_BESIDE_NUMBERS ? words ^ digits : words);
+  return scramble(others < fewest ? words ^ digits : words);
 }
 
 export function lineHashesOf({ text, title = '' }: PageText): LineHashes {
@@ -55,9 +56,9 @@ export function lineHashesOf({ text, title = '' }: PageText): LineHashes {
   }
   const parts = title.split(TITLE_SEPARATOR);
   return {
-    identity: longest.hash ^ scramble(hashOf(title, 0, title.length) + 1),
-    lines: Int32Array.from(lines),
-    titleParts: Int32Array.from(parts, (part) => hashOf(part, 0, part.length)),
+    identity: longest.hash ^ scramble(hashOf(title, 0, title.length, 1) + 1),
+    lines: new Int32Array(lines),
+    titleParts: Int32Array.from(parts, (part) => hashOf(part, 0, part.length, FEWEST_IN_TITLE)),
   };
 }
 
@@ -72,9 +73,12 @@ function countRepeated(
     for (const copy of copies) for (const hash of hashesOf(copy)) distinct.add(hash);
     for (const hash of distinct) all.push(hash);
   }
-  const sorted = Int32Array.from(all).sort();
+  const sorted = new Int32Array(all).sort();
   const counts = new Map<number, number>();
-  for (const [i, hash] of sorted.entries()) if (hash === sorted[i - 1]) counts.set(hash, (counts.get(hash) ?? 1) + 1);
+  for (let start = 0, end = 0; start < sorted.length; start = end) {
+    while (sorted[end] === sorted[start]) end++;
+    if (end - start > 1) counts.set(sorted[start] as number, end - start);
+  }
   return counts;
 }
 

@@ -9,7 +9,8 @@ export const NEARLY_THE_SAME = 0.8;
 const WIDTH = 3;
 export const SKETCH_SIZE = 24;
 
-export function shinglesOf(text: string): Shingles {
+/** A hash for each run of words, in the order of the text. */
+function runsOf(text: string): Int32Array {
   const halves = wordHashes(text);
   const words = halves.length / 2;
   // A text of one or two words is its own shingle.
@@ -20,17 +21,31 @@ export function shinglesOf(text: string): Shingles {
       hash = (Math.imul(hash, 0x01000193) + (halves[2 * word] ?? 0)) | 0;
     all[start] = scramble(hash);
   }
+  return all;
+}
+
+function distinctInOrder(all: Int32Array): Shingles {
   all.sort();
   let distinct = 0;
   for (const hash of all) if (distinct === 0 || hash !== all[distinct - 1]) all[distinct++] = hash;
   return all.subarray(0, distinct);
 }
 
+export const shinglesOf = (text: string): Shingles => distinctInOrder(runsOf(text));
+
 /**
  * The lowest few shingles. They are a fair sample, and the same sample in any text that has them. So two texts that
  * are alike share much of their sketches, and can be found through an index without comparing all pairs.
  */
-export const sketchOf = (shingles: Shingles): Shingles => shingles.slice(0, SKETCH_SIZE);
+export function sketchOf(text: string): Shingles {
+  const runs = runsOf(text);
+  // Hashes are spread evenly, so nearly always enough of them lie under this bound, and the rest need no sorting.
+  const bound = -(2 ** 31) + (2 ** 32 * 2 * SKETCH_SIZE) / runs.length;
+  const low: number[] = [];
+  for (const hash of runs) if (hash < bound) low.push(hash);
+  const lowest = distinctInOrder(new Int32Array(low));
+  return (lowest.length >= SKETCH_SIZE ? lowest : distinctInOrder(runs)).slice(0, SKETCH_SIZE);
+}
 
 export function countShared(a: Shingles, b: Shingles): number {
   let shared = 0;

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Facts } from '../model/facts.js';
 import type { Layout } from '../model/layout.js';
 import { isRead } from '../model/outcome.js';
@@ -5,13 +7,16 @@ import { hostOf } from '../model/url.js';
 import { digestOf } from '../system/digest.js';
 import { entryOf } from '../system/maps.js';
 import { mainStretches, textOf, type Stretches } from './main-content.js';
-import { Recurrence, lineHashesOf, type PageText } from './recurrence.js';
-import { shinglesOf, sketchOf, type Shingles } from './similarity.js';
+import { Recurrence, lineHashesOf, type LineHashes } from './recurrence.js';
+import { sketchOf, type Shingles } from './similarity.js';
 
 /** Raise it with any change to what this folder computes, so that no earlier result is taken from a cache. */
-const METHOD_VERSION = 1;
+const METHOD_VERSION = 2;
 /** A host's template is learnt from at most this many of its pages in a round. */
 const MOST_PAGES = 500;
+/** The hashes of so many lines are kept, since an unchanged page is among its host's pages in every round. */
+const LINES_KEPT = 8_000_000;
+const OVERHEAD_IN_LINES = 150;
 
 /** Keeps results between runs. It may forget any of them. */
 export interface DerivedCache {
@@ -46,6 +51,11 @@ interface Origin {
   readonly host: HostInRound;
 }
 
+interface Separation {
+  readonly stretches: Stretches;
+  readonly sketch: Shingles;
+}
+
 /** Enough of a digest to tell a study's texts apart. */
 const shortened = (digest: string): string => digest.slice(-16);
 
@@ -67,7 +77,7 @@ function withoutSeparatedOtherwise(main: string, otherMain: string, otherText: s
  * The main content of the texts in an archive, worked out when it is first asked for. A text is separated once, among
  * the pages of its host in the first round that had it. So later rounds never change it.
  *
- * A key in the cache is made from the digests of all the texts that the result depends on. It cannot go out of date,
+ * A key in the cache is made from the digests of all the texts that the result depends on. So it holds
  * whatever is later imported, rejudged or restored.
  */
 export class StoredContents {
@@ -75,8 +85,11 @@ export class StoredContents {
   readonly withoutEvidence = new Set<number>();
   private knownOrigins: Map<number, Origin> | undefined;
   private knownDigests: Map<number, string> | undefined;
-  private readonly stretches = new Map<number, Stretches>();
-  private readonly sketches = new Map<number, Shingles>();
+  private readonly separations = new Map<number, Separation>();
+  private readonly hashed = new LRUCache<number, LineHashes & { title?: string }>({
+    maxSize: LINES_KEPT,
+    sizeCalculation: ({ lines }) => lines.length + OVERHEAD_IN_LINES,
+  });
 
   constructor(
     readonly facts: Facts,
@@ -86,10 +99,7 @@ export class StoredContents {
   /** The text with this id, without its site's template. Anything but an HTML page is all main content. */
   mainText(id: number): string {
     const text = this.facts.text(id);
-    const origin = this.origins.get(id);
-    if (!origin) return text;
-    const separate = (): Stretches => this.derived('stretches', id, () => this.separate(id, text, origin));
-    return textOf(text, entryOf(this.stretches, id, separate));
+    return this.origins.has(id) ? textOf(text, this.separationOf(id).stretches) : text;
   }
 
   /** The main contents of two versions of a page, unless they are the same. */
@@ -101,8 +111,7 @@ export class StoredContents {
 
   /** The sketch of a text's main content. */
   sketch(id: number): Shingles {
-    const make = (): number[] => [...sketchOf(shinglesOf(this.mainText(id)))];
-    return entryOf(this.sketches, id, () => Int32Array.from(this.derived('sketch', id, make)));
+    return this.separationOf(id).sketch;
   }
 
   /** Something that depends only on a text's main content, and on what `kind` says. It must survive `JSON.stringify`. */
@@ -112,10 +121,10 @@ export class StoredContents {
     return this.cached(key, compute, () => !this.withoutEvidence.has(id));
   }
 
-  /** Something that depends on all the texts and outcomes of the first rounds. */
+  /** Something that depends on all the ids, texts and outcomes of the first rounds. */
   derivedFromRounds<Value>(kind: string, roundCount: number, compute: () => Value): Value {
     if (!this.sources.cache) return compute();
-    return this.cached(`${this.facts.digest(roundCount)} ${kind}`, compute, () => this.withoutEvidence.size === 0);
+    return this.cached(`${this.digestOfRounds(roundCount)} ${kind}`, compute, () => this.withoutEvidence.size === 0);
   }
 
   private cached<Value>(key: string, compute: () => Value, isSure: () => boolean): Value {
@@ -126,6 +135,17 @@ export class StoredContents {
     const value = compute();
     if (isSure()) cache?.set(versioned, JSON.stringify(value));
     return value;
+  }
+
+  /** Unlike the study's published digest it has the ids in it, and is quick to make. */
+  private digestOfRounds(roundCount: number): string {
+    const hash = createHash('sha256');
+    for (const { id, url, history } of this.facts.histories()) {
+      const seen = history.slice(0, roundCount);
+      const said = seen.map((each) => each && `${each.outcome} ${each.final} ${each.text && this.digestOf(each.text)}`);
+      if (seen.some(Boolean)) hash.update(`${id} ${url} ${said.join()}\n`);
+    }
+    return hash.digest('hex');
   }
 
   private digestOf(text: number): string {
@@ -171,19 +191,34 @@ export class StoredContents {
     return (host.sample = { texts: drawn.map(({ text }) => text), key });
   }
 
-  private pageText(id: number, { documents }: HostInRound, text = this.facts.text(id)): PageText {
-    return { text, title: this.facts.document(documents.get(id) as number).title };
+  private hashesOf(id: number, { documents }: HostInRound, text?: string): LineHashes & { title?: string } {
+    const known = this.hashed.get(id);
+    if (known) return known;
+    const { title } = this.facts.document(documents.get(id) as number);
+    const hashes = { ...lineHashesOf({ text: text ?? this.facts.text(id), title }), title };
+    this.hashed.set(id, hashes);
+    return hashes;
+  }
+
+  private separationOf(id: number): Separation {
+    return entryOf(this.separations, id, () => {
+      const [stretches, sketch] = this.derived('separation', id, (): [Stretches, number[]] => {
+        const text = this.facts.text(id);
+        const origin = this.origins.get(id);
+        const found = origin ? this.separate(id, text, origin) : [0, text.length];
+        return [found, Array.from(sketchOf(textOf(text, found)))];
+      });
+      return { stretches, sketch: new Int32Array(sketch) };
+    });
   }
 
   private separate(id: number, text: string, { url, host }: Origin): Stretches {
-    host.recurrence ??= new Recurrence(
-      this.sampleOf(host).texts.map((each) => lineHashesOf(this.pageText(each, host))),
-    );
+    const hashes = this.hashesOf(id, host, text);
+    host.recurrence ??= new Recurrence(this.sampleOf(host).texts.map((each) => this.hashesOf(each, host)));
     const read = this.sources.readLayout?.(url, host.round);
     if (read === 'lost') this.withoutEvidence.add(id);
     // The stored text is not the reply's own if the page was rendered, or was read by another reader.
     const layout = read !== 'lost' && read?.text === text ? read.layout : undefined;
-    const page = { ...this.pageText(id, host, text), layout };
-    return mainStretches(page, lineHashesOf(page), host.recurrence);
+    return mainStretches({ text, title: hashes.title, layout }, hashes, host.recurrence);
   }
 }

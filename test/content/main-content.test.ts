@@ -45,7 +45,7 @@ describe('a page by itself', () => {
 describe('among the pages of its site', () => {
   const BLURB = 'We have been the leading supplier of Kerberos consultancy in the region since 1998.';
   const page = (title: string, prose: string, visitors = 1) =>
-    `<title>${title} | Kerberos Ltd</title><div>${BLURB}</div><div><h2>${title}</h2><p>${prose}</div><p>You are visitor ${visitors}`;
+    `<title>${title} | Kerberos Ltd</title><div>${BLURB}</div><div><h2>${title}</h2><p>${prose}</div><p>This page of our site has been read ${visitors} times`;
   const OTHERS = [
     page('Prices', 'All our prices include tax and delivery.', 22),
     page('Staff', 'Eleven people work here.', 333),
@@ -53,6 +53,11 @@ describe('among the pages of its site', () => {
 
   test("loses the prose, the counter and the title's ending that they all have", () => {
     expect(mainOf(page('Swarms', PROSE), ...OTHERS)).toBe(`Swarms\nSwarms\n${PROSE}`);
+  });
+
+  test('keeps a number of its own, though each page has one in that place', () => {
+    const priced = (price: number, prose: string) => `<p>${prose}<p>Price: ${price} euros`;
+    expect(mainOf(priced(10, PROSE), priced(12, BLURB))).toBe(`${PROSE}\nPrice: 10 euros`);
   });
 
   test('keeps the prose that only its own other editions share', () => {

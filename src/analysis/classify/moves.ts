@@ -28,18 +28,11 @@ function foundMoves(contents: StoredContents, roundCount: number): FoundMove[] {
   const { facts } = contents;
   // Imported tables have no texts, and may be very large.
   if (roundCount < 2 || !facts.hasTexts()) return [];
-  return contents
-    .derivedFromRounds('moves', roundCount, () => {
-      const urls = [...facts.histories()].filter(({ history }) => history.some((seen) => seen?.text !== undefined));
-      const lapses = urls.flatMap((url) => [...lapsesOf(url, roundCount)]);
-      // The cache holds addresses, since another archive with the same facts may give the URLs other ids.
-      return findMoves(contents, lapses, urls, roundCount).map((move) => ({
-        ...move,
-        from: facts.url(move.from),
-        to: facts.url(move.to),
-      }));
-    })
-    .map((move) => ({ ...move, from: facts.idOf(move.from) as number, to: facts.idOf(move.to) as number }));
+  return contents.derivedFromRounds('moves', roundCount, () => {
+    const urls = [...facts.histories()].filter(({ history }) => history.some((seen) => seen?.text !== undefined));
+    const lapses = urls.flatMap((url) => [...lapsesOf(url, roundCount)]);
+    return findMoves(contents, lapses, urls, roundCount);
+  });
 }
 
 /** The move that a judgement adds. There is none for a URL that has never matched, or still does. */
