@@ -24,6 +24,7 @@ async function collected(readers: Reader[] = []) {
   const site = await serve(({ url = '', headers }, response) => {
     if (url === '/moved/bees') return send(response, 301, '', { location: '/bees' });
     if (url === '/dead' || url === '/robots.txt') return send(response, 404);
+    if (url === '/') return send(response, 200, page('Home', 'Welcome.'));
     if (!PAGES[url]) return send(response, 200, page('Our bees', 'Have a look at the rest of our site on bees.'));
     if (headers['if-none-match']) return send(response, 304, '', { etag: '"1"' });
     send(response, 200, page(`On ${PAGES[url]}`, `${PAGES[url]}. `.repeat(9)), { etag: '"1"' });
@@ -105,4 +106,24 @@ test('a new query makes a new topic, and leaves the old one alone', async () => 
   await expect(rejudge(space.workspace, 'bees', { query: 'x', into: 'mites' })).rejects.toThrow('already a topic');
   await expect(rejudge(space.workspace, 'bees', { query: '(', into: 'bad' })).rejects.toThrow('The new query');
   expect(existsSync(join(space.dir, 'archive', 'bad'))).toBe(false);
+});
+
+test('a stand-in that an old round believed becomes unknown, in that round and the next', async () => {
+  let body = page('Bees', 'Bees keep their brood warm all winter, and we have measured how. '.repeat(9));
+  const site = await serve(({ url }, response) => (url === '/bees' ? send(response, 200, body) : send(response, 404)));
+  const space = desk({ fetch: LOOPBACK, sources: [{ type: 'list', urls: [`${site.origin}/bees`] }] });
+  const outcomes = () => space.lines('observations', 'round outcome');
+  await runRound(space.workspace, 'bees', { label: 'a' });
+  body = page('Hives', 'Dewch yn ôl yfory.');
+  const credulous: Reader = {
+    name: 'credulous',
+    test: ({ name }) => name?.endsWith('/bees') ?? false,
+    read: async () => ({ type: 'pdf', text: 'Dewch yn ôl yfory.' }),
+  };
+  for (const label of ['b', 'c']) await runRound(workspaceAt(space.dir, { readers: [credulous] }), 'bees', { label });
+  expect(await outcomes()).toEqual(['a match', 'b no-match', 'c no-match']);
+
+  expect(await rejudge(space.workspace, 'bees')).toMatchObject({ verdicts: 2 });
+  expect(await rejudge(space.workspace, 'bees', { apply: true })).toMatchObject({ verdicts: 2 });
+  expect(await outcomes()).toEqual(['a match', 'b unknown', 'c unknown']);
 });
