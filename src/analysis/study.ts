@@ -136,6 +136,13 @@ export class Study {
     return this.classify(this.corrected((this.pageUrls.get(id) ?? [id]).map((each) => this.facts.history(each))));
   }
 
+  /** A URL's observations as a survivor. They are in no page's history, and so in no count, unless the view says so. */
+  asSurvivor(id: number): History {
+    if (!this.rounds.some(({ past }) => past?.survivors)) return [];
+    const history = this.facts.history(id).history.slice(this.start, this.end);
+    return history.map((seen) => (seen?.survivor ? seen : undefined));
+  }
+
   /** A number that the URLs of one page share, and no others. */
   pageId(id: number): number {
     return this.pageUrls.get(id)?.[0] ?? id;

@@ -157,6 +157,10 @@ export class ArchiveReader implements Facts {
     return record ? this.replay.exchange(record) : undefined;
   }
 
+  hasCopies(): boolean {
+    return this.db.value('SELECT 1 FROM copies') !== undefined;
+  }
+
   copy(id: number): Copy | undefined {
     return new WebArchiveStore(this.db).copy(id);
   }

@@ -90,6 +90,8 @@ export interface Observation {
   readonly survivor?: true;
 }
 
+export const SURVIVOR_NOTE = 'Only a later round found this URL, so this outcome counts in no loss or growth.';
+
 /** An observation for each round, in order; none where the URL was no part of the round. */
 export type History = readonly (Observation | undefined)[];
 
@@ -207,6 +209,8 @@ export interface Facts {
   retrievals(round: number, chunk?: number): Iterable<RetrievalFact>;
   /** A URL's attempts, oldest first. */
   attempts(id: number): Attempt[];
+  /** Whether a copy of any URL was looked for. */
+  hasCopies(): boolean;
   /** The last search for a copy of a URL, if there was one. */
   copy(id: number): Copy | undefined;
   document(id: number): DocumentFact;

@@ -21,6 +21,7 @@ export function createStoredReplayer(
   settings: VisitSettings,
   records: RecordReader,
   choose: (url: string) => number | undefined,
+  { hasMadeUpAddresses = true } = {},
 ): StoredReplayer {
   // The visit may copy an exchange, but the copy has the same head.
   const recordIds = new WeakMap<HttpExchange['head'], number>();
@@ -33,11 +34,13 @@ export function createStoredReplayer(
     return exchange;
   }
 
-  const replayer = createReplayer(settings, answer, workspace);
+  const replayer = createReplayer(settings, answer, { ...workspace, hasMadeUpAddresses });
   return {
     async visit(url, earlier): Promise<ReplayedVisit> {
       const visit = await replayer.visit({ url, earlier });
-      return { visit, record: visit.reply && recordIds.get(visit.reply.head) };
+      // A web archive may have answered with a capture of the same address with https, or with `www.`.
+      const finalUrl = visit.reply?.url ?? visit.finalUrl;
+      return { visit: { ...visit, finalUrl }, record: visit.reply && recordIds.get(visit.reply.head) };
     },
     close: () => replayer.close(),
   };

@@ -2,8 +2,9 @@ import type { Fate } from '../analysis/classify/fates.js';
 import type { MatchedIn } from '../analysis/classify/matched-in.js';
 import type { Move } from '../analysis/classify/moves.js';
 import type { Status } from '../analysis/classify/statuses.js';
+import { copyOf, lossOf } from '../analysis/measures/copies.js';
 import type { Study } from '../analysis/study.js';
-import type { Attempt, DocumentFact, Observation, Round } from '../model/facts.js';
+import type { Attempt, Copy, DocumentFact, Observation, Round } from '../model/facts.js';
 import { matcherFor } from '../query/match.js';
 import type { Topic } from './topic.js';
 
@@ -23,6 +24,8 @@ export interface Episode {
   readonly move: Move | undefined;
   /** The lapsed URLs whose page was found here in this round. */
   readonly movedFrom: readonly string[];
+  /** In the round in which its page was lost, what the web archives were found to hold. */
+  readonly copy: Copy | undefined;
   /** The text around each of the query's terms that occurs. */
   readonly passages: Readonly<Record<string, string>>;
 }
@@ -68,6 +71,8 @@ export function storyOf(
 
   const attempts = facts.attempts(own.id);
   const arrivals = study.moves().filter(({ to }) => to === own.id);
+  const asSurvivor = study.asSurvivor(own.id);
+  const lostIn = lossOf(page)?.lapse;
   const matcher = matcherFor({ query, match });
   function passagesIn(text: string): Record<string, string> {
     return Object.fromEntries(matcher.found(text).map((term) => [term, matcher.passage(text, term) ?? '']));
@@ -75,7 +80,7 @@ export function storyOf(
 
   let last: { text: number; passages: Record<string, string> } | undefined;
   const episodes = rounds.flatMap((round, t): Episode | [] => {
-    const observation = own.history[t];
+    const observation = own.history[t] ?? asSurvivor[t];
     if (!observation) return [];
     const { document, text } = observation;
     const changed = text !== undefined && last !== undefined && text !== last.text;
@@ -95,6 +100,7 @@ export function storyOf(
       matchedIn: study.matchedIn(url, observation, t),
       move: study.movesFrom(own.id).find((move) => move.t === t),
       movedFrom: arrivals.filter((move) => move.t === t).map(({ from }) => facts.url(from)),
+      copy: t === lostIn ? copyOf(study, page) : undefined,
       passages: text === undefined ? {} : (last?.passages ?? {}),
     };
   });

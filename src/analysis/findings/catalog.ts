@@ -13,6 +13,7 @@ import { engineDifference } from './engine-difference.js';
 import { halfLife } from './half-life.js';
 import { loss } from './loss.js';
 import { moves } from './moves.js';
+import { captures, copies } from './past.js';
 import { queries } from './queries.js';
 import { revisedCounts } from './revised-counts.js';
 import { revisitPeriod } from './revisit-period.js';
@@ -28,6 +29,7 @@ export const CLAIMS: readonly Claim[] = [
   growthWithTemplates,
   loss,
   moves,
+  copies,
   halfLife,
   engineChange,
   engineDifference,
@@ -40,6 +42,7 @@ export const CLAIMS: readonly Claim[] = [
   revisitPeriod,
   revisiting,
   revisedCounts,
+  captures,
   completeness,
   fromAbstracts,
 ];

@@ -29,6 +29,9 @@ function ruleChangesOf({ rounds, facts }: Study): string[] {
   });
 }
 
+const survivorsIn = ({ view, rounds }: Study): string[] =>
+  view.withSurvivors && rounds.some(({ past }) => past?.survivors) ? ['survivors are counted, which hides loss'] : [];
+
 /** Each reconfiguration of a source that the finding depends on. For a finding of one round, only those in it. */
 function sourceChangesFor({ rounds, sources }: Study, finding: Finding): string[] {
   const names = [finding.source, finding.other, ...(finding.restsOn ?? [])];
@@ -43,7 +46,7 @@ function sourceChangesFor({ rounds, sources }: Study, finding: Finding): string[
 
 /** A claim's findings, each followed by any change of rules or sources that touches it. */
 export function withCaveats(study: Study, claim: Claim, findings: readonly Finding[]): Finding[] {
-  const ruleChanges = claim.isOfOneRound ? [] : ruleChangesOf(study);
+  const ruleChanges = claim.isOfOneRound ? [] : [...ruleChangesOf(study), ...survivorsIn(study)];
   return findings.map((finding) => {
     const changes = [...ruleChanges, ...sourceChangesFor(study, finding)];
     return changes.length > 0 ? { ...finding, text: sentence`${finding.text} Note that ${listed(changes)}.` } : finding;

@@ -1,3 +1,4 @@
+import { isPast } from '../../model/facts.js';
 import { capabilitiesOf } from '../../model/search.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
@@ -18,6 +19,7 @@ const METHOD: Method = [
     'same. A source that changed is left out if another remains.',
 ];
 
+const NO_GROWTH_IN_THE_PAST = 'That is no measure of growth, since web archives hold more of some years than of others.';
 const NO_GROWTH =
   'That is no measure of growth, which needs the same finished searches in both rounds, and results on ' +
   `${LEAST_SITES} sites or more.`;
@@ -111,9 +113,9 @@ function withDroppedPages(found: Found, sets: readonly SourceSet[] = []): number
 function growthFinding(scan: Scan): Finding | undefined {
   const { study } = scan;
   const { rounds, sources } = study;
-  // Rounds in which nothing was searched, such as those that trace survivors back, say nothing of size.
-  const first = rounds.findIndex(({ searches }) => searches.length > 0);
-  const last = rounds.length - 1;
+  // A round in which nothing was searched says nothing of size, and a past round's count is that of an archive.
+  const first = rounds.findIndex((round) => round.searches.length > 0 && !isPast(round));
+  const last = rounds.findLastIndex((round) => !isPast(round));
   if (first < 0 || first === last) return undefined;
 
   const { departures, tested } = engineChangesOf(study, scan.resultOf(flowsTally));
@@ -162,7 +164,8 @@ function matchesFinding(scan: Scan): Finding {
     return { ...finding, text: `Nothing in view has matched in ${rounds}, so there is nothing to chart.` };
   }
   if (first === round) return { ...finding, text: sentence`${latest}. Growth, loss and drift need a second round.` };
-  return { ...finding, text: sentence`${latest}, and ${before} ${inRound(first)}. ${NO_GROWTH}` };
+  const why = study.rounds.some(isPast) ? NO_GROWTH_IN_THE_PAST : NO_GROWTH;
+  return { ...finding, text: sentence`${latest}, and ${before} ${inRound(first)}. ${why}` };
 }
 
 export const growth: Claim = {

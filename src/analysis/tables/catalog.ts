@@ -21,6 +21,7 @@ import { growth, totals } from './growth.js';
 import { moves } from './moves.js';
 import { observations } from './observations.js';
 import { overlap } from './overlap.js';
+import { pastRounds } from './past-rounds.js';
 import { reasons } from './reasons.js';
 import { searches } from './searches.js';
 import { size } from './size.js';
@@ -60,6 +61,7 @@ export const TABLES: readonly Table[] = [
   citedSites,
   terms,
   languages,
+  pastRounds,
   copies,
   codes,
   codeEstimates,

@@ -27,6 +27,7 @@ export const observations: Table = {
     column('roundNumber', 'integer', "The round's place in the study, from 1. It orders rounds of one date."),
     column('fromAbstract', 'boolean', "Whether it was judged from its source's abstract, and not from its own page."),
     column('matchedIn', 'string', "For a match: main, or template if it needs the site's menus or other shared text."),
+    column('survivor', 'boolean', 'Whether a later round found the URL, and it was only traced back to this one.'),
   ],
   *rows(study) {
     const rounds = study.rounds.map(({ label, date, searches }) => ({
@@ -37,11 +38,12 @@ export const observations: Table = {
     }));
     const abstracts = new Set<number | undefined>(study.facts.abstracts());
     for (const page of study.pages()) {
-      for (const { url, history } of page.urls) {
+      for (const { id, url, history } of page.urls) {
+        const asSurvivor = study.asSurvivor(id);
         const fates = fatesOf(history);
         const cohort = rounds[cohortOf(history)]?.label ?? null;
         for (const [t, { label, date, asked, unfinished }] of rounds.entries()) {
-          const seen = history[t];
+          const seen = history[t] ?? asSurvivor[t];
           if (!seen) continue;
           const unredirected = seen.document === undefined ? null : url;
           yield {
@@ -60,6 +62,7 @@ export const observations: Table = {
             settled: listed(seen.settled),
             page: page.url === url ? null : page.url,
             roundNumber: t + 1,
+            survivor: seen.survivor ?? false,
             fromAbstract: abstracts.has(seen.document),
             matchedIn: study.matchedIn(url, seen, t) ?? null,
           };

@@ -9,6 +9,7 @@ import { splitMessage } from '../../http/warc/record.js';
 
 /** A reply's record as it lies in its file: one gzip member. */
 export interface PackedRecord {
+  readonly id: number;
   readonly url: string;
   readonly at: number;
   readonly status: number;
@@ -18,7 +19,6 @@ export interface PackedRecord {
 }
 
 interface RecordRow extends Omit<PackedRecord, 'bytes' | 'isRevisit'> {
-  readonly id: number;
   readonly name: string;
   readonly offset: number;
   readonly length: number;
@@ -146,7 +146,7 @@ export class RecordReader {
     for (const row of rows) {
       const { id, url, at, status, digest, original } = row;
       if (!this.isReadable(id)) onUnreadable(id);
-      else yield { url, at, status, digest, isRevisit: original !== null, bytes: this.read(row, readBytes) };
+      else yield { id, url, at, status, digest, isRevisit: original !== null, bytes: this.read(row, readBytes) };
     }
   }
 

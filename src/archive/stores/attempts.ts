@@ -13,7 +13,7 @@ export interface LastRead {
   readonly finalUrl: string;
   readonly canonical: number | null;
   readonly document: number;
-  /** Absent unless the body was whole. */
+  /** Absent unless the body was whole, and came from the site itself: a 304 must not vouch for a web archive's copy. */
   readonly payloadDigest: string | null;
   readonly etag: string | null;
   readonly lastModified: string | null;
@@ -69,7 +69,7 @@ const ALL = `
 
 const LAST_READ = `
   SELECT a.round, a.outcome, u.url AS finalUrl, a.canonical, a.document, a.etag, a.last_modified AS lastModified,
-    iif(a.whole, r.digest, NULL) AS payloadDigest
+    iif(a.whole AND rounds.past IS NULL, r.digest, NULL) AS payloadDigest
   FROM observations o JOIN rounds ON rounds.id = o.round JOIN attempts a ON a.id = o.attempt
     JOIN urls u ON u.id = coalesce(a.final, a.url) LEFT JOIN records r ON r.id = a.record
   WHERE o.url = ? AND o.outcome IN ('match', 'no-match') ORDER BY rounds.date DESC, rounds.id DESC LIMIT 1`;

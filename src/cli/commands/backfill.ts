@@ -1,6 +1,7 @@
 import { Option } from '@commander-js/extra-typings';
-import type { PastRoundSummary } from '../../rounds/past/backfill.js';
+import type { BackfillOptions, PastRoundSummary } from '../../rounds/past/backfill.js';
 import { counted } from '../../system/printable.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { EXIT, interruptibly } from '../exit.js';
 import { count, numberFlag } from '../flags.js';
@@ -33,6 +34,16 @@ function showEnd(name: string, rounds: readonly PastRoundSummary[]): void {
   say(`See the results with "topictrail report ${name}". Add --no-past-rounds for the figures from before.`);
 }
 
+export async function backfillTopic(workspace: Workspace, name: string, options: BackfillOptions): Promise<void> {
+  const { backfill } = await import('../../rounds/past/backfill.js');
+  const onProgress = pastProgressDisplay('To follow fewer URLs, run "topictrail backfill" with --sample 500.');
+  const rounds = await interruptibly(RESUME_ADVICE, (signal) =>
+    backfill(workspace, name, { ...options, signal, onProgress, onRound: showRound }),
+  );
+  showEnd(name, rounds);
+  if (rounds.some(({ searches }) => searches.some(({ finished }) => !finished))) process.exitCode = EXIT.unfinished;
+}
+
 export function addBackfill(program: Program): void {
   program
     .command('backfill')
@@ -57,14 +68,5 @@ export function addBackfill(program: Program): void {
       'after',
       examples('backfill bees --from 2015 --to 2024', 'backfill bees --from 2023-01 --every monthly --sample 500'),
     )
-    .action(async (name, flags) => {
-      const { backfill } = await import('../../rounds/past/backfill.js');
-      const workspace = await workspaceOf(program);
-      const onProgress = pastProgressDisplay('To follow fewer URLs, add --sample 500.');
-      const rounds = await interruptibly(RESUME_ADVICE, (signal) =>
-        backfill(workspace, name, { ...flags, signal, onProgress, onRound: showRound }),
-      );
-      showEnd(name, rounds);
-      if (rounds.some(({ searches }) => searches.some(({ finished }) => !finished))) process.exitCode = EXIT.unfinished;
-    });
+    .action(async (name, flags) => backfillTopic(await workspaceOf(program), name, flags));
 }

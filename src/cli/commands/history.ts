@@ -1,4 +1,4 @@
-import { hasEvidence, type Attempt } from '../../model/facts.js';
+import { SURVIVOR_NOTE, hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { isoDay } from '../../system/clock.js';
 import { InputError } from '../../system/errors.js';
@@ -14,16 +14,17 @@ const iso = (time: number): string => new Date(time).toISOString();
 const joined = (...parts: unknown[]): string => parts.filter((part) => typeof part === 'string' && part).join(', ');
 
 function attemptLines(attempt: Attempt, result: string): string[][] {
-  const { at, hops, finalUrl, record } = attempt;
+  const { at, hops, finalUrl, record, capture } = attempt;
   return [
     ['attempt', `${iso(at)}: ${result}`],
     hops.length > 0 ? ['', `redirected (${hops.map((hop) => hop.status).join(', ')}) to ${finalUrl}`] : [],
+    capture ? ['', `capture: ${capture}`] : [],
     record ? ['', `record: warc/${record.file} at byte ${record.offset}`] : [],
   ];
 }
 
 function printEpisode(episode: Episode, { resultOf, moveInWords }: Wording): void {
-  const { round, observation, fate, statuses, attempts, document, changed, passages, move, movedFrom } = episode;
+  const { round, observation, fate, statuses, attempts, document, changed, passages, copy, move, movedFrom } = episode;
   const { outcome, reason } = observation;
   const day = isoDay(round.date);
   print(`\n${round.label}${round.label === day ? '' : ` (${day})`}: ${joined(outcome, fate && `fate ${fate}`)}`);
@@ -42,12 +43,14 @@ function printEpisode(episode: Episode, { resultOf, moveInWords }: Wording): voi
     ['matched', episode.matchedIn === 'template' ? "only with the site's template, such as its menu" : ''],
     ...attempts.flatMap((attempt) => attemptLines(attempt, resultOf(attempt))),
     ['evidence', hasEvidence(round) ? '' : 'none: imported from a table'],
+    ['survivor', observation.survivor && SURVIVOR_NOTE],
+    ['copy', copy && (copy.address ?? `none found on ${isoDay(copy.checkedAt)}`)],
   ];
   for (const [label = '', text] of lines) if (text) print(`  ${label.padEnd(9)}${printable(text)}`);
 }
 
 function episodeAsJson(episode: Episode): object {
-  const { round, observation, fate, statuses, attempts, document, changed, passages } = episode;
+  const { round, observation, fate, statuses, attempts, document, changed, passages, copy } = episode;
   return {
     round: round.label,
     date: iso(round.date),
@@ -63,6 +66,8 @@ function episodeAsJson(episode: Episode): object {
     matchedIn: episode.matchedIn ?? null,
     movedTo: episode.move?.movedTo ?? null,
     movedFrom: episode.movedFrom,
+    survivor: observation.survivor ?? false,
+    copy: copy?.address ?? null,
     attempts: attempts.map(({ at, status, outcome, reason, detail, finalUrl, hops, record, ...attempt }) => ({
       time: iso(at),
       status: status ?? null,
@@ -72,6 +77,7 @@ function episodeAsJson(episode: Episode): object {
       void: attempt.void,
       finalUrl,
       hops,
+      capture: attempt.capture ?? null,
       record: record ? { file: record.file, offset: record.offset } : null,
     })),
   };

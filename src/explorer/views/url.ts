@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { isoDay } from '../../system/clock.js';
-import { hasEvidence, type Attempt } from '../../model/facts.js';
+import { SURVIVOR_NOTE, hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
 import { printable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
@@ -80,6 +80,9 @@ function attemptFacts(attempt: Attempt): [string, string][] {
   ];
 }
 
+const outsideLink = (address: string | undefined, text: string): Html | undefined =>
+  address === undefined ? undefined : html`<a href="${address}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
+
 function evidence(details: UrlDetails, episode: Episode): Html {
   const { indexed, id } = details;
   const { round, observation, document, passages, attempts } = episode;
@@ -96,11 +99,14 @@ function evidence(details: UrlDetails, episode: Episode): Html {
     ['Read as', document && joined(`${document.type} by the ${document.reader} reader`, document.charset)],
     ...attempts.flatMap(attemptFacts),
     ['Evidence', hasEvidence(round) ? undefined : 'None: this round was imported from a table.'],
+    ['Survivor', observation.survivor && SURVIVOR_NOTE],
+    ['Copy', episode.copy && !episode.copy.address ? 'None was found in a web archive.' : undefined],
   ];
   const links = [
     changeLink(details, episode, 'What changed'),
     wasRead(episode) && html`<a href="${copyPath(indexed.name, id, 'text', round.label)}">Read the text</a>`,
     keptIn(episode) && html`<a href="${copyPath(indexed.name, id, 'original', round.label)}">Download the reply</a>`,
+    outsideLink(keptIn(episode)?.capture, 'See the capture'),
   ].filter(Boolean);
   const day = isoDay(round.date);
   return html`<section class="episode" id="round-${round.id}">
@@ -141,7 +147,8 @@ export function urlPage(details: UrlDetails): Promise<string> {
       ${titleOf(details) !== url && html`<p class="address">${url}</p>`} ${others} ${moves}
       <p class="row">
         ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
-        <a href="${url}" rel="noreferrer noopener" target="_blank">Open the live page ↗</a>
+        ${outsideLink(url, 'Open the live page')}
+        ${outsideLink(episodes.find(({ copy }) => copy)?.copy?.address, 'Read its last good copy')}
       </p>
       ${timeline(details)}
       ${aliases.length > 0 && html`<p class="note">Outcomes are this URL's own. Fates and statuses are those of the whole page.</p>`}

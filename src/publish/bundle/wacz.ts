@@ -3,7 +3,8 @@ import Sqlite from 'better-sqlite3';
 import type { Study } from '../../analysis/study.js';
 import type { ArchiveReader } from '../../archive/reader.js';
 import type { PackedRecord } from '../../archive/evidence/record-reader.js';
-import { splitMessage } from '../../http/warc/record.js';
+import { unpackRecords, type WarcRecord } from '../../http/warc/parser.js';
+import { packRecord, splitMessage } from '../../http/warc/record.js';
 import { headerOf } from '../../http/headers.js';
 import { digestOf } from '../../system/digest.js';
 import { VERSION } from '../../system/version.js';
@@ -30,6 +31,28 @@ function indexLine(
   const mime = isRevisit ? 'warc/revisit' : headerOf(reply, 'content-type')?.replace(/\s*;.*/, '');
   const fields = { url, mime, status: `${status}`, digest, length: `${bytes.length}`, offset: `${offset}`, filename };
   return `${surt(url)} ${new Date(at).toISOString().replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(fields)}\n`;
+}
+
+/**
+ * Replay tools hand a 304 on to the browser, which has nothing in its cache and shows a blank page. So a 304 is written
+ * as a repeat of the reply that it confirmed. The study's own WARC files keep it as it was sent.
+ */
+function asRepeat(record: PackedRecord, archive: ArchiveReader): PackedRecord {
+  const [{ fields }] = unpackRecords(gunzipSync(record.bytes)) as [WarcRecord];
+  const { status, head } = archive.replay.exchange(record.id);
+  const repeat = {
+    'WARC-Type': 'revisit',
+    'WARC-Record-ID': fields.get('warc-record-id'),
+    'WARC-Date': fields.get('warc-date'),
+    'WARC-Target-URI': record.url,
+    'WARC-Profile': 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest',
+    'WARC-Refers-To-Target-URI': record.url,
+    'WARC-Refers-To-Date': fields.get('warc-refers-to-date'),
+    'WARC-Payload-Digest': record.digest,
+    'Topictrail-Confirmed-By': 'HTTP 304',
+    'Content-Type': 'application/http;msgtype=response',
+  };
+  return { ...record, status, bytes: packRecord(repeat, [head]) };
 }
 
 /** Each page that matched, as it was first read. */
@@ -61,7 +84,8 @@ function* entriesOf(
     const insert = index.prepare('INSERT INTO lines VALUES (?)');
     function* indexed(filename: string, records: Iterable<PackedRecord>): Generator<Buffer> {
       let offset = 0;
-      for (const record of records) {
+      for (const kept of records) {
+        const record = kept.isRevisit && kept.status === 304 ? asRepeat(kept, archive) : kept;
         insert.run(indexLine(record, filename, offset));
         offset += record.bytes.length;
         yield record.bytes;

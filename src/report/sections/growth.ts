@@ -1,5 +1,6 @@
 import { share } from '../../analysis/tables/table.js';
 import { DOCUMENT_TYPES, type DocumentType } from '../../model/document.js';
+import { isPast } from '../../model/facts.js';
 import { sumOf } from '../../system/sum.js';
 import { occurring, stacks, type Layer } from '../charts/stacks.js';
 import { GREY, seriesColour } from '../charts/theme.js';
@@ -116,7 +117,8 @@ function growthSection(results: Results): Section {
   });
   return {
     id: 'growth',
-    title: rounds.length > 1 ? 'How the topic grew' : 'What was found',
+    // The counts of past rounds show how much was archived, and not how the topic grew.
+    title: rounds.length > 1 && !study.rounds.some(isPast) ? 'How the topic grew' : 'What was found',
     blocks: [growthFigure(results, rounds), growthGrid(results, groups, rounds)],
   };
 }

@@ -71,7 +71,7 @@ function roundsGrid({ study, tables }: Results): Grid {
     note: rounds.length < study.rounds.length ? `${rounds.length} of ${study.rounds.length} are shown.` : undefined,
     head: ['Round', 'Began (UTC)', 'Origin', 'Searches finished', 'Chunks', 'Requests', 'Checked', 'Unknown'],
     labels: 3,
-    rows: rounds.map(({ label, date, origin, searches }) => {
+    rows: rounds.map(({ label, date, origin, searches, past }) => {
       const others = ofRound(tables.reasons, label);
       const checked =
         sumOf(others, ({ pages }) => pages) + sumOf(ofRound(tables.growth, label), ({ matches }) => matches);
@@ -79,7 +79,7 @@ function roundsGrid({ study, tables }: Results): Grid {
       return [
         label,
         isoDay(date),
-        ORIGINS[origin],
+        past?.urls ? `${ORIGINS[origin]}, ${percent(past.captured / past.urls)} captured` : ORIGINS[origin],
         searches.length > 0 ? `${searches.filter(({ finished }) => finished).length} of ${searches.length}` : NONE,
         whole(sumOf(ofRound(tables.searches, label), ({ chunks }) => chunks)),
         whole(sumOf(searches, ({ requests }) => requests)),

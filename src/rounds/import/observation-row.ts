@@ -20,6 +20,7 @@ export const HEADINGS = {
   asked: [],
   settled: [],
   page: [],
+  survivor: [],
 } as const;
 
 export type Heading = keyof typeof HEADINGS;

@@ -29,6 +29,8 @@ export class RowWriter {
 
   /** Returns the contradiction, if the row could not be stored. */
   write(target: Target, row: SavedRow): Contradiction | undefined {
+    // Our own export marks the URLs that were only traced back. As ordinary rows they would hide loss.
+    if (row.cells.survivor.toLowerCase() === 'true') return undefined;
     const facts = factsIn(row);
     const { url, outcome, reason, type, finalUrl, page } = facts;
     const { urls } = this.archive;

@@ -28,7 +28,7 @@ const identityOf = ({ url, timestamp, status, digest }: ListedCapture): string =
   digest === undefined || isRedirect(status) ? `${timestamp} ${url}` : `${status} ${digest}`;
 
 /** The state of the search for one URL's verdict. */
-class Search {
+class VerdictSearch {
   /** For each archive, the identities of the captures that gave no verdict. */
   readonly rejected = new Map<WebArchive, Set<string>>();
   /** The captures that the present try has used, by their replies' heads, which a visit passes on unchanged. */
@@ -61,17 +61,17 @@ class Search {
 
 /**
  * Visits URLs in the past, one at a time. The code that judges a live visit runs as it is, and each request that it
- * would make, for the page or for the target of a redirect, is answered with a capture.
+ * would make, for the page, the target of a redirect or the site's root, is answered with a capture.
  */
 export class CaptureVisitor {
   private readonly replayer: Replayer;
   /** By address, the captures that this command has asked for in vain. */
   private readonly misses = new Map<string, Miss>();
-  private search: Search | undefined;
+  private search: VerdictSearch | undefined;
 
   constructor(private readonly work: PastWork) {
     const { readers, env } = work.workspace;
-    this.replayer = createReplayer(work.settings, (url) => this.answer(url), { readers, env });
+    this.replayer = createReplayer(work.settings, (url) => this.answer(url), { readers, env, hasMadeUpAddresses: false });
   }
 
   /**
@@ -80,7 +80,7 @@ export class CaptureVisitor {
    */
   async *visits(request: VisitRequest, choice: CaptureChoice): AsyncGenerator<Visit> {
     const { url } = request;
-    const search = (this.search = new Search(choice));
+    const search = (this.search = new VerdictSearch(choice));
     for (;;) {
       search.used.clear();
       const visit = await this.replayer.visit(request);
@@ -104,7 +104,7 @@ export class CaptureVisitor {
   }
 
   private async answer(url: string): Promise<HttpExchange | undefined> {
-    const search = this.search as Search;
+    const search = this.search as VerdictSearch;
     const { index, span } = search.choice;
     for (const webArchive of this.work.webArchives) {
       const captures = await index.capturesOf(webArchive, url);

@@ -27,6 +27,8 @@ interface LostPage {
   /** The addresses at which it matched, the latest first. */
   readonly urls: readonly string[];
   readonly lastMatch: Round;
+  /** The round in which it was lost, and when that was seen. */
+  readonly lapse: Round;
   readonly lostAt: number;
   readonly known: Copy | undefined;
 }
@@ -47,6 +49,7 @@ function lostPageOf({ rounds, facts }: Study, page: Page): LostPage | undefined 
     ids: matching.map(({ id }) => id),
     urls: [...new Map(urls.map((url) => [captureKeyOf(url), url])).values()],
     lastMatch: rounds[loss.lastMatch] as Round,
+    lapse,
     lostAt: seenAt ?? lapse.date,
     known: matching.map(({ id }) => facts.copy(id)).find(Boolean),
   };
@@ -76,11 +79,12 @@ async function copyOf(
   page: LostPage,
 ): Promise<HttpExchange | 'failed' | undefined> {
   const { archive, workspace } = work;
+  const earlier = page.ids.map((id) => archive.earlierVersions.before(page.lapse, id)).find(Boolean);
   let hasFailed = false;
   for (const span of spansFor(page)) {
     const index = new CaptureIndex(work, span, workspace.clock.now() - LOOK_AGAIN_AFTER);
     for (const url of page.urls) {
-      for await (const { verdict, reply, hops } of visitor.visits({ url }, { index, span, order: newestFirst })) {
+      for await (const { verdict, reply, hops } of visitor.visits({ url, earlier }, { index, span, order: newestFirst })) {
         if (reply) archive.keepOutsideRounds(reply);
         if (reply && verdict.outcome === 'match' && hops.length === 0) return reply;
         hasFailed ||= verdict.reason === 'archive-failed';

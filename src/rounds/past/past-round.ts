@@ -3,6 +3,7 @@ import type { RoundMember } from '../../archive/stores/observations.js';
 import type { ListedCapture } from '../../model/capture.js';
 import type { PastPeriod } from '../../model/facts.js';
 import { isRead, type Verdict } from '../../model/outcome.js';
+import type { Visit } from '../../model/visit.js';
 import { isRedirect } from '../../sources/web-archives/memento.js';
 import { sumOf } from '../../system/sum.js';
 import type { CaptureIndex } from './capture-index.js';
@@ -43,15 +44,10 @@ function weightOf({ outcome, reason }: Verdict): number {
   return outcome === 'unknown' ? 2 : 1;
 }
 
-async function judgeUrl(
-  visitor: CaptureVisitor,
-  round: RoundWriter,
-  id: number,
-  url: string,
-  choice: CaptureChoice,
-): Promise<void> {
+/** Stores each visit until one settles the outcome, and lets the best decide. */
+async function recordBest(round: RoundWriter, id: number, visits: AsyncIterable<Visit>): Promise<void> {
   let best: { attempt: number; weight: number } | undefined;
-  for await (const visit of visitor.visits({ url }, choice)) {
+  for await (const visit of visits) {
     const weight = isSettled(visit.verdict) ? Infinity : weightOf(visit.verdict);
     const hasEvidence = visit.reply !== undefined || visit.others.length > 0;
     const isBetter = !best || weight > best.weight;
@@ -89,7 +85,8 @@ export async function judgeRound(
       if (judged.has(url)) continue;
       const requestsBefore = requestCount();
       const id = archive.write(() => archive.urls.add(url));
-      await judgeUrl(visitor, round, id, url, choice);
+      const earlier = archive.earlierVersions.before(round, id);
+      await recordBest(round, id, visitor.visits({ url, earlier }, choice));
       if (requestCount() > requestsBefore || done % URLS_PER_COMMIT === 0) archive.commit();
     }
   } finally {

@@ -3,7 +3,7 @@ import { canonicalOf } from '../../archive/stores/documents.js';
 import type { EarlierVersions } from '../../archive/stores/earlier-versions.js';
 import type { JudgedReply } from '../../archive/stores/rejudgings.js';
 import { usedProgram } from '../../model/document.js';
-import { isLive, type Round } from '../../model/facts.js';
+import { isLive, isPast, type Round } from '../../model/facts.js';
 import { isRead, isUnanswered, type Reason, type Verdict } from '../../model/outcome.js';
 import type { Visit, VisitSettings } from '../../model/visit.js';
 import { matcherFor } from '../../query/match.js';
@@ -73,7 +73,8 @@ export async function* newVerdicts(
 
   function recordFor(url: string): number | undefined {
     if (url === current?.finalUrl) return current.record;
-    // Only in a live round do the replies of one visit lie together.
+    if (isPast(round)) return replay.nearestCapture(url, round.id, current?.record ?? 0);
+    // In an imported round, the replies of one visit do not lie together.
     return isLive(round) ? replay.nearest(url, round.id, current?.record ?? 0) : replay.best(url, round.id);
   }
 
@@ -90,7 +91,7 @@ export async function* newVerdicts(
     onUnreadable();
   }
 
-  const replayer = createStoredReplayer(workspace, settings, replay, recordFor);
+  const replayer = createStoredReplayer(workspace, settings, replay, recordFor, { hasMadeUpAddresses: !isPast(round) });
   try {
     for (const was of archive.judgedReplies(round.id)) {
       // A made-up address that went unanswered left no record, and without it a stand-in would pass for the page.
