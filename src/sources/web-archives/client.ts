@@ -111,7 +111,8 @@ export class WebArchiveClient {
     const result = await this.tryRepeatedly(service, request, read);
     if (!(result instanceof Retry)) return result;
 
-    const control = await this.tryRepeatedly(service, { url: this.settings.controls[service] }, () => true);
+    const controlRequest = { url: this.settings.controls[service], headers: request.headers };
+    const control = await this.tryRepeatedly(service, controlRequest, read);
     if (control instanceof Retry) {
       throw new RunError(
         `The web archive ${this.url} is not working: ${control.problem}.`,

@@ -29,6 +29,9 @@ const MAX_REDIRECTS = 4;
 /** Whether it holds this URL or not, a working archive has an answer about it. */
 const ANY_URL = 'http://example.com/';
 
+/** The Wayback Machine says this on a page of its own, with the status 200 or 403. */
+const WITHHELD = /\b(?:excluded|blocked site|due to robots\.txt)\b|AccessControlException/i;
+
 const noCapture = (detail: string): Miss => ({ reason: 'no-capture', detail });
 
 /** As archives compare URLs, which ignores letter case and a final slash too. */
@@ -96,7 +99,7 @@ export class WebArchive {
     let place: Pick<ListedCapture, 'timestamp' | 'url'> = listed;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
       const url = `${this.replayBase}/${place.timestamp}id_/${place.url}`;
-      const reply = await this.client.request('replay', { url }, (answer) => answer);
+      const reply = await this.client.request('replay', { url }, (answer) => this.checked(answer));
       if ('reason' in reply) return reply;
 
       const at = captureTimeOf(reply);
@@ -104,8 +107,8 @@ export class WebArchive {
         if (!isWithin(at)) return noCapture('the archive gave a capture from another period');
         return this.captureIn(reply, listed, { at, url: originalUrlOf(reply) ?? place.url });
       }
-      const nearest = isRedirect(reply.status) ? placeIn(headerOf(reply, 'location'), url, this.replayBase) : undefined;
-      if (!nearest) return this.missIn(reply);
+      const nearest = placeIn(headerOf(reply, 'location'), url, this.replayBase);
+      if (!nearest) return failure(this.url, 'it redirects out of the archive');
       if (!isWithin(timeOf(nearest.timestamp))) return noCapture('the archive gave a capture from another period');
       place = nearest;
     }
@@ -133,13 +136,14 @@ export class WebArchive {
     return { ...site, ...found, capture: { webArchive: this.url, address, soughtUrl: listed.url, listedDigest } };
   }
 
-  /** Why a reply that is the archive's own, and no capture, gives us nothing. */
-  private async missIn(reply: HttpExchange): Promise<Miss> {
+  /** Lets through a capture or a redirect. Any other reply is the archive's own, whatever its status. */
+  private async checked(reply: HttpExchange): Promise<HttpExchange | Miss | Retry> {
     const { status } = reply;
+    if (captureTimeOf(reply) !== undefined || isRedirect(status)) return reply;
     if (status === 404) return noCapture('the archive lists a capture that it does not give');
     const text = new TextDecoder().decode((await decodeBody(reply, MAX_REPLY_BYTES)).bytes);
-    const isWithheld = status === 451 || /\b(?:excluded|blocked site|robots\.txt)\b|AccessControlException/i.test(text);
-    return isWithheld ? noCapture('the archive withholds it') : failure(this.url, `HTTP ${status} with no capture`);
+    const isWithheld = status === 451 || WITHHELD.test(text);
+    return isWithheld ? noCapture('the archive withholds it') : new Retry(`HTTP ${status} with no capture`);
   }
 }
 

@@ -1,0 +1,67 @@
+// wabac.js is the engine of ReplayWeb.page. Its licence is the AGPL, so it is no dependency of ours: WABAC names the
+// file dist/sw.js of the package @webrecorder/wabac.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { gzipSync } from 'node:zlib';
+import { send, serve, type Handler } from '../support/server.js';
+import { article, site, watching } from '../support/site.js';
+
+const LOADER = `<script type="module">
+  await navigator.serviceWorker.register('/sw.js');
+  const { active } = await navigator.serviceWorker.ready;
+  navigator.serviceWorker.onmessage = ({ data }) => (document.title = data.error ?? data.msg_type);
+  active.postMessage({ msg_type: 'addColl', name: 'study', file: { sourceUrl: location.origin + '/evidence.wacz' } });
+</script>`;
+
+const tagged =
+  (body: string | Buffer, headers = {}): Handler =>
+  (request, response) =>
+    request.headers['if-none-match'] === '"1"'
+      ? response.writeHead(304, { etag: '"1"' }).end()
+      : send(response, 200, body, { etag: '"1"', ...headers });
+
+function serveReplayer(wacz: Buffer) {
+  return serve(({ url, headers }, response) => {
+    if (url === '/sw.js') return send(response, 200, readFileSync(process.env.WABAC!), { 'content-type': 'text/javascript' });
+    if (url !== '/evidence.wacz') return send(response, 200, LOADER);
+    const [, from = 0, to] = /(\d+)-(\d*)/.exec(headers.range ?? '') ?? [];
+    const part = wacz.subarray(Number(from), to ? Number(to) + 1 : undefined);
+    const range = `bytes ${from}-${Number(from) + part.length - 1}/${wacz.length}`;
+    send(response, headers.range ? 206 : 200, part, { 'content-range': range, 'content-length': part.length, 'accept-ranges': 'bytes' });
+  });
+}
+
+test.skipIf(!process.env.WABAC)('every page of every round replays, those that a 304 confirmed included', async () => {
+  const web = await site({
+    '/tagged': tagged(article('tagged bees')),
+    '/packed': tagged(gzipSync(article('packed bees')), { 'content-encoding': 'gzip' }),
+    '/plain': 'plain bees',
+  });
+  const t = watching(web.urls);
+  for (const label of ['one', 'two']) {
+    await t.ok('run', 't', '--label', label);
+    // Replay tools tell captures apart by the second.
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+  const attempts = await t.table('t', 'attempts');
+  expect(attempts.filter(({ status }) => status === 304)).toHaveLength(2);
+  await t.ok('bundle', 't', '--evidence');
+  const replayer = await serveReplayer(readFileSync(join(t.dir, 't-bundle', 'evidence.wacz')));
+  await web.down();
+
+  const browser = await chromium.launch({
+    executablePath: process.env.TOPICTRAIL_CHROMIUM ?? '/usr/bin/chromium',
+    args: ['--disable-background-networking', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  onTestFinished(() => browser.close());
+  const tab = await browser.newPage();
+  await tab.goto(replayer.origin);
+  await expect.poll(() => tab.title(), { timeout: 60_000 }).toBe('collAdded');
+  for (const { url, time } of attempts.toSorted((a, b) => b.time.localeCompare(a.time))) {
+    const timestamp = time.replace(/\D/g, '').slice(0, 14);
+    await tab.goto(`${replayer.origin}/w/study/${timestamp}mp_/${url}`);
+    expect(await tab.textContent('body'), `${url} at ${time}`).toContain(`${url.split('/').at(-1)} bees`);
+  }
+});
