@@ -24,12 +24,17 @@ const tagged =
 
 function serveReplayer(wacz: Buffer) {
   return serve(({ url, headers }, response) => {
-    if (url === '/sw.js') return send(response, 200, readFileSync(process.env.WABAC!), { 'content-type': 'text/javascript' });
+    if (url === '/sw.js')
+      return send(response, 200, readFileSync(process.env.WABAC!), { 'content-type': 'text/javascript' });
     if (url !== '/evidence.wacz') return send(response, 200, LOADER);
     const [, from = 0, to] = /(\d+)-(\d*)/.exec(headers.range ?? '') ?? [];
     const part = wacz.subarray(Number(from), to ? Number(to) + 1 : undefined);
     const range = `bytes ${from}-${Number(from) + part.length - 1}/${wacz.length}`;
-    send(response, headers.range ? 206 : 200, part, { 'content-range': range, 'content-length': part.length, 'accept-ranges': 'bytes' });
+    send(response, headers.range ? 206 : 200, part, {
+      'content-range': range,
+      'content-length': part.length,
+      'accept-ranges': 'bytes',
+    });
   });
 }
 
@@ -40,28 +45,38 @@ test.skipIf(!process.env.WABAC)('every page of every round replays, those that a
     '/plain': 'plain bees',
   });
   const t = watching(web.urls);
-  for (const label of ['one', 'two']) {
+  for (const label of ['one', 'two', 'three']) {
+    if (label === 'three') web.pages['/plain'] = 'new bees';
     await t.ok('run', 't', '--label', label);
     // Replay tools tell captures apart by the second.
     await new Promise((resolve) => setTimeout(resolve, 1000));
   }
   const attempts = await t.table('t', 'attempts');
-  expect(attempts.filter(({ status }) => status === 304)).toHaveLength(2);
+  expect(attempts.filter(({ status }) => status === 304)).toHaveLength(4);
   await t.ok('bundle', 't', '--evidence');
   const replayer = await serveReplayer(readFileSync(join(t.dir, 't-bundle', 'evidence.wacz')));
   await web.down();
 
   const browser = await chromium.launch({
     executablePath: process.env.TOPICTRAIL_CHROMIUM ?? '/usr/bin/chromium',
-    args: ['--disable-background-networking', '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: [
+      '--disable-background-networking',
+      '--no-proxy-server',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    ],
   });
   onTestFinished(() => browser.close());
   const tab = await browser.newPage();
   await tab.goto(replayer.origin);
   await expect.poll(() => tab.title(), { timeout: 60_000 }).toBe('collAdded');
-  for (const { url, time } of attempts.toSorted((a, b) => b.time.localeCompare(a.time))) {
+  for (const { round, url, time } of attempts) {
     const timestamp = time.replace(/\D/g, '').slice(0, 14);
-    await tab.goto(`${replayer.origin}/w/study/${timestamp}mp_/${url}`);
-    expect(await tab.textContent('body'), `${url} at ${time}`).toContain(`${url.split('/').at(-1)} bees`);
+    // A page is shown in a frame, as ReplayWeb.page does.
+    await tab.setContent(`<iframe src="/w/study/${timestamp}mp_/${url}"></iframe>`);
+    const shown = await tab.frameLocator('iframe').locator('body').textContent();
+    const name = url.split('/').at(-1);
+    expect
+      .soft(shown, `${name} in round ${round}`)
+      .toContain(round === 'three' && name === 'plain' ? 'new bees' : `${name} bees`);
   }
 });

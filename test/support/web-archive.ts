@@ -25,13 +25,23 @@ export async function webArchive(dialect: Dialect, captures: Capture[], path = '
   const prefix = isWayback ? '/web' : path;
   const bodies = new Set<string>();
   const rows = captures
-    .map(({ at, status = 200, body = '', ...rest }) => ({ ...rest, status, body, timestamp: at + '20000615120000'.slice(at.length) }))
+    .map(({ at, status = 200, body = '', ...rest }) => ({
+      ...rest,
+      status,
+      body,
+      timestamp: at + '20000615120000'.slice(at.length),
+    }))
     .sort((a, b) => keyOf(a.url).localeCompare(keyOf(b.url)) || a.timestamp.localeCompare(b.timestamp))
     .map((row) => {
       const digest = hash('sha1', row.body);
       const isRevisit = row.body.length > 0 && bodies.has(keyOf(row.url) + digest);
       bodies.add(keyOf(row.url) + digest);
-      return { ...row, digest, mime: isRevisit ? 'warc/revisit' : 'text/html', listed: isRevisit ? '-' : `${row.status}` };
+      return {
+        ...row,
+        digest,
+        mime: isRevisit ? 'warc/revisit' : 'text/html',
+        listed: isRevisit ? '-' : `${row.status}`,
+      };
     });
 
   function index(query: URLSearchParams, response: ServerResponse) {
@@ -49,8 +59,11 @@ export async function webArchive(dialect: Dialect, captures: Capture[], path = '
     }
     const start = Number(query.get('resumeKey') ?? 0);
     const end = start + ROWS_IN_A_PAGE;
-    const table = found.slice(start, end).map((row) => [keyOf(row.url), row.timestamp, row.url, row.mime, row.listed, row.digest, '-']);
-    if (table.length > 0) table.unshift(['urlkey', 'timestamp', 'original', 'mimetype', 'statuscode', 'digest', 'length']);
+    const table = found
+      .slice(start, end)
+      .map((row) => [keyOf(row.url), row.timestamp, row.url, row.mime, row.listed, row.digest, '-']);
+    if (table.length > 0)
+      table.unshift(['urlkey', 'timestamp', 'original', 'mimetype', 'statuscode', 'digest', 'length']);
     if (end < found.length) table.push([], [`${end}`]);
     send(response, 200, JSON.stringify(table), { 'content-type': 'application/json' });
   }

@@ -19,7 +19,8 @@ const METHOD: Method = [
     'same. A source that changed is left out if another remains.',
 ];
 
-const NO_GROWTH_IN_THE_PAST = 'That is no measure of growth, since web archives hold more of some years than of others.';
+const NO_GROWTH_IN_THE_PAST =
+  'That is no measure of growth, since web archives hold more of some years than of others.';
 const NO_GROWTH =
   'That is no measure of growth, which needs the same finished searches in both rounds, and results on ' +
   `${LEAST_SITES} sites or more.`;

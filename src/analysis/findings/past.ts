@@ -31,7 +31,8 @@ export const captures: Claim = {
       .sort((a, b) => a.share - b.share);
     const least = shares[0];
     const most = shares.at(-1);
-    if (!least || !most) return leftOut ? [{ claim: 'survivors', ...exactly(survivors), text: leftOut, method: METHOD }] : [];
+    if (!least || !most)
+      return leftOut ? [{ claim: 'survivors', ...exactly(survivors), text: leftOut, method: METHOD }] : [];
 
     const span =
       percent(least.share) === percent(most.share)
@@ -42,7 +43,9 @@ export const captures: Claim = {
     const text = `Web archives had captures of ${span}.${drawn} They seldom capture a dead page, so they show too little loss. ${leftOut}`;
     const estimate = sumOf(rounds, (round) => round.captured) / sumOf(rounds, (round) => round.urls);
     const pages = Math.max(...rounds.map((round) => round.urls));
-    return [{ claim: 'captured', estimate, low: least.share, high: most.share, pages, text: text.trim(), method: METHOD }];
+    return [
+      { claim: 'captured', estimate, low: least.share, high: most.share, pages, text: text.trim(), method: METHOD },
+    ];
   },
 };
 
@@ -74,7 +77,8 @@ export const copies: Claim = {
     const { lost, checked, found } = scan.resultOf(copiesTally);
     if (checked === 0) return [];
     const unchecked = lost - checked;
-    const rest = unchecked > 0 ? ` ${whole(unchecked)} ${agree(unchecked, 'has', 'have')} not been looked for yet.` : '';
+    const rest =
+      unchecked > 0 ? ` ${whole(unchecked)} ${agree(unchecked, 'has', 'have')} not been looked for yet.` : '';
     const text = `Of ${counted(lost, `lost ${unitOf(scan.study)}`)}, ${whole(found)} can still be read in a web archive.${rest}`;
     return [{ claim: 'copies', ...exactly(found, found + unchecked), pages: lost, text }];
   },

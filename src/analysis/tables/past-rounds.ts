@@ -7,7 +7,11 @@ export const pastRounds: Table = {
     ROUND,
     column('from', 'datetime', 'The start of its period.'),
     column('to', 'datetime', 'The end of its period.'),
-    column('urls', 'integer', 'The URLs that were looked for, without survivors. No view changes this or what follows.'),
+    column(
+      'urls',
+      'integer',
+      'The URLs that were looked for, without survivors. No view changes this or what follows.',
+    ),
     column('captured', 'integer', 'Those with a capture from the period.'),
     column('capturedShare', 'number', 'captured / urls.'),
     column('survivors', 'integer', 'Further URLs that were traced back from later rounds.'),

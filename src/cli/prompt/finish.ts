@@ -45,11 +45,7 @@ function firstPastYear({ sources }: Topic, { workspace, rounds }: Draft): string
   return isPossible ? String(new Date(workspace.clock.now()).getUTCFullYear() - YEARS_OFFERED) : undefined;
 }
 
-async function askWhatNext(
-  topic: Topic,
-  draft: Draft,
-  flags: TopicFlags,
-): Promise<NextSteps> {
+async function askWhatNext(topic: Topic, draft: Draft, flags: TopicFlags): Promise<NextSteps> {
   const { Cancelled, confirm } = await import('./ask.js');
   const from = firstPastYear(topic, draft);
   const canStart = draft.rounds.length === 0 && topic.sources.length > 0;

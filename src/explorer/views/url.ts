@@ -81,7 +81,9 @@ function attemptFacts(attempt: Attempt): [string, string][] {
 }
 
 const outsideLink = (address: string | undefined, text: string): Html | undefined =>
-  address === undefined ? undefined : html`<a href="${address}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
+  address === undefined
+    ? undefined
+    : html`<a href="${address}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
 
 function evidence(details: UrlDetails, episode: Episode): Html {
   const { indexed, id } = details;

@@ -33,11 +33,17 @@ function indexLine(
   return `${surt(url)} ${new Date(at).toISOString().replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(fields)}\n`;
 }
 
+const inWholeSeconds = (time: string): string => time.replace(/\.\d+Z$/, 'Z');
+
 /**
- * Replay tools hand a 304 on to the browser, which has nothing in its cache and shows a blank page. So a 304 is written
- * as a repeat of the reply that it confirmed. The study's own WARC files keep it as it was sent.
+ * A revisit as replay tools need it. The study's own WARC files keep it as it was.
+ *
+ * - They hand a 304 on to the browser, which has nothing in its cache and shows a blank page. So a 304 is written as a
+ *   repeat of the reply that it confirmed.
+ * - wabac.js takes the first record at or after the original's date, by an index that has whole seconds. With
+ *   milliseconds in that date, it would skip the original and show the page's next version.
  */
-function asRepeat(record: PackedRecord, archive: ArchiveReader): PackedRecord {
+function replayable(record: PackedRecord, archive: ArchiveReader): PackedRecord {
   const [{ fields }] = unpackRecords(gunzipSync(record.bytes)) as [WarcRecord];
   const { status, head } = archive.replay.exchange(record.id);
   const repeat = {
@@ -47,16 +53,18 @@ function asRepeat(record: PackedRecord, archive: ArchiveReader): PackedRecord {
     'WARC-Target-URI': record.url,
     'WARC-Profile': 'http://netpreserve.org/warc/1.1/revisit/identical-payload-digest',
     'WARC-Refers-To-Target-URI': record.url,
-    'WARC-Refers-To-Date': fields.get('warc-refers-to-date'),
+    'WARC-Refers-To-Date': inWholeSeconds(fields.get('warc-refers-to-date') ?? ''),
+    'WARC-IP-Address': fields.get('warc-ip-address'),
+    'WARC-Source-URI': fields.get('warc-source-uri'),
     'WARC-Payload-Digest': record.digest,
-    'Topictrail-Confirmed-By': 'HTTP 304',
+    'Topictrail-Confirmed-By': record.status === 304 ? 'HTTP 304' : undefined,
     'Content-Type': 'application/http;msgtype=response',
   };
   return { ...record, status, bytes: packRecord(repeat, [head]) };
 }
 
 /** Each page that matched, as it was first read. */
-function* pageLines(study: Study, unreadable: ReadonlySet<number>): Generator<string> {
+function* pageLines(archive: ArchiveReader, study: Study, unreadable: ReadonlySet<number>): Generator<string> {
   const { facts, rounds } = study;
   yield `${JSON.stringify({ format: 'json-pages-1.0', id: 'pages', title: 'Matching pages' })}\n`;
   for (const { id, history } of study.pages()) {
@@ -64,7 +72,9 @@ function* pageLines(study: Study, unreadable: ReadonlySet<number>): Generator<st
     const attempt = first && facts.attempts(id).find(({ round, decisive }) => decisive && round === first.id);
     if (!attempt?.record || unreadable.has(attempt.record.id) || attempt.document === undefined) continue;
     const { title } = facts.document(attempt.document);
-    yield `${JSON.stringify({ id: `${id}`, url: attempt.finalUrl, ts: new Date(attempt.at).toISOString(), title })}\n`;
+    // The record's own second, since a later time would lead to the page's next version.
+    const ts = inWholeSeconds(new Date(archive.replay.exchange(attempt.record.id).at).toISOString());
+    yield `${JSON.stringify({ id: `${id}`, url: attempt.finalUrl, ts, title })}\n`;
   }
 }
 
@@ -85,7 +95,7 @@ function* entriesOf(
     function* indexed(filename: string, records: Iterable<PackedRecord>): Generator<Buffer> {
       let offset = 0;
       for (const kept of records) {
-        const record = kept.isRevisit && kept.status === 304 ? asRepeat(kept, archive) : kept;
+        const record = kept.isRevisit ? replayable(kept, archive) : kept;
         insert.run(indexLine(record, filename, offset));
         offset += record.bytes.length;
         yield record.bytes;
@@ -105,7 +115,7 @@ function* entriesOf(
   } finally {
     index.close();
   }
-  yield manifest.entry('pages/pages.jsonl', pageLines(study, unreadable));
+  yield manifest.entry('pages/pages.jsonl', pageLines(archive, study, unreadable));
   const { resources } = manifest;
   const software = `topictrail ${VERSION}`;
   const description = asJson({ profile: 'data-package', wacz_version: '1.1.1', title, created, software, resources });

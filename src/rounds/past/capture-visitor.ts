@@ -71,7 +71,11 @@ export class CaptureVisitor {
 
   constructor(private readonly work: PastWork) {
     const { readers, env } = work.workspace;
-    this.replayer = createReplayer(work.settings, (url) => this.answer(url), { readers, env, hasMadeUpAddresses: false });
+    this.replayer = createReplayer(work.settings, (url) => this.answer(url), {
+      readers,
+      env,
+      hasMadeUpAddresses: false,
+    });
   }
 
   /**

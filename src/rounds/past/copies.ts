@@ -84,7 +84,10 @@ async function copyOf(
   for (const span of spansFor(page)) {
     const index = new CaptureIndex(work, span, workspace.clock.now() - LOOK_AGAIN_AFTER);
     for (const url of page.urls) {
-      for await (const { verdict, reply, hops } of visitor.visits({ url, earlier }, { index, span, order: newestFirst })) {
+      for await (const { verdict, reply, hops } of visitor.visits(
+        { url, earlier },
+        { index, span, order: newestFirst },
+      )) {
         if (reply) archive.keepOutsideRounds(reply);
         if (reply && verdict.outcome === 'match' && hops.length === 0) return reply;
         hasFailed ||= verdict.reason === 'archive-failed';

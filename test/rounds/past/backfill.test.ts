@@ -21,10 +21,26 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
     const live = await serve((_, response) => send(response, 200, BEES));
     const wall = page('Just a moment...', 'Enable JavaScript and cookies to continue');
     const cases: Record<string, (Omit<Capture, 'url'> & { url?: string })[]> = {
-      '/gap': [{ at: '2018', body: BEES }, { at: '2021', body: BEES }],
-      '/dies': [{ at: '2018', body: BEES }, { at: '2019', status: 404, body: 'No' }, { at: '2020', status: 404, body: 'No' }],
-      '/busy': [{ at: '2018', status: 503, body: 'Busy' }, { at: '201812', body: BEES }, { at: '2019', status: 429, body: 'Slow' }],
-      '/wall': [{ at: '2018', body: wall }, { at: '201801', body: BEES }, { at: '2019', status: 403, body: wall }, { at: '201901', status: 500, body: 'Oh' }],
+      '/gap': [
+        { at: '2018', body: BEES },
+        { at: '2021', body: BEES },
+      ],
+      '/dies': [
+        { at: '2018', body: BEES },
+        { at: '2019', status: 404, body: 'No' },
+        { at: '2020', status: 404, body: 'No' },
+      ],
+      '/busy': [
+        { at: '2018', status: 503, body: 'Busy' },
+        { at: '201812', body: BEES },
+        { at: '2019', status: 429, body: 'Slow' },
+      ],
+      '/wall': [
+        { at: '2018', body: wall },
+        { at: '201801', body: BEES },
+        { at: '2019', status: 403, body: wall },
+        { at: '201901', status: 500, body: 'Oh' },
+      ],
       '/secure': [
         { at: '2018', status: 301, location: 'https://www.a.example/secure' },
         { at: '20180615120002', url: 'https://www.a.example/secure', body: BEES },
@@ -36,9 +52,20 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
         { at: '2019', status: 301, location: at('/new/moves') },
         { at: '2020', status: 302, location: `${live.origin}/moves` },
       ],
-      '/Case': [{ at: '2018', body: BEES }, { at: '2019', url: at('/case'), status: 404, body: 'No' }],
-      '/soft': [{ at: '2018', body: BEES }, { at: '2019', body: page('Page not found', 'Sorry.') }, { at: '2020', body: note('wasps') }],
-      '/essay': [{ at: '2018', body: note('bees at home') }, { at: '2019', status: 302, location: at('/') }, { at: '2019', url: at('/'), body: page('Welcome', 'Our society welcomes friends of bees. '.repeat(20)) }],
+      '/Case': [
+        { at: '2018', body: BEES },
+        { at: '2019', url: at('/case'), status: 404, body: 'No' },
+      ],
+      '/soft': [
+        { at: '2018', body: BEES },
+        { at: '2019', body: page('Page not found', 'Sorry.') },
+        { at: '2020', body: note('wasps') },
+      ],
+      '/essay': [
+        { at: '2018', body: note('bees at home') },
+        { at: '2019', status: 302, location: at('/') },
+        { at: '2019', url: at('/'), body: page('Welcome', 'Our society welcomes friends of bees. '.repeat(20)) },
+      ],
       '/cut': [{ at: '2018', body: note('wasps and'), headers: { 'x-archive-orig-content-length': '99999' } }],
       '/packed': [{ at: '2018', body: gzipSync(note('packed bees')), headers: { 'content-encoding': 'gzip' } }],
     };
@@ -109,16 +136,20 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
   test('work that is stopped at any request goes on without asking twice', async () => {
     const urls = ['/a', '/b', '/c'].map(at);
     const captures = urls.flatMap((url) =>
-      ['201801', '201802', '201803', '201804', '2019', '201907'].map((when) => ({ url, at: when, body: note(`bees of ${url} ${when}`) })),
+      ['201801', '201802', '201803', '201804', '2019', '201907'].map((when) => ({
+        url,
+        at: when,
+        body: note(`bees of ${url} ${when}`),
+      })),
     );
     const archive = await webArchive(dialect, captures);
     const t = pastStudy(urls, [archive]);
     let stops = 0;
-    for (let isDone = false; !isDone; ) {
+    for (let isDone = false; !isDone;) {
       const stop = new AbortController();
       const before = archive.asked.length;
       // The clock is asked to wait before each request.
-      const { sleep } = t.clock;
+      const sleep = t.clock.sleep.bind(t.clock);
       t.clock.sleep = (ms, signal) => {
         if (archive.asked.length > before) stop.abort(new Error('stopped'));
         return sleep(ms, signal);
@@ -127,8 +158,9 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
       isDone = await t.backfill('2018', '2019', { signal: stop.signal, onProgress }).then(
         () => true,
         (error: Error) => {
- expect(error.message).toBe('stopped');
- return false; },
+          expect(error.message).toBe('stopped');
+          return false;
+        },
       );
       t.clock.sleep = sleep;
       stops += 1;
@@ -148,7 +180,12 @@ test('archives are tried in order, and a later one only for what the first lacks
     { url: at('/a'), at: '2019', body: BEES },
     { url: at('/b'), at: '2018', status: 503, body: 'Busy' },
   ]);
-  const second = await webArchive('pywb', ['2018', '2019'].flatMap((year) => ['/a', '/b'].map((path) => ({ url: at(path), at: year, body: note(`${path} bees`) }))));
+  const second = await webArchive(
+    'pywb',
+    ['2018', '2019'].flatMap((year) =>
+      ['/a', '/b'].map((path) => ({ url: at(path), at: year, body: note(`${path} bees`) })),
+    ),
+  );
   const t = pastStudy([at('/a'), at('/b')], [first, second]);
   await t.backfill('2018', '2019');
   expect(Object.values(await t.verdicts()).flat()).toEqual(Array(4).fill('match'));
@@ -165,7 +202,10 @@ test('a misspelt collection makes no round, and says what to check', async () =>
 
 test('a sample is the same for a seed, and replaces the larger study that was interrupted', async () => {
   const urls = Array.from({ length: 12 }, (_, n) => at(`/${n}`));
-  const archive = await webArchive('pywb', urls.map((url) => ({ url, at: '2018', body: note(`bees of ${url}`) })));
+  const archive = await webArchive(
+    'pywb',
+    urls.map((url) => ({ url, at: '2018', body: note(`bees of ${url}`) })),
+  );
   async function sampled(seed: number, prepare?: (t: ReturnType<typeof pastStudy>) => Promise<unknown>) {
     const t = pastStudy(urls, [archive]);
     await prepare?.(t);
@@ -178,12 +218,16 @@ test('a sample is the same for a seed, and replaces the larger study that was in
   expect(await sampled(2)).not.toEqual(sample);
   const stop = new AbortController();
   const onProgress = (progress: any) => progress.kind === 'judging' && progress.done === 10 && stop.abort();
-  expect(await sampled(1, (t) => t.backfill('2018', '2018', { signal: stop.signal, onProgress }).catch(() => {}))).toEqual(sample);
+  expect(
+    await sampled(1, (t) => t.backfill('2018', '2018', { signal: stop.signal, onProgress }).catch(() => {})),
+  ).toEqual(sample);
 });
 
 test('survivors are shown but not counted, and a view gives the figures from before', async () => {
   const web = await site({ '/a': 'bees', '/b': 'bees and more', '/c': 'bees too' });
-  const captures = web.urls.flatMap((url) => ['2018', '2019'].map((year) => ({ url, at: year, body: note(`bees of ${url}`) })));
+  const captures = web.urls.flatMap((url) =>
+    ['2018', '2019'].map((year) => ({ url, at: year, body: note(`bees of ${url}`) })),
+  );
   const archive = await webArchive('pywb', captures);
   const t = pastStudy(web.urls, [archive], { schedule: 'yearly' });
   await runRound(t.workspace, 't');
@@ -193,7 +237,9 @@ test('survivors are shown but not counted, and a view gives the figures from bef
   const everything = (view: object) =>
     withStudy(t.workspace, 't', async (open) => [
       open.study(view).digest(),
-      ...(await Promise.all(['observations', 'cohorts', 'findings', 'coverage', 'attempts', 'turnover'].map((table) => t.rows(table, view)))),
+      ...(await Promise.all(
+        ['observations', 'cohorts', 'findings', 'coverage', 'attempts', 'turnover'].map((table) => t.rows(table, view)),
+      )),
     ]);
   const due = () => nextDue({ schedule: 'yearly', timeZone: 'UTC' }, listRounds(t.archive), t.clock.now());
   const before = { all: await everything({}), cohorts: await t.rows('cohorts'), due: due() };
@@ -205,14 +251,20 @@ test('survivors are shown but not counted, and a view gives the figures from bef
   expect(await everything({ withoutPastRounds: true })).toEqual(before.all);
   expect(due()).toBe(before.due);
   const of2018 = (await t.rows('observations')).filter(({ round }) => round === '2018');
-  expect(of2018.map(({ url, outcome, survivor, fate }) => [url, outcome, survivor, fate]).sort()).toEqual([
+  expect(
+    of2018
+      .map(({ url, outcome, survivor, fate }) => [url, outcome, survivor, fate])
+      .sort(([a], [b]) => a.localeCompare(b)),
+  ).toEqual([
     [web.urls[0], 'match', true, null],
     [web.urls[1], 'match', true, null],
     [web.urls[2], 'match', false, 'trel'],
   ]);
   const firstCohort = async (view = {}) => (await t.rows('cohorts', view)).find(({ round }) => round === '2018').trel;
   expect([await firstCohort(), await firstCohort({ withSurvivors: true })]).toEqual([1, 3]);
-  expect((await t.rows('findings')).find(({ claim }) => claim === 'captured').text).toContain('2 URLs that only a later round found');
+  expect((await t.rows('findings')).find(({ claim }) => claim === 'captured').text).toContain(
+    '2 URLs that only a later round found',
+  );
 });
 
 test('between live rounds, what matched earlier is followed, and a year with a live round is skipped', async () => {
@@ -222,7 +274,10 @@ test('between live rounds, what matched earlier is followed, and a year with a l
   await t.ok('import', 't', 'old.csv');
   await t.backfill('2018', '2020', { survivors: false });
   expect(t.warnings()).toEqual([expect.stringContaining('no past round for 2018')]);
-  expect(await t.verdicts()).toEqual({ [at('/a')]: ['match', 'not-found', 'no-capture', 'not-checked'], [at('/b')]: ['match'] });
+  expect(await t.verdicts()).toEqual({
+    [at('/a')]: ['match', 'not-found', 'no-capture', 'not-checked'],
+    [at('/b')]: ['match'],
+  });
 });
 
 test('an unfinished backfill does not hold up a live round', async () => {
@@ -254,7 +309,9 @@ test("Arquivo's search by date gives each year its own URLs, and a better-archiv
     send(response, 200, JSON.stringify({ estimated_nr_results: hits.length, response_items: items }));
     return true;
   };
-  const t = pastStudy([], [{ setting: arquivo.setting }], { sources: [{ type: 'arquivo', url: arquivo.origin, cap: 50 }] });
+  const t = pastStudy([], [{ setting: arquivo.setting }], {
+    sources: [{ type: 'arquivo', url: arquivo.origin, cap: 50 }],
+  });
   const rounds = await t.backfill('2018', '2019');
   expect(rounds.map(({ outcomes, searches }) => [outcomes.match, outcomes.unknown, searches[0]!.finished])).toEqual([
     [30, 0, true],
@@ -275,5 +332,6 @@ test('periods are whole years or months that have ended', () => {
   expect(() => labels({ from: '2025' })).toThrow('has ended yet');
   expect(() => labels({ from: '2020', to: '2019' })).toThrow('comes before');
   expect(() => labels({ from: '2020-06' })).toThrow('the rounds are yearly');
-  for (const from of ['20', '1066', '2020-13', 'soon']) expect(() => labels({ from, every: 'monthly' })).toThrow('cannot be');
+  for (const from of ['20', '1066', '2020-13', 'soon'])
+    expect(() => labels({ from, every: 'monthly' })).toThrow('cannot be');
 });

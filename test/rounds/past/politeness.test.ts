@@ -6,7 +6,9 @@ import { webArchive, type Dialect } from '../../support/web-archive.js';
 import { note, pastStudy } from './support.js';
 
 const URLS = ['a', 'b', 'c', 'd'].map((name) => `http://${name}.example/notes`);
-const CAPTURES = URLS.flatMap((url) => ['2018', '2019'].map((at) => ({ url, at, body: note(`bees of ${url} in ${at}`) })));
+const CAPTURES = URLS.flatMap((url) =>
+  ['2018', '2019'].map((at) => ({ url, at, body: note(`bees of ${url} in ${at}`) })),
+);
 const ALL_MATCH = Object.fromEntries(URLS.map((url) => [url, ['match', 'match']]));
 
 async function setUp(dialect: Dialect, urls = URLS) {
@@ -65,7 +67,8 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
 
   test('a capture that always fails is unknown, and is tried again for a week', async () => {
     const { archive, t } = await setUp(dialect);
-    const breaks = (pattern: RegExp) => (archive.intercept = (request, response) => pattern.test(request.url!) && (send(response, 503), true));
+    const breaks = (pattern: RegExp) =>
+      (archive.intercept = (request, response) => pattern.test(request.url!) && (send(response, 503), true));
     breaks(/2018\d+id_.*\/[ab]\.example/);
     expect((await t.backfill('2018', '2019')).map(({ failed }) => failed)).toEqual([2, 0]);
     breaks(/id_.*\/a\.example/);
@@ -88,7 +91,12 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
       return response.headersSent;
     };
     await t.backfill('2018', '2018');
-    expect(Object.values(await t.verdicts()).flat()).toEqual(['archive-failed', 'no-capture', 'no-capture', 'no-capture']);
+    expect(Object.values(await t.verdicts()).flat()).toEqual([
+      'archive-failed',
+      'no-capture',
+      'no-capture',
+      'no-capture',
+    ]);
     expect([live.asked, archive.asked.filter((asked) => asked.includes('/2011'))]).toEqual([[], []]);
   });
 });
@@ -111,7 +119,11 @@ test("the Wayback Machine's index may exclude a URL, repeat rows, and give a day
     if (/cdx.*a\.example/.test(url!)) send(response, 403, 'AdministrativeAccessControlException: Blocked Site Error');
     else if (/cdx.*b\.example/.test(url!)) send(response, 200, 'RobotAccessControlException: Blocked By Robots');
     else if (/cdx.*c\.example/.test(url!)) {
-      send(response, 200, JSON.stringify([['urlkey', 'timestamp', 'original', 'mimetype', 'statuscode', 'digest', 'length'], row, row]));
+      send(
+        response,
+        200,
+        JSON.stringify([['urlkey', 'timestamp', 'original', 'mimetype', 'statuscode', 'digest', 'length'], row, row]),
+      );
     } else if (url!.includes('20180000')) send(response, 302, '', { location: url!.replace('0000', '0615') });
     return response.headersSent;
   };

@@ -38,7 +38,13 @@ function contentTally(study: Study): Tally<(Omit<ContentRow, 'words'> & SizeRow)
 }
 
 /** In a past round or just after one, what seems new may only have had no capture before. */
-const NO_BIRTHS = { birthRate: null, newContent: null, newLinks: null, newLinksOnOldPages: null, newLinksOnNewPages: null };
+const NO_BIRTHS = {
+  birthRate: null,
+  newContent: null,
+  newLinks: null,
+  newLinksOnOldPages: null,
+  newLinksOnNewPages: null,
+};
 
 /** How fast pages, their content and their links are replaced. It reads every text. */
 export function turnoverOf(study: Study): TurnoverRow[] {
@@ -49,7 +55,9 @@ export function turnoverOf(study: Study): TurnoverRow[] {
   });
   const { rounds } = study;
   const isNearPast = (t: number): boolean => rounds.slice(Math.max(0, t - 1), t + 1).some(isPast);
-  return births.map((row, t) => ({ ...row, ...content[t], ...links[t], ...(isNearPast(t) && NO_BIRTHS) }) as TurnoverRow);
+  return births.map(
+    (row, t) => ({ ...row, ...content[t], ...links[t], ...(isNearPast(t) && NO_BIRTHS) }) as TurnoverRow,
+  );
 }
 
 export const turnover: Table = {
@@ -57,7 +65,11 @@ export const turnover: Table = {
   rowFor: 'round: pages, content and links that are new or survive',
   columns: () => [
     ROUND,
-    column('birthRate', 'number', "The share of the round's matching pages that never matched before. Empty in or after a past round."),
+    column(
+      'birthRate',
+      'number',
+      "The share of the round's matching pages that never matched before. Empty in or after a past round.",
+    ),
     column('survival', 'number', "Of the first round's matches with a known outcome now, the share that match."),
     column('newContent', 'number', "The share of the round's distinct 50-word shingles never seen before."),
     column('newLinks', 'number', "The share of the round's links never seen before."),
