@@ -11,6 +11,7 @@ import { isOnSite } from '../model/url.js';
 import { parseQuery } from '../query/parse.js';
 import type { Query } from '../query/query.js';
 import type { IndexedPage, PageIndex } from './page-index.js';
+import { addressTest, addressWordTest, isAddress } from './search.js';
 import type { TextIndex } from './text-index.js';
 
 /** What a list is drawn from. */
@@ -37,7 +38,9 @@ export const FOUND = {
   alone: 'returned by no other source',
 } as const;
 
-const ADDRESS = /^(https?:\/\/|[^\s:"]+\.[^\s:"]+\/)\S*$/i;
+/** The two kinds of `unknown`, which the report's ranges need: the source had returned the page before, or it had not. */
+const MAYBE_FORGOTTEN = 'maybe-forgotten';
+const MAYBE_UNCOVERED = 'maybe-uncovered';
 
 function placeIn(known: readonly string[], noun: string, value: string): number {
   if (known.includes(value)) return known.indexOf(value);
@@ -75,7 +78,7 @@ function satisfying(query: Query, from: Searchable): Test {
   if (kind === 'site') return perPage(onSite(from.index, value));
   if (kind === 'filetype') return ({ type }) => type === typeNamed(value);
   const texts = from.texts.find(value);
-  const inUrl = inAddress(value);
+  const inUrl = inAddress(addressWordTest(value));
   return (entry, round) => texts.has(entry.texts?.[round] ?? 0) || inUrl(entry, round);
 }
 
@@ -90,10 +93,7 @@ function perPage(test: Test): Test {
   };
 }
 
-function inAddress(text: string): Test {
-  const wanted = [text, encodeURI(text)].map((form) => form.toLowerCase());
-  return perPage(({ urls }) => urls.some((url) => wanted.some((form) => url.toLowerCase().includes(form))));
-}
+const inAddress = (test: (url: string) => boolean): Test => perPage(({ urls }) => urls.some(test));
 
 function bySource({ study, index }: Searchable, { source, status, also, found, firstReturned }: Selection): Test[] {
   const names = study.sources.map(({ name }) => name);
@@ -107,8 +107,14 @@ function bySource({ study, index }: Searchable, { source, status, also, found, f
       (entry, t) => index.fate(entry, t) === 'unknown' || chosen.some((s) => index.status(entry, t, s) === 'unknown'),
     );
   } else if (status !== undefined || (source !== undefined && firstReturned === undefined)) {
-    const statuses = anyOf(STATUSES, 'status', status ?? ANY_RETURN);
-    tests.push((entry, t) => chosen.some((s) => statuses.has(index.status(entry, t, s))));
+    const statuses = anyOf([...STATUSES, MAYBE_FORGOTTEN, MAYBE_UNCOVERED], 'status', status ?? ANY_RETURN);
+    const hasStatus = (entry: IndexedPage, t: number, s: number): boolean => {
+      const own = index.status(entry, t, s);
+      if (statuses.has(own) || own !== 'unknown') return statuses.has(own);
+      const wasCovered = study.rounds.some((_, earlier) => earlier < t && covers(entry, earlier, s));
+      return statuses.has(wasCovered ? MAYBE_FORGOTTEN : MAYBE_UNCOVERED);
+    };
+    tests.push((entry, t) => chosen.some((s) => hasStatus(entry, t, s)));
   }
   if (also !== undefined) {
     const other = placeIn(names, 'source', also);
@@ -157,7 +163,8 @@ function testsOf(from: Searchable, selection: Selection): Test[] {
   if (domain !== undefined) tests.push((entry) => entry.domain === domain);
   if (site !== undefined) tests.push(perPage(onSite(index, site.trim())));
   tests.push(...bySource(from, selection));
-  if (text !== undefined) tests.push(ADDRESS.test(text) ? inAddress(text) : satisfying(parseQuery(text), from));
+  if (text !== undefined)
+    tests.push(isAddress(text) ? inAddress(addressTest(text)) : satisfying(parseQuery(text), from));
   return tests;
 }
 

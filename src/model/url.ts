@@ -1,3 +1,4 @@
+import { domainToUnicode } from 'node:url';
 import { parse } from 'tldts';
 
 /** A URL's identity: its WHATWG serialisation without the fragment. Only http and https URLs have one. */
@@ -62,3 +63,22 @@ export function withoutTracking(url: string): string {
   const kept = pairs.filter((pair) => !TRACKING.test(pair));
   return kept.length > 0 ? `${path}?${kept.join('&')}` : path;
 }
+
+/** Invisible and direction-changing characters stay encoded, since they would disguise the address. */
+const MISLEADING = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
+
+function decodedLetters(escapes: string): string {
+  try {
+    return decodeURIComponent(escapes).replace(MISLEADING, encodeURIComponent);
+  } catch {
+    return escapes;
+  }
+}
+
+/** An address or a host as people write it: in its own script, and not in punycode or percent codes. For display. */
+export const readableUrl = (url: string): string =>
+  url
+    .replace(/^(?:\w+:\/\/)?[^/?#]*/, (start) =>
+      start.replace(/\bxn--[\w-]+/gi, (label) => domainToUnicode(label) || label),
+    )
+    .replace(/(?:%[89a-f][\da-f])+/gi, decodedLetters);

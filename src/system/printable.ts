@@ -1,10 +1,14 @@
+export const withoutDirectionMarks = (text: string): string => text.replace(/\p{Bidi_Control}/gu, '');
+
 /** Text from the Web or a file, made safe for one line of a terminal or a log. */
 export const printable = (text: string): string =>
   text.replace(/[\t\n\r]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
 
+/** Text from the Web for an HTML page, in which each paragraph sets its own direction and needs no marks for it. */
+export const displayable = (text: string): string => printable(withoutDirectionMarks(text));
+
 /** A title or a passage as one cell of a table, or nothing if it is empty. Direction marks are dropped, not shown. */
-export const printableLine = (text = ''): string | null =>
-  printable(text.replace(/\p{Bidi_Control}/gu, '').replace(/\s+/g, ' ')).trim() || null;
+export const printableLine = (text = ''): string | null => displayable(text.replace(/\s+/g, ' ')).trim() || null;
 
 /** `1 round`, `1,200 rounds`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>

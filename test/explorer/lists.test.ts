@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { everyClass, explore, spaceWith } from '../support/report.js';
+import { everyClass, explore, otherScripts, spaceWith } from '../support/report.js';
 import { drawn, times } from '../support/rounds.js';
 
 test('every count in the report leads to a list of exactly that many pages', async () => {
@@ -92,4 +92,54 @@ test.each([
   const { get, page } = await explore(spaceWith(TEXTS));
   expect((await get(`/topics/t/pages?${query}`)).status).toBe(400);
   expect((await page(`/topics/t/pages?${query}`))('form ~ [role=alert]').text()).toContain(message);
+});
+
+test('a range in the report leads to as many pages as its top, and the list says how many are certain', async () => {
+  const { page, listed } = await explore(spaceWith(everyClass().slice(0, 3)));
+  const $ = await page('/topics/t');
+  const ranges = $('a[href*="/pages?"]')
+    .toArray()
+    .filter((link) => /^\d+–\d+$/.test($(link).text()));
+  expect(ranges.length).toBeGreaterThan(2);
+  for (const link of ranges) {
+    const [low, high] = $(link).text().split('–');
+    const href = link.attribs.href!;
+    const urls = await listed(Object.fromEntries(new URLSearchParams(href.split('?')[1])));
+    expect(`${urls.length} ${href}`).toBe(`${high} ${href}`);
+    expect((await page(href))('.note').text()).toContain(`${low} of these are certain`);
+  }
+});
+
+test("a fate in any round is explained, with a link to the last round's count", async () => {
+  const { page } = await explore(spaceWith(drawn('a a', { p: 'a a', q: 'a -' })));
+  const $ = await page('/topics/t/pages?fate=trel');
+  expect([$('h1 small').text(), $('#count').text()]).toEqual(['fate trel, in any round', '2 pages']);
+  expect((await page($('.note a:contains(1 in 2021)').attr('href')!))('#count').text()).toBe('1 page');
+});
+
+test('addresses are shown as people write them, and found so in any letter case', async () => {
+  const { page, listed } = await explore(spaceWith(otherScripts()));
+  expect((await page('/topics/t/pages'))('.items').text()).toContain('https://пчеловодство.рф/статьи/мёд');
+  const honey = new URL('https://пчеловодство.рф/статьи/мёд').href;
+  for (const text of ['МЁД', 'https://ПЧЕЛОВОДСТВО.рф/Статьи/мёд', 'пчеловодство.рф/статьи/м', honey]) {
+    expect(await listed({ text })).toEqual([honey]);
+  }
+  expect(await listed({ text: 'Пчеловодство.РФ' })).toHaveLength(2);
+  expect(await listed({ site: 'Пчеловодство.РФ' })).toHaveLength(2);
+});
+
+test('a search finds whole words, and shows a passage for each page that has one in its text', async () => {
+  const urls = {
+    'http://museum.org/': { text: 'A house of bees' },
+    'http://a.org/': { text: 'The USE of smoke' },
+    'http://b.org/fair_use.html': { text: 'Rights' },
+  };
+  const { page, listed } = await explore(spaceWith([{ label: '2020', urls }]));
+  expect(await listed({ text: 'use' })).toEqual(['http://a.org/', 'http://b.org/fair_use.html']);
+  const $ = await page('/topics/t/pages?text=use');
+  expect(
+    $('.passage')
+      .toArray()
+      .map((each) => $(each).html()),
+  ).toEqual(['The <mark>USE</mark> of smoke', 'The address has it.']);
 });

@@ -49,7 +49,7 @@ test.each([
   expect((await (await explore(spaceWith(ROUNDS))).get(path)).status).toBe(404);
 });
 
-test('a diff loses no word of either text, even with no time to compare them', () => {
+test('a diff loses no word of either text, even with no steps in which to compare them', () => {
   const text = fc.array(fc.constantFrom('a ', 'bee ', '蜂', ', ', '\n')).map((words) => words.join(''));
   fc.assert(
     fc.property(text, text, fc.constantFrom(0, 1000), (before, after, budget) => {
@@ -70,4 +70,12 @@ test('in a script without spaces, only the characters that changed are marked', 
     '鶏',
     '家',
   ]);
+});
+
+test('a diff of 10,000 words shows each of 200 edits, and two unrelated texts are given up at once', () => {
+  const words = Array.from({ length: 10_000 }, (_, n) => `w${(n * n) % 997}`);
+  const edited = words.map((word, n) => (n % 50 === 7 ? 'edited' : word));
+  const { stretches, coarse } = wordDiff(words.join(' '), edited.join(' '));
+  expect([coarse, stretches.filter(({ kind }) => kind === 'added').length]).toEqual([false, 200]);
+  expect(wordDiff(words.join(' '), words.join(' ').toUpperCase()).coarse).toBe(true);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { domainOf, identify, identifyTyped, siteOf, withoutTracking } from '../../src/model/url.js';
+import { domainOf, identify, identifyTyped, siteOf, withoutTracking, readableUrl } from '../../src/model/url.js';
 
 test.each([
   ['HTTP://Example.ORG:80/a/../b?x#part', 'http://example.org/b?x'],
@@ -27,3 +27,9 @@ test.each([
   ['http://a.example/p;jsessionid=AB12?PHPSESSID=1', 'http://a.example/p'],
   ['http://a.example/?sid=42', 'http://a.example/?sid=42'],
 ])('%s without tracking is %s', (url, bare) => expect(withoutTracking(url)).toBe(bare));
+
+test('an address is made readable, but not where that would disguise it', () => {
+  expect(readableUrl('https://xn--bcher-kva.example/%D0%BC%D1%91%D0%B4%2F%E2%80%AE%20%E9?q=xn--bcher-kva')).toBe(
+    'https://bücher.example/мёд%2F%E2%80%AE%20%E9?q=xn--bcher-kva',
+  );
+});

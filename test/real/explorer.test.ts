@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { MARKUP, everyClass, explore, spaceWith } from '../support/report.js';
+import { launchChromium } from './support/browsers.js';
 
 const MARKED_URL = "http://marked.org/'onclick=alert(1)/?q=&lt;i&gt;&amp;%3Cb%3E";
 
@@ -18,15 +18,7 @@ function markedUp() {
 
 /** A tab that notes every complaint, dialog and request. */
 async function browse(width: number) {
-  const browser = await chromium.launch({
-    executablePath: process.env.TOPICTRAIL_CHROMIUM ?? '/usr/bin/chromium',
-    args: [
-      '--disable-background-networking',
-      '--no-proxy-server',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-    ],
-  });
-  onTestFinished(() => browser.close());
+  const browser = await launchChromium();
   const page = await browser.newPage({ viewport: { width, height: 900 } });
   const [troubles, requests] = [[] as string[], [] as string[]];
   page.on('console', (message) => troubles.push(message.text()));

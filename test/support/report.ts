@@ -67,3 +67,37 @@ export function everyClass(): RoundSketch[] {
   }
   return rounds;
 }
+
+export const TREES = ['alder', 'birch', 'cedar', 'elm', 'fir', 'hazel', 'larch', 'maple', 'oak', 'pine'];
+
+/** Five years of monthly rounds, in which pages come and go and every engine returns its own share of them. */
+export function longStudy(sources = TREES.slice(0, 8), pages = 60): RoundSketch[] {
+  return Array.from({ length: 60 }, (_, t) => {
+    const label = new Date(Date.UTC(2020, t)).toISOString().slice(0, 7);
+    const known = Array.from({ length: pages }, (_, n) => n).filter((n) => n % 2 === 0 || n <= t);
+    const urls = known.map((n) => {
+      const outcome = t > 20 + n ? 'inaccessible' : 'match';
+      const returnedBy = sources.filter((_, s) => (n * 7 + s * 3 + Math.floor((t + n) / 9)) % 5 < 3);
+      return [`http://site${n}.example/`, { outcome, sources: returnedBy }];
+    });
+    return { label, searches: Object.fromEntries(sources.map((name) => [name, true])), urls: Object.fromEntries(urls) };
+  });
+}
+
+export const HEBREW_TITLE = `ראשית ${'גידול דבורים בארץ ישראל '.repeat(8)}סוף`;
+
+/** Two rounds of pages in Hebrew and Russian. */
+export function otherScripts(): RoundSketch[] {
+  const texts = [
+    'Bees are kept in hives.\nהדבורים ישנות בכוורת (2020).\nThis line will be translated.',
+    'Bees are kept in boxes.\nהדבורים עפות בכוורת (2021).\nהשורה הזאת תורגמה.',
+  ];
+  return texts.map((text, t) => ({
+    label: `${2020 + t}`,
+    urls: {
+      'http://hebrew.example/': { title: `\u202b${HEBREW_TITLE}\u202c`, text },
+      [new URL('https://пчеловодство.рф/статьи/мёд').href]: { text: 'bees' },
+      [new URL('https://пчеловодство.рф/статьи/воск').href]: { text: 'bees' },
+    },
+  }));
+}

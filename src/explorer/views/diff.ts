@@ -1,24 +1,67 @@
 import { html } from 'hono/html';
-import { counted } from '../../system/printable.js';
+import { counted, withoutDirectionMarks } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
 import type { Episode } from '../../workspace/url-story.js';
 import { diffPath, urlPath } from '../paths.js';
 import { wordDiff, type Stretch } from '../word-diff.js';
-import { choice, framed, notice } from './frame.js';
+import { address, choice, framed, notice } from './frame.js';
 import { titleOf, wasRead, type UrlDetails } from './url.js';
 
 /** Characters shown at each end of a long stretch, of one that is the same and of one that is not. */
 const ENDS = { same: 220, removed: 20_000, added: 20_000 };
 const MOST_STRETCHES = 6000;
 
-function shown({ kind, text }: Stretch): Html {
-  const marked = (part: string): Html =>
-    kind === 'same' ? html`${part}` : kind === 'added' ? html`<ins>${part}</ins>` : html`<del>${part}</del>`;
-  const end = ENDS[kind];
-  if (text.length < 3 * end) return marked(text);
-  const [head, tail] = [text.slice(0, end).replace(/\s+\S{0,30}$/, ''), text.slice(-end).replace(/^\S{0,30}\s+/, '')];
-  const left = counted(text.length - head.length - tail.length, `${kind === 'same' ? 'unchanged' : kind} character`);
-  return html`${marked(head)}<span class="skipped">⋯ ${left} ⋯</span>${marked(tail)}`;
+/** The first letter of a paragraph sets its direction. */
+const STARTS_RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+/** A paragraph of the diff, or the words that stand for a part that is left out. */
+type Paragraph = Stretch[] | string;
+
+/** Cuts the stretches at line ends, and leaves out the middle of each long one. */
+function paragraphsOf(stretches: readonly Stretch[]): Paragraph[] {
+  let current: Stretch[] = [];
+  const paragraphs: Paragraph[] = [current];
+  function add(kind: Stretch['kind'], text: string): void {
+    text.split('\n').forEach((line, place) => {
+      if (place > 0) paragraphs.push((current = []));
+      if (line) current.push({ kind, text: line });
+    });
+  }
+
+  for (const { kind, text } of stretches) {
+    const end = ENDS[kind];
+    if (text.length < 3 * end) {
+      add(kind, text);
+      continue;
+    }
+    const head = text.slice(0, end).replace(/\s+\S{0,30}$/, '');
+    const tail = text.slice(-end).replace(/^\S{0,30}\s+/, '');
+    add(kind, head);
+    paragraphs.push(
+      counted(text.length - head.length - tail.length, `${kind === 'same' ? 'unchanged' : kind} character`),
+    );
+    add(kind, `\n${tail}`);
+  }
+  return paragraphs.filter(({ length }) => length > 0);
+}
+
+function marked({ kind, text }: Stretch): Html {
+  if (kind === 'same') return html`${text}`;
+  return kind === 'added' ? html`<ins>${text}</ins>` : html`<del>${text}</del>`;
+}
+
+function shown(paragraph: Paragraph): Html | Html[] {
+  if (typeof paragraph === 'string') return html`<p class="skipped">⋯ ${paragraph} ⋯</p>`;
+  const textWithout = (kind: Stretch['kind']): string =>
+    paragraph.map((stretch) => (stretch.kind === kind ? '' : stretch.text)).join('');
+  const removed = textWithout('added');
+  const added = textWithout('removed');
+  // Old and new text that run in opposite directions cannot be read on one line.
+  const isSplit = removed && added && STARTS_RIGHT_TO_LEFT.test(removed) !== STARTS_RIGHT_TO_LEFT.test(added);
+  const lines: Stretch[][] = isSplit
+    ? [[{ kind: 'removed', text: removed }], [{ kind: 'added', text: added }]]
+    : [paragraph];
+  return lines.map((line) => html`<p dir="auto">${line.map(marked)}</p>`);
 }
 
 function comparison({ indexed }: UrlDetails, from: Episode, to: Episode): Html {
@@ -31,15 +74,14 @@ function comparison({ indexed }: UrlDetails, from: Episode, to: Episode): Html {
     );
   }
   if (before === after) return html`<p class="notice">The text is the same in both rounds.</p>`;
-  const { facts } = indexed.study;
-  const { stretches, coarse } = wordDiff(facts.text(before), facts.text(after));
+  const textOf = (id: number): string => withoutDirectionMarks(indexed.study.facts.text(id));
+  const { stretches, coarse } = wordDiff(textOf(before), textOf(after));
   const notes = [
     stretches.every(({ kind }) => kind === 'same') && 'Only the spacing differs.',
     coarse && 'The texts differ so much that parts are shown as replaced whole.',
     stretches.length > MOST_STRETCHES && 'Only the first changes are shown.',
   ].filter(Boolean);
-  // prettier-ignore
-  const text = html`<div class="diff" dir="auto">${stretches.slice(0, MOST_STRETCHES).map(shown)}</div>`;
+  const text = html`<div class="diff">${paragraphsOf(stretches.slice(0, MOST_STRETCHES)).flatMap(shown)}</div>`;
   return html`<p class="row"><del>only in ${from.round.label}</del><ins>only in ${to.round.label}</ins></p>
     ${notes.length > 0 && html`<p class="note">${notes.join(' ')}</p>`}${text}`;
 }
@@ -51,9 +93,9 @@ export function diffPage(details: UrlDetails, from: Episode, to: Episode): Promi
     { title: `Changes to ${titleOf(details)}`, topic: indexed.name },
     html`<main>
       <p class="kicker">What changed</p>
-      <h1 class="modest"><bdi>${titleOf(details)}</bdi></h1>
-      <p class="address"><a href="${urlPath(indexed.name, id)}">${url}</a></p>
-      <form action="${diffPath(indexed.name, id)}">
+      <h1 class="modest" dir="auto">${titleOf(details)}</h1>
+      <p class="address"><a href="${urlPath(indexed.name, id)}">${address(url)}</a></p>
+      <form action="${diffPath(indexed.name, id)}" autocomplete="off">
         ${choice('From', 'from', rounds, from.round.label)}${choice('To', 'to', rounds, to.round.label)}
         <button>Compare</button>
       </form>

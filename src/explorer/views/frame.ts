@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { readableUrl } from '../../model/url.js';
 import type { COLOURS } from '../../report/charts/theme.js';
 import { wholePage, type Html } from '../../report/writers/markup.js';
 import { pagesPath, reportPath } from '../paths.js';
@@ -23,6 +24,11 @@ export function framed({ title, topic, tab }: Place, body: Html): Promise<string
       ${body}`,
   );
 }
+
+export const LONGEST_TITLE = 300;
+
+/** An address as people write it. It runs from left to right, whatever script its parts are in. */
+export const address = (url: string): Html => html`<bdi dir="ltr">${readableUrl(url)}</bdi>`;
 
 /** A class's name beside its colour. */
 export const tag = (name: keyof typeof COLOURS, label: string = name): Html =>

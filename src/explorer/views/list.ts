@@ -1,66 +1,22 @@
 import { html } from 'hono/html';
-import { FATES } from '../../analysis/classify/fates.js';
-import { STATUSES } from '../../analysis/classify/statuses.js';
-import { DOCUMENT_TYPES } from '../../model/document.js';
-import { errorMessage, type InputError } from '../../system/errors.js';
-import { OUTCOMES } from '../../model/outcome.js';
-import { counted, printable } from '../../system/printable.js';
 import { whole, type Selection } from '../../analysis/wording.js';
+import { MAYBE_BREAK } from '../../model/document.js';
+import { fold } from '../../query/fold.js';
+import { unfolded } from '../../query/match.js';
+import { termFinder } from '../../query/term.js';
 import type { Html } from '../../report/writers/markup.js';
-import { FOUND, type Hit } from '../filter.js';
+import { errorMessage, type InputError } from '../../system/errors.js';
+import { counted, displayable } from '../../system/printable.js';
+import type { Hit } from '../filter.js';
 import type { IndexedPage } from '../page-index.js';
 import { csvPath, pagesPath, urlPath } from '../paths.js';
+import { isInAddress, passageFinder } from '../search.js';
 import type { IndexedStudy } from '../study-cache.js';
-import { choice, framed, tag, notice } from './frame.js';
+import { filterForm, filterNotes, filtersInWords } from './filters.js';
+import { LONGEST_TITLE, address, framed, notice, tag } from './frame.js';
 
 const PAGE_SIZE = 50;
 const STRIP_ROUNDS = 30;
-
-/** The filters that a number in the report may set, and the form has no field for. */
-const LINKED_FILTERS: Readonly<Record<string, (value: string) => string>> = {
-  cohort: (round) => `first matched in ${round}`,
-  lastCohort: (round) => `up to ${round}`,
-  firstReturned: (round) => `first returned in ${round}`,
-  also: (source) => `also returned by ${source}`,
-  found: (way) => (Object.hasOwn(FOUND, way) ? FOUND[way as keyof typeof FOUND] : way),
-  reason: (reason) => `reason: ${reason}`,
-  domain: (domain) => `domain: ${domain}`,
-};
-
-function form({ name, study }: IndexedStudy, selection: Selection): Html {
-  const linked = Object.entries(selection).filter(([key]) => Object.hasOwn(LINKED_FILTERS, key));
-  const chips = linked.map(
-    ([key, value]) =>
-      html`<a class="chip" href="${pagesPath(name, { ...selection, [key]: undefined })}" title="Remove this filter"
-        >${LINKED_FILTERS[key]?.(value)} ×</a
-      >`,
-  );
-  return html`<form action="${pagesPath(name)}" role="search">
-      <label class="across"
-        >Text or address<input
-          type="search"
-          name="text"
-          value="${selection.text}"
-          placeholder='words, "a phrase", this OR that, -without'
-      /></label>
-      ${choice('Round', 'round', study.rounds.map(({ label }) => label).reverse(), selection.round, 'any')}
-      ${choice('Outcome', 'outcome', OUTCOMES, selection.outcome, 'any')}
-      ${choice('Fate', 'fate', FATES, selection.fate, 'any')}
-      ${choice('Type', 'type', DOCUMENT_TYPES, selection.type, 'any')}
-      ${choice(
-        'Source',
-        'source',
-        study.sources.map((source) => source.name),
-        selection.source,
-        'any',
-      )}
-      ${choice('Status', 'status', STATUSES, selection.status, 'any')}
-      <label>Site<input name="site" value="${selection.site}" placeholder="ox.ac.uk" /></label>
-      ${linked.map(([key, value]) => html`<input type="hidden" name="${key}" value="${value}" />`)}
-      <button>Filter</button>
-    </form>
-    ${chips.length > 0 && html`<p class="row">${chips}</p>`}`;
-}
 
 function colourOf({ index }: IndexedStudy, entry: IndexedPage, round: number): Parameters<typeof tag>[0] | undefined {
   return index.fate(entry, round) === 'intermittent' ? 'intermittent' : index.outcome(entry, round);
@@ -80,11 +36,26 @@ function strip(indexed: IndexedStudy, { entry, round }: Hit): Html {
   return html`<div class="strip" aria-hidden="true">${cells}</div>`;
 }
 
-function item(indexed: IndexedStudy, hit: Hit, { source }: Selection): Html {
+/** Why a page answers the search: a passage of its text in the round that it is listed for, or else its address. */
+function passageOf({ study }: IndexedStudy, { entry, round }: Hit, typed: string): Html | undefined {
+  const text = entry.texts?.[round];
+  const found = text === undefined ? undefined : passageFinder(typed)(study.facts.text(text));
+  if (!found)
+    return isInAddress(typed, entry.urls) ? html`<p class="passage aside">The address has it.</p>` : undefined;
+  const passage = displayable(found.passage.replaceAll(MAYBE_BREAK, ''));
+  const place = termFinder(found.term, 'words')(fold(passage));
+  if (!place) return html`<p class="passage" dir="auto">${passage}</p>`;
+  const start = unfolded(passage, place.start);
+  const end = unfolded(passage, place.end);
+  // prettier-ignore
+  return html`<p class="passage" dir="auto">${passage.slice(0, start)}<mark>${passage.slice(start, end)}</mark>${passage.slice(end)}</p>`;
+}
+
+function item(indexed: IndexedStudy, hit: Hit, { source, text }: Selection): Html {
   const { name, study, index } = indexed;
   const { entry, round } = hit;
   const { document } = study.facts.history(entry.id).history.findLast((seen) => seen?.document !== undefined) ?? {};
-  const title = document === undefined ? undefined : study.facts.document(document).title;
+  const title = document === undefined ? '' : displayable(study.facts.document(document).title ?? '').trim();
   const [url, ...others] = entry.urls;
   const outcome = index.outcome(entry, round);
   const place = study.sources.findIndex((each) => each.name === source);
@@ -92,17 +63,21 @@ function item(indexed: IndexedStudy, hit: Hit, { source }: Selection): Html {
     outcome === 'match' ? index.fate(entry, round) : (index.reason(entry, round) ?? outcome),
     place >= 0 && index.status(entry, round, place),
   ];
-  const about = [title && url, entry.type, others.length > 0 && `and ${counted(others.length, 'other URL')}`];
+  const about = [entry.type, others.length > 0 && `and ${counted(others.length, 'other URL')}`].filter(Boolean);
+  const href = urlPath(name, entry.id);
+  // An address is never cut, since two pages may differ only at its end.
+  const heading = title
+    ? html`<p class="cut" dir="auto"><a href="${href}">${title.slice(0, LONGEST_TITLE)}</a></p>`
+    : html`<p class="whole"><a href="${href}">${address(url)}</a></p>`;
   return html`<li>
     <div>
-      <p class="cut">
-        <a href="${urlPath(name, entry.id)}"><bdi>${printable(title?.slice(0, 300) || url)}</bdi></a>
-      </p>
-      <p class="address cut">${about.filter(Boolean).join(' · ')}</p>
+      ${heading}
+      <p class="address">${title && address(url)}${title && about.length > 0 && ' · '}${about.join(' · ')}</p>
+      ${text !== undefined && passageOf(indexed, hit, text)}
     </div>
     <div>
       ${strip(indexed, hit)}
-      <p class="aside cut">${study.rounds[round]?.label}: ${state.filter(Boolean).join(', ')}</p>
+      <p class="aside">${study.rounds[round]?.label}: ${state.filter(Boolean).join(', ')}</p>
     </div>
   </li>`;
 }
@@ -129,9 +104,10 @@ function results(indexed: IndexedStudy, selection: Selection, hits: readonly Hit
   return html`${selection.text !== undefined && indexing(indexed)}
     <p class="row">
       <b id="count">${counted(hits.length, study.view.by === 'url' ? 'URL' : 'page')}</b>
-      ${Object.keys(selection).length > 0 && html`<a href="${pagesPath(name)}">Clear filters</a>`}
-      ${hits.length > 0 && html`<a href="${csvPath(name, selection)}">Download CSV</a><span class="apart"></span>${key}`}
+      ${Object.keys(selection).length > 0 && html`<a class="action" href="${pagesPath(name)}">Clear filters</a>`}
+      ${hits.length > 0 && html`<a class="action" href="${csvPath(name, selection)}">Download CSV</a><span class="apart"></span>${key}`}
     </p>
+    ${filterNotes(indexed, selection, hits)}
     <ul class="items">
       ${shown.map((hit) => item(indexed, hit, selection))}
     </ul>
@@ -157,11 +133,13 @@ export function listPage(
   page: number,
 ): Promise<string> {
   const { name } = indexed;
+  const filters = filtersInWords(selection).map(displayable);
+  const inWords = filters.map((each, place) => html`${place > 0 && ', '}<bdi>${each}</bdi>`);
   return framed(
-    { title: `Pages of ${name}`, topic: name, tab: 'Pages' },
+    { title: [`Pages of ${name}`, ...filters].join(', '), topic: name, tab: 'Pages' },
     html`<main>
-      <h1 class="modest">Pages of ${name}</h1>
-      ${form(indexed, selection)}
+      <h1 class="modest">Pages of ${name} ${filters.length > 0 && html`<small>${inWords}</small>`}</h1>
+      ${filterForm(indexed, selection)}
       ${found instanceof Error ? notice(found.message, found.advice) : results(indexed, selection, found, page)}
     </main>`,
   );

@@ -1,4 +1,4 @@
-import { COLOURS } from '../../report/charts/theme.js';
+import { COLOURS, FONT } from '../../report/charts/theme.js';
 import { REPORT_STYLE } from '../../report/writers/style.js';
 
 const CLASSES = Object.entries(COLOURS).map(([name, colour]) => `.is-${name} { --class: ${colour}; }`);
@@ -12,6 +12,7 @@ body { padding-top: 0; }
 .bar a:first-child { margin-right: auto; color: var(--ink); font-weight: 650; }
 .bar a[aria-current] { border-color: var(--link); color: var(--ink); }
 h1.modest { font-size: 30px; overflow-wrap: anywhere; }
+h1 small { display: block; margin-top: 6px; color: var(--soft); font: 16px/1.4 ${FONT}; letter-spacing: 0; }
 .address { color: var(--soft); font-size: 13.5px; overflow-wrap: anywhere; }
 form { display: grid; grid-template-columns: repeat(4, minmax(0, 1fr)); gap: 10px 12px; align-items: end; margin: 20px 0 16px; }
 label { color: var(--soft); font-size: 12.5px; }
@@ -30,6 +31,10 @@ pre.notice { overflow-x: auto; white-space: pre; font-size: 13.5px; }
 .items > li { display: grid; grid-template-columns: minmax(0, 1fr) 250px; gap: 4px 24px; padding: 11px 0; border-bottom: 1px solid var(--rule); }
 .items p { margin: 0; }
 .items .cut { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.items .whole { overflow-wrap: anywhere; }
+.items .passage { margin-top: 3px; font-size: 14px; overflow-wrap: anywhere; }
+mark { border-radius: 2px; background: ${COLOURS['no-match']}55; color: inherit; }
+.row + .note { margin: -6px 0 14px; }
 .items a { text-decoration-color: transparent; }
 .items a:hover { text-decoration-color: currentColor; }
 .aside { color: var(--soft); font-size: 13px; }
@@ -40,6 +45,8 @@ pre.notice { overflow-x: auto; white-space: pre; font-size: 13.5px; }
 .tag::before { content: ''; display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 2px; background: var(--class); }
 .strip .is-unknown, .tag.is-unknown::before, .tag.is-unchecked::before { background: none; box-shadow: inset 0 0 0 1.5px var(--class); }
 .timeline td, .timeline th { text-align: left; }
+.timeline .statuses { white-space: normal; }
+.timeline .statuses > span { margin-right: 12px; }
 .timeline { margin-top: 24px; }
 .episode { padding: 18px 0 8px; border-top: 1px solid var(--rule); }
 h2 + .episode { padding-top: 0; border: 0; }
@@ -48,12 +55,13 @@ h2 + .episode { padding-top: 0; border: 0; }
 .episode dl { grid-template-columns: 80px minmax(0, 1fr); margin: 8px 0; gap: 3px 20px; font-size: 14px; overflow-wrap: anywhere; }
 .episode dt { color: var(--soft); font-weight: 400; }
 .episode .row { margin: 8px 0; }
-.diff { padding: 18px 20px; border: 1px solid var(--rule); border-radius: 8px; font-size: 15px; white-space: pre-wrap; overflow-wrap: anywhere; }
+.diff { padding: 18px 20px; border: 1px solid var(--rule); border-radius: 8px; font-size: 15px; overflow-wrap: anywhere; }
+.diff p { margin: 0 0 6px; white-space: pre-wrap; }
 del, ins { padding: 1px 0; border-radius: 2px; text-decoration-thickness: 1px; }
 del + ins { margin-left: 3px; }
 del { background: ${COLOURS.disappeared}38; }
 ins { background: ${COLOURS.match}38; text-underline-offset: 3px; }
-.skipped { display: block; margin: 8px 0; color: var(--soft); font-size: 13px; text-align: center; }
+.diff .skipped { margin: 8px 0; color: var(--soft); font-size: 13px; text-align: center; }
 @media screen and (max-width: 620px) {
   .bar { margin-bottom: 24px; }
   h1.modest { font-size: 24px; }
@@ -62,5 +70,10 @@ ins { background: ${COLOURS.match}38; text-underline-offset: 3px; }
   .items > li { grid-template-columns: minmax(0, 1fr); gap: 0; }
   .diff { padding: 12px; }
 }
-@media print { .bar, form { display: none; } }
+@media print {
+  .bar, form, .chips, .action { display: none; }
+  .items > li, .episode { break-inside: avoid; }
+  nav.row { display: flex; }
+  nav.row a { display: none; }
+}
 `;

@@ -13,6 +13,8 @@ const MOST_APART = 40;
 const GAP = 1.75;
 /** A bar may grow to this many steps, so that rounds which are a little late leave no slit. */
 const WIDEST_BAR = 1.15;
+/** By this share of a step, a bar reaches under the next one. */
+const OVERLAP = 0.12;
 
 /** A horizontal axis on which rounds stand at their dates, so that rounds not collected leave a gap. */
 export class Timeline {
@@ -55,7 +57,10 @@ export class Timeline {
     const time = this.time(place);
     const before = Math.min(WIDEST_BAR * this.step, time - (this.times[place - 1] ?? -Infinity));
     const after = Math.min(WIDEST_BAR * this.step, (this.times[place + 1] ?? Infinity) - time);
-    if (this.isDense) return { x1: time - before / 2, x2: time + after / 2 };
+    // Each bar reaches under the next one. Edges that only meet show the paper between them as a hairline.
+    const touchesNext = time + after >= (this.times[place + 1] ?? Infinity);
+    const overlap = touchesNext ? OVERLAP * after : 0;
+    if (this.isDense) return { x1: time - before / 2, x2: time + after / 2 + overlap };
     const half = Math.min(this.step, before, after) / 3;
     return { x1: time - half, x2: time + half };
   }

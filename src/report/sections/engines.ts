@@ -87,7 +87,7 @@ function cellsOf(row: DriftRow): Phrase[] {
   const bounded = (name: 'forgotten' | 'uncovered', high: number): Phrase =>
     high === row[name]
       ? count(high, { round, source, status: name })
-      : { text: range(row[name], high, whole), pages: { round, source, status: `${name},unknown` } };
+      : { text: range(row[name], high, whole), pages: { round, source, status: `${name},maybe-${name}` } };
   return [
     round + (row.finished ? '' : ' †') + (row.change === 'reconfigured' ? ' ‡' : ''),
     count(row.returned, { round, source, status: RETURNED }),

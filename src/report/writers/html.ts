@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
 import type { Cell } from '../../analysis/tables/table.js';
-import { printable } from '../../system/printable.js';
+import { displayable } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
@@ -20,21 +20,29 @@ import { REPORT_STYLE } from './style.js';
 
 type Link = Canvas['link'];
 
-/** A table with more rows than this, or a figure with more charts, may run over a printed page's end. */
+/** A table with more rows than this may run over a printed page's end. */
 const LONG = 28;
-const MANY_CHARTS = 6;
+/** So many charts fit on a printed page, with their caption and legend. */
+const CHARTS_ON_A_PAGE = 8;
 /** The characters, gaps included, that fit across the page. */
 const ACROSS = 96;
 
-const text = (sentence: Sentence, link: Link): (Html | string)[] =>
+/** In a table with more links than this, the Tab key skips them. Screen readers still reach them, cell by cell. */
+const MOST_TAB_STOPS = 6;
+
+const text = (sentence: Sentence, link: Link, isTabStop = true): (Html | string)[] =>
   phrasesOf(sentence).map((phrase) => {
     const href = typeof phrase === 'string' ? undefined : link(phrase.pages);
-    return href ? html`<a href="${href}">${printable(plain(phrase))}</a>` : printable(plain(phrase));
+    const words = displayable(plain(phrase));
+    if (!href) return words;
+    return isTabStop ? html`<a href="${href}">${words}</a>` : html`<a href="${href}" tabindex="-1">${words}</a>`;
   });
 
-function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'>, link: Link): Html {
-  const cell = (phrase: Phrase, place: number): Html =>
-    place < labels ? html`<td class="words">${text(phrase, link)}</td>` : html`<td>${text(phrase, link)}</td>`;
+function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'>, link: Link, isTabStop = true): Html {
+  const cell = (phrase: Phrase, place: number): Html => {
+    const content = text(phrase, link, isTabStop);
+    return place < labels ? html`<td class="words"><bdi>${content}</bdi></td>` : html`<td>${content}</td>`;
+  };
   const isGrouped = rows.some(([first]) => first === '');
   const groups: Html[][] = [];
   for (const row of rows) {
@@ -100,22 +108,38 @@ function charts({ title, legend = [], charts: all }: Figure, link: Link): Html {
       ${raw(chartSvg(chart, chart.title ?? title, width, link))}
     </div>`;
   const entries = legend.map((entry) => html`<li>${raw(swatchSvg(entry))}${entry.label}</li>`);
-  return html`${
+  const key =
     entries.length > 0 &&
     html`<ul class="legend">
       ${entries}
-    </ul>`
-  }
-  ${
-    all.length === 1
-      ? all.map((chart) => [drawn(chart, WIDE, 'wide'), drawn(chart, NARROW, 'narrow')])
-      : html`<div class="charts">${all.map((chart) => drawn(chart, NARROW))}</div>`
-  }`;
+    </ul>`;
+  if (all.length === 1)
+    return html`${key}${all.map((chart) => [drawn(chart, WIDE, 'wide'), drawn(chart, NARROW, 'narrow')])}`;
+
+  // In print, each further page of charts repeats the caption and the legend.
+  const pages = Array.from({ length: Math.ceil(all.length / CHARTS_ON_A_PAGE) }, (_, page) => {
+    const own = all.slice(page * CHARTS_ON_A_PAGE, (page + 1) * CHARTS_ON_A_PAGE);
+    const heading =
+      page === 0
+        ? key
+        : html`<div class="continued">
+            <p>${title}, continued</p>
+            ${key}
+          </div>`;
+    return html`<div class="together">
+      ${heading}
+      <div class="charts">${own.map((chart) => drawn(chart, NARROW))}</div>
+    </div>`;
+  });
+  return html`${pages}`;
 }
 
 const noteOf = ({ note }: Grid | Figure): Html | undefined => (note ? html`<p class="note">${note}</p>` : undefined);
 
-const gridBody = (grid: Grid, link: Link): Html => html`${table(grid, link)}${noteOf(grid)}`;
+function gridBody(grid: Grid, link: Link): Html {
+  const links = grid.rows.flat().filter((phrase) => typeof phrase !== 'string' && phrase.pages);
+  return html`${table(grid, link, links.length <= MOST_TAB_STOPS)}${noteOf(grid)}`;
+}
 
 const figureBody = (figure: Figure, link: Link): Html =>
   html`${charts(figure, link)}${noteOf(figure)}
@@ -137,10 +161,10 @@ function block(content: Block, number: ReturnType<typeof numbering>, link: Link)
   }
   const caption = html`<span>${number(content)}</span> ${content.title}`;
   const body = content.kind === 'grid' ? gridBody(content, link) : figureBody(content, link);
-  const isLong = content.kind === 'grid' ? content.rows.length > LONG : content.charts.length > MANY_CHARTS;
+  const isLong = content.kind === 'grid' ? content.rows.length > LONG : content.charts.length > CHARTS_ON_A_PAGE;
   const id = content.kind === 'figure' && html`id="figure-${content.id}"`;
   if (content.detail) {
-    return html`<details class="more" ${id}>
+    return html`<details class="more ${isLong ? 'long' : ''}" ${id}>
       <summary>${caption}</summary>
       <figure class="${isLong ? 'long' : ''}">${body}</figure>
     </details>`;
@@ -159,8 +183,8 @@ export function reportBody(report: Report, link: Link): Html {
   return html`<header>
       <p class="kicker">Coverage-drift report</p>
       <h1>${title}</h1>
-      ${description && html`<p class="about">${description}</p>`}
-      <p class="about">${query && html`<code>${query}</code> · `}${extent}</p>
+      ${description && html`<p class="about" dir="auto">${description}</p>`}
+      <p class="about">${query && html`<code dir="auto">${query}</code> · `}${extent}</p>
     </header>
     <main>
       ${

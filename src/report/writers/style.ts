@@ -52,7 +52,8 @@ figure + .more { margin-top: -16px; }
 .chart svg { display: block; width: 100%; height: auto; overflow: visible; font-variant-numeric: tabular-nums; }
 .chart svg a:hover { opacity: .7; }
 .chart h3 { margin: 8px 0 0; font-size: 13.5px; font-weight: 600; }
-.narrow { display: none; }
+.narrow, .continued { display: none; }
+.continued p { margin-bottom: 10px; font-weight: 600; }
 .charts { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 6px 32px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 14px; font-variant-numeric: tabular-nums; }
@@ -96,7 +97,9 @@ dd { margin: 0; }
   h2 { margin-top: 28px; }
   h2, figcaption { break-after: avoid; }
   figure { margin-bottom: 26px; }
-  figure:not(.long), .chart, tr, dl { break-inside: avoid; }
+  figure:not(.long), .more:not(.long), .together, tr, dl { break-inside: avoid; }
+  .note { break-before: avoid; }
+  .continued { display: block; }
   .scroll, .numbers .scroll { max-height: none; overflow: visible; }
   th, td { padding-block: 2px; }
   a { color: inherit; text-decoration: none; }
