@@ -38,10 +38,11 @@ export interface UrlStory {
 }
 
 /** What came of an attempt, in a few words. */
-export const resultOf = ({ status, outcome, reason, detail, void: isVoid }: Attempt): string =>
-  [status && `HTTP ${status}`, reason ?? outcome, detail, isVoid && 'void: our network was in doubt']
-    .filter(Boolean)
-    .join(', ');
+export function resultOf({ status, outcome, reason, detail, void: isVoid }: Attempt): string {
+  const parts = [status && `HTTP ${status}`, reason ?? outcome, detail, isVoid && 'void: our network was in doubt'];
+  // The detail is often the status again.
+  return [...new Set(parts)].filter(Boolean).join(', ');
+}
 
 const HOW: Readonly<Record<Move['how'], string>> = {
   study: 'found among the pages of the study',

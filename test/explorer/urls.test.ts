@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { wordDiff } from '../../src/explorer/word-diff.js';
+import type { Attempt } from '../../src/model/facts.js';
+import { resultOf } from '../../src/workspace/url-story.js';
 import { MARKUP, explore, spaceWith } from '../support/report.js';
 
 const URL = 'http://p.org/';
@@ -78,4 +80,14 @@ test('a diff of 10,000 words shows each of 200 edits, and two unrelated texts ar
   const { stretches, coarse } = wordDiff(words.join(' '), edited.join(' '));
   expect([coarse, stretches.filter(({ kind }) => kind === 'added').length]).toEqual([false, 200]);
   expect(wordDiff(words.join(' '), words.join(' ').toUpperCase()).coarse).toBe(true);
+});
+
+test('a disappeared page leads first to its last good copy, and gives each status once', async () => {
+  const gone = { outcome: 'inaccessible', status: 404 } as const;
+  const { page, get } = await explore(spaceWith([ROUNDS[0]!, { label: '2021', urls: { [URL]: gone } }]));
+  const first = (await page('/topics/t/urls/1'))('main a').first();
+  expect(first.text()).toBe('Last good copy, from 2020');
+  expect(await (await get(first.attr('href')!)).text()).toBe('Our bees sleep.');
+  const attempt = { status: 404, outcome: 'inaccessible', reason: 'not-found', detail: 'HTTP 404' };
+  expect(resultOf(attempt as Attempt)).toBe('HTTP 404, not-found');
 });

@@ -24,6 +24,7 @@ input, select, button {
 button { border-color: var(--ink); background: var(--ink); color: var(--paper); font-weight: 600; cursor: pointer; }
 .row { display: flex; flex-wrap: wrap; gap: 6px 18px; align-items: baseline; margin: 14px 0; font-size: 14px; }
 .row .apart { margin-left: auto; }
+.row.notice { white-space: normal; }
 .chip { padding: 3px 12px; border-radius: 20px; background: var(--wash); color: var(--ink); text-decoration: none; }
 .notice { margin: 16px 0; padding: 12px 16px; border-radius: 8px; background: var(--wash); font-size: 14.5px; white-space: pre-wrap; }
 pre.notice { overflow-x: auto; white-space: pre; font-size: 13.5px; }
@@ -45,8 +46,7 @@ mark { border-radius: 2px; background: ${COLOURS['no-match']}55; color: inherit;
 .tag::before { content: ''; display: inline-block; width: 10px; height: 10px; margin-right: 6px; border-radius: 2px; background: var(--class); }
 .strip .is-unknown, .tag.is-unknown::before, .tag.is-unchecked::before { background: none; box-shadow: inset 0 0 0 1.5px var(--class); }
 .timeline td, .timeline th { text-align: left; }
-.timeline .statuses { white-space: normal; }
-.timeline .statuses > span { margin-right: 12px; }
+.timeline .statuses { min-width: 200px; white-space: normal; }
 .timeline { margin-top: 24px; }
 .episode { padding: 18px 0 8px; border-top: 1px solid var(--rule); }
 h2 + .episode { padding-top: 0; border: 0; }

@@ -1,13 +1,15 @@
 import { html } from 'hono/html';
+import { STATUSES } from '../../analysis/classify/statuses.js';
 import { isoDay } from '../../system/clock.js';
 import { SURVIVOR_NOTE, hasEvidence, type Attempt } from '../../model/facts.js';
 import { meaningOf } from '../../model/outcome.js';
-import { printable } from '../../system/printable.js';
+import { readableUrl } from '../../model/url.js';
+import { displayable } from '../../system/printable.js';
 import type { Html } from '../../report/writers/markup.js';
 import { moveInWords, resultOf, type Episode, type UrlStory } from '../../workspace/url-story.js';
 import { copyPath, diffPath, urlPath } from '../paths.js';
 import type { IndexedStudy } from '../study-cache.js';
-import { framed, tag } from './frame.js';
+import { LONGEST_TITLE, address, framed, tag } from './frame.js';
 
 /** One URL of a study. */
 export interface UrlDetails extends UrlStory {
@@ -22,10 +24,13 @@ export const keptIn = ({ attempts }: Episode): Attempt | undefined =>
   attempts.find(({ decisive, record }) => decisive && record);
 
 export const titleOf = ({ episodes, url }: UrlStory): string =>
-  printable(episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, 300) ?? url);
+  displayable(episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, LONGEST_TITLE) ?? readableUrl(url));
+
+/** With more sources than this, they share one column, grouped by status. */
+const MOST_SOURCE_COLUMNS = 4;
 
 const joined = (...parts: unknown[]): string =>
-  printable([...new Set(parts)].filter((part) => typeof part === 'string' && part).join(', '));
+  displayable([...new Set(parts)].filter((part) => typeof part === 'string' && part).join(', '));
 
 function changeLink({ indexed, id, episodes }: UrlDetails, episode: Episode, label: string): Html | undefined {
   const earlier = episodes.slice(0, episodes.indexOf(episode)).findLast(wasRead);
@@ -33,11 +38,31 @@ function changeLink({ indexed, id, episodes }: UrlDetails, episode: Episode, lab
   return episode.changed ? html`<a href="${href}">${label}</a>` : undefined;
 }
 
+function groupedStatuses({ statuses }: Episode): Html {
+  const groups = STATUSES.flatMap((status) => {
+    const names = Object.keys(statuses).filter((name) => statuses[name] === status);
+    return names.length > 0 ? html`<div>${tag(status, `${status}:`)} ${names.join(', ')}</div>` : [];
+  });
+  return html`<div class="statuses">${groups}</div>`;
+}
+
+/** For a page that no longer matches, or could not be read: what it last was. */
+function lastGoodCopy({ indexed, id, episodes }: UrlDetails): Html | undefined {
+  const good = episodes.findLast((episode) => episode.observation.outcome === 'match' && wasRead(episode));
+  if (!good || episodes.at(-1)?.observation.outcome === 'match') return undefined;
+  const { label } = good.round;
+  return html`<p class="row notice">
+    <a href="${copyPath(indexed.name, id, 'text', label)}"><b>Last good copy</b>, from ${label}</a>
+    ${keptIn(good) && html`<a href="${copyPath(indexed.name, id, 'original', label)}">Download it</a>`}
+  </p>`;
+}
+
 function timeline(details: UrlDetails): Html {
   const { episodes, indexed } = details;
   const sources = indexed.study.sources
     .map(({ name }) => name)
     .filter((name) => episodes.some(({ statuses }) => Object.hasOwn(statuses, name)));
+  const isGrouped = sources.length > MOST_SOURCE_COLUMNS;
   const hasTexts = episodes.some(wasRead);
   const rows = episodes.map((episode) => {
     const { round, observation, fate, statuses } = episode;
@@ -48,14 +73,14 @@ function timeline(details: UrlDetails): Html {
       html`<a href="#round-${round.id}">${round.label}</a>`,
       tag(observation.outcome),
       fate && tag(fate),
-      ...sources.map((name) => Object.hasOwn(statuses, name) && tag(statuses[name] ?? 'unknown')),
+      ...(isGrouped ? [groupedStatuses(episode)] : sources.map((name) => Object.hasOwn(statuses, name) && tag(statuses[name] ?? 'unknown'))),
       ...(hasTexts ? [text] : []),
     ];
     return html`<tr>
       ${cells.map((cell) => html`<td>${cell}</td>`)}
     </tr>`;
   });
-  const head = ['Round', 'Outcome', 'Fate', ...sources, ...(hasTexts ? ['Text'] : [])];
+  const head = ['Round', 'Outcome', 'Fate', ...(isGrouped ? ['Status at each source'] : sources), ...(hasTexts ? ['Text'] : [])];
   return html`<div class="scroll timeline" tabindex="0">
     <table>
       <thead>
@@ -75,15 +100,14 @@ function attemptFacts(attempt: Attempt): [string, string][] {
   const time = `${new Date(at).toISOString().slice(0, 19).replace('T', ' ')} UTC`;
   return [
     ['Attempt', `${time}: ${resultOf(attempt)}`],
-    ['Redirected', hops.length > 0 ? `by ${hops.map((hop) => hop.status).join(', ')} to ${finalUrl}` : ''],
+    ['Redirected', hops.length > 0 ? `by ${hops.map((hop) => hop.status).join(', ')} to ${readableUrl(finalUrl)}` : ''],
     ['Record', record ? `warc/${record.file} at byte ${record.offset}` : ''],
   ];
 }
 
-const outsideLink = (address: string | undefined, text: string): Html | undefined =>
-  address === undefined
-    ? undefined
-    : html`<a href="${address}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
+const outsideLink = (href: string | undefined, text: string): Html | undefined =>
+  href === undefined ? undefined
+    : html`<a href="${href}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
 
 function evidence(details: UrlDetails, episode: Episode): Html {
   const { indexed, id } = details;
@@ -95,7 +119,7 @@ function evidence(details: UrlDetails, episode: Episode): Html {
       reason &&
         [reason, reason === 'judgement' ? 'You corrected this verdict.' : meaningOf(reason)].filter(Boolean).join(': '),
     ],
-    ['Title', document?.title?.slice(0, 300)],
+    ['Title', document?.title?.slice(0, LONGEST_TITLE)],
     ...Object.values(passages).map((passage): [string, string] => ['Passage', passage]),
     ['Matched', episode.matchedIn === 'template' ? "Only with the site's template, such as its menu." : undefined],
     ['Read as', document && joined(`${document.type} by the ${document.reader} reader`, document.charset)],
@@ -104,10 +128,11 @@ function evidence(details: UrlDetails, episode: Episode): Html {
     ['Survivor', observation.survivor && SURVIVOR_NOTE],
     ['Copy', episode.copy && !episode.copy.address ? 'None was found in a web archive.' : undefined],
   ];
+  const download = document ? 'Download the document' : 'Download the reply that came in its place';
   const links = [
     changeLink(details, episode, 'What changed'),
     wasRead(episode) && html`<a href="${copyPath(indexed.name, id, 'text', round.label)}">Read the text</a>`,
-    keptIn(episode) && html`<a href="${copyPath(indexed.name, id, 'original', round.label)}">Download the reply</a>`,
+    keptIn(episode) && html`<a href="${copyPath(indexed.name, id, 'original', round.label)}">${download}</a>`,
     outsideLink(keptIn(episode)?.capture, 'See the capture'),
   ].filter(Boolean);
   const day = isoDay(round.date);
@@ -118,7 +143,7 @@ function evidence(details: UrlDetails, episode: Episode): Html {
         ([term, text]) =>
           text &&
           html`<dt>${term}</dt>
-            <dd><bdi>${printable(text)}</bdi></dd>`,
+            <dd dir="auto">${displayable(text)}</dd>`,
       )}
     </dl>
     ${links.length > 0 && html`<p class="row">${links}</p>`}
@@ -131,12 +156,12 @@ export function urlPage(details: UrlDetails): Promise<string> {
   const others = aliases.map(
     (alias) =>
       html`<p class="address">
-        The same page as <a href="${urlPath(name, study.facts.idOf(alias) ?? id)}">${alias}</a>
+        The same page as <a href="${urlPath(name, study.facts.idOf(alias) ?? id)}">${address(alias)}</a>
       </p>`,
   );
   const linkTo = (other: string): Html => {
     const known = study.facts.idOf(other);
-    return known === undefined ? html`${other}` : html`<a href="${urlPath(name, known)}">${other}</a>`;
+    return known === undefined ? address(other) : html`<a href="${urlPath(name, known)}">${address(other)}</a>`;
   };
   const moves = episodes.flatMap(({ round, move, movedFrom }) => [
     move && html`<p class="address">Moved by ${round.label} to ${linkTo(move.movedTo)} (${moveInWords(move)})</p>`,
@@ -145,12 +170,12 @@ export function urlPage(details: UrlDetails): Promise<string> {
   return framed(
     { title: titleOf(details), topic: name },
     html`<main>
-      <h1 class="modest"><bdi>${titleOf(details)}</bdi></h1>
-      ${titleOf(details) !== url && html`<p class="address">${url}</p>`} ${others} ${moves}
+      <h1 class="modest" dir="auto">${titleOf(details)}</h1>
+      ${titleOf(details) !== readableUrl(url) && html`<p class="address">${address(url)}</p>`} ${lastGoodCopy(details)} ${others} ${moves}
       <p class="row">
         ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
         ${outsideLink(url, 'Open the live page')}
-        ${outsideLink(episodes.find(({ copy }) => copy)?.copy?.address, 'Read its last good copy')}
+        ${outsideLink(episodes.find(({ copy }) => copy)?.copy?.address, 'Read it in a web archive')}
       </p>
       ${timeline(details)}
       ${aliases.length > 0 && html`<p class="note">Outcomes are this URL's own. Fates and statuses are those of the whole page.</p>`}
