@@ -24,7 +24,9 @@ export const keptIn = ({ attempts }: Episode): Attempt | undefined =>
   attempts.find(({ decisive, record }) => decisive && record);
 
 export const titleOf = ({ episodes, url }: UrlStory): string =>
-  displayable(episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, LONGEST_TITLE) ?? readableUrl(url));
+  displayable(
+    episodes.findLast(({ document }) => document?.title)?.document?.title?.slice(0, LONGEST_TITLE) ?? readableUrl(url),
+  );
 
 /** With more sources than this, they share one column, grouped by status. */
 const MOST_SOURCE_COLUMNS = 4;
@@ -73,14 +75,22 @@ function timeline(details: UrlDetails): Html {
       html`<a href="#round-${round.id}">${round.label}</a>`,
       tag(observation.outcome),
       fate && tag(fate),
-      ...(isGrouped ? [groupedStatuses(episode)] : sources.map((name) => Object.hasOwn(statuses, name) && tag(statuses[name] ?? 'unknown'))),
+      ...(isGrouped
+        ? [groupedStatuses(episode)]
+        : sources.map((name) => Object.hasOwn(statuses, name) && tag(statuses[name] ?? 'unknown'))),
       ...(hasTexts ? [text] : []),
     ];
     return html`<tr>
       ${cells.map((cell) => html`<td>${cell}</td>`)}
     </tr>`;
   });
-  const head = ['Round', 'Outcome', 'Fate', ...(isGrouped ? ['Status at each source'] : sources), ...(hasTexts ? ['Text'] : [])];
+  const head = [
+    'Round',
+    'Outcome',
+    'Fate',
+    ...(isGrouped ? ['Status at each source'] : sources),
+    ...(hasTexts ? ['Text'] : []),
+  ];
   return html`<div class="scroll timeline" tabindex="0">
     <table>
       <thead>
@@ -171,7 +181,8 @@ export function urlPage(details: UrlDetails): Promise<string> {
     { title: titleOf(details), topic: name },
     html`<main>
       <h1 class="modest" dir="auto">${titleOf(details)}</h1>
-      ${titleOf(details) !== readableUrl(url) && html`<p class="address">${address(url)}</p>`} ${lastGoodCopy(details)} ${others} ${moves}
+      ${titleOf(details) !== readableUrl(url) && html`<p class="address">${address(url)}</p>`} ${lastGoodCopy(details)}
+      ${others} ${moves}
       <p class="row">
         ${episodes.filter(wasRead).length > 1 && html`<a href="${diffPath(name, id)}">Compare two rounds</a>`}
         ${outsideLink(url, 'Open the live page')}

@@ -101,7 +101,7 @@ function numbersOf(figure: Figure): Pick<Grid, 'head' | 'rows' | 'labels'> {
   return { head, rows, labels: head.findIndex((name) => data.some((row) => typeof row[name] === 'number')) };
 }
 
-function charts({ title, legend = [], charts: all }: Figure, link: Link): Html {
+function charts({ title, legend = [], charts: all }: Figure, caption: Html, link: Link): Html {
   const drawn = (chart: Chart, width: number, only = ''): Html =>
     html`<div class="chart ${only}">
       ${chart.title !== undefined && html`<h3>${chart.title}</h3>`}
@@ -116,7 +116,7 @@ function charts({ title, legend = [], charts: all }: Figure, link: Link): Html {
   if (all.length === 1)
     return html`${key}${all.map((chart) => [drawn(chart, WIDE, 'wide'), drawn(chart, NARROW, 'narrow')])}`;
 
-  // In print, each further page of charts repeats the caption and the legend.
+  // In print, each page of charts has its own caption and legend, in a block that cannot be split.
   const pages = Array.from({ length: Math.ceil(all.length / CHARTS_ON_A_PAGE) }, (_, page) => {
     const own = all.slice(page * CHARTS_ON_A_PAGE, (page + 1) * CHARTS_ON_A_PAGE);
     const heading =
@@ -141,8 +141,8 @@ function gridBody(grid: Grid, link: Link): Html {
   return html`${table(grid, link, links.length <= MOST_TAB_STOPS)}${noteOf(grid)}`;
 }
 
-const figureBody = (figure: Figure, link: Link): Html =>
-  html`${charts(figure, link)}${noteOf(figure)}
+const figureBody = (figure: Figure, caption: Html, link: Link): Html =>
+  html`${charts(figure, caption, link)}${noteOf(figure)}
     <details class="numbers">
       <summary>The numbers</summary>
       ${table(numbersOf(figure), link)}
@@ -160,7 +160,7 @@ function block(content: Block, number: ReturnType<typeof numbering>, link: Link)
     </dl>`;
   }
   const caption = html`<span>${number(content)}</span> ${content.title}`;
-  const body = content.kind === 'grid' ? gridBody(content, link) : figureBody(content, link);
+  const body = content.kind === 'grid' ? gridBody(content, link) : figureBody(content, caption, link);
   const isLong = content.kind === 'grid' ? content.rows.length > LONG : content.charts.length > CHARTS_ON_A_PAGE;
   const id = content.kind === 'figure' && html`id="figure-${content.id}"`;
   if (content.detail) {

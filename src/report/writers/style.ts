@@ -37,7 +37,7 @@ code { padding: 2px 6px; border-radius: 4px; background: var(--wash); color: var
 figure { margin: 0 0 44px; }
 p + figure { margin-top: 26px; }
 figcaption { margin-bottom: 10px; font-weight: 600; }
-figcaption span, summary span { color: var(--soft); font-weight: 400; }
+figcaption span, summary span, .printed span { color: var(--soft); font-weight: 400; }
 .note, .numbers summary { margin: 10px 0 0; color: var(--soft); font-size: 13.5px; line-height: 1.45; }
 summary { width: fit-content; cursor: pointer; }
 .numbers summary { margin-top: 6px; }
@@ -52,8 +52,8 @@ figure + .more { margin-top: -16px; }
 .chart svg { display: block; width: 100%; height: auto; overflow: visible; font-variant-numeric: tabular-nums; }
 .chart svg a:hover { opacity: .7; }
 .chart h3 { margin: 8px 0 0; font-size: 13.5px; font-weight: 600; }
-.narrow, .continued { display: none; }
-.continued p { margin-bottom: 10px; font-weight: 600; }
+.narrow, .printed { display: none; }
+.printed p { margin-bottom: 10px; font-weight: 600; }
 .charts { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 6px 32px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 14px; font-variant-numeric: tabular-nums; }
@@ -99,7 +99,8 @@ dd { margin: 0; }
   figure { margin-bottom: 26px; }
   figure:not(.long), .more:not(.long), .together, tr, dl { break-inside: avoid; }
   .note { break-before: avoid; }
-  .continued { display: block; }
+  .printed { display: block; }
+  figure:has(.printed) > figcaption, .more:has(.printed) > summary { display: none; }
   .scroll, .numbers .scroll { max-height: none; overflow: visible; }
   th, td { padding-block: 2px; }
   a { color: inherit; text-decoration: none; }

@@ -40,7 +40,8 @@ async function chromiumTab(): Promise<Tab> {
   const page = await (await launchChromium()).newPage({ viewport: { width: 1100, height: 900 } });
   return {
     goto: (url) => page.goto(url),
-    back: () => page.goBack(),
+    // A page that comes from the browser's memory does not load again.
+    back: () => page.goBack({ waitUntil: 'commit' }),
     value: (expression) => page.evaluate(expression),
     async filter(name, value) {
       await page.selectOption(`[name=${name}]`, value);
@@ -86,7 +87,9 @@ async function firefoxTab(): Promise<Tab> {
   writeFileSync(join(profile, 'user.js'), lines.join(''));
   const env = { PATH: process.env.PATH, HOME: profile };
   const firefox = spawn('firefox-esr', ['--headless', '--marionette', '--profile', profile], { env, stdio: 'ignore' });
-  onTestFinished(async () => void (firefox.kill() && (await once(firefox, 'exit'))));
+  onTestFinished(async () => {
+    if (firefox.kill()) await once(firefox, 'exit');
+  });
 
   async function connected() {
     const socket = connect(port, '127.0.0.1');
