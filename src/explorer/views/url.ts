@@ -116,8 +116,7 @@ function attemptFacts(attempt: Attempt): [string, string][] {
 }
 
 const outsideLink = (href: string | undefined, text: string): Html | undefined =>
-  href === undefined ? undefined
-    : html`<a href="${href}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
+  href === undefined ? undefined : html`<a href="${href}" rel="noreferrer noopener" target="_blank">${text} ↗</a>`;
 
 function evidence(details: UrlDetails, episode: Episode): Html {
   const { indexed, id } = details;

@@ -121,9 +121,9 @@ function charts({ title, legend = [], charts: all }: Figure, caption: Html, link
     const own = all.slice(page * CHARTS_ON_A_PAGE, (page + 1) * CHARTS_ON_A_PAGE);
     const heading =
       page === 0
-        ? key
-        : html`<div class="continued">
-            <p>${title}, continued</p>
+        ? html`${all.length > CHARTS_ON_A_PAGE && html`<p class="printed">${caption}</p>`}${key}`
+        : html`<div class="printed">
+            <p>${caption}, continued</p>
             ${key}
           </div>`;
     return html`<div class="together">

@@ -53,7 +53,7 @@ figure + .more { margin-top: -16px; }
 .chart svg a:hover { opacity: .7; }
 .chart h3 { margin: 8px 0 0; font-size: 13.5px; font-weight: 600; }
 .narrow, .printed { display: none; }
-.printed p { margin-bottom: 10px; font-weight: 600; }
+p.printed, .printed p { margin-bottom: 10px; font-weight: 600; }
 .charts { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 6px 32px; }
 .scroll { overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; border-block: 1.5px solid var(--ink); font-size: 14px; font-variant-numeric: tabular-nums; }

@@ -81,7 +81,10 @@ export class InterceptionDetector {
     alike?.urls.add(attempt.id);
     if (previous) alike?.earlierBodies.add(previous.payloadDigest);
 
-    const isRepeated = alike !== undefined && alike.urls.size >= SEVERAL && !this.genuineTexts.has(alike);
+    // A portal seldom satisfies a query, and one site often has several matching pages that differ only in a number.
+    const isOwnSeries = this.options.hasQuery && verdict.outcome === 'match' && alike?.sites.size === 1;
+    const isRepeated =
+      alike !== undefined && alike.urls.size >= SEVERAL && !isOwnSeries && !this.genuineTexts.has(alike);
     const hasLostMatch =
       verdict.outcome === 'no-match' && document !== 'unchanged' && this.options.hasMatched(attempt.id);
     if (!isRepeated && !hasLostMatch && !isSuspectFailure(visit)) {
