@@ -9,8 +9,10 @@
 // schema.ts defines the tables, database.ts opens the file, and connection.ts wraps the driver. A reader's longer
 // jobs are in verify.ts, backup.ts and digest.ts.
 import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Round } from '../model/facts.js';
 import type { HttpExchange } from '../model/http.js';
+import { removeLeftDrafts } from '../system/atomic-file.js';
 import type { Clock } from '../system/clock.js';
 import type { Connection } from './connection.js';
 import { openForWriting, warcFolder } from './database.js';
@@ -57,6 +59,8 @@ export class ArchiveWriter {
   static open(dir: string, clock: Clock): ArchiveWriter {
     mkdirSync(dir, { recursive: true });
     const unlock = lock(dir);
+    // A killed `rejudge --into` leaves a copy of a whole archive beside this one.
+    removeLeftDrafts(dirname(dir));
     try {
       return new ArchiveWriter(dir, openForWriting(dir), clock, unlock);
     } catch (error) {

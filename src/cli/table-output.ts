@@ -15,7 +15,7 @@ interface OutputFlags {
 }
 
 /** Extensions that promise something which no format here gives. */
-const MISLEADING = /^\.(?:xls|ods|json|tsv|html?|pdf|gz|zip)$/i;
+const MISLEADING = /^\.(?:xls|ods|docx?|odt|rtf|tex|png|svg|json|tsv|html?|pdf|gz|zip)$/i;
 
 function formatFor(out = ''): Format {
   if (!MISLEADING.test(extname(out))) return formatOf(out) ?? 'csv';

@@ -1,8 +1,9 @@
 import { Scan } from '../analysis/scan.js';
 import type { Study } from '../analysis/study.js';
 import { viewInWords } from '../analysis/view.js';
+import { NONE, listed, plain } from '../analysis/wording.js';
 import { counted } from '../system/printable.js';
-import type { Part, Report } from './model.js';
+import type { Grid, Part, Report, Section } from './model.js';
 import { PARTS } from './parts.js';
 import { RESULTS_NEEDS, resultsOf } from './results.js';
 import { methodsSection, type Provenance } from './sections/methods.js';
@@ -28,6 +29,27 @@ function noticesOf({ rounds }: Study, { name, openRound }: Subject): string[] {
   return notices;
 }
 
+const ZERO = /^0(?:\.0+)?%?$/;
+
+/** A table without its columns of zeros. A zero can be a result, so its note names them. */
+function withoutZeroColumns(grid: Grid): Grid {
+  const { head, rows, labels = 1, note } = grid;
+  const isAllZero = head.map((_, place) => {
+    const cells = rows.map((row) => plain(row[place] ?? '')).filter((cell) => cell !== '' && cell !== NONE);
+    return place >= labels && cells.length > 0 && cells.every((cell) => ZERO.test(cell));
+  });
+  const zeros = head.filter((_, place) => isAllZero[place]);
+  if (zeros.length === 0 || zeros.length === head.length - labels) return grid;
+  const kept = <T>(cells: readonly T[]): T[] => cells.filter((_, place) => !isAllZero[place]);
+  const said = `Always 0, and not shown: ${listed(zeros)}.`;
+  return { ...grid, head: kept(head), rows: rows.map(kept), note: note ? `${note} ${said}` : said };
+}
+
+const withoutZeros = (section: Section): Section => ({
+  ...section,
+  blocks: section.blocks.map((block) => (block.kind === 'grid' ? withoutZeroColumns(block) : block)),
+});
+
 /** The whole report. The subject is awaited only after the scan, so that its digest is computed meanwhile. */
 export async function composeReport(pending: Promise<Subject>, study: Study): Promise<Report> {
   const scan = new Scan(study, [...RESULTS_NEEDS, ...PARTS.flatMap(({ needs = [] }) => needs)]);
@@ -46,7 +68,7 @@ export async function composeReport(pending: Promise<Subject>, study: Study): Pr
     extent: [counted(rounds.length, 'round') + (period && `, ${period}`), ...viewInWords(view)].join(' · '),
     headlines: headlinesOf(results),
     findings: [...leadingFindings(results.findings), ...noticesOf(study, subject)],
-    sections: rounds.length > 0 ? [...sections, methodsSection(results, subject, sections)] : [],
+    sections: rounds.length > 0 ? [...sections, methodsSection(results, subject, sections)].map(withoutZeros) : [],
     tables: Object.fromEntries([results, ...parts].flatMap(({ tables = {} }) => Object.entries(tables))),
   };
 }

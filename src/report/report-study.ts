@@ -1,14 +1,15 @@
 // A report is made in three steps. compose.ts scans the study, and each part in parts.ts turns the counts into
 // paragraphs, tables and figures in no particular format (model.ts). writers/ then renders those as text, Markdown,
-// HTML or JSON. charts/ draws the figures, and is loaded only by the formats that show them.
+// HTML, PDF, LaTeX, JSON or a workbook. charts/ draws the figures, and is loaded only by the formats that show them.
 
 import type { Study, View } from '../analysis/study.js';
 import type { ArchiveReader } from '../archive/reader.js';
 import { printableJson } from '../system/printable.js';
 import { composeReport, type Subject } from './compose.js';
-import type { ReportFormat } from './formats.js';
+import type { TextFormat } from './formats.js';
 import type { Report } from './model.js';
 import { jsonReport, type JsonReport } from './writers/json.js';
+import { writeLatex } from './writers/latex.js';
 import { writeMarkdown } from './writers/markdown.js';
 import { writeText } from './writers/text.js';
 
@@ -30,7 +31,9 @@ export interface WriteOptions {
 export interface StudyReport {
   readonly content: Report;
   readonly json: JsonReport;
-  write(format: ReportFormat, options?: WriteOptions): Promise<string>;
+  write(format: TextFormat, options?: WriteOptions): Promise<string>;
+  /** Its tables as one XLSX file. */
+  workbook(): Promise<Uint8Array>;
   /** Each chart as an SVG file, and its numbers as a CSV file. */
   figures(): Promise<Iterable<{ name: string; content: string }>>;
 }
@@ -51,9 +54,10 @@ async function subjectOf({ topic, archive }: ReportSource, study: Study): Promis
   };
 }
 
-async function written(report: Report, json: JsonReport, format: ReportFormat, options: WriteOptions): Promise<string> {
+async function written(report: Report, json: JsonReport, format: TextFormat, options: WriteOptions): Promise<string> {
   if (format === 'text') return writeText(report, options.width);
   if (format === 'md') return writeMarkdown(report, options.figures);
+  if (format === 'tex') return writeLatex(report);
   if (format === 'html') return (await import('./writers/html.js')).writeHtml(report);
   return `${printableJson(json, 2)}\n`;
 }
@@ -67,6 +71,7 @@ export async function reportStudy(open: ReportSource, view: View = {}): Promise<
     content: report,
     json,
     write: (format, options = {}) => written(report, json, format, options),
+    workbook: async () => (await import('./writers/workbook.js')).writeWorkbook(report, json, study),
     figures: async () => (await import('./writers/figures.js')).figureFiles(report),
   };
 }

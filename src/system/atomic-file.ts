@@ -1,7 +1,9 @@
 // Every file and folder that must appear whole or not at all is written here. The content goes to a draft beside the
 // target, and one rename then gives it the target's name. `Draft` does this; the functions are its common uses.
+import { hash } from 'node:crypto';
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { realpath, stat, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError, errorCode } from './errors.js';
 
@@ -14,8 +16,10 @@ export interface NamedContent {
   readonly content: Content;
 }
 
-/** What follows the target's name in a draft's name. SQLite keeps files of its own beside a database. */
-const DRAFT_ENDING = /^\.(\d+)\.part(?:-journal|-wal|-shm)?$/;
+/** Drafts are named after their process, and after its computer, since a folder may be shared. */
+const DRAFT_MARK = `topictrail-${hash('sha256', hostname()).slice(0, 6)}`;
+/** SQLite keeps files of its own beside a database. */
+const DRAFT_ENDING = new RegExp(`\\.${DRAFT_MARK}-(\\d+)\\.part(?:-journal|-wal|-shm)?$`);
 
 /** Makes a new or renamed file's name survive a power cut. */
 export function syncFolder(dir: string): void {
@@ -30,12 +34,25 @@ export function syncFolder(dir: string): void {
   }
 }
 
-function isAnotherRunningProcess(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     // Signal 0 only asks whether the process exists.
-    return pid !== process.pid && process.kill(pid, 0);
+    return process.kill(pid, 0);
   } catch (error) {
     return errorCode(error) === 'EPERM';
+  }
+}
+
+/** Removes the drafts that killed commands left in a folder, and any that `isOwn` picks. */
+export function removeLeftDrafts(folder: string, isOwn: (name: string) => boolean = () => false): void {
+  try {
+    for (const name of readdirSync(folder)) {
+      const pid = DRAFT_ENDING.exec(name)?.[1];
+      if (pid === undefined || (!isOwn(name) && isRunning(Number(pid)))) continue;
+      rmSync(join(folder, name), { recursive: true, force: true });
+    }
+  } catch {
+    // A draft that cannot be removed does no harm, and must not hide the error that stopped the writing.
   }
 }
 
@@ -47,7 +64,7 @@ export class Draft {
 
   constructor(target: string) {
     this.target = resolve(target);
-    this.path = `${this.target}.${process.pid}.part`;
+    this.path = `${this.target}.${DRAFT_MARK}-${process.pid}.part`;
     this.discard();
   }
 
@@ -56,19 +73,9 @@ export class Draft {
     syncFolder(dirname(this.target));
   }
 
-  /** Removes this draft, unless it was committed, and the drafts of the same target that killed commands left. */
+  /** Removes this draft, unless it was committed, and any that killed commands left beside it. */
   discard(): void {
-    const folder = dirname(this.target);
-    const name = basename(this.target);
-    try {
-      for (const other of readdirSync(folder)) {
-        const pid = other.startsWith(name) ? DRAFT_ENDING.exec(other.slice(name.length))?.[1] : undefined;
-        if (pid === undefined || isAnotherRunningProcess(Number(pid))) continue;
-        rmSync(join(folder, other), { recursive: true, force: true });
-      }
-    } catch {
-      // A draft that cannot be removed does no harm, and must not hide the error that stopped the writing.
-    }
+    removeLeftDrafts(dirname(this.path), (name) => name.startsWith(basename(this.path)));
   }
 }
 

@@ -4,6 +4,7 @@ import { load } from 'cheerio';
 import { expect, test } from 'vitest';
 import { Timeline } from '../../src/report/charts/timeline.js';
 import { rowsOf, studyOf } from '../support/archive.js';
+import { cli } from '../support/cli.js';
 import { MARKUP, everyClass, spaceWith } from '../support/report.js';
 import { drawn, times } from '../support/rounds.js';
 
@@ -11,9 +12,9 @@ const squeezed = (text: string) => text.replace(/ +/g, ' ');
 
 test("the terminal report prints the paper's tables, and each engine's counts", async () => {
   const text = squeezed((await spaceWith(everyClass()).ok('report', 't')).stdout);
-  expect(text).toContain('Round Total (% of all) HTML or text PDF MS Office PostScript XML Unknown');
-  expect(text).toContain('2021 29 (67.4%) 28 1 0 0 0 0');
-  expect(text).toContain('Whole period 43 42 1 0 0 0');
+  expect(text).toContain('Round Total (% of all) HTML or text PDF Unknown');
+  expect(text).toContain('2021 29 (67.4%) 28 1 0\n');
+  expect(text).toContain('Whole period 43 42 1\n');
   expect(text).toContain(
     '2020 (total 36) trel (never lapsed) 28 24 24\n intermittent 0 3 3\n inaccessible/disappeared 8 5 5\n term not in document 0 2 2',
   );
@@ -28,7 +29,8 @@ test('the JSON report keeps its shape, and holds the tables as export writes the
     format: 1,
     version: expect.any(String),
     topic: { name: 't', description: null, query: 'bees', match: 'words' },
-    view: {
+    // A release may add options.
+    view: expect.objectContaining({
       by: 'page',
       unknownAs: null,
       types: null,
@@ -43,7 +45,7 @@ test('the JSON report keeps its shape, and holds the tables as export writes the
       minorEdit: 0.01,
       exact: false,
       dynamics: false,
-    },
+    }),
     rounds: ['2020', '2021', '2022', '2023'].map((label) => ({
       label,
       date: `${label}-01-01T00:00:00.000Z`,
@@ -140,7 +142,9 @@ test('markup in a label, a source or a description stays text in every format', 
 
 test('--figures writes each chart with its numbers, and Markdown shows them', async () => {
   const space = spaceWith(everyClass());
-  await space.ok('report', 't', '--out', 'paper.md', '--figures', 'my figures');
+  const noBrowser = cli(space.dir, { TOPICTRAIL_CHROMIUM: 'none' });
+  const { stderr } = await noBrowser.ok('report', 't', '--out', 'paper.md', '--figures', 'my figures');
+  expect(stderr).toContain('For PNG files too, install Chromium');
   const read = (name: string) => readFileSync(join(space.dir, name), 'utf8');
   const names = readdirSync(join(space.dir, 'my figures'));
   expect(names.filter((name) => name.endsWith('.csv')).length).toBe(names.length / 2);
@@ -151,7 +155,7 @@ test('--figures writes each chart with its numbers, and Markdown shows them', as
 
 test.each([
   [['--from', '1999'], 'There is no round "1999"'],
-  [['--format', 'pdf'], 'Allowed choices'],
+  [['--format', 'docx'], 'Allowed choices'],
   [['--figures', 'topics/t.json'], 'is not a folder'],
   [['--out', 'nowhere/r.html'], 'There is no folder nowhere'],
 ])('report %j is refused', async (flags, message) => {

@@ -1,14 +1,14 @@
 import { mkdirSync, statSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, extname, join, relative, sep } from 'node:path';
 import { Option } from '@commander-js/extra-typings';
 import { REPORT_FORMATS, reportFormatOf, type ReportFormat } from '../../report/formats.js';
-import type { StudyReport } from '../../report/report-study.js';
-import { InputError } from '../../system/errors.js';
+import type { StudyReport, WriteOptions } from '../../report/report-study.js';
+import { InputError, errorMessage } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { outFlag } from '../flags.js';
-import { say } from '../output.js';
+import { say, warn } from '../output.js';
 import { viewOf, withReportFlags } from '../view-flags.js';
 
 type ReportFlags = {
@@ -21,12 +21,45 @@ const WIDEST = 100;
 
 const textWidth = (): number => Math.min(WIDEST, process.stdout.columns || WIDEST);
 
-async function saveFigures(report: StudyReport, folder: string): Promise<void> {
+const UNFIT_FOR_TERMINAL: readonly ReportFormat[] = ['html', 'pdf', 'xlsx'];
+
+async function saveFigures(report: StudyReport, folder: string, { env }: Workspace): Promise<void> {
   const { saveFile } = await import('../../system/atomic-file.js');
+  const { canPrint, pngsOf } = await import('../../report/writers/chromium.js');
   mkdirSync(folder, { recursive: true });
   const files = [...(await report.figures())];
   for (const { name, content } of files) await saveFile(join(folder, name), [content]);
-  say(`Wrote ${counted(files.length / 2, 'figure')} to ${folder}, as SVG and CSV.`);
+
+  const svgs = files.filter(({ name }) => extname(name) === '.svg');
+  const drawing =
+    svgs.length > 0 && canPrint(env)
+      ? pngsOf(
+          svgs.map(({ content }) => content),
+          env,
+        )
+      : undefined;
+  // The other files are whole without them.
+  const pngs = await drawing?.catch((error: unknown) => {
+    warn(`No PNG files were made. ${errorMessage(error)}`);
+    return undefined;
+  });
+  for (const [place, png] of pngs?.entries() ?? []) {
+    await saveFile(join(folder, `${basename(svgs[place]?.name ?? '', '.svg')}.png`), [png]);
+  }
+  say(`Wrote ${counted(svgs.length, 'figure')} to ${folder}, as ${pngs ? 'SVG, PNG' : 'SVG'} and CSV.`);
+  if (!canPrint(env)) say('For PNG files too, install Chromium, Chrome or Edge.');
+}
+
+async function contentOf(
+  report: StudyReport,
+  format: ReportFormat,
+  options: WriteOptions,
+  { env }: Workspace,
+): Promise<string | Uint8Array> {
+  if (format === 'xlsx') return report.workbook();
+  if (format !== 'pdf') return report.write(format, options);
+  const { pdfOf } = await import('../../report/writers/chromium.js');
+  return pdfOf(await report.write('html'), env);
 }
 
 export async function writeReport(workspace: Workspace, name: string, flags: ReportFlags): Promise<void> {
@@ -35,10 +68,12 @@ export async function writeReport(workspace: Workspace, name: string, flags: Rep
   const { withStudy } = await import('../../workspace/open-study.js');
   const { figures } = flags;
   const out = flags.out === '-' ? undefined : flags.out;
-  const format = flags.format ?? reportFormatOf(out ?? '') ?? 'text';
-  if (out === undefined && format === 'html' && process.stdout.isTTY) {
-    throw new InputError('A terminal cannot show HTML.', `Add --out ${name}.html, or run "topictrail serve".`);
+  const format = flags.format ?? reportFormatOf(out ?? '');
+  if (out === undefined && UNFIT_FOR_TERMINAL.includes(format) && process.stdout.isTTY) {
+    const advice = `Add --out ${name}.${format}, or run "topictrail serve".`;
+    throw new InputError(`A terminal cannot show ${format.toUpperCase()}.`, advice);
   }
+  if (format === 'pdf') (await import('../../report/writers/chromium.js')).requirePrinter(workspace.env);
   if (figures !== undefined && (figures === '' || statSync(figures, { throwIfNoEntry: false })?.isFile())) {
     throw new InputError(
       `"${figures}" is not a folder.`,
@@ -47,11 +82,12 @@ export async function writeReport(workspace: Workspace, name: string, flags: Rep
   }
 
   const report = await withStudy(workspace, name, (open) => reportStudy(open, viewOf(flags)));
-  const content = await report.write(format, {
+  const options = {
     width: out === undefined ? textWidth() : WIDEST,
     figures: figures && (relative(dirname(out ?? '.'), figures).replaceAll(sep, '/') || '.'),
-  });
-  if (figures !== undefined) await saveFigures(report, figures);
+  };
+  const content = await contentOf(report, format, options, workspace);
+  if (figures !== undefined) await saveFigures(report, figures, workspace);
   if (out === undefined) return void process.stdout.write(content);
   await saveFile(out, [content]);
   say(`Wrote ${out}.`);
@@ -64,13 +100,14 @@ export function addReport(program: Program): void {
     .argument('<name>', 'the topic')
     .addOption(new Option('--format <format>', "the default is --out's extension, or text").choices(REPORT_FORMATS))
     .addOption(outFlag())
-    .option('--figures <folder>', 'also write each chart there as SVG, with its numbers as CSV');
+    .option('--figures <folder>', 'also write each chart there as SVG and PNG, with its numbers as CSV');
   withReportFlags(command)
     .addHelpText(
       'after',
       examples(
         'report bees',
         'report bees --out bees.html',
+        'report bees --out bees.pdf',
         'report bees --type html --by url --figures paper/figures',
       ),
     )

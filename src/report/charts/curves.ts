@@ -1,3 +1,4 @@
+import type { SymbolImplementation } from '@observablehq/plot';
 import type { Canvas, Chart } from '../model.js';
 import { percent, range, type Selection } from '../../analysis/wording.js';
 import { FONT_SIZE, percentTick, shortened, textWidth } from './theme.js';
@@ -22,6 +23,15 @@ export interface ShareCurve {
 const SYMBOLS = { triangle: 'triangle', diamond: 'diamond2', cross: 'times' } as const;
 const HEIGHT = 300;
 
+/** A piece of the curve's own line stands before its name, since curves may end close together. */
+const KEY_LENGTH = 22;
+const LINE_KEY: SymbolImplementation = {
+  draw(path: { moveTo(x: number, y: number): void; lineTo(x: number, y: number): void }): void {
+    path.moveTo(0, 0);
+    path.lineTo(KEY_LENGTH, 0);
+  },
+};
+
 /** Where each curve's name goes: level with its end, but clear of the others. */
 function names(curves: readonly ShareCurve[]): { name: string; colour: string; y: number }[] {
   const line = (FONT_SIZE + 2) / (HEIGHT - 48);
@@ -37,7 +47,7 @@ function names(curves: readonly ShareCurve[]): { name: string; colour: string; y
   return ends;
 }
 
-/** Shares over time, named at their ends. A line is dashed where it passes rounds for which it has no value. */
+/** Shares over time, named at their ends. A line is dotted where it passes rounds for which it has no value. */
 export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
   const points = all.flatMap(({ name, colour, points: own }) =>
     own.map((point) => {
@@ -67,7 +77,7 @@ export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
     const some = <T>(items: readonly T[], keep: (item: T) => unknown): T[] => items.filter(keep);
     return timeline.plot(canvas, {
       height: HEIGHT,
-      marginRight: 26 + Math.max(...labels.map(({ name }) => textWidth(name))),
+      marginRight: KEY_LENGTH + 17 + Math.max(...labels.map(({ name }) => textWidth(name))),
       y: { domain: [0, 1], tickFormat: percentTick },
       color: { type: 'identity' },
       marks: [
@@ -89,7 +99,7 @@ export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
         ),
         Plot.link(
           some(steps, ({ solid }) => !solid),
-          { ...step, strokeWidth: 1.5, strokeDasharray: '2 5' },
+          { ...step, strokeWidth: 1.5, strokeDasharray: '0.1 5' },
         ),
         Plot.dot(
           some(points, ({ value }) => value !== null),
@@ -113,8 +123,8 @@ export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
             },
           ),
         ),
-        Plot.dot(labels, { ...key, dx: 10, fill: 'colour', symbol: 'square', r: 4.5 }),
-        Plot.text(labels, { ...key, dx: 19, text: 'name', textAnchor: 'start' }),
+        Plot.dot(labels, { ...key, dx: 6, stroke: 'colour', strokeWidth: 2, symbol: LINE_KEY, className: 'line-key' }),
+        Plot.text(labels, { ...key, dx: KEY_LENGTH + 10, text: 'name', textAnchor: 'start' }),
       ],
     });
   }

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import { printable } from '../../system/printable.js';
 import type { Canvas, Chart, Figure, LegendEntry, Swatch } from '../model.js';
+import { TEXTURE_DEFINITIONS, dashOf, fillOf } from './textures.js';
 import { FONT, FONT_SIZE, NARROW, WIDE, textWidth } from './theme.js';
 
 /** The little of the DOM that is used here. */
@@ -22,20 +23,36 @@ const escaped = (text: string): string =>
     .replace(/[\ufffe\uffff]/g, '')
     .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
+/** What a group of Plot's draws, where that gets a texture. Plot names each group after its mark. */
+type Textured = 'areas' | 'lines' | undefined;
+
+function texturedIn(group: Drawn): Textured {
+  const mark = group.getAttribute('aria-label');
+  if (mark === 'rect' || mark === 'bar') return 'areas';
+  if (group.getAttribute('class') === 'line-key') return 'lines';
+  // A line that is dotted already says something else by that.
+  return (mark === 'line' || mark === 'link') && !group.getAttribute('stroke-dasharray') ? 'lines' : undefined;
+}
+
+function attribute(name: string, value: string, textured: Textured): string {
+  if (name.endsWith('href')) return ` href="${escaped(value)}"`;
+  if (name === 'fill' && textured === 'areas') return ` fill="${escaped(fillOf(value))}"`;
+  const dash = name === 'stroke' && textured === 'lines' ? dashOf(value) : '';
+  return ` ${name}="${escaped(value.replace(/(\.\d\d)\d{3,}/g, '$1'))}"${dash}`;
+}
+
 // linkedom writes HTML, which leaves `&` and `<` in attributes. A figure's file must be XML.
-function serialised(node: Drawn): string {
+function serialised(node: Drawn, within: Textured): string {
   if (node.nodeType === TEXT_NODE) return escaped(node.textContent);
   // The page's own style sheet is the only one that its security policy allows.
   if (node.localName === 'style') return '';
-  const attributes = [...node.attributes].map(({ name, value }) =>
-    name.endsWith('href')
-      ? ` href="${escaped(value)}"`
-      : ` ${name}="${escaped(value.replace(/(\.\d\d)\d{3,}/g, '$1'))}"`,
-  );
-  return `<${node.localName}${attributes.join('')}>${contentOf(node)}</${node.localName}>`;
+  const textured = within ?? texturedIn(node);
+  const attributes = [...node.attributes].map(({ name, value }) => attribute(name, value, textured));
+  return `<${node.localName}${attributes.join('')}>${contentOf(node, textured)}</${node.localName}>`;
 }
 
-const contentOf = (node: Drawn): string => [...node.childNodes].map(serialised).join('');
+const contentOf = (node: Drawn, within?: Textured): string =>
+  [...node.childNodes].map((child) => serialised(child, within)).join('');
 
 function drawn(chart: Chart, width: number, link: Canvas['link']): { content: string; height: number } {
   const { document } = parseHTML('<html></html>') as unknown as Pick<Plot.PlotOptions, 'document'>;
@@ -52,11 +69,17 @@ export function chartSvg(chart: Chart, label: string, width: number, link: Canva
   return `<svg ${frame(width, height)} role="group" aria-label="${escaped(label)}">${content}</svg>`;
 }
 
+const SWATCH = 14;
+/** A line must be longer, to show its dashes. */
+const LINE_SWATCH = 32;
+
+const swatchWidth = ({ swatch }: LegendEntry): number => (swatch === 'line' ? LINE_SWATCH : SWATCH);
+
 const SWATCHES: Readonly<Record<Swatch, (colour: string) => string>> = {
-  fill: (colour) => `<rect x="1" y="1" width="12" height="12" rx="2" fill="${colour}"/>`,
+  fill: (colour) => `<rect x="1" y="1" width="12" height="12" rx="2" fill="${fillOf(colour)}"/>`,
   outline: (colour) =>
     `<rect x="1.5" y="1.5" width="11" height="11" fill="${colour}" fill-opacity=".15" stroke="${colour}"/>`,
-  line: (colour) => `<path d="M0 7h14" stroke="${colour}" stroke-width="2"/>`,
+  line: (colour) => `<path d="M0 7h${LINE_SWATCH}" stroke="${colour}" stroke-width="2"${dashOf(colour)}/>`,
   dot: (colour) => `<circle cx="7" cy="7" r="5" fill="${colour}"/>`,
   ring: (colour) => `<circle cx="7" cy="7" r="4" fill="none" stroke="${colour}" stroke-width="1.5"/>`,
   triangle: (colour) => `<path d="M7 1.5l6 11H1z" fill="none" stroke="${colour}" stroke-width="1.2"/>`,
@@ -67,7 +90,10 @@ const SWATCHES: Readonly<Record<Swatch, (colour: string) => string>> = {
 const swatchOf = ({ colour, swatch = 'fill' }: LegendEntry): string => SWATCHES[swatch](escaped(colour));
 
 export const swatchSvg = (entry: LegendEntry): string =>
-  `<svg width="14" height="14" viewBox="0 0 14 14" aria-hidden="true">${swatchOf(entry)}</svg>`;
+  `<svg width="${swatchWidth(entry)}" height="${SWATCH}" aria-hidden="true">${swatchOf(entry)}</svg>`;
+
+/** A page that has charts needs this once. It takes no room, but browsers ignore the textures of an SVG that is hidden. */
+export const TEXTURES_SVG = `<svg class="textures" width="0" height="0" aria-hidden="true">${TEXTURE_DEFINITIONS}</svg>`;
 
 const moved = (x: number, y: number, content: string): string => `<g transform="translate(${x},${y})">${content}</g>`;
 
@@ -77,12 +103,14 @@ export function figureSvg({ title, legend = [], charts }: Figure): string {
   let x = 8;
   let y = 8;
   for (const entry of legend) {
-    const width = Math.round(textWidth(entry.label)) + 36;
+    const width = Math.round(textWidth(entry.label)) + swatchWidth(entry) + 22;
     if (x + width > WIDE) {
       x = 8;
       y += 22;
     }
-    parts.push(moved(x, y, `${swatchOf(entry)}<text x="20" y="11">${escaped(entry.label)}</text>`));
+    parts.push(
+      moved(x, y, `${swatchOf(entry)}<text x="${swatchWidth(entry) + 6}" y="11">${escaped(entry.label)}</text>`),
+    );
     x += width;
   }
   let bottom = legend.length > 0 ? y + 26 : 0;
@@ -97,6 +125,6 @@ export function figureSvg({ title, legend = [], charts }: Figure): string {
   });
   return (
     `<svg xmlns="http://www.w3.org/2000/svg" ${frame(WIDE, bottom)} color="#1b1f24" font-family="${FONT}">` +
-    `<title>${escaped(title)}</title><rect width="100%" height="100%" fill="#fff"/>${parts.join('')}</svg>\n`
+    `<title>${escaped(title)}</title>${TEXTURE_DEFINITIONS}<rect width="100%" height="100%" fill="#fff"/>${parts.join('')}</svg>\n`
   );
 }

@@ -8,6 +8,7 @@ import type { ReportPart } from '../parts.js';
 import { ofRound } from '../results.js';
 
 const MOST_LISTED = 10;
+const MOST_UNCLEAR = 3;
 const MOST_LANGUAGES = 4;
 const MOST_IN_GRID = 5;
 const LEAST_CHANGE_SHOWN = 0.05;
@@ -29,13 +30,6 @@ const wordList = (rows: readonly TermRow[], most = MOST_LISTED): string =>
     .map(({ term }) => term)
     .join(', ');
 
-function differencesInWords(rows: readonly TermRow[]): string {
-  const clear = rows.filter((row) => row.clear);
-  return clear.length > 0
-    ? wordList(clear)
-    : `No clear difference. The largest may be chance: ${wordList(rows, MOST_IN_GRID)}`;
-}
-
 function languagesInWords(rows: readonly LanguageRow[], last: string): string {
   const earlier = rows.filter(({ round }) => round !== last);
   const shares = ofRound(rows, last)
@@ -56,10 +50,14 @@ function summaryOf(terms: readonly TermRow[], languages: readonly LanguageRow[],
     [distinctive[0]?.otherShare === null ? 'Common terms' : 'Distinctive terms', wordList(distinctive)],
     ['Languages', languagesInWords(languages, last)],
   ];
+  const unclear: string[] = [];
   for (const { label, comparison } of QUESTIONS) {
     const rows = rowsOf(terms, comparison);
-    if (rows.length > 0) entries.push([label, differencesInWords(rows)]);
+    const clear = rows.filter((row) => row.clear);
+    if (clear.length > 0) entries.push([label, wordList(clear)]);
+    else if (rows.length > 0) unclear.push(`${label.toLowerCase()} (${wordList(rows, MOST_UNCLEAR)})`);
   }
+  entries.push(['May be chance', unclear.join('; ')]);
   return { kind: 'definitions', entries: entries.filter(([, text]) => text !== '') };
 }
 

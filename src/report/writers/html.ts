@@ -2,7 +2,7 @@ import { html, raw } from 'hono/html';
 import type { Cell } from '../../analysis/tables/table.js';
 import { displayable } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
-import { chartSvg, swatchSvg } from '../charts/svg.js';
+import { TEXTURES_SVG, chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
 import {
   numbering,
@@ -187,6 +187,7 @@ export function reportBody(report: Report, link: Link): Html {
       <p class="about">${query && html`<code dir="auto">${query}</code> · `}${extent}</p>
     </header>
     <main>
+      ${raw(TEXTURES_SVG)}
       ${
         headlines.length > 0 &&
         html`<div class="headlines">

@@ -48,6 +48,7 @@ figure + .more { margin-top: -16px; }
 .numbers thead th { position: sticky; top: 0; background: var(--paper); }
 .legend { display: flex; flex-wrap: wrap; gap: 2px 18px; margin: 0 0 6px; padding: 0; list-style: none; font-size: 13px; }
 .legend li { display: flex; align-items: center; gap: 6px; }
+.textures { position: absolute; }
 .legend svg { flex: none; }
 .chart svg { display: block; width: 100%; height: auto; overflow: visible; font-variant-numeric: tabular-nums; }
 .chart svg a:hover { opacity: .7; }

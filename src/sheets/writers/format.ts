@@ -5,7 +5,7 @@ export interface Sheet {
   readonly name: string;
   readonly columns: readonly Column[];
   /** Its rows, some thousands at a time. */
-  readonly batches: AsyncIterable<readonly Row[]>;
+  readonly batches: AsyncIterable<readonly Row[]> | Iterable<readonly Row[]>;
 }
 
 /** Turns a table into the pieces of a file, no faster than they are taken. */

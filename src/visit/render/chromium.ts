@@ -54,11 +54,18 @@ export function findChromium(env: Environment): string | undefined {
   return (chosen ? [chosen] : usualPlaces(env)).find(isFile);
 }
 
+/** Whether the optional package that drives Chromium is installed. */
+export function hasPlaywright(): boolean {
+  try {
+    return Boolean(createRequire(import.meta.url).resolve('playwright-core'));
+  } catch {
+    return false;
+  }
+}
+
 /** Throws unless pages can be rendered here. Call it before any work, so that no page is skipped. */
 export function requireChromium(env: Environment): string {
-  try {
-    createRequire(import.meta.url).resolve('playwright-core');
-  } catch {
+  if (!hasPlaywright()) {
     throw new InputError(
       'Rendering is switched on, but the optional package playwright-core is not installed.',
       'Install topictrail again without --omit=optional, or switch rendering off.',

@@ -146,10 +146,10 @@ function languageRows(round: string, group: SiteWords): LanguageRow[] {
     for (const language of new Set(languages)) {
       const row = entryOf(rows, language, () => ({ round, language, sites: 0, share: 0 }));
       row.sites += 1;
-      row.share += languages.filter((each) => each === language).length / pages.length / group.size;
+      row.share += languages.filter((each) => each === language).length / pages.length;
     }
   }
-  return [...rows.values()].sort((a, b) => b.share - a.share);
+  return [...rows.values()].map((row) => ({ ...row, share: row.share / group.size })).sort((a, b) => b.share - a.share);
 }
 
 export interface TopicContent {
