@@ -38,6 +38,7 @@ const LARGE_SITE = 50;
 const PROSE = 60;
 /** So many common links in a row are a menu, wherever they stand. */
 const MENU_LINKS = 3;
+const NEARLY_ALL = 0.8;
 
 const isCommon = (count: number, { pages }: Recurrence): boolean => count > 1 && count >= COMMON_SHARE * pages;
 const holds = (outer: Block, inner: Block): boolean => outer.from <= inner.from && outer.to >= inner.to;
@@ -140,6 +141,25 @@ function blocksBeside(core: Block, blocks: readonly Block[], root: Block): Block
   return beside;
 }
 
+/** Whether each line is in a menu that the markup does not mark. `container` is the content's own element, if it has one. */
+function menusOf(lines: readonly Line[], beside: readonly Block[], container: Block | undefined): boolean[] {
+  const inMenu = runsOfCommonLinks(lines);
+  const shareOf = (holdsFor: (line: Line) => boolean): ((block: Block) => number) => {
+    const part = summing(lines, (line) => (holdsFor(line) ? line.length : 0));
+    const whole = summing(lines, (line) => line.length);
+    return (block) => part(block) / whole(block);
+  };
+  const sharedIn = shareOf((line) => line.isCommon || line.isMarked || (line.isRepeated && line.isLink));
+  const notOwnIn = shareOf((line) => line.isLink || line.isRepeated || line.isMarked);
+  for (const block of beside) {
+    // A list of links inside the content's own element is content, unless other pages have nearly all of it too.
+    const isInContent = container !== undefined && holds(container, block);
+    const isMenu = isInContent ? sharedIn(block) > NEARLY_ALL : notOwnIn(block) > 0.5;
+    if (isMenu) inMenu.fill(true, block.from, block.to);
+  }
+  return inMenu;
+}
+
 /** Whether each line is main content. */
 function chooseLines(lines: readonly Line[], blocks: readonly Block[], body: Block, isWellKnown: boolean): boolean[] {
   const root = applyRoles(lines, blocks, body);
@@ -152,32 +172,19 @@ function chooseLines(lines: readonly Line[], blocks: readonly Block[], body: Blo
   }
 
   const isAroundCore = (block: Block): boolean => holds(block, core) && block.to - block.from > 1;
-  const container = root === body ? (blocks.find(isAroundCore) ?? body) : root;
-  const inMenu = runsOfCommonLinks(lines);
-  const lengthIn = summing(lines, (line) => line.length);
-  const sharedIn = summing(lines, (line) =>
-    line.isCommon || line.isMarked || (line.isRepeated && line.isLink) ? line.length : 0,
-  );
-  const linksIn = summing(lines, (line) => (line.isLink || line.isRepeated || line.isMarked ? line.length : 0));
-  for (const block of blocksBeside(core, blocks, root)) {
-    // A list of links inside the content's own element is content, unless other pages have it too.
-    const isInContent = container !== body && holds(container, block);
-    const templateIn = isInContent ? sharedIn : linksIn;
-    if (isInContent && block.to - block.from < MENU_LINKS) continue;
-    if (templateIn(block) > lengthIn(block) / 2) inMenu.fill(true, block.from, block.to);
-  }
-
+  const container = root === body ? blocks.find(isAroundCore) : root;
+  const inMenu = menusOf(lines, blocksBeside(core, blocks, root), container);
   const headings = new Set(blocks.flatMap(({ role, from }) => (role === 'heading' ? from : [])));
   return lines.map((line, i) => {
     const isOwn = !line.isLink && !line.isRepeated;
     if (isOwn && headings.has(i)) return true;
     if (!has(root, i)) return false;
     // Authors put their own notes and boxes in such elements too.
-    if (line.isMarked) return isOwn && line.length >= PROSE && has(container === body ? core : container, i);
+    if (line.isMarked) return isOwn && line.length >= PROSE && has(container ?? core, i);
     if (inMenu[i]) return isOwn && line.length >= PROSE;
     if (has(core, i)) return true;
     if (line.isCommon) return false;
-    return !line.isLink || (container !== body && has(container, i));
+    return !line.isLink || (container !== undefined && has(container, i));
   });
 }
 

@@ -11,7 +11,7 @@ import { Recurrence, lineHashesOf, type LineHashes } from './recurrence.js';
 import { sketchOf, type Shingles } from './similarity.js';
 
 /** Raise it with any change to what this folder computes, so that no earlier result is taken from a cache. */
-const METHOD_VERSION = 2;
+const METHOD_VERSION = 3;
 /** A host's template is learnt from at most this many of its pages in a round. */
 const MOST_PAGES = 500;
 /** The hashes of so many lines are kept, since an unchanged page is among its host's pages in every round. */

@@ -7,6 +7,7 @@ import type { Scanner } from './scanner.js';
 const BLOCKS = new Set(
   'article aside center dialog div dl footer form h1 header main menu nav ol p section select table td ul'.split(' '),
 );
+const LISTS = new Set(['ul', 'ol']);
 const ROLE_OF_ELEMENT: ReadonlyMap<string, BlockRole> = new Map([
   ['main', 'main'],
   ['article', 'article'],
@@ -79,7 +80,9 @@ class LayoutRecorder {
     if (!this.openCounts.get(name)) return;
     for (let block = this.open.pop(); block; block = block.name === name ? undefined : this.open.pop()) {
       this.openCounts.set(block.name, (this.openCounts.get(block.name) ?? 1) - 1);
-      if (at > block.start) this.blocks.push({ from: block.start, to: at, role: block.role });
+      // A list within a list is a part of it, and is menu or content as the whole list is.
+      const isSublist = LISTS.has(block.name) && !block.role && LISTS.has(this.open.at(-1)?.name ?? '');
+      if (at > block.start && !isSublist) this.blocks.push({ from: block.start, to: at, role: block.role });
     }
     if (this.link && this.link.depth > this.open.length) this.endLink(at);
   }
