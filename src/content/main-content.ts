@@ -120,6 +120,18 @@ function coreOf(lines: readonly Line[], { from, to }: Block, isWellKnown: boolea
   return best;
 }
 
+/** Common links such as "Next" end the core, though the page's own title or its neighbour's may stand beyond them. */
+function withinCommonLinks(lines: readonly Line[], core: Block): Block {
+  const part = lines.slice(core.from, core.to);
+  const isProse = (line: Line): boolean => !line.isLink && !line.isCommon && line.length >= PROSE;
+  const first = part.findIndex(isProse);
+  if (first < 0) return core;
+  const last = part.findLastIndex(isProse);
+  const before = part.findLastIndex((line, i) => i < first && line.isCommon && line.isLink);
+  const after = part.findIndex((line, i) => i > last && line.isCommon && line.isLink);
+  return { from: core.from + before + 1, to: after < 0 ? core.to : core.from + after };
+}
+
 /** Whether each line is in a run of common links. */
 function runsOfCommonLinks(lines: readonly Line[]): boolean[] {
   const inMenu = lines.map(() => false);
@@ -163,7 +175,7 @@ function menusOf(lines: readonly Line[], beside: readonly Block[], container: Bl
 /** Whether each line is main content. */
 function chooseLines(lines: readonly Line[], blocks: readonly Block[], body: Block, isWellKnown: boolean): boolean[] {
   const root = applyRoles(lines, blocks, body);
-  const core = coreOf(lines, root, isWellKnown);
+  const core = withinCommonLinks(lines, coreOf(lines, root, isWellKnown));
   if (core.from === core.to) {
     // The page has no prose of its own. It is a list of links, or has nothing but the template.
     const unmarked = lines.map((line, i) => has(root, i) && !line.isMarked);

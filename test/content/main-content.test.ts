@@ -55,6 +55,13 @@ describe('among the pages of its site', () => {
     expect(mainOf(page('Swarms', PROSE), ...OTHERS)).toBe(`Swarms\nSwarms\n${PROSE}`);
   });
 
+  test('loses the links to its neighbours, though their names are on no other page', () => {
+    const chapter = (name: string, next: string, prose: string) =>
+      `<table><tr><td>The chapter on ${name}<tr><td><a href="a">Prev</a><td><a href="b">${next}</a></table><div><h2>${name}</h2><p>${prose}</div>`;
+    const others = [chapter('Hives', 'Queens', BLURB), chapter('Queens', 'Drones', BLURB.toUpperCase())];
+    expect(mainOf(chapter('Swarms', 'Kerberos', PROSE), ...others)).toBe(`Swarms\n${PROSE}`);
+  });
+
   test('keeps a number of its own, though each page has one in that place', () => {
     const priced = (price: number, prose: string) => `<p>${prose}<p>Price: ${price} euros`;
     expect(mainOf(priced(10, PROSE), priced(12, BLURB))).toBe(`${PROSE}\nPrice: 10 euros`);
