@@ -116,6 +116,9 @@ export const sectionsWith = ({ sections }: Report, keep: (block: Block) => boole
     .map((section) => ({ ...section, blocks: section.blocks.filter(keep) }))
     .filter(({ blocks }) => blocks.length > 0);
 
+/** The same blocks, for the reader who wants more. */
+export const asDetail = (blocks: readonly Block[]): Block[] => blocks.map((block) => ({ ...block, detail: true }));
+
 export const isBrief = (block: Block): boolean => block.kind !== 'figure' && !block.detail;
 
 export const figuresOf = ({ sections }: Report): Figure[] =>

@@ -2,7 +2,8 @@ import type { Scan, TallyMaker } from '../scan.js';
 import type { Study } from '../study.js';
 import type { Sentence } from '../wording.js';
 
-export type Method = readonly [name: string, text: string];
+/** A terminal has room only for the `estimator`'s name, where it has one. */
+export type Method = readonly [name: string, text: string, estimator?: string];
 
 /** A sentence that an author may quote, with the numbers that it rests on. It is a row of the table `findings`. */
 export interface Finding {

@@ -9,6 +9,7 @@ export const SURVIVAL_METHOD: Method = [
   'Survival',
   "Turnbull's estimator (1976, Journal of the Royal Statistical Society B 38), in which a page's final lapse lies " +
     'somewhere between its last match and the round that saw it gone. It assumes that all cohorts age alike.',
+  "Turnbull's estimator (1976)",
 ];
 
 /** Rounds must fall this close together, as a share of the age, for a single number to mean anything. */

@@ -7,8 +7,9 @@ import { unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
   'Size',
-  'Capture and recapture by the estimator of Chao (1989, Biometrics 45), which lets engines differ in reach and ' +
-    "assumes that they are independent. It is too low if they favour the same pages, and too high if they favour different ones. For a pair it is Chapman's (1951).",
+  "Capture and recapture by the estimator of Chao (1989, Biometrics 45), which for a pair is Chapman's (1951). Engines " +
+    'may differ in reach. It is too low if they favour the same pages, and too high if they favour different ones.',
+  "Chao's estimator (1989)",
 ];
 
 const OPEN_WEB = 'web';

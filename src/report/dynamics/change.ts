@@ -12,7 +12,7 @@ import { weibullCdf, weibullQuantile } from '../../analysis/measures/dynamics/we
 import type { Study } from '../../analysis/study.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, seriesColour } from '../charts/theme.js';
-import { paragraph, type Block } from '../model.js';
+import { asDetail, paragraph, type Block } from '../model.js';
 import { NONE, metric, percent, period, rounded, whole } from '../../analysis/wording.js';
 import { figureOf, histogram, unitFor, type SeriesChart, type Point, type Series } from '../charts/series.js';
 import { supported, type Dynamics } from './results.js';
@@ -86,18 +86,18 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
         bars('Word distance', 'Distance', histogram(words)),
       ],
     ),
-    ...figureOf(
+    ...asDetail(figureOf(
       { id: 'frequency', title: 'How often pages change, and how far that takes them' },
       frequency ? frequencyCharts(frequency) : [],
-    ),
-    ...figureOf(
+    )),
+    ...asDetail(figureOf(
       {
         id: 'predictability',
         title: 'How well one change foretells the next',
         note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first. By chance: the same, with pages paired at random.",
       },
       [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
-    ),
+    )),
   ];
 }
 
@@ -172,6 +172,6 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
 
 export const changeBlocks = ({ study, changes = [], pageActivity, rates, plans = [] }: Dynamics): Block[] => [
   ...degreeBlocks(changes, study),
-  ...(pageActivity ? updateBlocks(pageActivity, study) : []),
+  ...(pageActivity ? asDetail(updateBlocks(pageActivity, study)) : []),
   ...(rates && plans.length > 0 ? currencyBlocks(rates, plans) : []),
 ];

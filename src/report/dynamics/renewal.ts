@@ -4,7 +4,7 @@ import { share } from '../../analysis/tables/table.js';
 import { sumOf } from '../../system/sum.js';
 import { seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
-import { paragraph, type Block } from '../model.js';
+import { asDetail, paragraph, type Block } from '../model.js';
 import { listed, percent, whole } from '../../analysis/wording.js';
 import { figureOf, type Series } from '../charts/series.js';
 import type { Dynamics } from './results.js';
@@ -62,7 +62,7 @@ export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics)
         },
       ],
     ),
-    ...figureOf({ id: 'links-and-sizes', title: 'Links, sizes and copies' }, [
+    ...asDetail(figureOf({ id: 'links-and-sizes', title: 'Links, sizes and copies' }, [
       {
         title: 'Links never seen before',
         kind,
@@ -77,6 +77,6 @@ export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics)
         kind,
         series: [series('Duplicates', 0, (row, t) => share(duplicates[t] ?? 0, row.matches ?? 0))],
       },
-    ]),
+    ])),
   ];
 }

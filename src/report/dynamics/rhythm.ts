@@ -4,7 +4,7 @@ import { quantile } from '../../analysis/measures/measure.js';
 import { DEFAULT_TIME_ZONE } from '../../analysis/view.js';
 import { counted } from '../../system/printable.js';
 import { COLOURS, GREY, seriesColour } from '../charts/theme.js';
-import { paragraph, type Block } from '../model.js';
+import { asDetail, paragraph, type Block } from '../model.js';
 import { percent, period } from '../../analysis/wording.js';
 import { figureOf, unitFor, type SeriesChart, type Point } from '../charts/series.js';
 import type { Dynamics } from './results.js';
@@ -113,5 +113,5 @@ function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: strin
 
 export function rhythmBlocks(dynamics: Dynamics): Block[] {
   const { timeZone = DEFAULT_TIME_ZONE } = dynamics.study.view;
-  return [...ageBlocks(dynamics.dated ?? [], timeZone), ...activityBlocks(dynamics, timeZone)];
+  return [...asDetail(ageBlocks(dynamics.dated ?? [], timeZone)), ...activityBlocks(dynamics, timeZone)];
 }

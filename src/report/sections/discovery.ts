@@ -13,6 +13,8 @@ function discoveryGrid({ tables, unit }: Results): Grid {
   return {
     kind: 'grid',
     title: `How the matching ${unit}s were found`,
+    // Where there are engines, the size estimate says more.
+    detail: tables.size.length > 0,
     note: rows.some((row) => row.revisitOnly !== row.revisitOnlyLow)
       ? 'A range means that a search was cut short, and might have returned some of them.'
       : undefined,
@@ -113,7 +115,7 @@ function sizeBlock(results: Results): Block {
   return {
     kind: 'grid',
     title: `The topic's size ${inRound(last)}, from the engines' overlap`,
-    note: `A pair whose estimate is much lower than the others favours the same ${unit}s. Only matching ${unit}s that these engines returned are used.`,
+    note: `A pair whose estimate is much lower than the others favours the same ${unit}s.`,
     head: ['Engines', 'Returned', 'Estimate', '95% interval'],
     rows: rows.map(({ scope, estimator, sources, seen, estimate, lowBySite, highBySite }) => [
       (estimator === 'chapman' ? listed(sources.split(' ')) : 'All together') + (hasScopes ? ` (${scope})` : ''),
@@ -127,7 +129,7 @@ function sizeBlock(results: Results): Block {
 function discoverySections(results: Results): Section[] {
   if (results.study.sources.length === 0) return [];
   const hasEngines = seriesOf(results, { engines: true }).length > 0;
-  const blocks = [discoveryGrid(results), ...overlapFigure(results), ...(hasEngines ? [sizeBlock(results)] : [])];
+  const blocks = [...(hasEngines ? [sizeBlock(results)] : []), ...overlapFigure(results), discoveryGrid(results)];
   return [{ id: 'reach', title: 'How much of the topic was found', blocks }];
 }
 

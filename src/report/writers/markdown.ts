@@ -34,7 +34,10 @@ export function writeMarkdown(report: Report, figures?: string): string {
   }
 
   const { title, description, query, extent, findings } = report;
-  const sections = sectionsWith(report, (block) => isBrief(block) || (block.kind === 'figure' && folder !== undefined));
+  // An author who pastes from it needs every definition and assumption.
+  const isKept = (block: Block): boolean =>
+    block.kind === 'figure' ? folder !== undefined : block.kind === 'definitions' || isBrief(block);
+  const sections = sectionsWith(report, isKept);
   return `${[
     `# ${escaped(title)}`,
     ...[description, query && `Query: ${query}`, extent].flatMap((text) => (text ? escaped(text) : [])),
