@@ -7,7 +7,7 @@ import type { Paper } from './papers.js';
 // What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
 
 interface Placed {
-  /** Only the HTML report has room for it. There, a table or figure is closed until its caption is clicked. */
+  /** Only the HTML report has room for it. There, a block with a title is closed until that is clicked. */
   readonly detail?: boolean;
 }
 
@@ -18,6 +18,7 @@ export interface Paragraph extends Placed {
 
 export interface Definitions extends Placed {
   readonly kind: 'definitions';
+  readonly title?: string;
   readonly entries: readonly (readonly [term: string, meaning: Sentence])[];
 }
 

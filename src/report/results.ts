@@ -135,3 +135,9 @@ export async function resultsOf(scan: Scan): Promise<Results> {
 
 export const ofRound = <R extends { round: string }>(rows: readonly R[], label: string): R[] =>
   rows.filter(({ round }) => round === label);
+
+/** Whether a finding says that this source changed in this round. */
+export const hasChanged = ({ findings }: Pick<Results, 'findings'>, row: { source: string; round: string }): boolean =>
+  findings.some(
+    ({ claim, source, round }) => claim === 'engine-change' && source === row.source && round === row.round,
+  );

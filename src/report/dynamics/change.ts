@@ -86,18 +86,22 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
         bars('Word distance', 'Distance', histogram(words)),
       ],
     ),
-    ...asDetail(figureOf(
-      { id: 'frequency', title: 'How often pages change, and how far that takes them' },
-      frequency ? frequencyCharts(frequency) : [],
-    )),
-    ...asDetail(figureOf(
-      {
-        id: 'predictability',
-        title: 'How well one change foretells the next',
-        note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first. By chance: the same, with pages paired at random.",
-      },
-      [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
-    )),
+    ...asDetail(
+      figureOf(
+        { id: 'frequency', title: 'How often pages change, and how far that takes them' },
+        frequency ? frequencyCharts(frequency) : [],
+      ),
+    ),
+    ...asDetail(
+      figureOf(
+        {
+          id: 'predictability',
+          title: 'How well one change foretells the next',
+          note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first. By chance: the same, with pages paired at random.",
+        },
+        [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
+      ),
+    ),
   ];
 }
 

@@ -62,21 +62,23 @@ export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics)
         },
       ],
     ),
-    ...asDetail(figureOf({ id: 'links-and-sizes', title: 'Links, sizes and copies' }, [
-      {
-        title: 'Links never seen before',
-        kind,
-        series: [
-          series('On old pages', 3, (row) => row.newLinksOnOldPages),
-          series('On new pages', 5, (row) => row.newLinksOnNewPages),
-        ],
-      },
-      { title: 'Mean words in a page', kind, amounts: true, series: [series('Words', 0, (row) => row.meanWords)] },
-      duplicates?.some(Boolean) && {
-        title: 'Pages with the text of another',
-        kind,
-        series: [series('Duplicates', 0, (row, t) => share(duplicates[t] ?? 0, row.matches ?? 0))],
-      },
-    ])),
+    ...asDetail(
+      figureOf({ id: 'links-and-sizes', title: 'Links, sizes and copies' }, [
+        {
+          title: 'Links never seen before',
+          kind,
+          series: [
+            series('On old pages', 3, (row) => row.newLinksOnOldPages),
+            series('On new pages', 5, (row) => row.newLinksOnNewPages),
+          ],
+        },
+        { title: 'Mean words in a page', kind, amounts: true, series: [series('Words', 0, (row) => row.meanWords)] },
+        duplicates?.some(Boolean) && {
+          title: 'Pages with the text of another',
+          kind,
+          series: [series('Duplicates', 0, (row, t) => share(duplicates[t] ?? 0, row.matches ?? 0))],
+        },
+      ]),
+    ),
   ];
 }

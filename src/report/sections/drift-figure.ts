@@ -3,7 +3,7 @@ import { period, points, range, whole } from '../../analysis/wording.js';
 import { COLOURS, GREY } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import type { Chart, Figure, LegendEntry } from '../model.js';
-import type { Results } from '../results.js';
+import { hasChanged, type Results } from '../results.js';
 import type { SourceSeries } from './engine-figures.js';
 
 /** One part of a round's bar, from one count of pages to another. Dropped pages lie below the axis. */
@@ -39,10 +39,7 @@ export function driftFigure({ study, unit, tables, findings }: Results, series: 
   const extent =
     HEADROOM * Math.max(LEAST_EXTENT, ...all.map((row) => Math.max(row.dropped, row.caughtUp) / row.panel));
   const pieces = PIECES.filter((piece) => all.some((row) => isDrawn(piece, row)));
-  const hasChanged = (row: DriftRow): boolean =>
-    findings.some(
-      ({ claim, source, round }) => claim === 'engine-change' && source === row.source && round === row.round,
-    );
+  const isChange = (row: DriftRow): boolean => hasChanged({ findings }, row);
 
   function chartOf({ source, rows }: (typeof measured)[number]): Chart {
     const lagDays = tables.engines.find((engine) => engine.source === source)?.lagDays;
@@ -73,7 +70,7 @@ export function driftFigure({ study, unit, tables, findings }: Results, series: 
             ...bars,
             Plot.ruleY([0], { strokeOpacity: 0.5 }),
             Plot.dot(rows, { x, y: 'drift', r: timeline.isDense ? 1 : 3, fill: NET.colour, pointerEvents: 'none' }),
-            Plot.text(rows.filter(hasChanged), { x, text: () => mark, frameAnchor: 'top', fontWeight: 600 }),
+            Plot.text(rows.filter(isChange), { x, text: () => mark, frameAnchor: 'top', fontWeight: 600 }),
           ],
         });
       },

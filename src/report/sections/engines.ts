@@ -1,20 +1,11 @@
-import type { DriftRow } from '../../analysis/tables/drift.js';
 import { share } from '../../analysis/tables/table.js';
 import type { Grid, Section } from '../model.js';
 import type { ReportPart } from '../parts.js';
 import type { Results } from '../results.js';
-import { NONE, count, percent, period, range, whole, type Phrase } from '../../analysis/wording.js';
+import { NONE, count, percent, period, range, whole } from '../../analysis/wording.js';
 import { driftFigure } from './drift-figure.js';
-import {
-  RETURNED,
-  coverageFigure,
-  firstResultsFigure,
-  statusesFigure,
-  seriesOf,
-  type SourceSeries,
-} from './engine-figures.js';
-
-const MOST_ROWS = 32;
+import { coverageFigure, firstResultsFigure, seriesOf, statusesFigure } from './engine-figures.js';
+import { sourceRoundsGrids } from './source-rounds.js';
 
 const rateOf = (least: number | null, most: number | null, pages: number): string =>
   pages > 0 ? `${range(least, most, percent)} of ${whole(pages)}` : NONE;
@@ -40,7 +31,7 @@ function enginesGrid({ tables, unit, first, last }: Results): Grid {
     kind: 'grid',
     title: overTime ? 'Engines, by how fast they forget' : 'Engines',
     note:
-      `Coverage: its share of the last round's matching ${unit}s. Precision: the share of its results that match the query.` +
+      `Coverage: its share of the last round's matching ${unit}s. Precision: the share of its results that match.` +
       (overTime ? ` Drops and recovers are per round. Lag: its mean delay in returning a known ${unit}.` : ''),
     head: ['Engine', 'Coverage', 'Precision', ...(overTime ? ['Drops', '95% interval', 'Recovers', 'Lag'] : [])],
     rows,
@@ -81,57 +72,6 @@ function overlapGrid({ tables, unit }: Results): Grid {
   };
 }
 
-function cellsOf(row: DriftRow): Phrase[] {
-  const { round, source } = row;
-  const status = (name: 'recovered' | 'missed'): Phrase => count(row[name], { round, source, status: name });
-  const bounded = (name: 'forgotten' | 'uncovered', high: number): Phrase =>
-    high === row[name]
-      ? count(high, { round, source, status: name })
-      : { text: range(row[name], high, whole), pages: { round, source, status: `${name},maybe-${name}` } };
-  return [
-    round + (row.finished ? '' : ' †') + (row.change === 'reconfigured' ? ' ‡' : ''),
-    count(row.returned, { round, source, status: RETURNED }),
-    range(row.coverage, row.coverageHigh, percent),
-    row.panel > 0 ? range(row.dropped, row.droppedHigh, whole) : NONE,
-    row.panel > 0 ? whole(row.caughtUp) : NONE,
-    bounded('forgotten', row.forgottenHigh),
-    status('recovered'),
-    status('missed'),
-    bounded('uncovered', row.uncovered + row.unknown - (row.forgottenHigh - row.forgotten)),
-  ];
-}
-
-function roundsGrid(title: string, heading: string, series: readonly SourceSeries[]): Grid {
-  const most = Math.max(4, Math.min(12, Math.floor(MOST_ROWS / series.length)));
-  const shown = series.map(({ rows }) => rows.slice(-most));
-  const any = (test: (row: DriftRow) => unknown): boolean => shown.flat().some(test);
-  const notes = [
-    'Dropped and caught up are since the round before. Missed: returned at last, after other sources. Uncovered: never returned.',
-    any(({ finished }) => !finished) && '† The search was cut short, so what it did not return is given as a range.',
-    any(({ change }) => change === 'reconfigured') && '‡ The source was reconfigured.',
-    series.some(({ rows }) => rows.length > most) && `The last ${most} rounds are shown; the drift table has all.`,
-  ];
-  return {
-    kind: 'grid',
-    title,
-    note: notes.filter(Boolean).join(' ') || undefined,
-    head: [
-      heading,
-      'Round',
-      'Returned',
-      'Coverage',
-      'Dropped',
-      'Caught up',
-      'Forgotten',
-      'Recovered',
-      'Missed',
-      'Uncovered',
-    ],
-    labels: 2,
-    rows: shown.flatMap((rows) => rows.map((row, place) => [place === 0 ? row.source : '', ...cellsOf(row)])),
-  };
-}
-
 function engineSections(results: Results): Section[] {
   const engines = seriesOf(results, { engines: true });
   const others = seriesOf(results, { engines: false });
@@ -143,13 +83,13 @@ function engineSections(results: Results): Section[] {
       ...driftFigure(results, engines),
       statusesFigure(results, engines),
       ...firstResultsFigure(results, engines),
-      roundsGrid('Each engine, round by round', 'Engine', engines),
+      ...sourceRoundsGrids(results, 'engine', engines),
       overlapGrid(results),
     ];
     sections.push({ id: 'engines', title: 'What the engines cover and forget', blocks, papers: ['barIlan'] });
   }
   if (others.length > 0) {
-    const blocks = [roundsGrid('Each list and crawl, round by round', 'Source', others)];
+    const blocks = sourceRoundsGrids(results, 'source', others);
     sections.push({ id: 'lists', title: 'Lists and crawls', blocks });
   }
   return sections;

@@ -43,7 +43,7 @@ function sourcesGrid({ study, tables }: Results): Grid {
   return {
     kind: 'grid',
     title: 'Sources',
-    note: 'Chunks are the queries into which the topic was split, to get past a cap on results. Totals are over all rounds.',
+    note: 'Chunks are the queries into which the topic was split. Totals are over all rounds.',
     head: ['Source', 'Type', 'Index', 'Scope', 'Searches finished', 'Chunks', 'Requests', 'Cost'],
     labels: 4,
     rows: study.sources.map(({ name, profile }) => {
@@ -156,6 +156,7 @@ function termsOf(results: Results, { query, match, digest, judgements }: Provena
 
 const RULES: Definitions = {
   kind: 'definitions',
+  title: 'Terms',
   detail: true,
   entries: [
     ['Trel', 'Technically relevant: it matches, and has never lapsed since it first did.'],
@@ -177,20 +178,34 @@ const INTERVALS: Method = [
     "unfinished searches, and allow for each claim's number of comparisons (Bonferroni).",
 ];
 
-/** The estimators behind the findings and sections, each once. */
-function estimatorsOf({ findings }: Results, sections: readonly Section[]): Definitions[] {
-  const methods = [...findings.map(({ method }) => method), ...sections.flatMap((section) => section.methods ?? [])];
-  const entries = [...new Map(methods.filter((method) => method !== undefined))];
-  return entries.length > 0 ? [{ kind: 'definitions', entries: [INTERVALS, ...entries], detail: true }] : [];
+const methodsOf = ({ findings }: Results, sections: readonly Section[]): Method[] =>
+  [...findings.map(({ method }) => method), ...sections.flatMap(({ methods = [] }) => methods)].filter(
+    (method) => method !== undefined,
+  );
+
+/** The estimators by name alone, as a terminal has no room for their assumptions. */
+function estimatorsInWords(methods: readonly Method[]): string {
+  if (methods.length === 0) return '';
+  const names = new Set(methods.flatMap(([, , estimator]) => estimator ?? []));
+  return ` The findings use ${listed([...names, "a jackknife over sites with Bonferroni's correction"])}.`;
+}
+
+function assumptionsOf(methods: readonly Method[]): Block[] {
+  const entries = [...new Map([INTERVALS, ...methods].map(([name, text]) => [name, text]))];
+  return methods.length > 0
+    ? [{ kind: 'definitions', title: 'Estimators and assumptions', entries, detail: true }]
+    : [];
 }
 
 export function methodsSection(results: Results, provenance: Provenance, sections: readonly Section[]): Section {
   const imported = results.study.rounds.filter((round) => !isLive(round)).length;
   const papers = [...new Set(sections.flatMap((section) => section.papers ?? []))].map((paper) => PAPERS[paper]);
+  const methods = methodsOf(results, sections);
   const text =
     'The method is that of Bar-Ilan and Peritz (2009, JASIST 60). In each round, every URL that a source returns or ' +
     'that matched before is downloaded and tested against the query.' +
     (papers.length > 0 ? ` Further measures follow ${listed(papers)}.` : '') +
+    estimatorsInWords(methods) +
     (imported > 0
       ? ` ${counted(imported, 'round was', 'rounds were')} imported, and not collected in this way by topictrail.`
       : '');
@@ -200,11 +215,10 @@ export function methodsSection(results: Results, provenance: Provenance, section
     blocks: [
       { kind: 'paragraph', text },
       termsOf(results, provenance),
-      ...estimatorsOf(results, sections),
       ...(results.study.sources.length > 0 ? [sourcesGrid(results)] : []),
       roundsGrid(results),
       ...eventsOf(results),
-      { kind: 'paragraph', text: 'The terms are used as follows.', detail: true },
+      ...assumptionsOf(methods),
       RULES,
     ],
   };

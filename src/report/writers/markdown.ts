@@ -25,7 +25,8 @@ export function writeMarkdown(report: Report, figures?: string): string {
   function written(block: Block): string[] {
     if (block.kind === 'paragraph') return [escaped(block.text)];
     if (block.kind === 'definitions') {
-      return [block.entries.map(([term, text]) => `- **${escaped(term)}:** ${escaped(text)}`).join('\n')];
+      const list = block.entries.map(([term, text]) => `- **${escaped(term)}:** ${escaped(text)}`).join('\n');
+      return block.title ? [`### ${escaped(block.title)}`, list] : [list];
     }
     const title = escaped(block.title);
     const body =
