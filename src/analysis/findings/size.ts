@@ -1,6 +1,13 @@
 import { counted } from '../../system/printable.js';
-import { pagesIn, sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
-import { listsOf, overlapsByScope, sizeBySite, type ScopeOverlaps } from '../measures/drift/topic-size.js';
+import { sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
+import {
+  OPEN_WEB,
+  listsOf,
+  overlapsByScope,
+  sizeByPage,
+  sizeToQuote,
+  type ScopeOverlaps,
+} from '../measures/drift/topic-size.js';
 import type { Study } from '../study.js';
 import { inRound, range, whole } from '../wording.js';
 import { unitOf, type Claim, type Finding, type Method } from './claim.js';
@@ -12,24 +19,17 @@ const METHOD: Method = [
   "Chao's estimator (1989)",
 ];
 
-const OPEN_WEB = 'web';
-
-function sizeFinding(study: Study, sets: readonly SourceSet[], { scope, all }: ScopeOverlaps): Finding {
+function sizeFinding(study: Study, sets: readonly SourceSet[], overlaps: ScopeOverlaps): Finding {
   const round = study.rounds.at(-1)?.label ?? '';
-  const size = sizeBySite(all);
-  const { seen, unjudged, lists } = all;
-  // Revisits and other sources may have found more of the Web than these engines' overlap suggests that there is.
-  const known = scope === OPEN_WEB ? pagesIn(sets) : seen.total;
-  const estimate = Math.max(known, size.estimate);
-  const low = Math.max(known, size.low);
-  const most = size.high * (1 + unjudged.total / seen.total);
-  const high = Math.max(most, known + (most - size.estimate));
+  const { scope, all } = overlaps;
+  const { seen, lists } = all;
+  const { estimate, low, high } = sizeToQuote(overlaps, sets);
   const where = scope === OPEN_WEB ? '' : ` in the scope "${scope}"`;
   const suggests = `The overlap of ${lists.length} engines suggests`;
   const pages = counted(Math.round(estimate), unitOf(study));
   const interval = `(95% interval: ${range(low, high, whole)})`;
   const text =
-    size.estimate < known
+    sizeByPage(all).estimate < estimate
       ? `${suggests} no more than the ${pages} known ${inRound(round)} ${interval}. There are more if they favour the same ones.`
       : `${suggests} ${pages}${where} ${inRound(round)} ${interval}, or more if they favour the same ones.`;
   const restsOn = lists.flatMap(({ sources }) => sources.map((s) => study.sources[s]?.name ?? ''));

@@ -44,12 +44,11 @@ async function withMainCounts(finding: Finding, scan: Scan): Promise<Finding> {
     finding.claim === 'growth' ? await growth.find(new Scan(study.with({ matchIn: 'main' }), growth.needs)) : [];
   const { claim, estimate, low, high } = inMain ?? {};
   const isMeasured = claim === 'growth' && estimate && low && high;
-  const change = isMeasured ? ` the topic ${changeInWords({ estimate, low, high })}, and` : '';
+  const change = isMeasured ? `it ${changeInWords({ estimate, low, high })}, with` : 'there were';
   const left = counts.map(({ round, all, inTemplate }) => `${whole(all - inTemplate)} ${inRound(round)}`).join(' and ');
   const note =
-    `But of all ${counted(notable.all, `matching ${unitOf(study)}`)} ${inRound(notable.round)}, ${whole(notable.inTemplate)} ` +
-    `have the query only in a site's template, such as its menu. By main content alone (--match-in main),${change} ` +
-    `the matches were ${left}.`;
+    `But ${whole(notable.inTemplate)} of all ${counted(notable.all, `matching ${unitOf(study)}`)} ${inRound(notable.round)} ` +
+    `match only in a site's template, such as its menu. Without them (--match-in main) ${change} ${left}.`;
   return { ...finding, text: sentence`${finding.text} ${note}` };
 }
 

@@ -1,7 +1,15 @@
 import { sumOf } from '../../system/sum.js';
+import type { Estimate } from '../inference/intervals.js';
 import { chao2 } from '../measures/drift/estimators.js';
 import { sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
-import { listsOf, overlapsByScope, sizeByPage, sizeBySite, type ListOverlap } from '../measures/drift/topic-size.js';
+import {
+  listsOf,
+  overlapsByScope,
+  sizeByPage,
+  sizeBySite,
+  sizeToQuote,
+  type ListOverlap,
+} from '../measures/drift/topic-size.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 
@@ -25,10 +33,13 @@ const chao2From = ({ lists, seen, alone, twice }: ListOverlap): ReturnType<typeo
 /** Within a round and scope, the estimate to quote comes first. */
 export function sizeRows(study: Study, sourceSets: readonly (readonly SourceSet[])[]): SizeRow[] {
   return study.rounds.flatMap(({ label }, t) =>
-    overlapsByScope(listsOf(study, t), sourceSets[t] ?? []).flatMap(({ scope, pairs, all }) => {
+    overlapsByScope(listsOf(study, t), sourceSets[t] ?? []).flatMap((overlaps) => {
+      const { scope, pairs, all } = overlaps;
+      const bySiteOf = (overlap: ListOverlap): Estimate =>
+        overlap.lists.length === all.lists.length ? sizeToQuote(overlaps, sourceSets[t] ?? []) : sizeBySite(overlap);
       function rowOf(estimator: SizeRow['estimator'], overlap: ListOverlap): SizeRow {
         const { estimate, low, high } = estimator === 'chao2' ? chao2From(overlap) : sizeByPage(overlap);
-        const bySite = estimator === 'chao2' ? undefined : sizeBySite(overlap);
+        const bySite = estimator === 'chao2' ? undefined : bySiteOf(overlap);
         const lists = overlap.lists.map(({ sources }) => sources.flatMap((s) => study.sources[s] ?? []));
         return {
           round: label,

@@ -120,7 +120,7 @@ function sizeBlock(results: Results): Block {
     rows: rows.map(({ scope, estimator, sources, seen, estimate, lowBySite, highBySite }) => [
       (estimator === 'chapman' ? listed(sources.split(' ')) : 'All together') + (hasScopes ? ` (${scope})` : ''),
       whole(seen),
-      whole(estimate),
+      whole(Math.max(estimate, lowBySite ?? 0)),
       range(lowBySite, highBySite, whole),
     ]),
   };

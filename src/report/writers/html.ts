@@ -10,6 +10,7 @@ import {
   type Block,
   type Canvas,
   type Chart,
+  type Definitions,
   type Figure,
   type Grid,
   type Report,
@@ -148,17 +149,24 @@ const figureBody = (figure: Figure, caption: Html, link: Link): Html =>
       ${table(numbersOf(figure), link)}
     </details>`;
 
+function definitions({ title, entries, detail }: Definitions, link: Link): Html {
+  const list = html`<dl>
+    ${entries.map(
+      ([term, meaning]) =>
+        html`<dt>${term}</dt>
+          <dd>${text(meaning, link)}</dd>`,
+    )}
+  </dl>`;
+  if (!title || !detail) return list;
+  return html`<details class="more">
+    <summary>${title}</summary>
+    ${list}
+  </details>`;
+}
+
 function block(content: Block, number: ReturnType<typeof numbering>, link: Link): Html {
   if (content.kind === 'paragraph') return html`<p>${text(content.text, link)}</p>`;
-  if (content.kind === 'definitions') {
-    return html`<dl>
-      ${content.entries.map(
-        ([term, meaning]) =>
-          html`<dt>${term}</dt>
-            <dd>${text(meaning, link)}</dd>`,
-      )}
-    </dl>`;
-  }
+  if (content.kind === 'definitions') return definitions(content, link);
   const caption = html`<span>${number(content)}</span> ${content.title}`;
   const body = content.kind === 'grid' ? gridBody(content, link) : figureBody(content, caption, link);
   const isLong = content.kind === 'grid' ? content.rows.length > LONG : content.charts.length > CHARTS_ON_A_PAGE;

@@ -3,7 +3,9 @@ import { criticalValue, type Estimate } from '../../inference/intervals.js';
 import { LEAST_SITES, SiteCount, resample } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
 import { chao1989, unseenFrom, withInterval, type SizeEstimate } from './estimators.js';
-import { pairsOf, type SourceSet } from './source-sets.js';
+import { pagesIn, pairsOf, type SourceSet } from './source-sets.js';
+
+export const OPEN_WEB = 'web';
 
 /** Two lists that share fewer pages say next to nothing of the pages that both lack. */
 export const LEAST_SHARED = 10;
@@ -104,4 +106,16 @@ export function sizeBySite(overlap: ListOverlap): Estimate {
     twice.total,
   );
   return { estimate: byPage.estimate, low, high: Math.max(high, seen.total + withMore) };
+}
+
+/**
+ * The size to quote for a scope. It allows for pages that could not be judged, and is no less than what is known:
+ * revisits and other sources may have found more of the Web than these engines' overlap suggests that there is.
+ */
+export function sizeToQuote({ scope, all }: ScopeOverlaps, sets: readonly SourceSet[]): Estimate {
+  const { estimate, low, high } = sizeBySite(all);
+  const known = scope === OPEN_WEB ? pagesIn(sets) : all.seen.total;
+  const most = high * (1 + all.unjudged.total / all.seen.total);
+  const excess = Math.max(0, known - estimate);
+  return { estimate: estimate + excess, low: Math.max(known, low), high: most + excess };
 }
