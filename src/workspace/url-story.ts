@@ -6,6 +6,7 @@ import { copyOf, lossOf } from '../analysis/measures/copies.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, Copy, DocumentFact, Observation, Round } from '../model/facts.js';
 import { matcherFor } from '../query/match.js';
+import { sampleNotes } from './sample-notes.js';
 import type { Topic } from './topic.js';
 
 /** One URL in one round, with the evidence for its verdict. */
@@ -15,6 +16,8 @@ export interface Episode {
   /** The fate and the statuses are those of its page. */
   readonly fate: Fate | undefined;
   readonly statuses: Readonly<Record<string, Status>>;
+  /** Its rank or its citations at each sampled source, in words. */
+  readonly samples: readonly string[];
   readonly attempts: readonly Attempt[];
   readonly document: DocumentFact | undefined;
   /** Whether its text differs from the last one read. */
@@ -95,6 +98,7 @@ export function storyOf(
       observation,
       fate: page.fates[t],
       statuses: Object.fromEntries(statuses),
+      samples: sampleNotes(study, page, t),
       attempts: attempts.filter((attempt) => attempt.round === round.id),
       document: document === undefined ? undefined : facts.document(document),
       changed,

@@ -30,4 +30,7 @@ test('an answer engine and a top are defined by flags, previewed, tested and run
   const { stderr } = await space.ok('run', 't');
   expect(stderr).toContain('its questions take about 8 requests (0.08 USD plus tokens)');
   expect(stderr).toContain('openai: its questions were asked (8 requests, 0.08 USD plus tokens)');
+  const { stdout: history } = await space.ok('history', 't', urls[0]!);
+  expect(history).toContain('brave ranked it 1 of 1.');
+  expect(history).toContain('openai consulted it in 8 of 8 answers and cited it in 8, for "Why?".');
 });

@@ -31,6 +31,7 @@ function printEpisode(episode: Episode, { resultOf, moveInWords }: Wording): voi
   const lines = [
     reason ? ['reason', [reason, meaningOf(reason)].filter(Boolean).join(': ')] : [],
     ['sources', joined(...Object.entries(statuses).map(([source, status]) => `${source} ${status}`))],
+    ...episode.samples.map((note) => ['sample', note]),
     move ? ['moved', `to ${move.movedTo} (${moveInWords(move)})`] : [],
     ...movedFrom.map((from) => ['moved', `here from ${from}`]),
     ['title', document?.title],
@@ -59,6 +60,7 @@ function episodeAsJson(episode: Episode): object {
     type: observation.type ?? null,
     fate: fate ?? null,
     statuses,
+    samples: episode.samples,
     title: document?.title ?? null,
     reader: document?.reader ?? null,
     changed,
