@@ -23,6 +23,7 @@ import { matchLocatorFor, withoutTemplateMatch, type MatchedIn, type MatchLocato
 import { factsUnder, judgementsUnder } from './classify/other-query.js';
 import { StudyMoves, type Move } from './classify/moves.js';
 import { pageOf, type Page, type StudySource } from './classify/pages.js';
+import { factsOfSources } from './classify/some-sources.js';
 import { absenceIn } from './classify/statuses.js';
 import type { View } from './view.js';
 
@@ -97,8 +98,9 @@ export class Study {
     private readonly scopes: Scopes = new Map(),
     readonly shownResults?: ShownResultsReader,
   ) {
-    const { from, asOf, query } = view;
-    const facts = (this.facts = query === undefined ? recorded : factsUnder(query, recorded));
+    const { from, asOf, query, sources } = view;
+    const asked = sources === undefined ? recorded : factsOfSources(sources, recorded);
+    const facts = (this.facts = query === undefined ? asked : factsUnder(query, asked));
     const judgements = (this.judgements = query === undefined ? given : judgementsUnder(query, given, recorded));
     this.start = from === undefined ? 0 : placeOf(facts.rounds, from);
     this.end = asOf === undefined ? facts.rounds.length : placeOf(facts.rounds, asOf) + 1;

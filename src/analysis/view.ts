@@ -21,6 +21,8 @@ export interface View {
   readonly codes?: readonly string[];
   /** Tests the stored texts against this query in place of the topic's. */
   readonly query?: string;
+  /** Counts as if only the sources with these names had been asked. */
+  readonly sources?: readonly string[];
   /** Leaves the researcher's judgements out. */
   readonly withoutJudgements?: boolean;
   /** Counts the verdicts as they stood before the rejudging of this number. */
@@ -166,6 +168,14 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
     help: "test the stored texts against this query, such as one part of the topic's",
     unset: null,
     words: (query) => `texts tested against ‹${query}›`,
+  },
+  sources: {
+    group: 'counts',
+    flag: '--source <sources>',
+    help: 'count as if only these sources had been asked, such as brave,mojeek',
+    parse: listOf(String),
+    unset: null,
+    words: (sources) => `as if only ${listed(sources)} had been asked`,
   },
   withoutJudgements: {
     group: 'counts',

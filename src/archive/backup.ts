@@ -38,7 +38,8 @@ const COPY_BUFFER_BYTES = 1024 * 1024;
 // None of these rows is ever deleted, so a later state of an archive has them all. An unfinished past round is left
 // out, since its label will change.
 const CONTENTS = `
-  SELECT 'the round "' || label || '" of ' || strftime('%Y-%m-%d %H:%M:%f', date / 1000.0, 'unixepoch') FROM rounds
+  SELECT 'the round "' || coalesce(d.label, r.label) || '" of ' || strftime('%Y-%m-%d %H:%M:%f', date / 1000.0, 'unixepoch')
+  FROM rounds r LEFT JOIN discards d ON d.round = r.id
   WHERE past IS NULL OR closed_at IS NOT NULL
   UNION ALL SELECT 'warc/' || name FROM warc_files`;
 

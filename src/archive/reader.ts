@@ -24,6 +24,7 @@ import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
 import { AttemptStore } from './stores/attempts.js';
 import { answerFacts, chunkFacts, retrievalFacts } from './stores/chunks.js';
+import { DiscardStore, type DiscardedRound } from './stores/discards.js';
 import { DocumentStore } from './stores/documents.js';
 import { allGuesses } from './stores/guesses.js';
 import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
@@ -61,6 +62,7 @@ export class ArchiveReader implements Facts {
   readonly rounds: readonly Round[];
   /** The round that is being collected, or was interrupted. It counts in no table. */
   readonly openRound: Round | undefined;
+  readonly discarded: readonly DiscardedRound[];
   readonly rejudgings: readonly Rejudging[];
   readonly replay: RecordReader;
   readonly earlierVersions: EarlierVersions;
@@ -92,6 +94,7 @@ export class ArchiveReader implements Facts {
     const rounds = roundStore.all().filter((round) => !(withoutPastRounds && isPast(round)));
     this.rounds = rounds.filter((round) => withOpenRound || !isOpen(round));
     this.openRound = rounds.find(isOpen);
+    this.discarded = new DiscardStore(db).all();
     this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
     this.changeCount = roundStore.changeCount();
     this.unpack = historyUnpacker(this.rounds, roundStore.sourceNames());

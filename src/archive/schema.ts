@@ -120,6 +120,10 @@ const FORMAT_2 = `
     round INTEGER NOT NULL, url INTEGER NOT NULL, document INTEGER NOT NULL, instead INTEGER NOT NULL,
     PRIMARY KEY (round, url)
   ) WITHOUT ROWID;
+
+  CREATE TABLE discards (round INTEGER PRIMARY KEY, at INTEGER NOT NULL, label TEXT NOT NULL);
+  -- This takes its columns from observations, so it comes after every change to them.
+  CREATE TABLE discarded_observations AS SELECT * FROM observations WHERE FALSE;
 `;
 
 /** Step n turns format n into format n + 1. A released step never changes: add another. */

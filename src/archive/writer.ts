@@ -24,6 +24,7 @@ import { lock } from './lock.js';
 import { RoundWriter, type RoundStores } from './round-writer.js';
 import { AbstractStore } from './stores/abstracts.js';
 import { AttemptStore, type AttemptQueries } from './stores/attempts.js';
+import { DiscardStore, type DiscardedRound } from './stores/discards.js';
 import { DocumentStore, type DocumentQueries } from './stores/documents.js';
 import { ObservationStore } from './stores/observations.js';
 import { Queue } from './stores/queue.js';
@@ -100,6 +101,19 @@ export class ArchiveWriter {
   /** The closed rounds and any open live one, by date and then by when they were stored. */
   rounds(): Round[] {
     return this.stores.rounds.all();
+  }
+
+  discarded(): DiscardedRound[] {
+    return new DiscardStore(this.db).all();
+  }
+
+  /** Leaves a closed round out of everything, without erasing it. */
+  discard(round: Round): void {
+    this.write(() => new DiscardStore(this.db).discard(round, this.clock.now()));
+  }
+
+  restore(round: DiscardedRound): void {
+    this.write(() => new DiscardStore(this.db).restore(round));
   }
 
   /** The past rounds that a backfill began and has not finished. */

@@ -11,9 +11,11 @@ import { addBackup } from './commands/backup.js';
 import { addBundle } from './commands/bundle.js';
 import { addCheck } from './commands/check.js';
 import { addClose } from './commands/close.js';
+import { addCompare } from './commands/compare.js';
 import { addCopies } from './commands/copies.js';
 import { addCurrency } from './commands/currency.js';
 import { addDemo } from './commands/demo.js';
+import { addDiscard } from './commands/discard.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEdit } from './commands/edit.js';
 import { addExport } from './commands/export.js';
@@ -22,6 +24,7 @@ import { addImport } from './commands/import.js';
 import { addNew } from './commands/new.js';
 import { addPreview } from './commands/preview.js';
 import { addRejudge } from './commands/rejudge.js';
+import { addRename } from './commands/rename.js';
 import { addReport } from './commands/report.js';
 import { addRetry } from './commands/retry.js';
 import { addRun } from './commands/run.js';
@@ -39,8 +42,8 @@ const COMMANDS = {
   'Collect rounds:': [addRun, addRetry, addClose, addWorker],
   'Use web archives:': [addBackfill, addCopies],
   'Let it run for years:': [addStatus, addSchedule, addDoctor],
-  'See the results:': [addReport, addServe, addExport, addHistory, addCurrency],
-  'Judge and keep a study:': [addImport, addSample, addRejudge, addVerify, addBackup, addBundle],
+  'See the results:': [addReport, addServe, addExport, addHistory, addCompare, addCurrency],
+  'Judge and keep a study:': [addImport, addSample, addRejudge, addDiscard, addRename, addVerify, addBackup, addBundle],
 };
 
 export function createProgram(): Program {

@@ -24,6 +24,7 @@ export interface RoundStatus {
   readonly label: string;
   readonly date: string;
   readonly origin: Round['origin'];
+  /** By URL, and without the researcher's judgements. */
   readonly outcomes: Readonly<Record<Outcome, number>>;
   /** The sources that were not searched to their end. */
   readonly unfinished: readonly string[];
@@ -46,6 +47,8 @@ export interface TopicStatus {
   readonly alertsWaiting: number;
   /** Every closed round, if they were asked for. */
   readonly rounds?: readonly RoundStatus[];
+  /** The labels of the rounds that count for nothing. */
+  readonly discarded: readonly string[];
 }
 
 /** All that a topic's health depends on. */
@@ -168,6 +171,7 @@ function readStatus(workspace: Workspace, topic: Topic, archive: ArchiveReader, 
     secondAttempt: retry !== undefined && retry < due ? iso(retry) : null,
     alertsWaiting: state.outbox.length,
     rounds: everyRound ? shown : undefined,
+    discarded: archive.discarded.map(({ label }) => label),
   };
 }
 
@@ -184,6 +188,7 @@ const invalidStatus = (topic: string, note: string): TopicStatus => ({
   nextDue: null,
   secondAttempt: null,
   alertsWaiting: 0,
+  discarded: [],
 });
 
 /** A topic that cannot be read is `invalid`. It does not throw, so the other topics are still shown. */

@@ -15,10 +15,12 @@ export interface Subject extends Provenance {
   readonly description?: string;
   /** The label of a round that is not finished, and so counts in no table. */
   readonly openRound?: string;
+  /** The labels of the discarded rounds within the period. A reader must know that they were dropped. */
+  readonly discarded?: readonly string[];
 }
 
 /** What is said where there are no findings yet, or where a round is missing from them. */
-function noticesOf({ rounds }: Study, { name, openRound }: Subject): string[] {
+function noticesOf({ rounds }: Study, { name, openRound, discarded = [] }: Subject): string[] {
   const notices = [];
   if (rounds.length === 0) {
     notices.push(
@@ -26,6 +28,7 @@ function noticesOf({ rounds }: Study, { name, openRound }: Subject): string[] {
     );
   }
   if (openRound !== undefined) notices.push(`The round ${openRound} is not finished, and counts in nothing here.`);
+  for (const label of discarded) notices.push(`The round ${label} was discarded, and counts in nothing here.`);
   return notices;
 }
 

@@ -25,6 +25,6 @@ export function requireClockAfter(rounds: readonly Round[], now: number): void {
   throw new InputError(
     `The round "${ahead.label}" is dated ${minuteOf(ahead.date)}, which is in the future: ` +
       `this computer's clock says ${minuteOf(now)}. No round can be collected before that date.`,
-    "Set the clock if it is wrong. If the round's date is wrong, discard that round.",
+    'Set the clock if it is wrong. If the round\'s date is wrong, leave it out with "topictrail discard NAME ROUND".',
   );
 }

@@ -2,7 +2,7 @@ import { Study, type Scopes, type View } from '../analysis/study.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { StoredContents } from '../content/stored.js';
 import { InputError } from '../system/errors.js';
-import type { Judgements } from '../model/judgements.js';
+import { Judgements } from '../model/judgements.js';
 import { entryOf } from '../system/maps.js';
 import { counted } from '../system/printable.js';
 import { contentCacheOf, layoutsIn } from './contents.js';
@@ -24,10 +24,22 @@ export interface OpenStudy {
 const scopesOf = ({ sources }: Topic): Scopes =>
   new Map(sources.flatMap(({ name, scope }) => (typeof scope === 'string' ? [[name, scope]] : [])));
 
+/** The judgements without their verdicts on rounds that exist, but are discarded or left out of view. */
+function forRoundsIn({ rounds }: ArchiveReader, judgements: Judgements, labels: readonly string[]): Judgements {
+  const leftOut = new Set(labels);
+  for (const { label } of rounds) leftOut.delete(label);
+  if (leftOut.size === 0) return judgements;
+  return new Judgements(
+    judgements.all.map((each) =>
+      each.correction && leftOut.has(each.correction.round) ? { ...each, correction: undefined } : each,
+    ),
+  );
+}
+
 export function openStudy(workspace: Workspace, name: string): OpenStudy {
   const topic = readTopic(workspace, name);
   const archive = new ArchiveReader(archiveFolder(workspace, name));
-  const labels = archive.rounds.map(({ label }) => label);
+  const labels = [...archive.rounds, ...archive.discarded].map(({ label }) => label);
   let judgements: Judgements | undefined;
   const earlier = new Map<string, ArchiveReader>();
 
@@ -56,7 +68,7 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
         facts,
         view,
         contentsOf(facts),
-        applied,
+        applied && forRoundsIn(facts, applied, labels),
         scopesOf(topic),
         shownResultsIn(archive, workspace.engines),
       );

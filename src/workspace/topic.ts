@@ -34,6 +34,9 @@ const signature = ({ query, match }: Test): string => (query ? `${match} ${signa
 const shown = ({ query, match }: Test): string =>
   query ? `${query}${match === 'substring' ? ' (as a substring)' : ''}` : '(no query)';
 
+export const hasSameQuery = (test: Test, { topic }: Pick<Round, 'topic'>): boolean =>
+  signature(test) === signature(topic);
+
 /** Throws unless the topic still tests documents as its rounds did. */
 export function requireSameQuery(topic: Test & Pick<Topic, 'name'>, rounds: readonly Round[]): void {
   const before = rounds.at(-1)?.topic;
@@ -42,6 +45,7 @@ export function requireSameQuery(topic: Test & Pick<Topic, 'name'>, rounds: read
     `The query of "${topic.name}" has changed, so a new round could not be compared with the earlier ones.\n` +
       `  It was: ${shown(before)}\n  It is:  ${shown(topic)}`,
     `Put the old query back in topics/${topic.name}.json, and start a new topic for the new one with "topictrail new".\n` +
-      `Or make one from this topic's evidence: "topictrail rejudge ${topic.name} --query QUERY --into NAME".`,
+      `Or make one from this topic's evidence: "topictrail rejudge ${topic.name} --query QUERY --into NAME".\n` +
+      `If the earlier rounds were only a trial, leave each out with "topictrail discard ${topic.name} ROUND".`,
   );
 }

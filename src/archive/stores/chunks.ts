@@ -29,7 +29,8 @@ const INSERT_ANSWER = `
   VALUES (:chunk, :outcome, :model, :text, :queries, :cited, :tokens)`;
 
 const EARLIER_ROUND = `
-  SELECT r.id FROM rounds r WHERE r.id != ? AND r.past IS NULL AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
+  SELECT r.id FROM rounds r WHERE r.id != ? AND r.past IS NULL AND r.id NOT IN (SELECT round FROM discards)
+    AND EXISTS (SELECT 1 FROM chunks WHERE round = r.id AND source = ?)
   ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET ?`;
 
 const CHUNKS = `

@@ -19,7 +19,7 @@ type SearchRow = Omit<Search, 'profile' | 'finished' | 'exhaustive' | 'measured'
 
 const ROUNDS = `
   SELECT id, label, date, origin, closed_at AS closedAt, retried_at AS retriedAt, topic, version, past
-  FROM rounds ORDER BY date, id`;
+  FROM rounds WHERE id NOT IN (SELECT round FROM discards) ORDER BY date, id`;
 
 const SEARCHES = `
   SELECT name AS source, profile, finished, exhaustive, measured, problem, requests, cost AS amount, currency,

@@ -21,11 +21,13 @@ export class WarcImportStore {
 
   /** The label of the round that a file with this digest went into, if any. */
   roundOf(digest: string): string | undefined {
-    return this.db.value('SELECT label FROM imported_files JOIN rounds ON rounds.id = round WHERE digest = ?', digest);
+    const sql = `SELECT label FROM imported_files JOIN rounds ON rounds.id = round
+                 WHERE digest = ? AND round NOT IN (SELECT round FROM discards)`;
+    return this.db.value(sql, digest);
   }
 
   addFile(digest: string, name: string, round: number): void {
-    this.db.run('INSERT INTO imported_files (digest, name, round) VALUES (?, ?, ?)', digest, name, round);
+    this.db.run('REPLACE INTO imported_files (digest, name, round) VALUES (?, ?, ?)', digest, name, round);
   }
 
   /** Whether a URL has matched in any round. */

@@ -1,5 +1,6 @@
 import { Option } from '@commander-js/extra-typings';
 import type { RejudgeOptions, RejudgeProgress, RejudgeResult, VerdictChange } from '../../rounds/rejudge/rejudge.js';
+import { entryOf } from '../../system/maps.js';
 import { counted } from '../../system/printable.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { interruptibly } from '../exit.js';
@@ -9,8 +10,31 @@ type Flags = Pick<RejudgeOptions, 'apply' | 'into' | 'query' | 'match'>;
 
 const verdict = (outcome: string, reason: string | null): string => (reason ? `${outcome} (${reason})` : outcome);
 
-function printChange({ round, url, wasOutcome, wasReason, outcome, reason }: VerdictChange): void {
-  print(`${round}  ${url}  ${verdict(wasOutcome, wasReason)} -> ${verdict(outcome, reason)}`);
+const changeOf = ({ wasOutcome, wasReason, outcome, reason }: VerdictChange): string =>
+  `${verdict(wasOutcome, wasReason)} -> ${verdict(outcome, reason)}`;
+
+const lineOf = (change: VerdictChange): string => `${change.round}  ${change.url}  ${changeOf(change)}`;
+
+const MOST_EXAMPLES = 3;
+
+/** Thousands of verdicts may change, so they are counted by kind, with a few examples of each. */
+class ChangeSummary {
+  private readonly kinds = new Map<string, { count: number; examples: VerdictChange[] }>();
+
+  add(change: VerdictChange): void {
+    const kind = entryOf(this.kinds, changeOf(change), () => ({ count: 0, examples: [] }));
+    kind.count += 1;
+    if (kind.count <= MOST_EXAMPLES) kind.examples.push(change);
+  }
+
+  print(): void {
+    const kinds = [...this.kinds].sort(([, a], [, b]) => b.count - a.count);
+    for (const [name, { count, examples }] of kinds) {
+      if (count > examples.length) print(`${counted(count, 'verdict')}: ${name}, such as`);
+      for (const change of examples) print(`${count > examples.length ? '  ' : ''}${lineOf(change)}`);
+    }
+    if (kinds.some(([, { count }]) => count > MOST_EXAMPLES)) say('Add --all to list every change.');
+  }
 }
 
 function whatNext(name: string, { into, query, match }: Flags, result: RejudgeResult): string {
@@ -61,6 +85,7 @@ export function addRejudge(program: Program): void {
     .option('--query <query>', 'test another query')
     .addOption(new Option('--match <mode>', 'test the query in another way').choices(['words', 'substring']))
     .option('--into <name>', 'make a new topic from the evidence, and leave this one as it is')
+    .option('--all', 'list every change, and not only a few of each kind')
     .option('--json', 'print a line of JSON for each change')
     .addHelpText(
       'after',
@@ -69,13 +94,19 @@ export function addRejudge(program: Program): void {
     .action(async (name, flags) => {
       const { rejudge } = await import('../../rounds/rejudge/rejudge.js');
       const workspace = await workspaceOf(program);
-      const onChange = flags.json ? printJson : printChange;
+      const summary = new ChangeSummary();
+      const onChange = (change: VerdictChange): void => {
+        if (flags.json) printJson(change);
+        else if (flags.all) print(lineOf(change));
+        else summary.add(change);
+      };
       const sayNowAndThen = everyFewSeconds();
       const onProgress = ({ read, round }: RejudgeProgress): void =>
         sayNowAndThen(`Read ${counted(read, 'reply', 'replies')}, in round ${round}`);
       const result = await interruptibly('Nothing was changed.', (signal) =>
         rejudge(workspace, name, { ...flags, signal, onChange, onProgress }),
       );
+      summary.print();
       showResult(name, flags, result);
     });
 }

@@ -25,7 +25,7 @@ async function overviewRow(status: TopicStatus): Promise<string[]> {
 
 async function printOverview(statuses: readonly TopicStatus[]): Promise<void> {
   const rows = await Promise.all(statuses.map(overviewRow));
-  print(aligned([['Topic', 'Health', 'Rounds', 'Last round', 'Matches', 'Next due'], ...rows]).join('\n'));
+  print(aligned([['Topic', 'Health', 'Rounds', 'Last round', 'Matching URLs', 'Next due'], ...rows]).join('\n'));
   const notes = statuses.flatMap(({ topic, notes: own }) => own.map((note) => hanging(`${topic}: `, note)));
   if (notes.length > 0) print(`\n${notes.join('\n')}`);
 }
@@ -52,10 +52,15 @@ async function printTopic(workspace: Workspace, status: TopicStatus): Promise<vo
       ['Schedule', schedule ? `${describeSchedule(parseSchedule(schedule))} (${timeZone})` : rounds && 'none'],
       ['Next due', await when(status.nextDue, status)],
       ['Retry', await when(status.secondAttempt, status)],
+      ['Discarded', status.discarded.join(', ') || undefined],
       ['Log', existsSync(log) ? log : undefined],
     ]),
   );
-  if (rounds?.length) print(`\n${aligned([['Round', 'Date', ...OUTCOMES, ''], ...rounds.map(roundRow)]).join('\n')}`);
+  if (!rounds?.length) return;
+  print(`\n${aligned([['Round', 'Date', ...OUTCOMES, ''], ...rounds.map(roundRow)]).join('\n')}`);
+  print(
+    `\n${hanging('', 'These are URLs. The report counts pages, which may have several URLs, and applies your judgements.')}`,
+  );
 }
 
 export function addStatus(program: Program): void {

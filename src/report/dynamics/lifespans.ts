@@ -18,18 +18,21 @@ const MOST_COHORTS = 6;
 const MOST_ROUNDS = 16;
 const MOST_AGES = 6;
 
+/** A curve, with ages in units of so many days. Only that of all pages has its band. */
+export function survivalSeries({ cohort, steps }: Curve, unitDays: number): Omit<Series, 'colour'> {
+  const later = steps.filter(({ age }) => age.to > 0);
+  // The tail of a large curve may rest on a handful of pages.
+  const least = (later[0]?.atRisk.total ?? 0) >= LEAST_PAGES ? LEAST_PAGES : 0;
+  const points = later
+    .filter(({ atRisk }) => atRisk.total >= least)
+    .map(({ age, survival, band }) => ({ x: age.to / unitDays, y: survival, ...(cohort === null && band) }));
+  return { name: cohort ?? 'All pages', points: [{ x: 0, y: 1 }, ...points] };
+}
+
 function survivalFigure([all, ...cohorts]: readonly Curve[]): Figure[] {
   if (!all) return [];
   const unit = unitFor(all.steps.at(-1)?.age.to ?? 0);
-  function seriesOf({ cohort, steps }: Curve, colour: string): Series {
-    const later = steps.filter(({ age }) => age.to > 0);
-    // The tail of a large curve may rest on a handful of pages.
-    const least = (later[0]?.atRisk.total ?? 0) >= LEAST_PAGES ? LEAST_PAGES : 0;
-    const points = later
-      .filter(({ atRisk }) => atRisk.total >= least)
-      .map(({ age, survival, band }) => ({ x: age.to / unit.days, y: survival, ...(cohort === null && band) }));
-    return { name: cohort ?? 'All pages', colour, points: [{ x: 0, y: 1, low: 1, high: 1 }, ...points] };
-  }
+  const seriesOf = (curve: Curve, colour: string): Series => ({ ...survivalSeries(curve, unit.days), colour });
   const shared = { kind: 'lines', xLabel: `Age in ${unit.name}`, most: 1 } as const;
   const shown = evenly(cohorts, MOST_COHORTS).map((curve, place) => seriesOf(curve, seriesColour(place)));
   const note = 'A page ends at its final lapse. The curve, with its 95% band, is known only at the ages of the rounds.';
