@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { Hono, type Context, type MiddlewareHandler } from 'hono';
 import { html } from 'hono/html';
@@ -44,6 +45,9 @@ const guard: MiddlewareHandler = async (context, next) => {
   if (context.req.method !== 'GET' && context.req.method !== 'HEAD') {
     return context.text('The explorer is read-only.\n', 405, { Allow: 'GET, HEAD' });
   }
+  // For Back, Chromium keeps even a `no-store` page as it was left, with a form that no longer fits its list. It loads
+  // the page again only if a cookie has changed. Nothing reads this one.
+  context.header('Set-Cookie', `topictrail=${randomUUID()}; Path=/topics; HttpOnly; SameSite=Strict`);
   return next();
 };
 

@@ -4,7 +4,7 @@ import { TREES, explore, longStudy, otherScripts, spaceWith } from '../support/r
 import { BROWSERS, launchChromium } from './support/browsers.js';
 
 const pagesOf = (pdf: Buffer) =>
-  execFileSync('pdftotext', ['-layout', '-', '-'], { input: pdf }).toString().split('\f');
+  execFileSync('pdftotext', ['-layout', '-', '-'], { input: pdf }).toString().normalize('NFKC').split('\f');
 
 /** Where a text node's first and last characters stand, in an expression for the page. */
 const endsOf = (element: string) => `((node) => [0, node.length - 1].map((at) => {

@@ -40,8 +40,11 @@ async function chromiumTab(): Promise<Tab> {
   const page = await (await launchChromium()).newPage({ viewport: { width: 1100, height: 900 } });
   return {
     goto: (url) => page.goto(url),
-    // A page that comes from the browser's memory does not load again.
-    back: () => page.goBack({ waitUntil: 'commit' }),
+    async back() {
+// A page that comes from the browser's memory fires no load event.
+await page.goBack({ waitUntil: 'commit' });
+await page.waitForFunction(`document.readyState === 'complete'`);
+},
     value: (expression) => page.evaluate(expression),
     async filter(name, value) {
       await page.selectOption(`[name=${name}]`, value);
