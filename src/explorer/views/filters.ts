@@ -10,11 +10,9 @@ import type { Html } from '../../report/writers/markup.js';
 import { FOUND, type Hit } from '../filter.js';
 import { pagesPath } from '../paths.js';
 import type { IndexedStudy } from '../study-cache.js';
-import { choice } from './frame.js';
+import { anyOf, choice } from './frame.js';
 
 type Selector = keyof Selection;
-
-const anyOf = (values: string): string => values.replaceAll('maybe-', 'perhaps ').replaceAll(',', ' or ');
 
 const IN_WORDS: Readonly<Record<Selector, (value: string) => string>> = {
   round: (round) => `round ${round}`,
@@ -31,7 +29,7 @@ const IN_WORDS: Readonly<Record<Selector, (value: string) => string>> = {
   type: (types) => `type ${anyOf(types)}`,
   site: (site) => `site ${readableUrl(site)}`,
   domain: (domain) => `domain ${readableUrl(domain)}`,
-  text: (text) => `with ${text}`,
+  text: (text) => `search: ${text}`,
 };
 
 /** The form has no field for the other filters. Only a number in the report sets them. */

@@ -34,6 +34,9 @@ export const address = (url: string): Html => html`<bdi dir="ltr">${readableUrl(
 export const tag = (name: keyof typeof COLOURS, label: string = name): Html =>
   html`<span class="tag is-${name}">${label}</span>`;
 
+/** A filter's alternatives, in words. */
+export const anyOf = (values: string): string => values.replaceAll('maybe-', 'perhaps ').replaceAll(',', ' or ');
+
 export function choice(
   label: string,
   name: string,
@@ -44,7 +47,7 @@ export function choice(
   const all = chosen === undefined || values.includes(chosen) ? values : [chosen, ...values];
   const options = all.map((value) =>
     value === chosen
-      ? html`<option value="${value}" selected>${value}</option>`
+      ? html`<option value="${value}" selected>${values.includes(value) ? value : anyOf(value)}</option>`
       : html`<option value="${value}">${value}</option>`,
   );
   return html`<label

@@ -105,7 +105,7 @@ function results(indexed: IndexedStudy, selection: Selection, hits: readonly Hit
     <p class="row">
       <b id="count">${counted(hits.length, study.view.by === 'url' ? 'URL' : 'page')}</b>
       ${Object.keys(selection).length > 0 && html`<a class="action" href="${pagesPath(name)}">Clear filters</a>`}
-      ${hits.length > 0 && html`<a class="action" href="${csvPath(name, selection)}">Download CSV</a><span class="apart"></span>${key}`}
+      ${hits.length > 0 && html`<a class="action" href="${csvPath(name, selection)}">Download CSV</a><span class="key apart">${key}</span>`}
     </p>
     ${filterNotes(indexed, selection, hits)}
     <ul class="items">

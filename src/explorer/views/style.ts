@@ -25,6 +25,7 @@ button { border-color: var(--ink); background: var(--ink); color: var(--paper); 
 .row { display: flex; flex-wrap: wrap; gap: 6px 18px; align-items: baseline; margin: 14px 0; font-size: 14px; }
 .row .apart { margin-left: auto; }
 .row.notice { white-space: normal; }
+.key { display: flex; flex-wrap: wrap; gap: 2px 18px; }
 .chip { padding: 3px 12px; border-radius: 20px; background: var(--wash); color: var(--ink); text-decoration: none; }
 .notice { margin: 16px 0; padding: 12px 16px; border-radius: 8px; background: var(--wash); font-size: 14.5px; white-space: pre-wrap; }
 pre.notice { overflow-x: auto; white-space: pre; font-size: 13.5px; }
@@ -69,6 +70,10 @@ ins { background: ${COLOURS.match}38; text-underline-offset: 3px; }
   input, select { font-size: 16px; }
   .items > li { grid-template-columns: minmax(0, 1fr); gap: 0; }
   .diff { padding: 12px; }
+  .row .key { margin-left: 0; }
+  .many-sources thead { display: none; }
+  .many-sources tr { display: flex; flex-wrap: wrap; padding: 4px 0; border-bottom: 1px solid var(--rule); }
+  .many-sources td:has(.statuses) { order: 1; width: 100%; padding: 0 0 4px; }
 }
 @media print {
   .bar, form, .chips, .action { display: none; }

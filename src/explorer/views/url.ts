@@ -91,7 +91,7 @@ function timeline(details: UrlDetails): Html {
     ...(isGrouped ? ['Status at each source'] : sources),
     ...(hasTexts ? ['Text'] : []),
   ];
-  return html`<div class="scroll timeline" tabindex="0">
+  return html`<div class="scroll timeline ${isGrouped ? 'many-sources' : ''}" tabindex="0">
     <table>
       <thead>
         <tr>

@@ -48,6 +48,8 @@ function serialised(node: Drawn, within: Textured): string {
   if (node.localName === 'style') return '';
   const textured = within ?? texturedIn(node);
   const attributes = [...node.attributes].map(({ name, value }) => attribute(name, value, textured));
+  // A chart may have thousands of links. The keyboard reaches the same ones under "The numbers".
+  if (node.localName === 'a') attributes.push(' tabindex="-1"');
   return `<${node.localName}${attributes.join('')}>${contentOf(node, textured)}</${node.localName}>`;
 }
 

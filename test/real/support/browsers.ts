@@ -41,10 +41,10 @@ async function chromiumTab(): Promise<Tab> {
   return {
     goto: (url) => page.goto(url),
     async back() {
-// A page that comes from the browser's memory fires no load event.
-await page.goBack({ waitUntil: 'commit' });
-await page.waitForFunction(`document.readyState === 'complete'`);
-},
+      // A page that comes from the browser's memory fires no load event.
+      await page.goBack({ waitUntil: 'commit' });
+      await page.waitForFunction(`document.readyState === 'complete'`);
+    },
     value: (expression) => page.evaluate(expression),
     async filter(name, value) {
       await page.selectOption(`[name=${name}]`, value);
