@@ -5,7 +5,7 @@ import { rejudge } from '../../src/rounds/rejudge/rejudge.js';
 import { defineEngine } from '../../src/sources/engine.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
-import { rowsOf } from '../support/archive.js';
+import { rowsOf, writeRounds } from '../support/archive.js';
 import { LOOPBACK } from '../support/cli.js';
 import { desk } from '../support/exchange.js';
 import { send, serve } from '../support/server.js';
@@ -117,4 +117,19 @@ test('rows with no text, and verdicts given by hand, carry over only where logic
     'unknown',
     'match',
   ]);
+});
+
+test("the top of one query's ranking is not taken for that of a narrower one", async () => {
+  const space = desk({ query: 'bees OR wasps' });
+  const urls = { 'http://a.example/': { text: 'bees', sources: ['all', 'top'] } };
+  const round = {
+    label: '2020',
+    searches: { all: true, top: true },
+    profiles: { top: { sample: 'top' as const } },
+    urls,
+  };
+  writeRounds(space.archive, [round], { query: 'bees OR wasps' });
+  expect(await space.lines('observations', 'sources', { query: 'bees' })).toEqual(['all']);
+  await rejudge(space.workspace, 'bees', { query: 'bees', into: 'made' });
+  expect(await space.lines('observations', 'sources', {}, 'made')).toEqual(['all']);
 });

@@ -101,3 +101,11 @@ test('finds a round whose label a spreadsheet has respelt as a date', async () =
   space.write('topics/bees.judgements.csv', `url,verdict,round\n${A},no-match,4/3/2025`);
   expect(await space.lines('observations', 'outcome')).toEqual(['no-match']);
 });
+
+test.each(['1400', '"1,400"', '1.400', '1400.0', '1.4E+03', '１４００'])(
+  "a sample's size may be saved as %s",
+  async (size) => {
+    const space = judgedBy(`url,code,frame,framePages,stratumPages\n${B},blog,all,${size},1400`);
+    expect(await space.lines('code-estimates', 'framePages')).toEqual(['1400']);
+  },
+);

@@ -60,7 +60,11 @@ export function roundsUnder(query: string | undefined, facts: Facts): Round[] {
   const relations = relationsTo(query, facts.rounds);
   return facts.rounds.map((round, t) => {
     const { isNarrower, isWider } = relations[t] as Relation;
-    const searches = (isNarrower ? round.searches : []).map((search) =>
+    // The top of a ranking, or an answer, for one query is not that for another.
+    const answering = round.searches.filter(
+      ({ profile }) => isNarrower && (isWider || !capabilitiesOf(profile).isSampled),
+    );
+    const searches = answering.map((search) =>
       !search.finished && wasFinishedFor(query, search, round, facts)
         ? { ...search, finished: true, exhaustive: true, problem: undefined }
         : search,

@@ -14,11 +14,17 @@ export const LEAST_PAGES = 20;
 let lastSite: string | undefined;
 let lastGroup = 0;
 
-/** It depends on the site's name alone (FNV-1a), so results do not depend on the order in which pages were stored. */
+/** FNV-1a. */
+export function hashOfName(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < name.length; i += 1) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
+  return hash;
+}
+
+/** It depends on the site's name alone, so results do not depend on the order in which pages were stored. */
 function groupOf(site: string): number {
   if (site === lastSite) return lastGroup;
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < site.length; i += 1) hash = Math.imul(hash ^ site.charCodeAt(i), 0x01000193);
+  const hash = hashOfName(site);
   lastSite = site;
   lastGroup = ((hash ^ (hash >>> 16)) >>> 0) % GROUPS;
   return lastGroup;

@@ -128,8 +128,12 @@ export class RejudgingStore {
     // An engine's chunks and rankings are those of the old query.
     this.db.exec(`
       DELETE FROM chunks WHERE (round, source) NOT IN (${SEARCHES_WITHOUT_INDEX});
+      DELETE FROM answers;
       DELETE FROM retrievals WHERE chunk NOT IN (SELECT id FROM chunks);
-      UPDATE observations SET sources = '[]', settled = NULL WHERE round NOT IN (SELECT round FROM searches)`);
+      UPDATE observations SET settled = NULL WHERE round NOT IN (SELECT round FROM searches);
+      UPDATE observations AS o SET sources = (
+        SELECT json_group_array(value) FROM json_each(o.sources)
+        WHERE (o.round, value) IN (SELECT round, source FROM searches))`);
   }
 
   /**

@@ -108,8 +108,13 @@ function roundIn(cell: string, labels: readonly string[]): string {
   return label !== undefined && other === undefined ? label : labelIn(cell);
 }
 
-/** A whole number, which a spreadsheet may have saved as 1,234 or 1234.0. */
-const countIn = (cell: string): number => Number(cell.replace(/[.,]0{1,2}$/, '').replace(/[\s,.']/g, ''));
+/** A whole number, which a spreadsheet may have saved as 1,234, 1234.0 or 1.234E+03. */
+function countIn(cell: string): number {
+  const text = cell.normalize('NFKC');
+  if (/^[\d.,]+e\+?\d+$/i.test(text)) return Math.round(Number(text.replace(',', '.')));
+  const digits = text.replace(/[.,]0{1,2}$/, '').replace(/[\s,.'](?=\d{3}\b)/g, '');
+  return /^\d+$/.test(digits) ? Number(digits) : NaN;
+}
 
 function drawIn(row: Row): Draw | undefined {
   const { frame, stratum } = row.cells;

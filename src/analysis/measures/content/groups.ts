@@ -1,9 +1,11 @@
 // What a topic is about. This file draws the pages to read, in the groups that are compared. vocabulary.ts reads them,
 // and terms.ts compares the groups. Everything is counted by site, so that one large site cannot make a trend.
+import { scramble } from '../../../content/word-hashes.js';
 import { hasEvidence, type Observation } from '../../../model/facts.js';
 import { entryOf } from '../../../system/maps.js';
 import { isCovered } from '../../classify/statuses.js';
 import type { Page } from '../../classify/pages.js';
+import { hashOfName } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 
 /** These bound the time that the measures take, whatever the size of the study. */
@@ -28,13 +30,8 @@ export interface Group {
 
 export type Groups = Readonly<Record<GroupName, Group>>;
 
-/** A number that is as good as random, and the same for the same name in any archive (FNV-1a, then mixed). */
-function lotOf(name: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < name.length; i += 1) hash = Math.imul(hash ^ name.charCodeAt(i), 0x01000193);
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  return (hash ^ (hash >>> 13)) >>> 0;
-}
+/** A number that is as good as random, and the same for the same name in any archive. */
+const lotOf = (name: string): number => scramble(hashOfName(name));
 
 const lowest = <T extends { readonly lot: number }>(items: T[], count: number): T[] =>
   items.sort((a, b) => a.lot - b.lot).slice(0, count);
