@@ -1,3 +1,4 @@
+import { readableUrl } from '../../model/url.js';
 import { share } from '../../analysis/tables/table.js';
 import { sumOf } from '../../system/sum.js';
 import { COLOURS, GREY, percentTick, shortened, textWidth } from '../charts/theme.js';
@@ -22,7 +23,7 @@ function domainsFigure({ tables, unit }: Results): Figure[] {
   const data = all.filter(({ domain }) => largest.indexOf(domain) < MOST);
   const latest = ofRound(data, rounds.at(-1) ?? '').sort((a, b) => b.share - a.share);
   const shifts = latest.map((now) => ({ ...now, was: data.find(({ domain }) => domain === now.domain)?.share ?? 0 }));
-  const nameOf = (domain: string): string => shortened(domain.startsWith('(') ? domain : `.${domain}`, 16);
+  const nameOf = (domain: string): string => shortened(domain.startsWith('(') ? domain : `.${readableUrl(domain)}`, 16);
   const pagesOf = ({ round, domain }: Share, column = 'matches'): Selection | undefined =>
     ({ matches: { round, domain, outcome: 'match' }, unknown: { round, domain, fate: 'unknown' } })[column];
   const legend = rounds.map((label, place) =>
@@ -93,7 +94,7 @@ function sitesGrid({ sites, last: round, unit }: Results): Grid {
       .map((counts) => {
         const { site } = counts;
         return [
-          site,
+          readableUrl(site),
           count(ever(counts), { site, outcome: 'match' }),
           count(counts.matches, { site, round, outcome: 'match' }),
           percent(share(counts.matches, total)),
