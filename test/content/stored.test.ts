@@ -36,7 +36,7 @@ test('a match in the template is a match, which the findings point out and --mat
   expect(await column('outcome')).toEqual(Array(5).fill('match'));
   expect(await column('matchedIn')).toEqual(PLACES);
   expect(await column('outcome', '--match-in', 'main')).toEqual(['match', ...Array(4).fill('no-match')]);
-  expect((await table('findings'))[0].text).toMatch(/5 matching pages .*, 4 have the query only in .* were 1 in/);
+  expect((await table('findings'))[0].text).toMatch(/4 of all 5 matching pages .* match only in .* were 1 in/);
   expect((await table('findings', '--match-in', 'main'))[0].text).not.toContain('template');
 });
 

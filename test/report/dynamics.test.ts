@@ -46,8 +46,8 @@ async function chartsOf(report: Awaited<ReturnType<typeof reportOn>>) {
 }
 
 test('one round gives ages, and no other dynamics', async () => {
-  const text = await (await reportOn(news(1, 168))).write('text');
-  expect(text.match(/^(How long|How fast|How pages|When pages).*/gm)).toEqual(['When pages change']);
+  const ids = (await reportOn(news(1, 168))).content.sections.map(({ id }) => id);
+  expect(ids.filter((id) => ['lifespans', 'renewal', 'change', 'rhythm'].includes(id))).toEqual(['rhythm']);
 });
 
 test('weekly rounds give survival, turnover, change and currency, and nothing by the hour', async () => {
