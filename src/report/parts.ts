@@ -25,6 +25,7 @@ export interface ReportPart {
 export const PARTS: readonly ReportPart[] = [
   growthPart,
   lossPart,
+  lifespansPart,
   enginesPart,
   topPart,
   answersPart,
@@ -32,6 +33,5 @@ export const PARTS: readonly ReportPart[] = [
   placesPart,
   contentPart,
   codesPart,
-  lifespansPart,
   dynamicsPart,
 ];

@@ -1,6 +1,6 @@
 import { counted } from '../../system/printable.js';
 import type { Study, Tally } from '../study.js';
-import { agree, inRound, whole } from '../wording.js';
+import { agree, whole } from '../wording.js';
 import { exactly, unitOf, type Claim, type Method } from './claim.js';
 
 const METHOD: Method = [
@@ -36,7 +36,7 @@ export const moves: Claim = {
     const { lost, moved } = scan.resultOf(movedTally);
     if (moved === 0) return [];
     const text =
-      `Of the ${counted(lost, unitOf(study))} lost ${inRound(round)}, at least ${whole(moved)} had moved to a new address. ` +
+      `Of all ${counted(lost, `lost ${unitOf(study)}`)}, at least ${whole(moved)} had moved to a new address. ` +
       `Add --follow-moves to count both addresses as one page.`;
     return [{ claim: 'moves', round, ...exactly(moved, lost), pages: lost, text: [text], method: METHOD }];
   },

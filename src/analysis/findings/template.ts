@@ -44,11 +44,12 @@ async function withMainCounts(finding: Finding, scan: Scan): Promise<Finding> {
     finding.claim === 'growth' ? await growth.find(new Scan(study.with({ matchIn: 'main' }), growth.needs)) : [];
   const { claim, estimate, low, high } = inMain ?? {};
   const isMeasured = claim === 'growth' && estimate && low && high;
-  const change = isMeasured ? `it ${changeInWords({ estimate, low, high })}, with` : 'there were';
   const left = counts.map(({ round, all, inTemplate }) => `${whole(all - inTemplate)} ${inRound(round)}`).join(' and ');
+  // Growth rests on what the searches found, so the counts of all matches would not add up to it.
+  const without = isMeasured ? `it ${changeInWords({ estimate, low, high })}` : `there were ${left}`;
   const note =
     `But ${whole(notable.inTemplate)} of all ${counted(notable.all, `matching ${unitOf(study)}`)} ${inRound(notable.round)} ` +
-    `match only in a site's template, such as its menu. Without them (--match-in main) ${change} ${left}.`;
+    `match only in a site's template, such as its menu. Without them (--match-in main) ${without}.`;
   return { ...finding, text: sentence`${finding.text} ${note}` };
 }
 

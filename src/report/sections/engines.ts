@@ -82,9 +82,9 @@ function engineSections(results: Results): Section[] {
       ...(results.first === results.last ? [] : [coverageFigure(results, engines)]),
       ...driftFigure(results, engines),
       statusesFigure(results, engines),
-      ...firstResultsFigure(results, engines),
       ...sourceRoundsGrids(results, 'engine', engines),
       overlapGrid(results),
+      ...firstResultsFigure(results, engines),
     ];
     sections.push({ id: 'engines', title: 'What the engines cover and forget', blocks, papers: ['barIlan'] });
   }
