@@ -2,13 +2,14 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { buffer } from 'node:stream/consumers';
-import yauzl from 'yauzl';
 import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
 import { bundle } from '../../src/publish/bundle/bundle.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
-import { desk } from '../support/exchange.js';
+import { desk, unzipped } from '../support/exchange.js';
+import { runRound } from '../../src/rounds/collect/round.js';
+import { send } from '../support/server.js';
+import { article, site, watching } from '../support/site.js';
 import { response, warc } from '../support/warc.js';
 
 const [A, B] = ['http://www.a.example/?b=1&a=2', 'http://b.example/'];
@@ -21,14 +22,6 @@ async function studied(topic = {}) {
     await space.import(warc(response(A, 'bees', date), response(B, `wasps ${year}`, date)), { label: `${year}` });
   }
   return space;
-}
-
-async function unzipped(bytes: Buffer) {
-  const zip = await yauzl.fromBufferPromise(bytes);
-  const files: Record<string, Buffer> = {};
-  for await (const entry of zip.eachEntry())
-    files[entry.fileName] = await buffer(await zip.openReadStreamPromise(entry));
-  return files;
 }
 
 test('holds every table, described and summed, and no key', async () => {
@@ -75,4 +68,18 @@ test('its evidence is indexed, and has the originals of its revisits', async () 
   const other = desk();
   await other.import(wacz, {}, 'in.wacz');
   expect(await other.lines('observations', 'url outcome')).toEqual([`${B} no-match`, `${A} match`]);
+});
+
+test('a 304 is bundled as a repeat of its original, which it names by the whole second', async () => {
+  const web = await site({
+    '/p': ({ headers }, reply) => send(reply, headers['if-none-match'] ? 304 : 200, article('bees'), { etag: '"1"' }),
+  });
+  const t = watching(web.urls);
+  for (const label of ['one', 'two']) await runRound(t.workspace, 't', { label });
+  await bundle(t.workspace, 't', join(t.dir, 'out'), { evidence: true });
+  const files = await unzipped(readFileSync(join(t.dir, 'out', 'evidence.wacz')));
+  expect(text(files['indexes/index.cdx'])).toContain('"mime":"warc/revisit","status":"200"');
+  const second = text(gunzipSync(files['archive/round-2.warc.gz']!));
+  expect(second).toMatch(/WARC-Refers-To-Date: [\dT:-]+Z\r\n[^]*Confirmed-By: HTTP 304[^]*HTTP\/1.1 200 OK/);
+  expect(text(files['pages/pages.jsonl'])).toMatch(/"ts":"[\dT:-]+Z"/);
 });

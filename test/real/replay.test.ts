@@ -6,7 +6,10 @@ import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { gzipSync } from 'node:zlib';
 import { send, serve, type Handler } from '../support/server.js';
+import { unzipped } from '../support/exchange.js';
 import { article, site, watching } from '../support/site.js';
+
+const ROUNDS = ['one', 'two', 'three'];
 
 const LOADER = `<script type="module">
   await navigator.serviceWorker.register('/sw.js');
@@ -45,7 +48,7 @@ test.skipIf(!process.env.WABAC)('every page of every round replays, those that a
     '/plain': 'plain bees',
   });
   const t = watching(web.urls);
-  for (const label of ['one', 'two', 'three']) {
+  for (const label of ROUNDS) {
     if (label === 'three') web.pages['/plain'] = 'new bees';
     await t.ok('run', 't', '--label', label);
     // Replay tools tell captures apart by the second.
@@ -54,7 +57,9 @@ test.skipIf(!process.env.WABAC)('every page of every round replays, those that a
   const attempts = await t.table('t', 'attempts');
   expect(attempts.filter(({ status }) => status === 304)).toHaveLength(4);
   await t.ok('bundle', 't', '--evidence');
-  const replayer = await serveReplayer(readFileSync(join(t.dir, 't-bundle', 'evidence.wacz')));
+  const wacz = readFileSync(join(t.dir, 't-bundle', 'evidence.wacz'));
+  const index = (await unzipped(wacz))['indexes/index.cdx']!.toString().split('\n');
+  const replayer = await serveReplayer(wacz);
   await web.down();
 
   const browser = await chromium.launch({
@@ -69,8 +74,8 @@ test.skipIf(!process.env.WABAC)('every page of every round replays, those that a
   const tab = await browser.newPage();
   await tab.goto(replayer.origin);
   await expect.poll(() => tab.title(), { timeout: 60_000 }).toBe('collAdded');
-  for (const { round, url, time } of attempts) {
-    const timestamp = time.replace(/\D/g, '').slice(0, 14);
+  for (const { round, url } of attempts) {
+    const timestamp = index.filter((line) => line.includes(`"${url}"`))[ROUNDS.indexOf(round)]!.split(' ')[1];
     // A page is shown in a frame, as ReplayWeb.page does.
     await tab.setContent(`<iframe src="/w/study/${timestamp}mp_/${url}"></iframe>`);
     const shown = await tab.frameLocator('iframe').locator('body').textContent();

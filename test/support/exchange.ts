@@ -1,3 +1,5 @@
+import { buffer } from 'node:stream/consumers';
+import yauzl from 'yauzl';
 import { readFileSync } from 'node:fs';
 import { exportTable } from '../../src/publish/export.js';
 import type { Format } from '../../src/sheets/writers/catalog.js';
@@ -43,4 +45,12 @@ export function desk(topic: object = {}) {
       return readFileSync(file);
     },
   };
+}
+
+export async function unzipped(bytes: Buffer) {
+  const zip = await yauzl.fromBufferPromise(bytes);
+  const files: Record<string, Buffer> = {};
+  for await (const entry of zip.eachEntry())
+    files[entry.fileName] = await buffer(await zip.openReadStreamPromise(entry));
+  return files;
 }

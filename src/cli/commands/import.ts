@@ -41,7 +41,7 @@ function showImported(name: string, { rounds, notices }: ImportResult): void {
 export function addImport(program: Program): void {
   program
     .command('import')
-    .description('add past rounds from tables of observations, or a round from WARC or WACZ files')
+    .description('add earlier rounds from tables of observations, or a round from WARC or WACZ files')
     .argument('<name>', 'the topic')
     .argument('<files...>', 'CSV, TSV, XLSX or JSON Lines with the columns round, url and outcome; or WARC or WACZ')
     .option('--label <label>', 'the label of the round, where the files do not name it')
