@@ -29,6 +29,7 @@ export function pastProgressDisplay(adviceIfLong = ''): (progress: PastProgress)
       case 'estimate': {
         const { urls, requests, time } = progress;
         const duration = time < MINUTE ? 'under a minute' : `about ${formatDuration(time)}`;
+        if (requests === 0) return undefined;
         say(`For ${counted(urls, 'URL')}, this is likely to take ${counted(requests, 'request')} and ${duration}.`);
         return time > HOUR ? say(`You can stop at any time and go on later. ${adviceIfLong}`.trim()) : undefined;
       }

@@ -52,7 +52,8 @@ export const completeness: Claim = {
       const why = unjudged[0]?.reason ? `, most often ${unjudged[0].reason}` : '';
       outcomes = sentence` Of ${counted(pages, unitOf(study))} checked, ${count(unknown, { round, outcome: 'unknown' })} could not be judged (${percent(unknown / pages)}${why}), and ${agree(unknown, 'is', 'are')} not counted as lost.`;
     }
-    const text = sentence`${capitalised(inRound(round))}, ${searchesInWords(searches)}.${outcomes}`;
+    const isUnsearchedPast = searches.length === 0 && study.rounds.at(-1)?.past !== undefined;
+    const text = sentence`${capitalised(inRound(round))}, ${isUnsearchedPast ? 'the outcomes come from web archives' : searchesInWords(searches)}.${outcomes}`;
     return [{ claim: 'unknown-outcomes', round, ...exactly(unknown), pages, text }];
   },
 };

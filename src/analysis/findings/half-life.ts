@@ -35,6 +35,11 @@ export const halfLife: Claim = {
 
     const estimate = estimateOf(curve);
     const half = `Half of ${counted(pages, unitOf(scan.study))} had lapsed for good`;
+    // Web archives miss deaths more often than they miss live pages, so a curve with gaps gives only an upper end.
+    if (scan.study.rounds.some(({ past }) => past && past.captured < past.urls)) {
+      const text = `${half} within ${period(high)} of their first match. Gaps in the web archives hide how soon.`;
+      return [{ claim: 'half-life', estimate: null, low: 0, high, pages, text, method: SURVIVAL_METHOD }];
+    }
     const interval = `${period(low)} to ${period(high)}`;
     let text = `${half} ${interval} after their first match (95% interval).`;
     if (low === 0) text = `${half} within ${period(high)} of their first match. The rounds cannot show how soon.`;

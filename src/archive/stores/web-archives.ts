@@ -99,11 +99,8 @@ export class WebArchiveStore {
 
   /** A kept capture with this listed digest. Without a status to go by, it must be of the same URL. */
   keptLike({ url, digest, status }: ListedCapture): KeptCapture | undefined {
-    const key = captureKeyOf(url);
-    for (const kept of this.db.eachRow<KeptCapture>(`${KEPT} WHERE c.digest = ?`, digest)) {
-      if (status === undefined ? captureKeyOf(kept.url) === key : kept.status === status) return kept;
-    }
-    return undefined;
+    const all = this.db.rows<KeptCapture>(`${KEPT} WHERE c.digest = ?`, digest);
+    return all.find((kept) => (status === undefined ? captureKeyOf(kept.url) === captureKeyOf(url) : kept.status === status));
   }
 
   /** Until when a web archive has asked us to stay away. */

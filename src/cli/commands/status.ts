@@ -30,11 +30,18 @@ async function printOverview(statuses: readonly TopicStatus[]): Promise<void> {
   if (notes.length > 0) print(`\n${notes.join('\n')}`);
 }
 
+const ORIGIN_NOTES: Readonly<Record<RoundStatus['origin'], string>> = {
+  collected: '',
+  table: 'imported',
+  warc: 'imported',
+  past: 'from web archives',
+};
+
 const roundRow = ({ label, date, outcomes, origin, unfinished }: RoundStatus): string[] => [
   label,
   isoDay(Date.parse(date)),
   ...OUTCOMES.map((outcome) => number(outcomes[outcome])),
-  [origin === 'collected' ? '' : 'imported', ...unfinished.map((name) => `${name} unfinished`)]
+  [ORIGIN_NOTES[origin], ...unfinished.map((name) => `${name} unfinished`)]
     .filter(Boolean)
     .join(', '),
 ];

@@ -4,7 +4,7 @@ import type { SearchRow } from '../../analysis/tables/searches.js';
 import { viewInWords } from '../../analysis/view.js';
 import { capabilitiesOf } from '../../model/search.js';
 import { isoDay } from '../../system/clock.js';
-import { isLive, type Round } from '../../model/facts.js';
+import { isLive, isPast, type Round } from '../../model/facts.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { VERSION } from '../../system/version.js';
@@ -198,7 +198,8 @@ function assumptionsOf(methods: readonly Method[]): Block[] {
 }
 
 export function methodsSection(results: Results, provenance: Provenance, sections: readonly Section[]): Section {
-  const imported = results.study.rounds.filter((round) => !isLive(round)).length;
+  const past = results.study.rounds.filter(isPast).length;
+  const imported = results.study.rounds.filter((round) => !isLive(round)).length - past;
   const papers = [...new Set(sections.flatMap((section) => section.papers ?? []))].map((paper) => PAPERS[paper]);
   const methods = methodsOf(results, sections);
   const text =
@@ -206,6 +207,7 @@ export function methodsSection(results: Results, provenance: Provenance, section
     'that matched before is downloaded and tested against the query.' +
     (papers.length > 0 ? ` Further measures follow ${listed(papers)}.` : '') +
     estimatorsInWords(methods) +
+    (past > 0 ? ` ${counted(past, 'round was', 'rounds were')} made from web archives' captures instead.` : '') +
     (imported > 0
       ? ` ${counted(imported, 'round was', 'rounds were')} imported, and not collected in this way by topictrail.`
       : '');

@@ -12,7 +12,6 @@ import type { RoundWriter } from '../../archive/round-writer.js';
 import { isOpen, type PastPeriod, type Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 import type { Search } from '../../model/search.js';
-import type { WebArchive } from '../../sources/web-archives/web-archive.js';
 import { InputError } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
@@ -24,7 +23,7 @@ import { PROVISIONAL_FOR } from '../collect/round.js';
 import { CaptureIndex } from './capture-index.js';
 import { drawn, listedUrls, searchPeriod, searchedUrls, siteUrls } from './known-urls.js';
 import { finishRound, isPending, judgeRound, orderFor, type RoundPlan } from './past-round.js';
-import { withPastWork, type PastOptions, type PastWork } from './past-work.js';
+import { stopIfAsked, withPastWork, type PastOptions, type PastWork } from './past-work.js';
 import { isRoundOf, obstacleTo, periodsIn, type Period, type PeriodRange } from './periods.js';
 
 export interface BackfillOptions extends PeriodRange, PastOptions {
@@ -148,7 +147,8 @@ function planFor(work: PastWork, task: Task, { always, chosen }: Candidates, opt
 
 /** The downloads that a URL is likely to need: one for each different body among its periods' best captures. */
 async function downloadsFor(work: PastWork, tasks: readonly Task[], index: CaptureIndex, url: string): Promise<number> {
-  const [first] = work.webArchives as [WebArchive];
+  const [first] = work.webArchives;
+  await stopIfAsked(work);
   if (!index.knows(first, url)) return tasks.length * DOWNLOADS_PER_PERIOD;
   const captures = await index.capturesOf(first, url);
   if ('reason' in captures) return 0;
@@ -165,7 +165,7 @@ async function announce(
   index: CaptureIndex,
   urls: readonly string[],
 ): Promise<void> {
-  const [first] = work.webArchives as [WebArchive];
+  const [first] = work.webArchives;
   const lookUps = urls.filter((url) => !index.knows(first, url)).length;
   let downloads = 0;
   for (const url of urls) downloads += await downloadsFor(work, tasks, index, url);
@@ -204,6 +204,7 @@ async function lookUpAll(
   let captured = 0;
   for (const [done, url] of urls.entries()) {
     report({ kind: 'counts', step: 'index', done, total: urls.length });
+    await stopIfAsked(work);
     if (await lookUp(work, tasks, index, url)) captured += 1;
   }
   warnOfEmptyArchives(work);

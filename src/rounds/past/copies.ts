@@ -4,7 +4,6 @@ import type { Study } from '../../analysis/study.js';
 import { captureKeyOf } from '../../model/capture.js';
 import { isLive, type Copy, type Round, type TimeSpan } from '../../model/facts.js';
 import type { HttpExchange } from '../../model/http.js';
-import type { WebArchive } from '../../sources/web-archives/web-archive.js';
 import { DAY } from '../../system/duration.js';
 import { withStudy } from '../../workspace/open-study.js';
 import { readTopic } from '../../workspace/topic-file.js';
@@ -112,7 +111,7 @@ export function findCopies(workspace: Workspace, name: string, options: PastOpti
     });
     const settled = lost.filter((page) => isSettled(page, workspace.clock.now()));
     const wanted = lost.filter((page) => !isSettled(page, workspace.clock.now()));
-    const [first] = work.webArchives as [WebArchive];
+    const [first] = work.webArchives;
     const asked = wanted.filter(({ lastMatch }) => !lastMatch.past).length;
     const time = first.timeFor('index', asked) + first.timeFor('replay', asked);
     if (wanted.length > 0) report({ kind: 'estimate', urls: wanted.length, requests: 2 * asked, time });

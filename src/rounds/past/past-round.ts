@@ -8,7 +8,7 @@ import { isRedirect } from '../../sources/web-archives/memento.js';
 import { sumOf } from '../../system/sum.js';
 import type { CaptureIndex } from './capture-index.js';
 import { CaptureVisitor, type CaptureChoice } from './capture-visitor.js';
-import type { PastWork } from './past-work.js';
+import { stopIfAsked, type PastWork } from './past-work.js';
 import type { Period } from './periods.js';
 
 /** The URLs of one past round, each with whether it is a survivor. */
@@ -83,6 +83,7 @@ export async function judgeRound(
       report({ kind: 'judging', round: period.label, done, total: plan.size });
       done += 1;
       if (judged.has(url)) continue;
+      await stopIfAsked(work);
       const requestsBefore = requestCount();
       const id = archive.write(() => archive.urls.add(url));
       const earlier = archive.earlierVersions.before(round, id);

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { withArchiveWriter, type ArchiveWriter } from '../../archive/writer.js';
 import type { VisitSettings } from '../../model/visit.js';
 import type { ClientContext } from '../../sources/web-archives/client.js';
@@ -39,7 +40,7 @@ export interface PastWork {
   readonly sources: readonly Source[];
   readonly archive: ArchiveWriter;
   /** In the order in which they are tried. */
-  readonly webArchives: readonly WebArchive[];
+  readonly webArchives: readonly [WebArchive, ...WebArchive[]];
   readonly clientContext: ClientContext;
   readonly signal: AbortSignal;
   readonly report: (progress: PastProgress) => void;
@@ -78,11 +79,17 @@ export async function withPastWork<T>(
     const clientContext = { env, clock, signal, timeout: settings.fetch.timeout, pauses };
     const webArchives = webArchiveSettingsOf(topic, sources).map(
       (each) => new WebArchive(each, { ...clientContext, maxBytes: settings.fetch.maxBytes }),
-    );
+    ) as [WebArchive];
     try {
       return await use({ workspace, topic, settings, sources, archive, webArchives, clientContext, signal, report });
     } finally {
       for (const webArchive of webArchives) webArchive.close();
     }
   });
+}
+
+/** Lets Ctrl-C through in a loop that can run for long on stored answers alone. */
+export async function stopIfAsked({ signal }: PastWork): Promise<void> {
+  await setImmediate();
+  signal.throwIfAborted();
 }

@@ -320,8 +320,22 @@ test("Arquivo's search by date gives each year its own URLs, and a better-archiv
   const claims = (await t.rows('findings')).map(({ claim }) => claim);
   expect(claims).toContain('captured');
   expect(claims).not.toContain('growth');
+  expect((await t.rows('half-life')).filter(({ method, days }) => method === 'ntoulas' && days !== null)).toEqual([]);
   expect((await t.rows('turnover')).map(({ birthRate }) => birthRate)).toEqual([null, null]);
   expect((await t.rows('coverage')).filter(({ status }) => status === 'forgotten')).toEqual([]);
+});
+
+test('with gaps in the archive, the half-life has only an upper end', async () => {
+  const urls = Array.from({ length: 80 }, (_, n) => `http://site${n}.example/notes`);
+  const captures = urls.flatMap((url, n) => [
+    { url, at: '2018', body: BEES },
+    ...(n % 10 === 0 ? [] : [{ url, at: '2019', body: BEES }]),
+    { url, at: '2020', ...(n % 8 === 0 ? { body: BEES } : { status: 404, body: 'No' }) },
+  ]);
+  const t = pastStudy(urls, [await webArchive('pywb', captures)]);
+  await t.backfill('2018', '2020');
+  const finding = (await t.rows('findings')).find(({ claim }) => claim === 'half-life');
+  expect(finding).toMatchObject({ estimate: null, low: 0, high: expect.closeTo(730.5, 0) });
 });
 
 test('periods are whole years or months that have ended', () => {

@@ -1,3 +1,4 @@
+import { isPast } from '../../../model/facts.js';
 import { DAY } from '../../../system/duration.js';
 import { sumOf } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
@@ -81,11 +82,14 @@ const firstRoundHalving = (births: readonly BirthRow[], study: Study): Halving |
   );
 
 /** The half-life of Ntoulas, Cho and Olston (2004, 3.2): when half of a round's pages were not in the first round. */
-export const renewalHalving = (births: readonly BirthRow[], study: Study): Halving | undefined =>
-  halvingOf(
+export function renewalHalving(births: readonly BirthRow[], study: Study): Halving | undefined {
+  // A page that seems newer than a past round may only have had no capture in it.
+  if (study.rounds.some(isPast)) return undefined;
+  return halvingOf(
     births.map(({ survivors, matches }) => share(survivors, matches)),
     study,
   );
+}
 
 export const halvingInWords = ({ from, to }: Halving): string => between(from, to);
 
