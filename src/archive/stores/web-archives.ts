@@ -100,7 +100,9 @@ export class WebArchiveStore {
   /** A kept capture with this listed digest. Without a status to go by, it must be of the same URL. */
   keptLike({ url, digest, status }: ListedCapture): KeptCapture | undefined {
     const all = this.db.rows<KeptCapture>(`${KEPT} WHERE c.digest = ?`, digest);
-    return all.find((kept) => (status === undefined ? captureKeyOf(kept.url) === captureKeyOf(url) : kept.status === status));
+    return all.find((kept) =>
+      status === undefined ? captureKeyOf(kept.url) === captureKeyOf(url) : kept.status === status,
+    );
   }
 
   /** Until when a web archive has asked us to stay away. */

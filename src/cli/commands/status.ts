@@ -41,9 +41,7 @@ const roundRow = ({ label, date, outcomes, origin, unfinished }: RoundStatus): s
   label,
   isoDay(Date.parse(date)),
   ...OUTCOMES.map((outcome) => number(outcomes[outcome])),
-  [ORIGIN_NOTES[origin], ...unfinished.map((name) => `${name} unfinished`)]
-    .filter(Boolean)
-    .join(', '),
+  [ORIGIN_NOTES[origin], ...unfinished.map((name) => `${name} unfinished`)].filter(Boolean).join(', '),
 ];
 
 async function printTopic(workspace: Workspace, status: TopicStatus): Promise<void> {
