@@ -29,8 +29,9 @@ const LINK_WEIGHT = 0.25;
 /** A character of Chinese, Japanese or Korean says about as much as this many letters. */
 const IDEOGRAPH_WEIGHT = 3;
 const IDEOGRAPHS = /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/g;
-const PARAGRAPH = 100;
-const MUCH_PROSE = 1500;
+/** In characters: the shortest line that counts as a paragraph, and how much text is plenty, in those or in all. */
+const PARAGRAPH = 80;
+const PLENTY = { inParagraphs: 600, inAll: MAX_NOTICE };
 
 /** How much some lines say, in letters. A line that is repeated counts once. */
 export function sizeOf(lines: readonly string[]): number {
@@ -43,21 +44,22 @@ export function mainContentFrom(statements: readonly string[], links: readonly s
   return { statements, links, size, text: [...statements, ...links].join('\n') };
 }
 
-/** Whether a text has so many paragraphs that it is hardly a notice. It spares most pages any closer look. */
-function hasMuchProse(text: string): boolean {
+/** Whether a text is so long, or has so many paragraphs, that it is hardly a notice. It spares most pages any closer look. */
+function hasPlentyOfText(text: string): boolean {
+  if (text.length >= PLENTY.inAll) return true;
   let prose = 0;
-  for (let start = 0; start < text.length && prose < MUCH_PROSE;) {
+  for (let start = 0; start < text.length && prose < PLENTY.inParagraphs;) {
     const lineBreak = text.indexOf('\n', start);
     const end = lineBreak < 0 ? text.length : lineBreak;
     if (end - start >= PARAGRAPH) prose += end - start;
     start = end + 1;
   }
-  return prose >= MUCH_PROSE;
+  return prose >= PLENTY.inParagraphs;
 }
 
 /** A body and what was read from it. What only a suspect page needs is worked out on demand. */
 export class ReadBody {
-  readonly hasMuchProse: boolean;
+  readonly hasPlentyOfText: boolean;
   private readonly body: Body | undefined;
   private knownMarkup: string | undefined;
   private knownMain: MainContent | undefined;
@@ -66,7 +68,7 @@ export class ReadBody {
     body: Body,
     public document: Extraction,
   ) {
-    this.hasMuchProse = hasMuchProse(document.text);
+    this.hasPlentyOfText = hasPlentyOfText(document.text);
     this.body = isWebPage(document) && body.bytes.length <= LARGEST_STAND_IN ? body : undefined;
   }
 

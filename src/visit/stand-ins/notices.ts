@@ -6,7 +6,7 @@ import { anyOf, titleParts } from './signs.js';
 
 const THING = [
   'page|post(?:ing)?|article|story|content|video|photo|image|picture|file|document|listing|item|ad(?:vert(?:isement)?)?',
-  'job|vacancy|position|offer|product|event|petition|campaign|project|paste|tweet|comment|thread|topic|question|entry',
+  'job|vacancy|position|offer|product|event|petition|campaign|project|paste|tweet|thread|topic|question|entry',
   'record|resource|link|url|blog|journal|site|website|account|user|profile|channel|group|track|repository|slideshow',
 ].join('|');
 const REMOVED = [
@@ -40,7 +40,8 @@ const ABSENCE = anyOf(
   [
     `${SUBJECT} (?:${MISSING})`,
     `(?:${APOLOGY})?(?:it (?:looks like|seems) )?we (?:can ?not|can['’]t|could ?not|couldn['’]t) (?:seem to )?find (?:(?:the|that|this) (?:${THING})|what you)`,
-    "it looks like nothing was found at this location|there(?: is|['’]s) currently no text in this page",
+    '\\w+ does not exist or (?:was|has been) (?:deleted|removed)|(?:指定された|お探しの).{0,12}(?:存在しません|見つかりません)',
+    "nothing found for |it looks like nothing was found at this location|there(?: is|['’]s) currently no text in this page",
   ],
   '^\\W*…',
 );
@@ -54,7 +55,7 @@ const BARRIER = anyOf([
   'access (?:.{0,40} )?(?:denied|restricted|blocked)|(?:site|page|url|content|request) (?:has been|is|was) blocked',
   '(?:not |un)available in (?:your|most|the) (?:\\w+ )?(?:countr|region|location)|(?:confirm|verify|enter) your (?:age|date of birth)|(?:over|at least) (?:18|21)',
   'before you continue|we (?:value|care about) your privacy|(?:enable|allow|accept) cookies|cookies (?:are|must be) (?:disabled|enabled|required)|ad ?blocker',
-  '(?:for|under(?:going)?|scheduled|site) maintenance|^maintenance(?: mode)?$|(?:temporarily|currently) (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)|under construction|coming soon\\W*$',
+  '(?:for|under(?:going)?|scheduled|site) maintenance|^maintenance(?: mode)?$|(?:temporarily|currently|will be) (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)|under construction|coming soon\\W*$',
   '(?:bandwidth|resource|rate) limit|too many (?:requests|connections)|over capacity|waiting room|you are (?:now )?in (?:line|the queue)',
   'wartungs(?:arbeiten|modus)|zugang.{0,60}(?:gesperrt|eingeschränkt)|veralteten browser|(?:en|em|in) (?:mantenimiento|manutenção|manutenzione|maintenance|onderhoud)|acc[eè]so? (?:restringido|bloqu)',
   'доступ.{0,60}(?:ограничен|закрыт|заблокирован)|технические работы|メンテナンス|维护中|系统维护|점검 중|محجوب',

@@ -32,6 +32,8 @@ const OFFERS = [
 const OFFER = new RegExp(anyOf(OFFERS, '(?:^|[.!|–—-] )….{0,200}').source, 'imu');
 const MENTION = anyOf([...OFFERS, 'domain.{0,60}(?:for sale|parked|parking|expired)|(?:buy|purchase) .{0,30}domain']);
 
+/** Every offer has one of these. Looking for them first spares most pages the slow patterns above. */
+const OFFER_WORD = /dom[aeií]|sale|purchase|parked|expired|verkauf|[Дд]омен|ドメイン|域名/i;
 /** The headings over the advertisements that fill a parked page. */
 const ADVERTISEMENTS =
   /^(?:related searches|sponsored listings|popular (?:searches|categories)|verwandte (?:links|suchanfragen))\W*$/im;
@@ -47,12 +49,15 @@ export interface Parking {
 /** Whether a page holds a parking firm's code. Where it forwards its reader is then of no interest. */
 export const hasParkingCode = (served: Served): boolean => PARKERS.some(({ mark }) => mark && isMarked(served, mark));
 
+export const isTitledAsParked = ({ document }: Served): boolean =>
+  OFFER_WORD.test(document.title ?? '') && OFFER.test(titleParts(document).join('\n'));
+
 /** The signs that `asked` led to a parked or for-sale page. */
 export function parkingAt(served: Served, asked: string): Parking | undefined {
   const { url, document } = served;
   const elsewhere = url !== asked && siteOf(url) !== siteOf(asked) ? siteOf(url) : undefined;
   const { length } = document.text;
-  const isNotice = length <= MAX_NOTICE || served.main.size <= MAX_NOTICE;
+  const isNotice = length <= MAX_NOTICE || served.main.size <= MOST_TEXT.offerByName;
   const parker = PARKERS.find(
     ({ site, mark }) => (elsewhere && site?.test(elsewhere)) || (mark && isNotice && isMarked(served, mark)),
   );
@@ -69,9 +74,10 @@ export function parkingAt(served: Served, asked: string): Parking | undefined {
     };
   }
   const searched = length <= MAX_NOTICE ? document.text : titleParts(document).join('\n');
+  if (!OFFER_WORD.test(searched)) return undefined;
   const offer = OFFER.exec(searched);
   const detail = 'the page offers the domain for sale, or says that it has lapsed';
-  if (!offer) return length <= MOST_TEXT.offer && MENTION.test(searched) ? { detail, certain: false } : undefined;
+  if (!offer) return length <= MOST_TEXT.offerByName && MENTION.test(searched) ? { detail, certain: false } : undefined;
   const isNamed = searched.toLowerCase().includes(name);
   const opensPage = offer.index <= (document.title?.length ?? 0) + 1;
   const certain = isNamed

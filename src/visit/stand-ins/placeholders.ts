@@ -46,14 +46,15 @@ const DEFAULT_MARK =
 
 const SUSPENSION = anyOf(
   [
-    '(?:(?:sorry, )?(?:this|the|your) )?(?:(?:hosting )?account|web ?site|site|domain|blog|store|hosting|service)(?: (?:for )?\\S+\\.\\S+)? ' +
+    '(?:(?:sorry, )?(?:this|the|your) )?(?:(?:hosting )?account|web ?site|site|domain|blog|store|hosting)(?: (?:for )?\\S+\\.\\S+)? ' +
       '(?:(?:has been|is|was) (?:now |currently |temporarily )?)?(?:(?:archived or )?suspended|deactivated|disabled|expired)',
     'suspended(?: (?:domain|account|web ?site|site|page))?$|(?:this )?(?:account|web ?site) has expired',
     '(?:diese )?(?:webseite|website|domain|präsenz) (?:ist|wurde) (?:\\S+ )?(?:deaktiviert|stillgelegt)',
     '(?:esta |este )?(?:cuenta|sitio(?: web)?|conta|site|compte) (?:ha sido |foi |está |a été )?suspen(?:did[ao]|s[ao]|du)',
+    '(?:ce|le) (?:site|compte) .{0,40}(?:est|a été) suspendu',
     '(?:хостинг|аккаунт|обслуживание сайта|работа сайта) (?:\\S+ )?приостановлен[ао]?',
   ],
-  '^\\W*…(?![\\p{L}])',
+  '^\\W*…(?:$|[.!,]| (?:by|due|because|in accordance) )',
 );
 
 /** The most main content, in letters, of a short default page and of any. */

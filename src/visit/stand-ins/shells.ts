@@ -24,7 +24,7 @@ const CODE = { bytes: 100_000, perLetter: 500 };
 
 /** Whether scripts are to fill a page that has only its menus, its footer and perhaps a word of excuse. */
 function isShell(body: ReadBody): boolean {
-  if (body.hasMuchProse || !WORKING_SCRIPT.test(body.markup)) return false;
+  if (body.hasPlentyOfText || !WORKING_SCRIPT.test(body.markup)) return false;
   const { main, markup, document } = body;
   const excuses = main.statements.filter((line) => ASKS_TO_WAIT.test(line) || ASKS_FOR_SCRIPTS.test(line));
   const rest = main.size - excuses.join('').length;

@@ -12,12 +12,12 @@ import { siteOf } from '../../model/url.js';
 import type { EarlierVersion } from '../../model/visit.js';
 import type { Loaded } from '../load.js';
 import { isWebPage, mainContentFrom, MAX_NOTICE, type MainContent, type Served } from '../served.js';
-import { carriesAddress, isHome, isRoot, siblingOf, withoutEcho, withoutQuery } from './addresses.js';
+import { carriesAddress, isHome, isRoot, nameOf, siblingOf, withoutEcho, withoutQuery } from './addresses.js';
 import { changeFrom, type Change } from './earlier.js';
 import { likeness, wordingOf } from './likeness.js';
 import { isTitledNotFound } from './not-found.js';
 import { goneNoticeIn, hintsAtAbsence, namesBarrier, readsAsNotice } from './notices.js';
-import { parkingAt } from './parking.js';
+import { isTitledAsParked, parkingAt } from './parking.js';
 import { isTitledAsDefault, placeholderVerdict } from './placeholders.js';
 import { catchAllVerdict, homeOrListingVerdict } from './redirects.js';
 import { isGate, mayBeGate } from './sign-in.js';
@@ -78,8 +78,12 @@ class StandInTest {
 
   async verdict(): Promise<Verdict | undefined> {
     const isSuspect = this.isSuspect();
-    const byOwnSigns = isSuspect ? await this.byOwnSigns() : undefined;
-    return byOwnSigns ?? (await this.bySite()) ?? (isSuspect ? await this.byWhatIsLeft() : undefined);
+    const isShort = this.served.document.text.length <= MAX_NOTICE;
+    let verdict = isSuspect || isShort ? await this.byWallsAndParking() : undefined;
+    if (isSuspect) verdict ??= this.byNotices();
+    verdict ??= await this.bySite();
+    if (isSuspect) verdict ??= await this.byWhatIsLeft();
+    return verdict;
   }
 
   private get change(): Change | undefined {
@@ -93,29 +97,45 @@ class StandInTest {
     return change !== undefined && change.isReplaced && change.lost >= SIZE.document;
   }
 
-  /** Most pages are plainly documents, and are spared the search for their main content. */
-  private isSuspect(): boolean {
-    const { served, given, loaded } = this;
-    const { document } = served;
-    if (!served.hasMuchProse || loaded.hops.length > 0 || isTitledAsDefault(served)) return true;
-    if (!given.earlier) return isTitledNotFound(document);
-    return document.title !== given.earlier.title || !given.provesMatch(document.text);
+  private get isAsBefore(): boolean {
+    const { change } = this;
+    return change !== undefined && Math.min(change.known, change.kept) >= SAME_SHARE;
   }
 
-  private async byOwnSigns(): Promise<Verdict | undefined> {
+  /** Most pages are plainly documents, and are spared the search for their main content. */
+  private isSuspect(): boolean {
+    const { served, given } = this;
+    const { document } = served;
+    const { asked, earlier } = given;
+    if (!served.hasPlentyOfText || isTitledAsDefault(served)) return true;
+    if (served.url !== asked && (nameOf(served.url) !== nameOf(asked) || siteOf(served.url) !== siteOf(asked)))
+      return true;
+    if (!earlier) return isTitledNotFound(document) || isTitledAsParked(served);
+    if (document.title !== earlier.title) return true;
+    return !given.provesMatch(document.text) && document.text.length + SIZE.document <= earlier.text.length;
+  }
+
+  private async byWallsAndParking(): Promise<Verdict | undefined> {
     const { served } = this;
     const { asked, site, context } = this.given;
     if (isGate(served, asked) && !isTitledNotFound(served.document)) return GATE;
-    const wall = served.hasMuchProse ? wallAt(served, { closely: true }) : undefined;
+    const wall = served.document.text.length > MAX_NOTICE ? wallAt(served, { closely: true }) : undefined;
     if (wall) return failed('bot-wall', wall);
     const parking = parkingAt(served, asked);
     if (parking && (parking.certain || (await isEverywhere(served, site, context)))) {
       return failed('parked', parking.detail);
     }
+    return undefined;
+  }
+
+  private byNotices(): Verdict | undefined {
+    const { served } = this;
     const placeholder = placeholderVerdict(served);
     // A shell may hold a notice that its scripts show only when they need it.
     if (placeholder || served.document.shortfall) return placeholder;
-    return goneNoticeIn(served, served.main.size <= MAX_NOTICE && this.isReplaced);
+    const notice = goneNoticeIn(served, served.main.size <= MAX_NOTICE && this.isReplaced);
+    // A document that is still there is not gone, whatever it says.
+    return notice && !this.isAsBefore ? notice : undefined;
   }
 
   private async bySite(): Promise<Verdict | undefined> {
@@ -131,17 +151,14 @@ class StandInTest {
     if (mayBeGate(served)) return GATE;
     const isNotice = served.main.size <= MAX_NOTICE && namesBarrier(served);
     if (isNotice && !(isHome(served.url) && this.hasMenu)) return standIn('a notice is in the way');
-    if (!asMadeUp) return this.isAppRoute ? standIn('it leads to an address that scripts handle') : absence;
+    // An app may keep the document's address after a `#`, where only its scripts see it.
+    const isApp = served.document.shortfall === 'script-only';
+    if (!asMadeUp) return isApp ? standIn('it leads to a page that scripts fill') : absence;
     return asMadeUp.reason === 'soft-404' ? this.ifSiteWorks(asMadeUp) : this.ifNotSiteWide(asMadeUp);
   }
 
   private get hasMenu(): boolean {
     return (this.served.document.links?.length ?? 0) >= HOME_LINKS;
-  }
-
-  /** An app may keep a document's address after a `#`, where only its scripts see it. */
-  private get isAppRoute(): boolean {
-    return this.loaded.hops.length > 0 && this.served.document.shortfall === 'script-only';
   }
 
   /** A page that made-up addresses give too means "not found" only on a site that has other pages. */
@@ -191,8 +208,7 @@ class StandInTest {
     const { main } = served;
     if (!/[\p{L}\p{N}]/u.test(served.document.text)) return standIn('a blank page');
     const isShort = main.size <= (this.isReplaced ? SIZE.noticeWhereReplaced : SIZE.notice);
-    const isAsBefore = change !== undefined && Math.min(change.known, change.kept) >= SAME_SHARE;
-    if (isAsBefore && change.lost < SIZE.document) return undefined;
+    if (change && this.isAsBefore && change.lost < SIZE.document) return undefined;
     if (isShort && readsAsNotice(served)) return standIn('a notice');
     if (!change || change.lost < SIZE.document) return undefined;
 

@@ -90,13 +90,13 @@ function isUnnamedWall(served: Served): boolean {
 
 /**
  * The name of the bot check that stands in place of a page, if one does. A wall may hide any amount of text, so length
- * alone never clears a page. But a success with much prose and an ordinary title is searched only if asked `closely`.
+ * alone never clears a page. But a success with much text and an ordinary title is searched only if asked `closely`.
  */
 export function wallAt(served: Served, { closely = false } = {}): string | undefined {
   const { reply, document } = served;
   const { status } = reply;
   if (status === 999) return 'HTTP 999';
-  if (status === 200 && served.hasMuchProse && !closely && !hasWallTitle(served)) return undefined;
+  if (status === 200 && document.text.length > MAX_NOTICE && !closely && !hasWallTitle(served)) return undefined;
   const isShort = document.text.length <= (status < 400 ? MOST_TEXT.marked : MAX_NOTICE);
   const isAbsence = status === 404 || status === 410;
   // Real pages may hold a wall's code or header too, so a long one must also speak as a wall does.
@@ -107,6 +107,8 @@ export function wallAt(served: Served, { closely = false } = {}): string | undef
   const marked = mayBeMarked ? WALLS.find(({ mark }) => mark && isMarked(served, mark)) : undefined;
   if (marked) return marked.name;
   if (isAbsence || status === 401) return undefined;
+  // A real outage seldom sends a script that sets a cookie or asks for a CAPTCHA.
+  if (status === 503 && mayBeWall(served)) return `a check for robots, with HTTP ${status}`;
   // A long error page may have a CAPTCHA in its footer, so only its main content counts.
   const isWall = isShort
     ? isUnnamedWall(served)
@@ -116,7 +118,11 @@ export function wallAt(served: Served, { closely = false } = {}): string | undef
     : undefined;
 }
 
-/** Whether a page that every address gives is a bot check of a kind that we do not know. */
-export const mayBeWall = ({ document, markup }: Served): boolean =>
-  document.text.length <= MOST_TEXT.titleAndDemand &&
-  (DEMANDS.test(document.text) || /captcha|turnstile|challenge(?!-platform)|location\.reload/i.test(markup));
+/** Whether a page that is suspect for other reasons is a bot check of a kind that we do not know. */
+export function mayBeWall(served: Served): boolean {
+  const { text } = served.document;
+  if (text.length > MOST_TEXT.titleAndDemand) return false;
+  if (DEMANDS.test(text) || /captcha|turnstile|challenge(?!-platform)|location\.reload/i.test(served.markup))
+    return true;
+  return text.length <= MOST_TEXT.guardAlone && /document\.cookie\s*=/.test(served.markup);
+}

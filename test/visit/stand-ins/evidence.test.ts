@@ -116,6 +116,13 @@ describe('where a document was', () => {
     expect(await next({ [PATH]: framed('<p>Botany meets on Mondays.</p>') }, { before })).toBe('no-match');
   });
 
+  it('a short post with a deleted comment is still there', async () => {
+    const post = (comment: string) => framed(`<p>Informetrics meets on Mondays.</p><p>${comment}</p>`);
+    expect(
+      await next({ [PATH]: post('This comment has been removed by the author.') }, { before: { [PATH]: post('Hi') } }),
+    ).toBe('match');
+  });
+
   it('an edit costs no request for the root', async () => {
     const { visit, asked } = await secondVisit({ [PATH]: article('Nothing more.') });
     expect([resultOf(visit), asked.length, asked.includes('/')]).toEqual(['no-match', 3, false]);
