@@ -1,5 +1,5 @@
-// Moves and matchedIn for a large study, first with an empty cache and then with a full one. Every URL is in every
-// round. In each round 30% of the pages change, and 4% are lost, of which half stand at a new address.
+// Moves and matchedIn for a large study, first with an empty cache and then with a full one. Four in five of the
+// URLs are in every round. In each round 30% of the pages change, and 4% are lost, of which half stand at a new address.
 import { join } from 'node:path';
 import { ArchiveWriter } from '../dist/archive/writer.js';
 import { seeded } from '../dist/demo/random.js';
@@ -9,6 +9,8 @@ import { topictrail, watching } from './support/measure.mjs';
 
 const [URLS, ROUNDS] = (process.env.STUDIES ?? '36000x7').split('x').map(Number);
 const CHANCES = { changes: 0.3, isLost: 0.04, moves: 0.5 };
+/** Each lost page gives way to a new URL. */
+const LIVE = Math.round(URLS / (1 + CHANCES.isLost * (ROUNDS - 1)));
 const HEAD = Buffer.from('HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n');
 
 const random = seeded(1);
@@ -49,9 +51,9 @@ function visitOf({ site, url, title, paragraphs }, at) {
 /** Returns the number of moves, and of distinct texts. */
 function writeStudy(dir) {
   const archive = ArchiveWriter.open(join(dir, 'archive', 't'), systemClock);
-  const pages = Array.from({ length: URLS }, newPage);
+  const pages = Array.from({ length: LIVE }, newPage);
   const lost = [];
-  const counts = { moves: 0, texts: URLS };
+  const counts = { moves: 0, texts: LIVE };
   for (let n = 0; n < ROUNDS; n += 1) {
     const date = Date.UTC(2010 + n, 0, 1);
     for (const page of n > 0 ? pages : []) {
@@ -84,7 +86,7 @@ function writeStudy(dir) {
 
 const dir = watching([], 'vacuum');
 const { moves, texts } = writeStudy(dir);
-console.log(`${URLS} live URLs over ${ROUNDS} rounds, with about ${texts} texts and ${moves} moves`);
+console.log(`About ${URLS} URLs over ${ROUNDS} rounds, with about ${texts} texts and ${moves} moves`);
 // It needs all the moves, and matchedIn for every match.
 const BOTH = 'export t growth --match-in main --follow-moves';
 const rows = {};

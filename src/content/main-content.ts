@@ -127,9 +127,13 @@ function withinCommonLinks(lines: readonly Line[], core: Block): Block {
   const first = part.findIndex(isProse);
   if (first < 0) return core;
   const last = part.findLastIndex(isProse);
-  const before = part.findLastIndex((line, i) => i < first && line.isCommon && line.isLink);
-  const after = part.findIndex((line, i) => i > last && line.isCommon && line.isLink);
-  return { from: core.from + before + 1, to: after < 0 ? core.to : core.from + after };
+  let from = part.findLastIndex((line, i) => i < first && line.isCommon && line.isLink) + 1;
+  let to = part.findIndex((line, i) => i > last && line.isCommon && line.isLink);
+  if (to < 0) to = part.length;
+  // The links next to those belong with them.
+  while (from > 0 && part[from]?.isLink) from++;
+  while (to < part.length && part[to - 1]?.isLink) to--;
+  return { from: core.from + from, to: core.from + to };
 }
 
 /** Whether each line is in a run of common links. */
@@ -161,12 +165,13 @@ function menusOf(lines: readonly Line[], beside: readonly Block[], container: Bl
     const whole = summing(lines, (line) => line.length);
     return (block) => part(block) / whole(block);
   };
-  const sharedIn = shareOf((line) => line.isCommon || line.isMarked || (line.isRepeated && line.isLink));
+  const sharedIn = shareOf((line) => line.isCommon || line.isMarked || line.isRepeated);
+  const menuLikeIn = shareOf((line) => line.isCommon || line.isMarked || line.isLink);
   const notOwnIn = shareOf((line) => line.isLink || line.isRepeated || line.isMarked);
   for (const block of beside) {
     // A list of links inside the content's own element is content, unless other pages have nearly all of it too.
     const isInContent = container !== undefined && holds(container, block);
-    const isMenu = isInContent ? sharedIn(block) > NEARLY_ALL : notOwnIn(block) > 0.5;
+    const isMenu = isInContent ? sharedIn(block) > NEARLY_ALL && menuLikeIn(block) > 0.5 : notOwnIn(block) > 0.5;
     if (isMenu) inMenu.fill(true, block.from, block.to);
   }
   return inMenu;

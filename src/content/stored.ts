@@ -11,7 +11,7 @@ import { Recurrence, lineHashesOf, type LineHashes } from './recurrence.js';
 import { sketchOf, type Shingles } from './similarity.js';
 
 /** Raise it with any change to what this folder computes, so that no earlier result is taken from a cache. */
-const METHOD_VERSION = 3;
+const METHOD_VERSION = 4;
 /** A host's template is learnt from at most this many of its pages in a round. */
 const MOST_PAGES = 500;
 /** The hashes of so many lines are kept, since an unchanged page is among its host's pages in every round. */
@@ -85,6 +85,7 @@ export class StoredContents {
   readonly withoutEvidence = new Set<number>();
   private knownOrigins: Map<number, Origin> | undefined;
   private knownDigests: Map<number, string> | undefined;
+  private last: { readonly kind: string; readonly id: number; readonly value: unknown } | undefined;
   private readonly separations = new Map<number, Separation>();
   private readonly hashed = new LRUCache<number, LineHashes & { title?: string }>({
     maxSize: LINES_KEPT,
@@ -116,9 +117,13 @@ export class StoredContents {
 
   /** Something that depends only on a text's main content, and on what `kind` says. It must survive `JSON.stringify`. */
   derived<Value>(kind: string, id: number, compute: () => Value): Value {
+    // An unchanged page is asked about in one round after another.
+    if (this.last?.id === id && this.last.kind === kind) return this.last.value as Value;
     const host = this.origins.get(id)?.host;
     const key = `${host ? this.sampleOf(host).key : ''} ${this.digestOf(id)} ${kind}`;
-    return this.cached(key, compute, () => !this.withoutEvidence.has(id));
+    const value = this.cached(key, compute, () => !this.withoutEvidence.has(id));
+    this.last = { kind, id, value };
+    return value;
   }
 
   /** Something that depends on all the ids, texts and outcomes of the first rounds. */

@@ -12,7 +12,10 @@ import { RunError } from '../system/errors.js';
 import { cacheFile, type Workspace } from './workspace.js';
 
 const LARGEST_PAGE = 64 * 1024 * 1024;
-const SCHEMA = 'CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID';
+/** Keys come in no order, so much of the file is kept in memory: up to 64 MB. */
+const SCHEMA = `
+  PRAGMA cache_size = -65536;
+  CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID`;
 const WRITTEN_AT_ONCE = 20_000;
 
 /** A study is read without waiting, so `decodeBody` cannot be used. A body that is not encoded as it says has no layout. */

@@ -59,7 +59,7 @@ describe('among the pages of its site', () => {
     const chapter = (name: string, next: string, prose: string) =>
       `<table><tr><td>The chapter on ${name}<tr><td><a href="a">Prev</a><td><a href="b">${next}</a></table><div><h2>${name}</h2><p>${prose}</div>`;
     const others = [chapter('Hives', 'Queens', BLURB), chapter('Queens', 'Drones', BLURB.toUpperCase())];
-    expect(mainOf(chapter('Swarms', 'Kerberos', PROSE), ...others)).toBe(`Swarms\n${PROSE}`);
+    expect(mainOf(chapter('Swarms', 'Kerberos', PROSE), ...others)).toBe(`The chapter on Swarms\nSwarms\n${PROSE}`);
   });
 
   test('keeps a number of its own, though each page has one in that place', () => {

@@ -19,7 +19,7 @@ const TEMPLATE_WORDS = [
   'nav|navbar|navigation|navheader|navfooter|menu|breadcrumbs?|sidebar|footer|masthead|banner',
   'ads?|advert[a-z]*|promo|cookies?|consent|related|share|social|ticker|trending',
 ];
-const TEMPLATE_NAME = new RegExp(`(?:^|[\\s_-])(?:${TEMPLATE_WORDS.join('|')})(?:$|[\\s_-])`, 'i');
+const TEMPLATE_NAME = new RegExp(`^header$|(?:^|[\\s_-])(?:${TEMPLATE_WORDS.join('|')})(?:$|[\\s_-])`, 'i');
 const HIDDEN = /display\s*:\s*none/i;
 
 /** An element that has not ended yet. Places are counted in characters of the body's text. */
