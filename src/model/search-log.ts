@@ -8,12 +8,13 @@ import type { HttpExchange } from './http.js';
  * - `setup`: to learn what a server can do.
  * - `test`: to see whether the engine obeys an operator.
  * - `control`: to see whether the engine is working.
+ * - `reach`: to see how much of the topic the search has found.
  * - `probe`: to ask for particular pages.
  * - `move`: to find a lost page at a new address.
  * - `repeat`: to measure the noise floor.
  * - `answer`: to have an answer engine answer one question once.
  */
-export type ChunkPurpose = 'answer' | 'search' | 'setup' | 'test' | 'control' | 'probe' | 'move' | 'repeat';
+export type ChunkPurpose = 'answer' | 'search' | 'setup' | 'test' | 'control' | 'reach' | 'probe' | 'move' | 'repeat';
 
 export interface Retrieval {
   readonly rank: number;

@@ -8,6 +8,8 @@ export interface Condition {
   readonly kind: 'term' | 'site' | 'filetype' | 'since';
   readonly value: string;
   readonly negated: boolean;
+  /** Other phrases, any one of which will do in its place. Only an engine that declares `or` is given them. */
+  readonly orValues?: readonly string[];
 }
 
 /** What an engine can do. Declare only what its vendor documents: each operator is still tested before it is trusted. */
@@ -27,6 +29,8 @@ export interface EngineLimits {
   readonly words?: 'quoted' | 'plus' | 'bare';
   /** What stands before something excluded, such as `-` or `NOT `. Leave it out if nothing can be excluded. */
   readonly not?: string;
+  /** How to write either of two phrases: `"a" OR "b"`, or the same in brackets. With it, many pages share a probe. */
+  readonly or?: 'bare' | 'bracketed';
   /** False where `-"a b"` excludes each word. */
   readonly excludesPhrases?: boolean;
   readonly site?: boolean;

@@ -76,8 +76,16 @@ export function indexOf(documents, { stem = (word) => word, copyOf = ({ words })
   let last = {};
   return (query) => {
     if (last.query === query) return last.hits;
-    const tests = (query.match(/[-+]?"[^"]*"|\S+/g) ?? []).map((token) => [testOf(token), token[0] !== '-']);
-    last = { query, hits: ranked.filter((_, id) => tests.every(([test, wanted]) => test(id) === wanted)) };
+    // As in web engines, OR binds tighter than a space.
+    const groups = [];
+    const tokens = query.match(/[-+]?"[^"]*"|\S+/g) ?? [];
+    tokens.forEach((token, i) => {
+      if (token === 'OR') return;
+      if (tokens[i - 1] !== 'OR') groups.push([]);
+      const test = testOf(token);
+      groups.at(-1).push(token[0] === '-' ? (id) => !test(id) : test);
+    });
+    last = { query, hits: ranked.filter((_, id) => groups.every((tests) => tests.some((test) => test(id)))) };
     return last.hits;
   };
 }
@@ -98,6 +106,7 @@ export function simulatedEngine({ pageSize = 20, cap = 200, flagsEnd = true, rep
       maxWords: 50,
       words: 'plus',
       not: '-',
+      or: 'bare',
       site: true,
       filetype: true,
       ...limits,
@@ -193,22 +202,51 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
     };
   }
 
+  /** The time spent waiting for every download, which a round would spend in any case. */
+  let idle = 0;
+  function waitFor(urls) {
+    const end = urls.reduce((last, url) => Math.max(last, ready.get(url) ?? 0), now);
+    idle += end - now;
+    now = end;
+  }
   const words = (url) => (isRead(url) ? texts.get(url)?.words : undefined);
+  function outcome(url) {
+    if (!words(url)) return 'unknown';
+    return texts.get(url).isNearMiss ? 'no-match' : 'match';
+  }
+  /** The URLs that are known to be absent after a round, of those that it had the chance to return. */
+  const isShownAbsent = ({ returned, settled, exhaustive }, url) =>
+    !returned.has(url) && (exhaustive || settled.has(url));
+  function standingOf(url) {
+    const earlier = rounds.slice(0, -1);
+    const last = earlier.findLastIndex(({ returned }) => returned.has(url));
+    if (last < 0) return 'never';
+    return earlier.slice(last).some((round) => isShownAbsent(round, url)) ? 'forgotten' : 'returned';
+  }
   const documents = {
     visits: (urls) =>
       urls.map(
         (url) => new Promise((wake) => (isRead(url) ? wake() : awaited.push({ at: ready.get(url) ?? now, wake }))),
       ),
+    visited: async (urls) => waitFor(urls),
     text: (url) => words(url)?.join(' '),
     title: (url) => words(url)?.slice(0, 6).join(' '),
-    absent: async () => [...ready.keys()].filter((url) => !rounds.at(-1).returned.has(url)).map((url) => ({ url })),
+    outcome,
+    otherSearches: async () => {},
+    async absent() {
+      waitFor([...ready.keys()]);
+      const absent = [...ready.keys()].filter((url) => outcome(url) === 'match' && !rounds.at(-1).returned.has(url));
+      return absent.map((url) => ({ url, before: standingOf(url) }));
+    },
   };
 
   async function retry({ signal = new AbortController().signal, through = source } = {}) {
     const round = rounds.at(-1);
-    const began = now;
+    const began = now - idle;
     const result = await through.search({ query, log: logOf(round), documents, env, clock, signal });
-    return { ...result, ...round, took: now - began };
+    round.exhaustive = result.exhaustive;
+    const absent = new Set([...ready.keys()].filter((url) => outcome(url) === 'match' && isShownAbsent(round, url)));
+    return { ...result, ...round, absent, took: now - idle - began };
   }
 
   return {
@@ -216,6 +254,8 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
     retry,
     /** Puts documents on the simulated Web. One that is not there cannot be downloaded. */
     publish: (published) => published.forEach((document) => texts.set(document.url, document)),
+    /** Makes documents known to the study, as if another source had returned them. */
+    learnOf: (known) => known.forEach(({ url }) => ready.set(url, now)),
     round(options) {
       now += 365 * 86_400_000;
       rounds.push({ chunks: [], exchanges: [], returned: new Set(), settled: new Set() });

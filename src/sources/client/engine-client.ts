@@ -5,12 +5,12 @@
  */
 import type { ChunkEntry } from '../../model/search-log.js';
 import { MINUTE, SECOND, formatDuration } from '../../system/duration.js';
-import { counted, printable } from '../../system/printable.js';
+import { printable } from '../../system/printable.js';
 import type { EngineSetup } from '../engine-setup.js';
 import { EngineError, type EngineCall, type EngineFault, type EngineReply, type EngineRequest } from '../engine.js';
 import type { PreviewContext } from '../source.js';
 import { EngineConnection, TIMEOUT } from './connection.js';
-import { Halt, engineErrorOf, missingKey, problemOf } from './halt.js';
+import { Halt, budgetSpent, engineErrorOf, missingKey, problemOf } from './halt.js';
 import { askedWait, replyOf } from './reply.js';
 
 const MAX_REDIRECTS = 3;
@@ -171,9 +171,7 @@ export class EngineClient {
     const { clock, signal } = this.context;
     const { budget } = this.setup;
     signal.throwIfAborted();
-    if (this.made >= budget) {
-      throw new Halt(`The budget of ${counted(budget, 'request')} is spent. Raise "budget" and retry to go on.`);
-    }
+    if (this.made >= budget) throw budgetSpent(budget);
     const problem = this.reasonToStop?.();
     if (problem) throw new Halt(problem);
     const wait = this.readyAt - clock.now();

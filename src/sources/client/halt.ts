@@ -1,5 +1,6 @@
 import { ZodError } from 'zod';
 import { errorMessage } from '../../system/errors.js';
+import { counted } from '../../system/printable.js';
 import { EngineError, type Engine, type EngineFault } from '../engine.js';
 
 /** Ends a search before its end. The message is the problem, in a sentence for people. */
@@ -11,6 +12,9 @@ export class Halt extends Error {
     this.fault = fault;
   }
 }
+
+export const budgetSpent = (budget: number): Halt =>
+  new Halt(`The budget of ${counted(budget, 'request')} is spent. Raise "budget" and retry to go on.`);
 
 /** Whatever an adapter threw, as a fault of its engine. */
 export function engineErrorOf(error: unknown): EngineError {

@@ -23,6 +23,12 @@ function spellOne({ words = 'quoted', not = '' }: EngineLimits, { kind, value, n
   return `${sign || (words === 'plus' ? '+' : '')}${value}`;
 }
 
+function spellAny(limits: EngineLimits, condition: Condition): string {
+  const { value, orValues = [] } = condition;
+  const written = [value, ...orValues].map((each) => spellOne(limits, { ...condition, value: each })).join(' OR ');
+  return orValues.length > 0 && limits.or === 'bracketed' ? `(${written})` : written;
+}
+
 /** Some engines read two `site:` as either, so a domain is left out where a host within it is also wanted. */
 const isImplied = (wide: Condition, all: readonly Condition[]): boolean =>
   wide.kind === 'site' &&
@@ -41,7 +47,7 @@ export function spell(limits: EngineLimits, conditions: readonly Condition[]): S
     conditions.findLast((it) => it.kind === 'since' && it.negated === negated)?.value;
   const before = bound(true);
   return {
-    query: ordered.map((condition) => spellOne(limits, condition)).join(' '),
+    query: ordered.map((condition) => spellAny(limits, condition)).join(' '),
     from: bound(false),
     to: before && isoDay(Date.parse(before) - DAY),
     conditions,

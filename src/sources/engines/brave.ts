@@ -60,6 +60,7 @@ export const brave = defineEngine({
     maxWords: 50,
     words: 'plus',
     not: '-',
+    or: 'bare',
     site: true,
     filetype: true,
     dates: 'some',

@@ -19,7 +19,14 @@ export const europepmc = defineEngine({
   type: 'europepmc',
   summary: 'Papers and preprints in the life sciences, from Europe PMC',
   url: 'https://www.ebi.ac.uk/europepmc/webservices/rest',
-  limits: { pageSize: PAGE_SIZE, cursors: true, requestsPerSecond: 2, maxCharacters: 1400, not: 'NOT ' },
+  limits: {
+    pageSize: PAGE_SIZE,
+    cursors: true,
+    requestsPerSecond: 2,
+    maxCharacters: 1400,
+    not: 'NOT ',
+    or: 'bracketed',
+  },
   settings: z.object({ searchIn: searchIn.optional() }),
   profile: () => ({ index: 'europepmc', scope: 'scholarly', yields: 'landing page' }),
 

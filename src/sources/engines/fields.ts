@@ -19,6 +19,7 @@ export const GOOGLE = {
   cap: 200,
   maxWords: 32,
   not: '-',
+  or: 'bare',
   site: true,
   filetype: true,
   dates: 'some',

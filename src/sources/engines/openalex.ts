@@ -41,7 +41,7 @@ export const openalex = defineEngine({
   url: 'https://api.openalex.org',
   key: { variable: 'OPENALEX_API_KEY', required: false, from: 'https://openalex.org/' },
   price: { amount: 1, currency: 'USD' },
-  limits: { pageSize: 100, cursors: true, requestsPerSecond: 5, not: 'NOT ' },
+  limits: { pageSize: 100, cursors: true, requestsPerSecond: 5, not: 'NOT ', or: 'bracketed' },
   settings: z.object({
     searchIn: searchIn.default('abstracts'),
     download: z

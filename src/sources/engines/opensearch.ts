@@ -24,7 +24,7 @@ export const opensearch = defineEngine({
   type: 'opensearch',
   summary: 'Any engine with an OpenSearch 1.1 template or description, such as Xapian Omega or YaCy',
   key: { variable: 'OPENSEARCH_API_KEY', required: false },
-  limits: { requestsPerSecond: 2, maxCharacters: 1000, not: '-', site: true, filetype: true },
+  limits: { requestsPerSecond: 2, maxCharacters: 1000, not: '-', or: 'bare', site: true, filetype: true },
   settings: z.object({
     pageSize: z.int().positive().optional().describe('The value for {count}. The default is 50.'),
     indexOffset: offset.describe('The value of {startIndex} for the first result. The default is 1.'),

@@ -19,7 +19,16 @@ const words = (query: string): string => query.trim().split(/\s+/).join(' ');
 export const searxng = defineEngine({
   type: 'searxng',
   summary: 'Your own SearXNG or searx server, and the engines behind it',
-  limits: { cap: 100, requestsPerSecond: 0.5, maxCharacters: 499, maxWords: 32, not: '-', site: true, filetype: true },
+  limits: {
+    cap: 100,
+    requestsPerSecond: 0.5,
+    maxCharacters: 499,
+    maxWords: 32,
+    not: '-',
+    or: 'bare',
+    site: true,
+    filetype: true,
+  },
   settings: z.object({
     engine: z.string().min(1).optional().describe('One engine behind the server, such as "brave". The default is all.'),
     language: z.string().min(1).optional().describe('A language code, such as "de". The default is all.'),

@@ -26,6 +26,7 @@ export const you = defineEngine({
     maxWords: 50,
     words: 'plus',
     not: '-',
+    or: 'bare',
     site: true,
     filetype: true,
     dates: 'some',

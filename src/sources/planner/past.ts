@@ -4,25 +4,30 @@ import type { Condition } from '../engine.js';
 import { planOf } from './read/chunk.js';
 import { ancestor, including, keyOf, type Region } from './region.js';
 
-/** How many rounds to look back for one whose search came to its end. */
+/** How many rounds to look back for a search whose engine was working. */
 const LOOK_BACK = 10;
 
 /** A region as an earlier round found it: one chunk with its `urls`, or the two sides of a `split`. */
 export interface PastRegion {
   size: number;
   chunks: number;
+  /** The search ended before it had read all of it. */
+  partlyRead?: boolean;
   urls?: readonly string[];
   split?: Condition;
   included?: PastRegion;
   excluded?: PastRegion;
 }
 
-/** The last search that came to its end. Its splits and sizes are the plan for this one. */
+/** The last search whose engine was working. Its splits and sizes are the plan for this one. */
 export interface PastSearch {
   /** By the key of each clause's root. */
   readonly roots: ReadonlyMap<string, PastRegion>;
   readonly urls: readonly string[];
   readonly requests: number;
+  readonly wasExact: boolean;
+  /** False if the engine has been asked since, and failed. */
+  readonly isLastRound: boolean;
 }
 
 export function urlsOf(region: PastRegion | undefined): readonly string[] {
@@ -43,9 +48,8 @@ function addChunk(region: PastRegion, [condition, ...rest]: readonly Condition[]
   addChunk((region[condition.negated ? 'excluded' : 'included'] ??= emptyRegion()), rest, urls);
 }
 
-/** The tree of splits under each root, rebuilt from the chunks that were read to their end. */
-function treesOf(chunks: readonly LoggedChunk[], roots: readonly Region[]): Map<string, PastRegion> {
-  const wanted = new Set(roots.map(keyOf));
+/** The tree of splits under each root in the first pass, rebuilt from the chunks that were read to their end. */
+function treesOf(chunks: readonly LoggedChunk[], wanted: ReadonlySet<string>): Map<string, PastRegion> {
   const trees = new Map<string, PastRegion>();
   for (const chunk of chunks) {
     const plan = planOf(chunk);
@@ -59,19 +63,36 @@ function treesOf(chunks: readonly LoggedChunk[], roots: readonly Region[]): Map<
   return trees;
 }
 
+/** The included side is read first. Where the search went no further, the other side is taken to be as large. */
+function allowForUnread(region: PastRegion): void {
+  const { included, excluded } = region;
+  if (!included) return;
+  allowForUnread(included);
+  if (excluded) allowForUnread(excluded);
+  region.size = included.size + (excluded ?? included).size;
+  region.partlyRead = !excluded || included.partlyRead || excluded.partlyRead;
+}
+
+/** What the topic's own queries returned, and the pages that probes found. */
+function returnedIn(chunk: LoggedChunk, roots: ReadonlySet<string>): string[] {
+  const plan = planOf(chunk);
+  if (!plan || !roots.has(keyOf({ clause: plan.region.clause, path: [] }))) return [];
+  return chunk.retrievals.map(({ url }) => url).filter((url) => plan.probe?.sought.includes(url) ?? true);
+}
+
 /** Only what concerns the clauses of today's query is recalled. */
 export function recall(log: SearchLog, roots: readonly Region[]): PastSearch | undefined {
+  const keys = new Set(roots.map(keyOf));
   for (let back = 1; back <= LOOK_BACK; back += 1) {
     const chunks = log.previousChunks(back);
-    if (!chunks.some((chunk) => planOf(chunk)?.concludes)) continue;
-    const trees = treesOf(chunks, roots);
-    if (trees.size === 0) return undefined;
-    const needed = chunks.filter(({ purpose }) => purpose !== 'probe' && purpose !== 'move' && purpose !== 'repeat');
-    return {
-      roots: trees,
-      urls: [...new Set([...trees.values()].flatMap(urlsOf))],
-      requests: sumOf(needed, ({ requests }) => requests),
-    };
+    const conclusion = chunks.map(planOf).findLast((plan) => plan?.concludes);
+    if (!conclusion) continue;
+    const urls = [...new Set(chunks.flatMap((chunk) => returnedIn(chunk, keys)))];
+    if (urls.length === 0) return undefined;
+    const trees = treesOf(chunks, keys);
+    trees.forEach(allowForUnread);
+    const requests = sumOf(chunks, (chunk) => (chunk.purpose === 'move' ? 0 : chunk.requests));
+    return { roots: trees, urls, requests, wasExact: !conclusion.loose, isLastRound: back === 1 };
   }
   return undefined;
 }

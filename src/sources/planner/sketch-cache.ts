@@ -54,6 +54,21 @@ export class SketchCache {
     return wordWith(hash, text ?? '');
   }
 
+  /** The sketch of a document that has been downloaded. */
+  ofText(url: string): Sketch | undefined {
+    return this.sketches.get(url) ?? this.read(url);
+  }
+
+  /** What the engine said of a result, and its text if we have one. */
+  allKnownOf(url: string): string {
+    return `${this.listingOf(url)}\n${this.context.documents.text(url) ?? ''}`;
+  }
+
+  /** Waits until these URLs have been visited in this round, or the time is over. */
+  async waitForVisits(urls: readonly string[], timeout: number): Promise<void> {
+    await this.waitFor(urls.length, this.context.documents.visits(urls), timeout);
+  }
+
   /** Waits briefly for most of the documents, and then for the rest of the time if there are still very few. */
   private async waitForTexts(urls: readonly string[], wait: number): Promise<void> {
     const missing = this.withoutSketch(urls);
@@ -84,7 +99,7 @@ export class SketchCache {
   private async ofTexts(urls: readonly string[]): Promise<Sketch[]> {
     const found: Sketch[] = [];
     for (const [index, url] of urls.entries()) {
-      const sketch = this.sketches.get(url) ?? this.read(url);
+      const sketch = this.ofText(url);
       if (sketch) found.push(sketch);
       if ((index + 1) % SKETCHES_IN_A_TURN === 0) await setImmediate();
     }

@@ -30,45 +30,6 @@ test('a retry does not take a fault that is still there for the truth, and finis
   expect(await study.retry()).toMatchObject({ finished: true, returned: urlsOf(documents) });
 });
 
-test('a fault that lasts is measured against the last good round, and not against itself', async () => {
-  const { engine, round } = scenario();
-  await round();
-  engine.filter = (hits) => hits.slice(0, Math.ceil(hits.length / 2));
-  expect([(await round()).finished, (await round()).finished]).toEqual([false, false]);
-});
-
-test('probes find the pages that a sweep passes over', async () => {
-  const { engine, documents, round } = scenario({ size: 100, source: { probes: true } });
-  await round();
-  const shy = urlsOf(documents.slice(0, 7));
-  engine.filter = (hits, { query }) => (query.includes('"') ? hits : hits.filter(({ url }) => !shy.has(url)));
-  expect(await round()).toMatchObject({ finished: true, returned: urlsOf(documents) });
-});
-
-test('probes settle absences that an unfinished search leaves in doubt', async () => {
-  const { study, documents, index, round, sourceWith } = scenario({
-    size: 150,
-    engine: { limits: { not: undefined } },
-  });
-  await round();
-  index(documents.slice(5));
-  const result = await study.round({ through: sourceWith({ probes: true, cap: 100 }) });
-  expect(result).toMatchObject({
-    finished: false,
-    returned: urlsOf(documents.slice(5)),
-    settled: urlsOf(documents.slice(0, 5)),
-  });
-});
-
-test('probes settle nothing once the engine has stopped working', async () => {
-  const { engine, study, round, sourceWith } = scenario({ size: 150, engine: { limits: { not: undefined } } });
-  await round();
-  engine.requests = 0;
-  engine.filter = (hits) => (engine.requests > 20 ? [] : hits);
-  const { finished, settled } = await study.round({ through: sourceWith({ probes: true, cap: 100 }) });
-  expect({ finished, settled }).toEqual({ finished: false, settled: new Set() });
-});
-
 test('the noise floor is the share of URLs that only one of two answers has', async () => {
   const steady = scenario({ size: 100, source: { noiseFloor: true } });
   const { noiseFloor, requests } = await steady.round();
@@ -91,13 +52,102 @@ test('answers that lack a part of the engine are kept but prove nothing, unless 
   expect((await round()).finished).toBe(true);
 });
 
-test('probes that the budget cut short go on where they stopped', async () => {
-  const { study, documents, index, round, sourceWith } = scenario({ size: 100 });
+test('probes find the pages that every list leaves out, and the engine is then known to be loose', async () => {
+  const { engine, documents, index, round } = scenario({ size: 100 });
+  await round();
+  index(documents.slice(5));
+  const hidden = urlsOf(documents.slice(5, 9));
+  engine.filter = (hits, { query }) => (query.includes('"') ? hits : hits.filter(({ url }) => !hidden.has(url)));
+  expect(await round()).toMatchObject({
+    finished: true,
+    exhaustive: false,
+    returned: urlsOf(documents.slice(5)),
+    absent: urlsOf(documents.slice(0, 5)),
+    measured: { behaviours: ['omits-results'], probes: { absent: 9, probed: 9, found: 4 } },
+  });
+});
+
+test('at an exact engine a random sample speaks for all absent pages, unless "probes" asks for each', async () => {
+  for (const [probes, probed] of [
+    [false, 150],
+    [true, 400],
+  ]) {
+    const { documents, index, round } = scenario({ size: 1000, source: { probes }, corpus: { longest: 120 } });
+    await round();
+    index(documents.slice(400));
+    const { exhaustive, absent, measured } = await round();
+    expect({ exhaustive, absent }).toEqual({ exhaustive: true, absent: urlsOf(documents.slice(0, 400)) });
+    expect(measured.probes).toEqual({ absent: 400, probed, found: 0 });
+  }
+});
+
+test.each([{ or: 'bare' }, { or: undefined }])(
+  'probes settle nothing once the engine stops working (%o)',
+  async (limits) => {
+    const { engine, documents, round } = scenario({ size: 300, engine: { limits } });
+    await round();
+    const hidden = urlsOf(documents.slice(0, 60));
+    let probes = 0;
+    engine.filter = (hits, { query }) => {
+      if (!query.includes('"')) return hits.filter(({ url }) => !hidden.has(url));
+      return (probes += 1) > 3 ? [] : hits;
+    };
+    expect(await round()).toMatchObject({ finished: false, absent: new Set() });
+  },
+);
+
+test('an engine that cannot find its own pages by their words forgets none, unless it counts its results', async () => {
+  for (const totals of [undefined, (total) => ({ total, exact: true })]) {
+    const { engine, documents, index, round } = scenario({ size: 100, engine: { totals } });
+    engine.filter = (hits, { query }) => (query.includes('"') ? [] : hits);
+    await round();
+    index(documents.slice(10));
+    const { finished, absent } = await round();
+    expect({ finished, absent: absent.size }).toEqual(
+      totals ? { finished: true, absent: 10 } : { finished: false, absent: 0 },
+    );
+  }
+});
+
+test('a page whose title has changed since the engine read it is found by other words', async () => {
+  const { engine, study, documents, round } = scenario({ size: 180 });
+  const hidden = urlsOf(documents.slice(0, 30));
+  await round();
+  const retitled = documents.map((it, i) =>
+    i % 8
+      ? it
+      : {
+          ...it,
+          words: 'a b c d e f'
+            .split(' ')
+            .map((c) => `new${c}${i}`)
+            .concat(it.words.slice(6)),
+        },
+  );
+  study.publish(retitled);
+  engine.filter = (hits, { query }) => (query.includes('"') ? hits : hits.filter(({ url }) => !hidden.has(url)));
+  expect((await round()).absent).toEqual(new Set());
+});
+
+test('pages that only another source has found are probed too where the engine is loose', async () => {
+  const { web, engine, study, documents, round } = scenario({ size: 150 });
+  const elsewhere = web.grow(40);
+  const hidden = documents.slice(0, 10);
+  study.publish(elsewhere);
+  study.learnOf([...elsewhere, ...hidden]);
+  engine.filter = (hits, { query }) => (query.includes('"') ? hits : hits.filter((hit) => !hidden.includes(hit)));
+  expect(await round()).toMatchObject({ exhaustive: false, returned: urlsOf(documents), absent: urlsOf(elsewhere) });
+});
+
+test('probes that the budget cut short give an estimate, and go on where they stopped', async () => {
+  const { study, documents, index, round, sourceWith } = scenario({ size: 150, engine: { limits: { or: undefined } } });
   await round();
   index(documents.slice(30));
-  const cut = await study.round({ through: sourceWith({ probes: true, budget: 25 }) });
-  expect({ finished: cut.finished, some: cut.settled.size > 5 }).toEqual({ finished: false, some: true });
-  const { finished, settled, chunks } = await study.retry({ through: sourceWith({ probes: true }) });
-  expect({ finished, settled: settled.size }).toEqual({ finished: true, settled: 30 });
-  expect(chunks.filter(({ purpose, requests }) => purpose === 'probe' && requests > 0).length).toBeLessThan(33);
+  const cut = await study.round({ through: sourceWith({ budget: 30 }) });
+  expect(cut).toMatchObject({ finished: false, problem: expect.stringContaining('budget') });
+  expect(cut.settled.size).toBeGreaterThan(5);
+  expect(cut.measured.unknownGone.high).toBeGreaterThan(0.95);
+  const { exhaustive, absent, chunks } = await study.retry({ through: sourceWith() });
+  expect({ exhaustive, absent }).toEqual({ exhaustive: true, absent: urlsOf(documents.slice(0, 30)) });
+  expect(chunks.filter(({ purpose }) => purpose === 'probe').length).toBeLessThan(55);
 });

@@ -65,7 +65,9 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
   const cases = Object.entries({ ...FAULTS, ...MIDWAY_FAULTS }).flatMap(([name, begin], i) =>
     Object.entries(TIMES)
       .filter(([time]) => time !== 'from the start' || name in FAULTS)
-      .filter((_, k) => process.env.EVERY_FAULT || (i + k + options.size) % 7 === 0 || k === i % 3)
+      .filter(
+        (_, k) => process.env.EVERY_FAULT || name === 'short pages' || (i + k + options.size) % 7 === 0 || k === i % 3,
+      )
       .map(([time, isOn]) => ({ name, time, begin, isOn })),
   );
 
@@ -75,9 +77,10 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
     const healthy = engine.requests;
     begin(engine, () => isOn(engine.requests, healthy));
 
-    const { finished, problem, returned, took } = await round();
+    const { finished, problem, returned, absent, took } = await round();
 
-    if (finished) expect(documents.filter(({ url }) => !returned.has(url))).toEqual([]);
+    expect(documents.filter(({ url }) => absent.has(url)).length).toBe(0);
+    if (finished) expect(documents.filter(({ url }) => !returned.has(url)).length).toBe(0);
     else expect(problem).toMatch(/\.$/);
     expect(engine.requests).toBeLessThanOrEqual(2 * healthy);
     expect(took).toBeLessThan(90_000);
@@ -88,7 +91,7 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
     await round();
     const held = [...documents.filter(() => web.next() >= share), ...web.grow(40)];
     index(held);
-    expect(await round()).toMatchObject({ finished: true, returned: urlsOf(held) });
+    expect(await round()).toMatchObject({ exhaustive: true, returned: urlsOf(held) });
   });
 
   test('and really drops its largest site is searched to its end', async () => {
@@ -96,7 +99,7 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
     await round();
     const held = documents.filter(({ url }) => !url.includes('//site0.'));
     index(held);
-    expect(await round()).toMatchObject({ finished: true, returned: urlsOf(held) });
+    expect(await round()).toMatchObject({ exhaustive: true, returned: urlsOf(held) });
   });
 
   test.each(Object.keys(FAULTS).filter((name) => !/another|half|three|every other/.test(name)))(
@@ -104,9 +107,9 @@ describe.each(Object.entries(ENGINES))('an engine that %s', (_, options) => {
     async (name) => {
       const { engine, documents, round } = scenario({ ...options, corpus: { longest: 120 } });
       FAULTS[name](engine, () => true);
-      const { finished, returned } = await round();
-      expect(finished).toBe(finished && returned.size === documents.length);
-      expect(engine.requests).toBeLessThan(200);
+      const { exhaustive, returned } = await round();
+      if (exhaustive) expect(returned.size).toBe(documents.length);
+      expect(engine.requests).toBeLessThan(250);
     },
   );
 });

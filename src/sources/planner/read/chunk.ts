@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Clock } from '../../../system/clock.js';
 import type { ChunkPurpose, LoggedChunk, Retrieval, SearchLog } from '../../../model/search-log.js';
-import { isOnSite } from '../../../model/url.js';
+import type { AbsentPage } from '../../../model/measurement.js';
+import { isOnSite, withoutTracking } from '../../../model/url.js';
 import type { CheckedResultPage, PreparedEngine } from '../../client/prepared-engine.js';
 import { understands } from '../../client/spelling.js';
 import type { EngineResult } from '../../engine.js';
@@ -23,22 +24,46 @@ export interface PageNote {
 export interface Conclusions {
   /** `whole` was read to its end, `capped` has more results than can be read, and `void` is not to be believed. */
   readonly verdict?: 'whole' | 'capped' | 'void';
-  /** It showed that the engine was working at its turn. */
-  readonly vouches?: boolean;
-  /** It is the last of a search that read every region and passed its controls. */
+  /** Its list ran into padding. */
+  readonly padded?: boolean;
+  /** One of its pages was empty at first, and not when asked for again. */
+  readonly wasEmpty?: boolean;
+  /** As a probe, it was answered by an engine that was shown to be working. */
+  readonly vouched?: boolean;
+  /** As a test of probes, it showed that one can ask for so many pages. */
+  readonly batchSize?: number;
+  /** It ends a search of a working engine, whose splits the next round can follow. */
   readonly concludes?: boolean;
-  /** As a control, it vouched for the probes that did not find these URLs. */
-  readonly settles?: readonly string[];
-  /** The search found far less than the round before. */
+  /** That search did not show the engine to be exact. */
+  readonly loose?: boolean;
+  /** That search found far less than the round before. */
   readonly collapse?: boolean;
 }
 
-/** What is stored of a chunk, so that a search can resume and a later round can learn from it. Keep its names. */
-export interface ChunkPlan extends Conclusions {
-  readonly region: Region;
-  readonly pages: Readonly<Record<number, PageNote>>;
+/**
+ * Which absent pages a probe is for. A `test` is for pages that the engine has returned. A page that is `out-of-top` has
+ * left the top of a ranking, and to find it elsewhere does not bring it back.
+ */
+export type ProbeGroup = AbsentPage['before'] | 'test' | 'out-of-top';
+
+/** What is known of a chunk when it is opened. */
+export interface Opening {
   /** The results from the start of one page to that of the next. */
   readonly step?: number;
+  /** The pages that a probe asks for. Its witnesses are pages that the engine has returned. */
+  readonly probe?: {
+    readonly group: ProbeGroup;
+    readonly sought: readonly string[];
+    readonly witnesses: readonly string[];
+  };
+  /** For a query that measures reach: its word was drawn from those that between so many documents have. */
+  readonly pool?: readonly [number, number];
+}
+
+/** What is stored of a chunk, so that a search can resume and a later round can learn from it. Keep its names. */
+export interface ChunkPlan extends Opening, Conclusions {
+  readonly region: Region;
+  readonly pages: Readonly<Record<number, PageNote>>;
   /** The lowest of the exact totals claimed. */
   readonly counted?: number;
   /** The engine said that one of its pages may lack results, and why. */
@@ -50,6 +75,9 @@ export interface ChunkPlan extends Conclusions {
 
 export const planOf = ({ plan }: LoggedChunk): ChunkPlan | undefined =>
   plan instanceof Object && 'region' in plan ? (plan as ChunkPlan) : undefined;
+
+/** The same for the addresses that an engine may list for one page, as after a move to https. */
+const roughAddressOf = (url: string): string => withoutTracking(url).replace(/^https?:\/\/(www\.)?|\/$/g, '');
 
 export interface ChunkTools {
   readonly engine: PreparedEngine;
@@ -108,6 +136,11 @@ export class Chunk {
     return [...this.ranks.keys()];
   }
 
+  /** Its URLs that count as returned for the topic. */
+  get returned(): string[] {
+    return this.urls.filter((url) => this.answersTopic(url));
+  }
+
   get size(): number {
     return this.ranks.size;
   }
@@ -158,13 +191,18 @@ export class Chunk {
   mark(conclusions: Conclusions, note?: string): void {
     this.current = { ...this.plan, ...conclusions };
     this.tools.log.record(this.id, {
-      settles: conclusions.settles,
       state: { plan: this.plan, finished: this.isWhole, ...(note && { note }) },
     });
   }
 
-  /** A query of no clause is a mere control. An engine that knows no `site:` also returns other sites. */
-  answersTopic(url: string): boolean {
+  /**
+   * Whether a result counts as returned for the topic. A query of no clause is a mere control. An engine that mishandles
+   * OR may answer a probe with anything. And one that knows no `site:` also returns other sites.
+   */
+  private answersTopic(url: string): boolean {
+    const { probe } = this.plan;
+    if (probe?.group === 'test' || probe?.group === 'out-of-top') return false;
+    if (probe) return probe.sought.some((sought) => roughAddressOf(sought) === roughAddressOf(url));
     const { clause } = this.region;
     const unasked = clause.filter((it) => it.kind === 'site' && !understands(this.tools.engine.limits, it));
     return clause.length > 0 && unasked.every(({ value, negated }) => isOnSite(url, value) !== negated);

@@ -6,7 +6,7 @@ import type { Condition } from '../../engine.js';
 import type { SearchContext } from '../../source.js';
 import { ancestor, conditionsOf, including, isWithin, keyOf, type Region } from '../region.js';
 import type { SketchCache } from '../sketch-cache.js';
-import { Chunk, planOf, type ChunkPlan, type ChunkTools } from './chunk.js';
+import { Chunk, planOf, type ChunkPlan, type ChunkTools, type Opening } from './chunk.js';
 
 /** Ranks shift, so a chunk that was left half read for longer than this is begun again. */
 const FRESH = HOUR;
@@ -23,6 +23,7 @@ export class Journal {
   private readonly tools: ChunkTools;
   private readonly all: Chunk[] = [];
   private readonly returnedUrls = new Set<string>();
+  private readonly returnedInOrder: string[] = [];
   /** Both by the key of the region. */
   private readonly standing = new Map<string, Chunk>();
   private readonly splits = new Map<string, Condition>();
@@ -30,14 +31,14 @@ export class Journal {
   constructor(engine: PreparedEngine, { log, clock }: SearchContext, sketches: SketchCache) {
     const onResults: ChunkTools['onResults'] = (results, returned) => {
       sketches.remember(results);
-      for (const url of returned) this.returnedUrls.add(url);
+      for (const url of returned) this.addReturned(url);
     };
     this.tools = { engine, log, clock, onResults };
     for (const logged of log.chunks()) {
       const plan = planOf(logged);
       if (!plan) continue;
       const chunk = this.add(new Chunk(logged, plan, this.tools));
-      for (const url of chunk.urls) if (chunk.answersTopic(url)) this.returnedUrls.add(url);
+      for (const url of chunk.returned) this.addReturned(url);
     }
     this.discard('left half read', ({ plan }) => !plan.verdict && clock.now() - plan.at > FRESH);
   }
@@ -64,6 +65,31 @@ export class Journal {
     return full?.plan.step;
   }
 
+  /** For random draws that differ from round to round, and are the same when a round resumes. */
+  get seed(): string {
+    return String(this.all[0]?.id);
+  }
+
+  /** The URLs that were returned after the first so many. */
+  returnedAfter(count: number): readonly string[] {
+    return this.returnedInOrder.slice(count);
+  }
+
+  /** The URLs that have been returned for one clause by the passes over the topic. */
+  resultsOf({ clause }: Region): Set<string> {
+    const key = keyOf({ clause, path: [] });
+    const chunks = this.all.filter(
+      ({ region, purpose }) => purpose === 'search' && keyOf({ clause: region.clause, path: [] }) === key,
+    );
+    return new Set(chunks.flatMap(({ returned }) => returned));
+  }
+
+  /** Stores that the engine has been shown not to have these pages. */
+  settle(urls: readonly string[]): void {
+    const last = this.all.at(-1);
+    if (last && urls.length > 0) this.tools.log.record(last.id, { settles: urls });
+  }
+
   /** The search's own chunk for a region. */
   find(region: Region): Chunk | undefined {
     return this.standing.get(keyOf(region));
@@ -74,18 +100,18 @@ export class Journal {
     return this.splits.get(keyOf(region));
   }
 
-  open(purpose: ChunkPurpose, region: Region, step = this.step): Chunk {
+  open(purpose: ChunkPurpose, region: Region, { step = this.step, ...opening }: Opening = {}): Chunk {
     const { engine, log, clock } = this.tools;
-    const plan: ChunkPlan = { region, pages: {}, step, at: clock.now(), turn: engine.client.requests };
+    const plan: ChunkPlan = { ...opening, region, pages: {}, step, at: clock.now(), turn: engine.client.requests };
     const id = log.open({ purpose, query: shown(spell(engine.limits, conditionsOf(region))), plan });
     return this.add(new Chunk({ id, purpose, retrievals: [] }, plan, this.tools));
   }
 
   /** For a query that is to be paid for only once, even if the search is resumed. */
-  findOrOpen(purpose: ChunkPurpose, region: Region, step?: number): Chunk {
+  findOrOpen(purpose: ChunkPurpose, region: Region, opening?: Opening): Chunk {
     const key = keyOf(region);
     const made = this.all.find((chunk) => chunk.purpose === purpose && keyOf(chunk.region) === key);
-    return made ?? this.open(purpose, region, step);
+    return made ?? this.open(purpose, region, opening);
   }
 
   /** Marks chunks as not to be believed, so that their regions are read again. What they returned stays returned. */
@@ -99,6 +125,11 @@ export class Journal {
   /** Discards the parts of a region. */
   discardWithin(reason: string, whole: Region): void {
     this.discard(reason, ({ region }) => region.path.length > whole.path.length && isWithin(region, whole));
+  }
+
+  private addReturned(url: string): void {
+    if (!this.returnedUrls.has(url)) this.returnedInOrder.push(url);
+    this.returnedUrls.add(url);
   }
 
   private add(chunk: Chunk): Chunk {

@@ -43,6 +43,12 @@ export function askableRoots(query: Query | undefined, limits: EngineLimits): Re
   return roots;
 }
 
+/** A clause as the first pass has asked it. See `obeyedRoot`. */
+export function rootAsAsked(root: Region, { journal }: PlannerContext): Region {
+  const wider = withoutExcludedWords(root);
+  return !journal.find(root) && journal.find(wider) ? wider : root;
+}
+
 /**
  * A clause, or the same without its excluded words if the engine does not exclude them. Some engines drop the minus
  * and keep the word, and so return exactly the pages that are not wanted.

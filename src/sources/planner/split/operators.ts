@@ -3,7 +3,7 @@ import { fits, understands } from '../../client/spelling.js';
 import type { Condition } from '../../engine.js';
 import type { PlannerContext } from '../context.js';
 import type { Chunk } from '../read/chunk.js';
-import { conditionsOf, excluding, nameOf, within, type Region } from '../region.js';
+import { CannotSplit, conditionsOf, excluding, nameOf, within, type Region } from '../region.js';
 import { WAIT } from '../sketch-cache.js';
 import { testFor } from '../sketch.js';
 
@@ -23,7 +23,7 @@ const BEFORE_THE_WEB = '1990-01-02';
 const STEM = { shortest: 4, longestEnding: 2 } as const;
 
 /** Two words that begin alike may be one to an engine that stems. */
-function isMuchTheSame(a: Condition, b: Condition): boolean {
+export function isMuchTheSame(a: Condition, b: Condition): boolean {
   if (a.kind !== b.kind) return false;
   const shorter = Math.min(a.value.length, b.value.length);
   const length = a.kind === 'term' ? Math.max(STEM.shortest, shorter - STEM.longestEnding) : Infinity;
@@ -80,16 +80,21 @@ export class Operators {
     this.proven.add(kind);
   }
 
+  /** No later split uses it. */
+  ban(condition: Condition): void {
+    this.banned.add(nameOf(condition));
+  }
+
   failed(condition: Condition): void {
     const { kind } = condition;
-    this.banned.add(nameOf(condition));
+    this.ban(condition);
     this.tested.delete(kind);
     // Once words have worked, one that fails is more likely to be at fault itself, as when it shares a stem.
     this.failures[kind] += kind === 'term' && this.proven.has(kind) ? 0.5 : 1;
     if (this.isUsable(kind)) return;
     const { name } = OPERATORS[kind];
     this.context.health.noteTrouble(`The engine does not obey ${name}.`);
-    if (this.proven.has(kind)) throw new Halt(`The engine has stopped obeying ${name}.`);
+    if (this.proven.has(kind)) throw new CannotSplit(`The engine has stopped obeying ${name}.`);
   }
 
   /** Asks for the excluded side of a split, since that is what engines get wrong. */

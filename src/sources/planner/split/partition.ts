@@ -6,15 +6,15 @@ import { urlsOf } from '../past.js';
 import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
 import type { Chunk } from '../read/chunk.js';
 import { lastPageOf, type Expectation } from '../read/route.js';
-import { BrokenSplit, excluding, isRoot, isSameSplit, keyOf, within, type Region } from '../region.js';
+import { BrokenSplit, CannotSplit, excluding, isRoot, isSameSplit, keyOf, within, type Region } from '../region.js';
 import { FEW_TEXTS, WAIT } from '../sketch-cache.js';
 import { testFor, type Sketch } from '../sketch.js';
-import { ChunkChecks } from '../verify/chunk-checks.js';
-import type { Controls } from '../verify/controls.js';
+import { requireWorking } from '../verify/controls.js';
 import { Forecast } from './forecast.js';
 import type { Operators } from './operators.js';
 import { MOST_MEMBERS, censusOf, corrected, isBlind, membersOf, pooled, shareOf, sideOf } from './sample.js';
 import type { Sample } from './sample.js';
+import { SplitChecks } from './split-checks.js';
 import type { Split } from './splits.js';
 import { Splitter } from './splitter.js';
 
@@ -44,12 +44,6 @@ function joined(a: Found, b: Found): Found {
   return { size, urls: [...fairPartOf(a), ...fairPartOf(b)], partial: a.partial || b.partial };
 }
 
-/** The URLs that a region held in the earlier round. */
-function expectedIn({ past, census, members }: Sample): readonly string[] {
-  if (past) return urlsOf(past);
-  return census ? members.map(({ sketch }) => sketch.url) : [];
-}
-
 /** A split that was chosen before, as today's sample sees it. */
 function splitBy(condition: Condition, { members }: Sample): Split {
   const share = shareOf(members, testFor(condition));
@@ -59,9 +53,8 @@ function splitBy(condition: Condition, { members }: Sample): Split {
 
 /** One pass over a topic, which splits each region in two until every part can be read to its end. */
 export class Partition {
-  readonly checks: ChunkChecks;
   private readonly context: PlannerContext;
-  private readonly controls: Controls;
+  private readonly checks: SplitChecks;
   private readonly operators: Operators;
   private readonly reader: ChunkReader;
   private readonly forecast: Forecast;
@@ -71,14 +64,13 @@ export class Partition {
   /** The request at which a chunk was last read to its end. */
   private lastProgress: number;
 
-  constructor(context: PlannerContext, controls: Controls, operators: Operators) {
+  constructor(context: PlannerContext, operators: Operators) {
     this.context = context;
-    this.controls = controls;
     this.operators = operators;
-    this.reader = new ChunkReader(context, controls);
+    this.reader = new ChunkReader(context);
     this.forecast = new Forecast(() => layoutOf(context));
     this.splitter = new Splitter(context, operators, this.forecast);
-    this.checks = new ChunkChecks(context, controls);
+    this.checks = new SplitChecks(context);
     this.lastProgress = context.client.requests;
   }
 
@@ -90,48 +82,46 @@ export class Partition {
     return !partial;
   }
 
-  private async readRegion(region: Region, guess: Sample): Promise<Found> {
+  async readRegion(region: Region, guess: Sample): Promise<Found> {
     const { journal } = this.context;
-    const chunk = await this.chunkFor(region, guess);
+    const chunk = this.chunkFor(region, guess);
     if (!chunk) return this.divide(region, guess);
 
     const expectation = this.forecast.expect(guess);
-    if (!chunk.plan.verdict) await this.readChunk(chunk, guess, expectation);
+    if (!chunk.plan.verdict) await this.readChunk(chunk, expectation);
     if (chunk.isWhole && journal.splitOf(region)) journal.discardWithin('the wider query was read to its end', region);
     const found = chunk.isWhole
-      ? this.accept(chunk, guess)
+      ? this.accept(chunk)
       : await this.divide(region, await this.afterOverflow(chunk, guess), chunk);
     if (!isRoot(region)) this.forecast.learn(guess, expectation, found.size);
     return found;
   }
 
   /** There is none for a region that is better split unseen. A root is always asked, for its ranking. */
-  private async chunkFor(region: Region, guess: Sample): Promise<Chunk | undefined> {
+  private chunkFor(region: Region, guess: Sample): Chunk | undefined {
     const { journal } = this.context;
     const begun = journal.find(region);
     if (begun) return begun;
     if (!isRoot(region) && (journal.splitOf(region) || !this.forecast.isWorthReading(guess))) return undefined;
     this.requireProgress();
-    await this.controls.checkIfDue();
     return journal.open('search', region);
   }
 
   /** Gives a chunk its verdict. Without an expectation, it is read as far as the cap even if it overflows. */
-  private async readChunk(chunk: Chunk, guess: Sample, expectation?: Expectation): Promise<void> {
+  private async readChunk(chunk: Chunk, expectation?: Expectation): Promise<void> {
     const { path } = chunk.region;
-    const end = await this.reader.read(chunk, expectation).catch((error: unknown) => {
+    const verdict = await this.reader.read(chunk, expectation).catch((error: unknown) => {
       // A split word that the engine corrects is no reason to give up.
       const isRewritten = error instanceof Halt && error.fault === 'rewritten' && path.length > 0;
       throw isRewritten ? new BrokenSplit(path.length - 1, 'the engine rewrote it') : error;
     });
-    if (expectation) await this.checks.checkApart(chunk, end);
-    if (end.capped) return chunk.mark({ verdict: 'capped' }, 'over the cap');
-    await this.checks.checkWhole(chunk, end, expectedIn(guess));
-    chunk.mark({ verdict: 'whole' });
+    if (expectation) this.checks.requireApart(chunk);
+    if (expectation && verdict === 'capped') await this.checks.requireChanged(chunk);
+    chunk.mark({ verdict }, verdict === 'capped' ? 'over the cap' : undefined);
   }
 
-  private accept(chunk: Chunk, guess: Sample): Found {
-    this.checks.admit(chunk, expectedIn(guess));
+  private accept(chunk: Chunk): Found {
+    this.checks.add(chunk);
     if (chunk.size > 0) this.lastProgress = this.context.client.requests;
     return foundIn(chunk);
   }
@@ -139,7 +129,7 @@ export class Partition {
   private requireProgress(): void {
     const idle = this.context.client.requests - this.lastProgress;
     if (idle > MOST_IDLE.requests + MOST_IDLE.chunks * lastPageOf(layoutOf(this.context))) {
-      throw new Halt(`No query could be read to its end in ${idle} requests, however it was split.`);
+      throw new CannotSplit(`No query could be read to its end in ${idle} requests, however it was split.`);
     }
   }
 
@@ -172,8 +162,8 @@ export class Partition {
     // The whole of the chunk may yet hold a word to split by, and is all that can be had if it does not.
     const chunk = capped ?? journal.open('search', region);
     const sample = await this.withMembers(guess);
-    await this.readChunk(chunk, sample);
-    if (chunk.isWhole) return this.accept(chunk, sample);
+    await this.readChunk(chunk);
+    if (chunk.isWhole) return this.accept(chunk);
     const fuller = await this.afterOverflow(chunk, { ...sample, census: false, members: [] });
     return (await this.readSplit(region, fuller, { capped: chunk, byDate: true })) ?? this.giveUp(chunk);
   }
@@ -212,7 +202,7 @@ export class Partition {
     health.noteTrouble(problem);
     journal.discardWithin(message, region);
     // To read so much again would double the cost of an engine that may simply be failing.
-    if (resultsRead > MOST_CAPS_READ_TWICE * health.cap) throw new Halt(problem);
+    if (resultsRead > MOST_CAPS_READ_TWICE * health.cap) throw new CannotSplit(problem);
     this.operators.failed(condition);
   }
 
@@ -234,7 +224,7 @@ export class Partition {
     // A page without a date is on neither side.
     if (condition.kind === 'since' && limits.dates !== 'all') return { ...found, partial: true };
     if (capped && !found.partial && !this.checks.isCovered(capped)) {
-      await this.controls.check();
+      await requireWorking(this.context);
       throw new BrokenSplit(region.path.length, 'results of the whole are in neither side');
     }
     this.splitter.worked(split, included.size / found.size);

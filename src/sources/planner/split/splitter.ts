@@ -113,7 +113,7 @@ export class Splitter {
    * engine's answers, so they must agree with where it put them in the earlier round. (Worth 3% of a later round.)
    */
   private async isWorthRegrouping(past: PastRegion, parts: number): Promise<boolean> {
-    if (past.size > MOST_MEMBERS || past.chunks < parts * REGROUPING.excess) return false;
+    if (past.partlyRead || past.size > MOST_MEMBERS || past.chunks < parts * REGROUPING.excess) return false;
     const paths = new Map(thinned(placementsIn(past), REGROUPING.checked));
     const sketches = await this.context.sketches.of([...paths.keys()], WAIT.none);
     const agreeing = sketches.filter(

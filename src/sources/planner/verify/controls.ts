@@ -1,177 +1,107 @@
 import { DAY } from '../../../system/duration.js';
-import { Halt } from '../../client/halt.js';
 import { BACKOFF } from '../../client/engine-client.js';
+import { Halt } from '../../client/halt.js';
 import { understands } from '../../client/spelling.js';
 import type { Condition } from '../../engine.js';
-import type { Chunk } from '../read/chunk.js';
 import type { PlannerContext } from '../context.js';
-import { Restart } from '../engine-health.js';
-import { WAIT } from '../sketch-cache.js';
-import { urlsOf } from '../past.js';
 import { thinned } from '../numbers.js';
+import type { Chunk } from '../read/chunk.js';
+import { excluding, term } from '../region.js';
+import { WAIT } from '../sketch-cache.js';
 
-/** The requests that one control vouches for. */
-const INTERVAL = 50;
+/** An engine that is working still has this share of a page that it gave earlier in the day, however loose it is. */
+const LEAST_KEPT = 1 / 3;
+/** To lose more than this share of such a page is either looseness, or a change of the index during the round. */
+const USUAL_LOSS = 0.12;
+/** Where the topic has no results, words are taken from so many of its former pages. */
+const FORMER_PAGES = 3;
+const COMMON_WORDS = ['information', 'the'];
+const WORD_OF_NO_PAGE = 'topictrail';
 
-/** A page that has been read, and so is known to hit. */
-interface Anchor {
-  readonly chunk: Chunk;
-  readonly page: number;
+/** What a working engine showed in a control. */
+export interface Control {
+  /** It was failing at first, and had to be waited for. */
+  readonly recovered: boolean;
+  /** Pages that it gave earlier and not now, if they are more than usual. */
+  readonly lost: readonly string[];
+  /** How many of those it may really have lost, if its index has not changed much. */
+  readonly allowed: number;
 }
 
-const word = (value: string, negated = false): Condition => ({ kind: 'term', value, negated });
+type Answer = Pick<Control, 'lost' | 'allowed'> | { readonly fault: string };
 
-/** Repeats queries that are known to hit, since an absence is evidence only from an engine shown to be working. */
-export class Controls {
-  private readonly context: PlannerContext;
-  /** The last request at which the engine was seen to work. */
-  private vouched: number;
+const NOTHING_LOST: Answer = { lost: [], allowed: 0 };
 
-  constructor(context: PlannerContext) {
-    this.context = context;
-    this.vouched = context.journal.chunks.reduce(
-      (last, { plan }) => (plan.vouches ? Math.max(last, plan.turn) : last),
-      0,
-    );
+/** An index changes from day to day, so only an answer of today is compared with another. */
+const isOld = ({ plan }: Chunk, { clock }: PlannerContext): boolean => clock.now() - plan.at > DAY;
+
+/** The earliest chunk with results, since a change at any later time shows against it. */
+function anchorOf(context: PlannerContext): Chunk | undefined {
+  const all = context.journal.chunks.filter((chunk) => chunk.purpose === 'search' && chunk.urlsOn(0).length > 0);
+  return all.find((chunk) => !isOld(chunk, context)) ?? all[0];
+}
+
+async function compare(control: Chunk, anchor: Chunk, context: PlannerContext): Promise<Answer> {
+  const { count, more } = await control.ask(0);
+  if (count === 0) return { fault: 'a page that had results now has none' };
+  if (isOld(anchor, context)) return NOTHING_LOST;
+
+  // Padding may be other pages each time.
+  const expected = anchor.urlsOn(0).filter((url) => context.documents.outcome(url) !== 'no-match');
+  const allowed = Math.floor(expected.length * USUAL_LOSS);
+  const lostSoFar = (): string[] => expected.filter((url) => !control.ranks.has(url));
+  // A result that has only slipped to the next page is not lost.
+  if (lostSoFar().length > allowed && more !== false && context.health.cap > anchor.step) await control.ask(1);
+  const lost = lostSoFar();
+  if (lost.length <= allowed) return NOTHING_LOST;
+  const isMostlyLost = lost.length > Math.max(1, expected.length * (1 - LEAST_KEPT));
+  return isMostlyLost ? { fault: 'results that a query had are gone from it' } : { lost, allowed };
+}
+
+/** Words that any working engine has results for: of any English text, or of the topic's former pages. */
+async function wordsThatHit({ limits, sketches, past }: PlannerContext): Promise<Condition[]> {
+  const former = await sketches.of(thinned(past?.urls ?? [], FORMER_PAGES), WAIT.none);
+  const own = former.flatMap((sketch) =>
+    thinned([...sketch.words], 1).flatMap((hash) => sketches.wordOf(sketch, hash) ?? []),
+  );
+  const words = [...[...COMMON_WORDS, ...own].map(term), excluding(term(WORD_OF_NO_PAGE))];
+  return words.filter((word) => understands(limits, word));
+}
+
+function close(control: Chunk, answer: Answer): Answer {
+  control.mark({}, 'fault' in answer ? `failed: ${answer.fault}` : 'passed');
+  return answer;
+}
+
+async function ask(context: PlannerContext, { isFirstTry }: { isFirstTry: boolean }): Promise<Answer> {
+  const { journal } = context;
+  const anchor = anchorOf(context);
+  if (anchor) {
+    const control = journal.open('control', anchor.region, { step: anchor.step });
+    return close(control, await compare(control, anchor, context));
   }
-
-  /** A chunk that returns what it did in the earlier round is as good as a control, and costs nothing. */
-  witness(chunk: Chunk): void {
-    chunk.mark({ vouches: true });
-    this.vouched = Math.max(this.vouched, chunk.plan.turn);
+  const failure = { fault: 'it has no results for the topic, and none for common words' };
+  for (const word of (await wordsThatHit(context)).slice(0, isFirstTry ? undefined : 1)) {
+    const control = journal.open('control', { clause: [], path: [word] });
+    if ((await control.ask(0)).count > 0) return close(control, NOTHING_LOST);
+    close(control, failure);
   }
+  return failure;
+}
 
-  async checkIfDue(): Promise<void> {
-    if (this.context.client.requests - this.vouched >= INTERVAL) await this.check();
+/**
+ * Repeats a query that is known to hit, since an absence is evidence only from an engine that is working. One that
+ * fails is given half a minute to recover, and then the search ends.
+ */
+export async function requireWorking(context: PlannerContext): Promise<Control> {
+  const first = await ask(context, { isFirstTry: true });
+  if (!('fault' in first)) return { ...first, recovered: false };
+  const problem = `The engine failed a control: ${first.fault}.`;
+  context.health.noteTrouble(problem);
+  for (const pause of BACKOFF) {
+    await context.clock.sleep(pause, context.signal);
+    const answer = await ask(context, { isFirstTry: false });
+    if (!('fault' in answer)) return { ...answer, recovered: true };
   }
-
-  /** Returns if the engine is working. If not, all since the last control is discarded, and it is given time to recover. */
-  async check(): Promise<void> {
-    const anchor = this.deepAnchor() ?? this.capAnchor() ?? this.firstAnchor();
-    const fault = await this.faultAt(anchor, 0);
-    if (fault) await this.recover(anchor, fault, ({ plan }) => plan.turn > this.vouched);
-  }
-
-  /** The last controls. The earliest answers also show a change that came before the others were read. */
-  async checkAll(): Promise<void> {
-    const { searches } = this.context.journal;
-    if (!this.deepAnchor() || searches.some(({ plan }) => plan.turn > this.vouched)) await this.check();
-    const deep = this.deepAnchor();
-    const capped = deep && this.capAnchor();
-    const first = (deep ?? this.capAnchor()) && this.firstAnchor();
-    for (const anchor of [capped, first]) {
-      if (!anchor || (anchor.chunk === deep?.chunk && anchor.page === deep.page)) continue;
-      const fault = await this.faultAt(anchor, 0);
-      if (fault) await this.recover(anchor, fault, () => true);
-    }
-  }
-
-  private async recover(anchor: Anchor | undefined, fault: string, doubted: (chunk: Chunk) => boolean): Promise<void> {
-    const { journal, health, clock, signal } = this.context;
-    const suspects = new Set(journal.searches.filter(doubted));
-    const problem = `The engine failed a control: ${fault}.`;
-    health.noteTrouble(problem);
-    journal.discard('the next control failed', (chunk) => suspects.has(chunk));
-    for (const [tries, pause] of BACKOFF.entries()) {
-      await clock.sleep(pause, signal);
-      if (!(await this.faultAt(anchor, tries + 1))) throw new Restart(problem);
-    }
-    throw new Halt(problem);
-  }
-
-  /** An index changes from day to day, so an answer of today is preferred. */
-  private candidates(): Chunk[] {
-    const all = this.context.journal.chunks.filter(({ purpose, size }) => purpose === 'search' && size > 0);
-    const fresh = all.filter((chunk) => !this.isOld(chunk));
-    return fresh.length > 0 ? fresh : all;
-  }
-
-  private isOld({ plan }: Chunk): boolean {
-    return this.context.clock.now() - plan.at > DAY;
-  }
-
-  private firstAnchor(): Anchor | undefined {
-    const chunk = this.candidates().find((candidate) => candidate.urlsOn(0).length > 0);
-    return chunk && { chunk, page: 0 };
-  }
-
-  private capAnchor(): Anchor | undefined {
-    const chunk = this.candidates().find(
-      ({ plan, pagesRead }) => plan.verdict === 'capped' && pagesRead.some((page) => page > 0),
-    );
-    const page = chunk?.pagesRead.findLast((read) => chunk.urlsOn(read).length > 0);
-    return chunk && page && !this.context.limits.cursors && chunk.plan.pages[page]?.count ? { chunk, page } : undefined;
-  }
-
-  /** A page deep in a large chunk shifts as soon as the engine loses any share of its results. */
-  private deepAnchor(): Anchor | undefined {
-    const whole = this.candidates().filter(({ plan, size, step }) => plan.verdict === 'whole' && size >= 3 * step);
-    const trusted = whole.filter(({ plan }, i) => i === 0 || plan.turn <= this.vouched);
-    const chunk = trusted.reduce<Chunk | undefined>(
-      (best, next) => (best && best.size >= next.size ? best : next),
-      undefined,
-    );
-    return chunk && !this.context.limits.cursors
-      ? { chunk, page: Math.floor((chunk.size * 0.9) / chunk.step) - 1 }
-      : undefined;
-  }
-
-  /** Asks once, and says what is wrong, if anything. */
-  private async faultAt(anchor: Anchor | undefined, tries: number): Promise<string | undefined> {
-    if (!anchor) return this.faultAtAnyWord(tries);
-    const control = this.context.journal.open('control', anchor.chunk.region, anchor.chunk.step);
-    const fault = await this.compare(anchor, control);
-    this.close(control, fault);
-    return fault;
-  }
-
-  private close(control: Chunk, fault: string | undefined): void {
-    control.mark({ vouches: !fault }, fault ? `failed: ${fault}` : 'passed');
-    if (!fault) this.vouched = control.plan.turn;
-  }
-
-  private async compare({ chunk, page }: Anchor, control: Chunk): Promise<string | undefined> {
-    const { count, more } = await control.ask(page);
-    if (count === 0) return 'a page that had results now has none';
-    if (this.isOld(chunk)) return undefined;
-    const shrunken = 'a query now has fewer results than it had';
-    if ((control.plan.counted ?? Infinity) < 0.95 * (chunk.plan.counted ?? 0)) return shrunken;
-
-    if (page === 0) {
-      const lost = (): number => chunk.urlsOn(0).filter((url) => !control.ranks.has(url)).length;
-      const allowed = Math.floor(chunk.urlsOn(0).length * 0.12);
-      // A result that has only slipped to the next page is not lost.
-      if (lost() > allowed && more !== false && this.context.health.cap > chunk.step) await control.ask(1);
-      return lost() > allowed ? 'results that a query had are gone from it' : undefined;
-    }
-    if (count < 0.6 * (chunk.plan.pages[page]?.count ?? 0)) return shrunken;
-    const shifts = [...control.ranks]
-      .flatMap(([url, rank]) => (chunk.ranks.get(url) ?? NaN) / rank || [])
-      .sort((a, b) => a - b);
-    const shift = shifts[shifts.length >> 1] ?? 1;
-    if (shift < 0.6) return 'it answers a later page with an earlier one';
-    if (chunk.plan.verdict === 'capped') return undefined;
-    if (shifts.length < control.size / 2) return 'a query now has other results than it had';
-    return shift > 1.08 ? shrunken : undefined;
-  }
-
-  /** Where the topic has no results at all, any common word will do: one of the topic's documents, or of any English text. */
-  private async faultAtAnyWord(tries: number): Promise<string | undefined> {
-    const { journal, limits, sketches, past } = this.context;
-    const known = [...(past?.roots.values() ?? [])].flatMap((root) => thinned(urlsOf(root), 3)).slice(0, 3);
-    const own = (await sketches.of(known, WAIT.none)).flatMap((sketch) =>
-      thinned([...sketch.words], 1).flatMap((hash) => sketches.wordOf(sketch, hash) ?? []),
-    );
-    const conditions = [...['information', 'the', ...own].map((value) => word(value)), word('topictrail', true)].filter(
-      (it) => understands(limits, it),
-    );
-    const fault = 'it has no results for the topic, and none for common words';
-    for (const condition of tries === 0 ? conditions : conditions.slice(0, 1)) {
-      const control = journal.open('control', { clause: [], path: [condition] });
-      const { count } = await control.ask(0);
-      this.close(control, count > 0 ? undefined : fault);
-      if (count > 0) return undefined;
-    }
-    return fault;
-  }
+  throw new Halt(problem);
 }
