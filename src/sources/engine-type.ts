@@ -121,7 +121,8 @@ export function engineType(engine: Engine): SourceType {
         url: entry.url && shownUrl,
         ...sample?.settings,
         cap: entry.cap,
-        probes: entry.probes || undefined,
+        // What probes find counts as returned, except in a sample.
+        probes: (!sample && entry.probes) || undefined,
       });
       return {
         name: entry.name,

@@ -11,7 +11,7 @@ import { Halt } from './client/halt.js';
 import { prepareEngine, type CheckedResultPage, type PreparedEngine } from './client/prepared-engine.js';
 import { fits, understands } from './client/spelling.js';
 import { costOf, type EngineSetup } from './engine-setup.js';
-import type { Condition, EngineResult } from './engine.js';
+import type { Condition, EngineLimits, EngineResult } from './engine.js';
 import type { Check, PreviewContext, SelfTest } from './source.js';
 
 const COMMON_WORD = 'information';
@@ -34,7 +34,7 @@ const wanted = (kind: Condition['kind'], value: string): Condition => ({ kind, v
 const excluded = (kind: Condition['kind'], value: string): Condition => ({ kind, value, negated: true });
 
 /** Each test is built on the first page, so that it cannot pass by accident where the engine ignores the operator. */
-function operatorTests(first: Results, queryWords: readonly string[]): OperatorTest[] {
+function operatorTests(first: Results, queryWords: readonly string[], { or }: EngineLimits): OperatorTest[] {
   const isEmpty = (results: Results): boolean => results.length === 0;
   const tests: OperatorTest[] = [
     { name: 'requiring every word', condition: wanted('term', NO_SUCH_WORD), isObeyed: isEmpty },
@@ -49,6 +49,11 @@ function operatorTests(first: Results, queryWords: readonly string[]): OperatorT
       // No result at all may also mean that the engine mistook the minus.
       isEmpty(results) ? undefined : !results.some((result) => titleWords(result).includes(word));
     tests.push({ name: 'excluding a word', condition: excluded('term', word), isObeyed });
+  }
+  if (word && or) {
+    const condition = { ...wanted('term', NO_SUCH_WORD), orValues: [word] };
+    const hasWord = (result: EngineResult): boolean => titleWords(result).includes(word);
+    tests.push({ name: 'OR', condition, isObeyed: (results) => results.some(hasWord) });
   }
   const host = hostOf(first[0]?.url ?? '');
   const isThere = ({ url }: EngineResult): boolean => isOnSite(url, host);
@@ -94,7 +99,7 @@ async function runChecks(engine: PreparedEngine, { query }: PreviewContext, chec
 
   checks.push(await testPaging(engine, clause, first));
   const queryWords = [COMMON_WORD, ...(query ? termsOf(query).flatMap(wordsOf) : [])];
-  for (const { name, condition, isObeyed } of operatorTests(first.results, queryWords)) {
+  for (const { name, condition, isObeyed } of operatorTests(first.results, queryWords, limits)) {
     const conditions = [...clause, condition];
     if (!understands(limits, condition) || !fits(limits, conditions)) continue;
     try {
@@ -107,7 +112,7 @@ async function runChecks(engine: PreparedEngine, { query }: PreviewContext, chec
   }
 }
 
-/** It takes at most eight requests, and any that the adapter needs to prepare. */
+/** It takes at most nine requests, and any that the adapter needs to prepare. */
 export async function testEngine(setup: EngineSetup, context: PreviewContext): Promise<SelfTest> {
   const client = new EngineClient(setup, context, { retries: false });
   const checks: Check[] = [];

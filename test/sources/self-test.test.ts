@@ -17,18 +17,19 @@ const dropping = (operator: RegExp) => (params: URLSearchParams) =>
 
 test('an engine that obeys passes, in a few requests', async () => {
   const { passed, failed, requests, cost } = await selfTest();
-  expect(passed).toEqual(['paging', 'requiring every word', 'excluding a word', 'site:', '-site:', 'filetype:']);
+  expect(passed).toEqual(['paging', 'requiring every word', 'excluding a word', 'OR', 'site:', '-site:', 'filetype:']);
   // This server knows no dates.
   expect({ failed, requests, cost }).toEqual({
     failed: ['dates'],
-    requests: 8,
-    cost: { amount: 0.04, currency: 'USD' },
+    requests: 9,
+    cost: { amount: 0.045, currency: 'USD' },
   });
 });
 
 test.each([
   ['paging', (params: URLSearchParams) => params.set('offset', '0')],
   ['excluding a word', dropping(/ -\w+$/)],
+  ['OR', dropping(/ OR\b/)],
   ['site:', dropping(/ site:\S+/)],
   ['-site:', dropping(/ -site:\S+/)],
   ['filetype:', dropping(/ filetype:\S+/)],

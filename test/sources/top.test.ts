@@ -4,6 +4,8 @@ import { previewTopic } from '../../src/rounds/preview.js';
 import { spellTyped } from '../../src/sources/client/spelling.js';
 import { defineEngine, EngineError, type PageRequest, type ResultPage } from '../../src/sources/engine.js';
 import { readTopic } from '../../src/workspace/topic-file.js';
+import { page as html, send, serve } from '../support/server.js';
+import { TERM, corpus, indexOf, simulatedEngine } from '../support/simulated-search.mjs';
 import { site, watching } from '../support/site.js';
 
 /** Thirty pages, and an engine that ranks those whose numbers are in `ranking`, four to a result page. */
@@ -96,4 +98,33 @@ test('turnover, stays and dead results are counted over finished lists, and noth
   const stays = (await study.rows('top-stays')).map(({ from, to, exit }) => [from, to, exit ?? 'stays'].join(' '));
   expect(stays).toEqual(['a b stays', 'a b stays', 'a a unknown', 'a a unknown', 'b b stays', 'b b stays']);
   expect((await study.rows('coverage')).map(({ status }) => status)).not.toContain('forgotten');
+});
+
+test.each([
+  [{ probes: true }, { exited: 5, fellInRank: 3, leftIndex: 2 }],
+  [
+    { probes: true, budget: 2 },
+    { exited: 5, fellInRank: 0, leftIndex: 0 },
+  ],
+  [{}, { exited: 5, fellInRank: 0, leftIndex: 0 }],
+])('with %j, the pages that left the list are told apart as %j', async (settings, expected) => {
+  const documents = corpus({ sites: 3, longest: 120 }).grow(40);
+  const web = await serve((request, response) => {
+    const words = documents.find(({ url }) => url === web.origin + request.url)?.words;
+    send(response, words ? 200 : 404, words ? html(words.slice(0, 6).join(' '), words.slice(6).join(' ')) : '');
+  });
+  documents.forEach((document, n) => Object.assign(document, { url: `${web.origin}/${n}`, rank: n }));
+  const engine = simulatedEngine({ pageSize: 10 });
+  const source = { type: 'simulated', top: 20, requestsPerSecond: 1000, ...settings };
+  const space = watching([], { query: TERM, sources: [source] }, { engines: [engine] });
+  engine.search = indexOf(documents);
+  await runRound(space.workspace, 't', { label: 'a' });
+
+  for (const document of documents.slice(2, 5)) document.rank += 100;
+  engine.search = indexOf(documents.slice(2));
+  expect((await runRound(space.workspace, 't', { label: 'b' })).finished).toBe(true);
+
+  expect((await space.rows('top')).at(-1)).toMatchObject({ pages: 20, ...expected });
+  const statuses = (await space.rows('coverage')).filter(({ round }) => round === 'b').map(({ status }) => status);
+  expect(statuses).toEqual(Array(20).fill('retrieved'));
 });

@@ -1,10 +1,11 @@
-import type { LoggedChunk } from '../../model/search-log.js';
+import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import { digestOf } from '../../system/digest.js';
 import { printable } from '../../system/printable.js';
 import { Halt } from '../client/halt.js';
 import type { CheckedResultPage, PreparedEngine } from '../client/prepared-engine.js';
 import { spellTyped, type Spelled } from '../client/spelling.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
+import { probeOutOfTop } from '../planner/verify/out-of-top.js';
 import type { SearchContext } from '../source.js';
 import type { Sampler } from './sampler.js';
 
@@ -109,14 +110,43 @@ function typedQuery({ limits }: PreparedEngine, typed: string | undefined): Spel
   return spelled;
 }
 
+const rankingIn = (chunks: readonly LoggedChunk[]): LoggedChunk | undefined =>
+  chunks.find(({ purpose }) => purpose === 'search');
+
+const urlsOf = (chunk: LoggedChunk | undefined): string[] => chunk?.retrievals.map(({ url }) => url) ?? [];
+
+/** The last list that an earlier round read to its end. It is the one that reports compare with. */
+function earlierRanking(log: SearchLog): LoggedChunk | undefined {
+  for (let back = 1; ; back += 1) {
+    const chunks = log.previousChunks(back);
+    const ranking = rankingIn(chunks);
+    if (chunks.length === 0 || ranking?.finished) return ranking;
+  }
+}
+
+/** Asks for the pages that have left the list. Only one that still matches can be asked for by its words. */
+async function probeExits(engine: PreparedEngine, context: SearchContext): Promise<void> {
+  const { log, documents } = context;
+  const former = new Set(urlsOf(earlierRanking(log)));
+  if (former.size === 0) return;
+  const left = (await documents.absent()).flatMap(({ url }) => (former.has(url) ? url : []));
+  try {
+    await probeOutOfTop(engine, context, { inTop: urlsOf(rankingIn(log.chunks())), left });
+  } catch (error) {
+    // The list was read, so the search is finished. Why those pages left it stays unknown.
+    if (!(error instanceof Halt)) throw error;
+  }
+}
+
 export function topSampler(setup: EngineSetup, top: number): Sampler {
   return {
     async search(engine, context) {
       const { log } = context;
       const query = typedQuery(engine, context.typedQuery);
-      const begun = log.chunks().find(({ purpose }) => purpose === 'search');
+      const begun = rankingIn(log.chunks());
       const chunk = begun?.id ?? log.open({ purpose: 'search', query: query.query });
       if (!begun?.finished) await new RankingReader(top, query, engine, context, chunk).read(positionOf(begun));
+      if (setup.probes) await probeExits(engine, context);
     },
 
     async preview(engine, { typedQuery: typed, brief }) {
