@@ -59,6 +59,11 @@ export class RoundWriter {
     this.write(({ observations }) => observations.include(this.id, url));
   }
 
+  /** Notes that no web archive lists a capture of an unjudged URL. Nothing was downloaded, so there is no attempt. */
+  markUncaptured(url: number): void {
+    this.write(({ observations }) => observations.markUncaptured(this.id, url));
+  }
+
   /** Notes whether a URL of a past round is in it only because it was found later. */
   setSurvivor(url: number, isSurvivor: boolean): void {
     this.write(({ observations }) => observations.setSurvivor(this.id, url, isSurvivor));

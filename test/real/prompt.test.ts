@@ -53,7 +53,7 @@ test('a user goes from nothing to a scheduled study with a first round', async (
   expect(readdirSync(space.dir)).toEqual(['my list.txt']);
   await t.pick('What now?', 'Save');
   await t.answer('Have this computer collect');
-  await t.answer('from web archives?');
+  await t.answer('Add the years since');
   await t.answer('Collect the first round now?');
   await t.shows(/2 match[^]*exit 0/);
 

@@ -94,6 +94,12 @@ export class ObservationStore {
     this.db.run(sql, round);
   }
 
+  markUncaptured(round: number, url: number): void {
+    const sql = `INSERT INTO observations (url, round, outcome, reason) VALUES (?, ?, 'unknown', 'no-capture')
+                 ON CONFLICT DO UPDATE SET reason = excluded.reason, attempt = NULL, final = NULL`;
+    this.db.run(sql, url, round);
+  }
+
   setSurvivor(round: number, url: number, isSurvivor: boolean): void {
     this.db.run('UPDATE observations SET survivor = ? WHERE url = ? AND round = ?', isSurvivor ? 1 : null, url, round);
   }

@@ -58,7 +58,7 @@ async function askWhatNext(topic: Topic, draft: Draft, flags: TopicFlags): Promi
       backfill:
         flags.run === undefined &&
         from !== undefined &&
-        (await confirm(`Make a round for each year since ${from} from web archives? It can take hours.`, false)),
+        (await confirm(`Add the years since ${from} from web archives? It can take hours.`, false)),
       run: flags.run ?? (canStart && (await confirm('Collect the first round now?', true))),
     };
   } catch (error) {

@@ -93,7 +93,7 @@ export class CaptureVisitor {
       const lastReply = visit.reply ?? visit.others.findLast((other) => search.used.has(other.head));
       const last = lastReply && search.used.get(lastReply.head);
       if (!last) {
-        yield { url, at: choice.span.from, verdict: verdictOnMiss, finalUrl: url, hops: [], others: [] };
+        yield { url, at: this.work.workspace.clock.now(), verdict: verdictOnMiss, finalUrl: url, hops: [], others: [] };
         return;
       }
       const verdict = visit.verdict.reason === 'not-checked' ? verdictOnMiss : visit.verdict;

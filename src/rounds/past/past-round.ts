@@ -52,6 +52,7 @@ async function recordBest(round: RoundWriter, id: number, visits: AsyncIterable<
     const hasEvidence = visit.reply !== undefined || visit.others.length > 0;
     const isBetter = !best || weight > best.weight;
     if (!hasEvidence && !isBetter) break;
+    if (!hasEvidence && visit.verdict.detail === undefined) return round.markUncaptured(id);
     const attempt = round.recordVisit(id, visit);
     if (isBetter) best = { attempt, weight };
     if (weight === Infinity) break;
