@@ -66,27 +66,35 @@ export function flowsTally({ sources }: Study): Tally<Flows> {
     };
   });
 
-  function addAt({ site, cohort, history, statuses }: Page, engine: (typeof engines)[number], s: number): void {
-    const own = statuses[s] ?? [];
-    for (let t = cohort + 1; t < history.length; t += 1) {
-      const flows = engine.rounds[t];
-      if (!flows || history[t]?.outcome !== 'match' || history[t - 1]?.outcome !== 'match') continue;
-      const before = own[t - 1];
+  function wasReturnedByAny({ statuses }: Page, some: readonly number[], round: number): boolean {
+    for (const s of some) if (isCovered(statuses[s]?.[round])) return true;
+    return false;
+  }
+
+  function addRound(page: Page, t: number): void {
+    const { site, cohort, statuses } = page;
+    for (let s = 0; s < engines.length; s += 1) {
+      const { rounds, since, others } = engines[s] as (typeof engines)[number];
+      const flows = rounds[t];
+      const before = statuses[s]?.[t - 1];
+      if (!flows || before === 'unknown') continue;
       const wasReturned = isCovered(before);
       // An engine's first round finds pages of every age at once, so what it lacked then is like no later round's.
-      const couldTakeUp = !wasReturned && before !== 'unknown' && t - 1 > engine.since;
-      if (!wasReturned && !(couldTakeUp && engine.others.some((other) => isCovered(statuses[other]?.[t - 1]))))
-        continue;
+      if (!wasReturned && (t - 1 === since || !wasReturnedByAny(page, others, t - 1))) continue;
       const flow = wasReturned ? flows.dropped : flows.takenUp[cohort === t - 1 ? 0 : 1];
+      const now = statuses[s]?.[t];
       flow.pages.add(site);
-      if (own[t] === 'unknown') flow.inDoubt.add(site);
-      else if (isCovered(own[t]) !== wasReturned) flow.moved.add(site);
+      if (now === 'unknown') flow.inDoubt.add(site);
+      else if (isCovered(now) !== wasReturned) flow.moved.add(site);
     }
   }
 
   return {
     add(page) {
-      if (page.cohort >= 0) engines.forEach((engine, s) => addAt(page, engine, s));
+      const { history } = page;
+      for (let t = 1; t < history.length; t += 1) {
+        if (history[t]?.outcome === 'match' && history[t - 1]?.outcome === 'match') addRound(page, t);
+      }
     },
     result: () =>
       engines.map(({ rounds }, s) =>
