@@ -177,6 +177,10 @@ export class ArchiveReader implements Facts {
     return new ObservationStore(this.db).countOutcomes(round);
   }
 
+  countOutcomesByRound(): Map<number, Record<Outcome, number>> {
+    return new ObservationStore(this.db).countOutcomesByRound();
+  }
+
   countOutcomeChanges(round: number, earlierRound: number | undefined): OutcomeChange[] {
     return new ObservationStore(this.db).countOutcomeChanges(round, earlierRound);
   }

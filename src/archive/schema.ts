@@ -121,6 +121,9 @@ const FORMAT_2 = `
     PRIMARY KEY (round, url)
   ) WITHOUT ROWID;
 
+  CREATE INDEX records_with_body ON records (url) WHERE original IS NULL;
+  CREATE INDEX observations_by_round ON observations (round);
+
   CREATE TABLE discards (round INTEGER PRIMARY KEY, at INTEGER NOT NULL, label TEXT NOT NULL);
   -- This takes its columns from observations, so it comes after every change to them.
   CREATE TABLE discarded_observations AS SELECT * FROM observations WHERE FALSE;

@@ -3,7 +3,7 @@
 // looks up every other text in that index, and compares only the few texts that it finds there in full.
 import type { Facts, History, UrlHistory } from '../model/facts.js';
 import { isLapse, isRead } from '../model/outcome.js';
-import { siteOf, withoutTracking } from '../model/url.js';
+import { siteOf, plainAddress } from '../model/url.js';
 import { entryOf } from '../system/maps.js';
 import { SKETCH_SIZE, resemblance, shinglesOf, type Shingles } from './similarity.js';
 import type { StoredContents } from './stored.js';
@@ -53,12 +53,6 @@ export function* lapsesOf(url: UrlHistory, roundCount: number): Iterable<Lapse> 
 const textAt = (history: History, t: number): number | undefined =>
   isRead(history[t]?.outcome) ? history[t]?.text : undefined;
 
-/** A URL without what differs between spellings of one address, such as its scheme and www. */
-const plainAddress = (url: string): string =>
-  withoutTracking(url)
-    .replace(/^https?:\/\/(?:www\.)?/, '')
-    .replace(/\/(?:index\.\w+)?$/, '');
-
 export const isSameAddress = (a: string, b: string): boolean => plainAddress(a) === plainAddress(b);
 
 /** Where a URL's document really stood in a round. */
@@ -92,6 +86,8 @@ interface Compared {
 class MoveFinder {
   /** The URLs that ever had each text. */
   private readonly holders = new Map<number, UrlHistory[]>();
+  /** For each text, the first round in which it stood at each address. */
+  private readonly arrivals = new Map<number, Map<string, number>>();
 
   constructor(
     private readonly contents: StoredContents,
@@ -101,8 +97,13 @@ class MoveFinder {
     for (const url of urls) {
       for (let t = 0; t < roundCount; t++) {
         const text = textAt(url.history, t);
-        const holders = text === undefined ? undefined : entryOf(this.holders, text, () => []);
-        if (holders && holders.at(-1) !== url) holders.push(url);
+        const isAsBefore = text === textAt(url.history, t - 1) && url.history[t]?.final === url.history[t - 1]?.final;
+        if (text === undefined || isAsBefore) continue;
+        const holders = entryOf(this.holders, text, () => []);
+        if (holders.at(-1) !== url) holders.push(url);
+        const arrivals = entryOf(this.arrivals, text, () => new Map());
+        const address = addressAt(url, t, contents.facts);
+        arrivals.set(address, Math.min(t, arrivals.get(address) ?? t));
       }
     }
   }
@@ -138,9 +139,9 @@ class MoveFinder {
         .sort((a, b) => b.score - a.score);
 
     const former = addressAt(lapse.url, lapse.lastMatch, this.contents.facts);
-    const hadIt = new Set([former]);
-    for (let t = 0; t <= lapse.lastMatch; t++)
-      for (const { address } of this.candidates(similar, t)) hadIt.add(address);
+    const arrivals = [...similar.keys()].flatMap((text) => [...(this.arrivals.get(text) ?? [])]);
+    const hadIt = new Set([former, ...arrivals.filter(([, t]) => t <= lapse.lastMatch).map(([address]) => address)]);
+    if (arrivals.every(([address]) => hadIt.has(address))) return undefined;
 
     for (const t of lapse.rounds) {
       const candidates = this.candidates(similar, t);

@@ -4,7 +4,7 @@ import { lostFilesWarning } from '../archive/evidence/lost-files.js';
 import { isBeingWritten } from '../archive/lock.js';
 import { ArchiveReader } from '../archive/reader.js';
 import { isLive, type Round } from '../model/facts.js';
-import type { Outcome } from '../model/outcome.js';
+import { noOutcomes, type Outcome } from '../model/outcome.js';
 import { requireClockAfter } from '../rounds/order.js';
 import { nextTryAt, retryAt } from '../schedule/due-work.js';
 import { openTopicState, type TopicState } from '../schedule/state-files.js';
@@ -139,11 +139,11 @@ function remindersOf({ archive, state: { outbox, tested }, due }: Situation): st
   ];
 }
 
-const roundStatus = (archive: ArchiveReader, { id, label, date, origin, searches }: Round): RoundStatus => ({
+const roundStatus = ({ label, date, origin, searches }: Round, outcomes = noOutcomes()): RoundStatus => ({
   label,
   date: new Date(date).toISOString(),
   origin,
-  outcomes: archive.countOutcomes(id),
+  outcomes,
   unfinished: searches.filter(({ finished }) => !finished).map(({ source }) => source),
 });
 
@@ -155,7 +155,10 @@ function readStatus(workspace: Workspace, topic: Topic, archive: ArchiveReader, 
   const situation = { workspace, topic, archive, state, now, due };
 
   const { health, notes } = conditionOf(situation);
-  const shown = (everyRound ? rounds : rounds.slice(-1)).map((round) => roundStatus(archive, round));
+  const counts = everyRound ? archive.countOutcomesByRound() : undefined;
+  const shown = counts
+    ? rounds.map((round) => roundStatus(round, counts.get(round.id)))
+    : rounds.slice(-1).map((round) => roundStatus(round, archive.countOutcomes(round.id)));
   const retry = openRound || topic.schedule === undefined ? undefined : retryAt(rounds.at(-1), now);
   return {
     topic: topic.name,

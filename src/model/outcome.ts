@@ -5,6 +5,8 @@ import { SHORTFALLS, type ShortfallReason } from './document.js';
 export const OUTCOMES = ['match', 'no-match', 'inaccessible', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+export const noOutcomes = (): Record<Outcome, number> => ({ match: 0, 'no-match': 0, inaccessible: 0, unknown: 0 });
+
 export type Reason = Failure | ShortfallReason;
 
 /** An outcome with its cause. `detail` is for people: a status, an error code, the name of a wall. */

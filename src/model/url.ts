@@ -82,3 +82,9 @@ export const readableUrl = (url: string): string =>
       start.replace(/\bxn--[\w-]+/gi, (label) => domainToUnicode(label) || label),
     )
     .replace(/(?:%[89a-f][\da-f])+/gi, decodedLetters);
+
+/** A URL without what differs between spellings of one address, such as its scheme and www. */
+export const plainAddress = (url: string): string =>
+  withoutTracking(url)
+    .replace(/^https?:\/\/(?:www\.)?/, '')
+    .replace(/\/(?:index\.\w+)?$/, '');

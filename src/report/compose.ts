@@ -4,6 +4,7 @@ import { viewInWords } from '../analysis/view.js';
 import { NONE, listed, plain } from '../analysis/wording.js';
 import { counted } from '../system/printable.js';
 import type { Grid, Part, Report, Section } from './model.js';
+import { MOST_DRAWN } from './charts/timeline.js';
 import { PARTS } from './parts.js';
 import { RESULTS_NEEDS, resultsOf } from './results.js';
 import { methodsSection, type Provenance } from './sections/methods.js';
@@ -27,6 +28,8 @@ function noticesOf({ rounds }: Study, { name, openRound, discarded = [] }: Subje
       `There is nothing to show yet: no round has been finished. Collect one with "topictrail run ${name}".`,
     );
   }
+  if (rounds.length > MOST_DRAWN)
+    notices.push('Charts and their numbers show rounds at even steps. Exports have them all.');
   if (openRound !== undefined) notices.push(`The round ${openRound} is not finished, and counts in nothing here.`);
   for (const label of discarded) notices.push(`The round ${label} was discarded, and counts in nothing here.`);
   return notices;

@@ -2,7 +2,7 @@ import { NEARLY_THE_SAME, similarity } from '../../content/similarity.js';
 import type { StoredContents } from '../../content/stored.js';
 import type { Observation, UrlHistory } from '../../model/facts.js';
 import { isRead } from '../../model/outcome.js';
-import { withoutTracking } from '../../model/url.js';
+import { plainAddress, withoutTracking } from '../../model/url.js';
 import { entryOf } from '../../system/maps.js';
 import { DisjointSets, type Key } from './disjoint-sets.js';
 
@@ -21,9 +21,6 @@ interface Held {
   /** Its address, or else the canonical URL that it rightly names. */
   readonly destination: Key;
 }
-
-/** An address without the parts that seldom tell one document from another. */
-const plainAddress = (url: string): string => url.replace(/^https?:\/\/(www\.)?|\/(index\.\w+)?$/g, '');
 
 /** An imported export names the page of each URL, and has no texts to show it by. Its word is taken. */
 const declaresPage = (seen: Observation | undefined): boolean =>

@@ -1,5 +1,7 @@
 import { isCovered } from '../classify/statuses.js';
 import type { Study, Tally } from '../study.js';
+import { cohortPeriodsOf, type CohortPeriod } from './cohort-periods.js';
+import { SINCE } from './cohorts.js';
 import { ROUND, SOURCE, column, type Table } from './table.js';
 
 export type SourceCohortRow = {
@@ -11,27 +13,30 @@ export type SourceCohortRow = {
   forgotten: number;
   disappeared: number;
   unknown: number;
+  since: string;
 };
 
 /** The paper's Figure 4: what became of the matching pages that a source first returned in one round. */
-export function sourceCohortsTally({ rounds, sources }: Study): Tally<SourceCohortRow[]> {
+export function sourceCohortsTally(study: Study): Tally<SourceCohortRow[]> {
+  const { rounds, sources } = study;
+  const periods = cohortPeriodsOf(study);
   const cohorts = sources.map((): (SourceCohortRow | undefined)[][] => []);
-  const emptyCohort = (s: number, first: number): (SourceCohortRow | undefined)[] =>
+  const emptyCohort = (s: number, { first, last }: CohortPeriod): (SourceCohortRow | undefined)[] =>
     rounds.map(({ label: round }, t) => {
       const source = sources[s];
-      const firstReturned = rounds[first]?.label;
-      if (t < first || !source?.searches[t] || firstReturned === undefined) return undefined;
+      const firstReturned = rounds[last]?.label;
+      if (t < last || !source?.searches[t] || firstReturned === undefined) return undefined;
       const none = { retrieved: 0, recovered: 0, forgotten: 0, disappeared: 0, unknown: 0 };
-      return { source: source.name, firstReturned, round, ...none };
+      return { source: source.name, firstReturned, round, ...none, since: rounds[first]?.label ?? '' };
     });
   return {
     add({ statuses, fates }) {
       cohorts.forEach((own, s) => {
         const trail = statuses[s] ?? [];
-        const first = trail.findIndex(isCovered);
-        if (first < 0) return;
-        const rows = (own[first] ??= emptyCohort(s, first));
-        for (let t = first; t < rows.length; t += 1) {
+        const period = periods[trail.findIndex(isCovered)];
+        if (!period) return;
+        const rows = (own[period.last] ??= emptyCohort(s, period));
+        for (let t = period.last; t < rows.length; t += 1) {
           const row = rows[t];
           if (!row) continue;
           if (trail[t] === 'recovered') row.recovered += 1;
@@ -58,6 +63,7 @@ export const sourceCohorts: Table = {
     column('forgotten', 'integer', 'Those that match, and that it does not return.'),
     column('disappeared', 'integer', 'Those that are gone, or no longer match.'),
     column('unknown', 'integer', 'Those whose outcome, or whose status at this source, is unknown.'),
+    SINCE,
   ],
   rows: (study) => study.tally({ rows: sourceCohortsTally(study) }).rows,
 };

@@ -27,7 +27,7 @@ interface KeepOptions {
 }
 
 const FIND_ORIGINALS = `
-  SELECT id, at, size, file, offset + length AS end FROM records
+  SELECT id, at, size, file, offset + length AS end FROM records INDEXED BY records_with_body
   WHERE url = ? AND digest = ? AND original IS NULL ORDER BY id`;
 
 const INSERT = `

@@ -1,6 +1,7 @@
 import type { DocumentType } from '../../model/document.js';
 import type { AbsentPage } from '../../model/measurement.js';
-import { OUTCOMES, type Outcome } from '../../model/outcome.js';
+import { noOutcomes, type Outcome } from '../../model/outcome.js';
+import { entryOf } from '../../system/maps.js';
 import { parseStored, withoutNulls, type Connection } from '../connection.js';
 import type { StoredUrl } from './urls.js';
 
@@ -172,8 +173,17 @@ export class ObservationStore {
 
   countOutcomes(round: number): Record<Outcome, number> {
     const sql = 'SELECT outcome, count(*) FROM observations WHERE round = ? GROUP BY outcome';
-    const counts = new Map(this.db.eachTuple<[Outcome, number]>(sql, round));
-    return Object.fromEntries(OUTCOMES.map((each) => [each, counts.get(each) ?? 0])) as Record<Outcome, number>;
+    return { ...noOutcomes(), ...Object.fromEntries(this.db.eachTuple<[Outcome, number]>(sql, round)) };
+  }
+
+  /** By the round's id. An archive of format 1 has no index by round, so this one pass spares it a pass for each. */
+  countOutcomesByRound(): Map<number, Record<Outcome, number>> {
+    const sql = 'SELECT round, outcome, count(*) FROM observations GROUP BY +round, outcome';
+    const rounds = new Map<number, Record<Outcome, number>>();
+    for (const [round, outcome, count] of this.db.eachTuple<[number, Outcome, number]>(sql)) {
+      entryOf(rounds, round, noOutcomes)[outcome] = count;
+    }
+    return rounds;
   }
 
   countOutcomeChanges(round: number, earlierRound: number | undefined): OutcomeChange[] {

@@ -48,7 +48,8 @@ function names(curves: readonly ShareCurve[]): { name: string; colour: string; y
 }
 
 /** Shares over time, named at their ends. A line is dotted where it passes rounds for which it has no value. */
-export function curves(timeline: Timeline, all: readonly ShareCurve[]): Chart {
+export function curves(timeline: Timeline, given: readonly ShareCurve[]): Chart {
+  const all = given.map((curve) => ({ ...curve, points: curve.points.filter(({ round }) => timeline.has(round)) }));
   const points = all.flatMap(({ name, colour, points: own }) =>
     own.map((point) => {
       const shown = point.value === null ? range(point.low, point.high, percent) : percent(point.value);

@@ -174,7 +174,8 @@ function draw(chart: SeriesChart, canvas: Canvas): PlotOptions {
   const { kind } = chart;
   const data = dataOf(chart);
   if (typeof kind === 'string') return DRAWERS[kind](chart, data, canvas);
-  const marks = lineMarks(canvas, data, ({ x }) => kind.at(String(x)), false);
+  const drawn = data.filter(({ x }) => kind.has(String(x)));
+  const marks = lineMarks(canvas, drawn, ({ x }) => kind.at(String(x)), false);
   return kind.plot(canvas, { ...scalesOf(chart, data), marks });
 }
 

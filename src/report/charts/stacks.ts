@@ -31,10 +31,11 @@ interface StackOptions<R> {
 /** A bar of counts for each round. */
 export function stacks<R extends { round: string }>(
   timeline: Timeline,
-  rows: readonly R[],
+  all: readonly R[],
   layers: readonly Layer<R>[],
   { title, most, total }: StackOptions<R> = {},
 ): Chart {
+  const rows = all.filter(({ round }) => timeline.has(round));
   const pieces = rows.flatMap((row) =>
     layers.flatMap((layer, place) => {
       const y1 = heightOf(layers.slice(0, place), row);

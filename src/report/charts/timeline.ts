@@ -1,8 +1,10 @@
 import type { Markish, PlotOptions } from '@observablehq/plot';
 import type { Round } from '../../model/facts.js';
-import type { Canvas } from '../model.js';
+import { evenly, type Canvas } from '../model.js';
 import { isWide, shortened, textWidth } from './theme.js';
 
+/** A chart has no room for more rounds than this. */
+export const MOST_DRAWN = 200;
 /** The margin for the vertical axis. */
 const LEFT = 46;
 /** With more rounds than this, the axis names dates and not rounds. */
@@ -25,7 +27,10 @@ export class Timeline {
   private readonly step: number;
   private readonly namesDates: boolean;
 
-  constructor(rounds: readonly Pick<Round, 'label' | 'date'>[]) {
+  /** A long study is drawn at even steps, and at the rounds that are `notable`. */
+  constructor(all: readonly Pick<Round, 'label' | 'date'>[], notable: ReadonlySet<string> = new Set()) {
+    const even = new Set(evenly(all, MOST_DRAWN));
+    const rounds = all.filter((round) => even.has(round) || notable.has(round.label));
     this.labels = rounds.map(({ label }) => label);
     this.places = new Map(this.labels.map((label, place) => [label, place]));
     // Rounds that share a date are moved apart by a few pixels, so that none hides another.
@@ -39,6 +44,11 @@ export class Timeline {
 
   get isDense(): boolean {
     return this.times.length > MOST_APART;
+  }
+
+  /** Whether a round is drawn. */
+  has(round: string): boolean {
+    return this.places.has(round);
   }
 
   at(round: string): number {

@@ -34,14 +34,15 @@ export function driftFigure({ study, unit, tables, findings }: Results, series: 
     .filter(({ rows }) => rows.length > 0);
   const all = measured.flatMap(({ rows }) => rows);
   if (all.length === 0) return [];
-  const timeline = new Timeline(study.rounds);
+  const isChange = (row: DriftRow): boolean => hasChanged({ findings }, row);
+  const timeline = new Timeline(study.rounds, new Set(all.filter(isChange).map(({ round }) => round)));
   // What is in doubt can span everything, so only what is known sets the scale.
   const extent =
     HEADROOM * Math.max(LEAST_EXTENT, ...all.map((row) => Math.max(row.dropped, row.caughtUp) / row.panel));
   const pieces = PIECES.filter((piece) => all.some((row) => isDrawn(piece, row)));
-  const isChange = (row: DriftRow): boolean => hasChanged({ findings }, row);
 
-  function chartOf({ source, rows }: (typeof measured)[number]): Chart {
+  function chartOf({ source, rows: own }: (typeof measured)[number]): Chart {
+    const rows = own.filter(({ round }) => timeline.has(round));
     const lagDays = tables.engines.find((engine) => engine.source === source)?.lagDays;
     const x = ({ round }: DriftRow): number => timeline.at(round);
     return {

@@ -37,9 +37,10 @@ const MARKS: readonly LegendEntry[] = [
 ];
 
 export function coverageFigure({ study, unit }: Results, series: readonly SourceSeries[]): Figure {
+  const following = new Map(study.rounds.map(({ label }, t) => [label, study.rounds[t + 1]]));
   function symbolOf({ round, source, change }: DriftRow): SharePoint['symbol'] {
     if (change) return change === 'joined' ? 'triangle' : 'diamond';
-    const next = study.rounds[study.rounds.findIndex(({ label }) => label === round) + 1];
+    const next = following.get(round);
     return next && !next.searches.some((search) => search.source === source) ? 'cross' : undefined;
   }
   const pagesOf = ({ round, source }: Pick<DriftRow, 'round' | 'source'>, column: string): Selection | undefined =>

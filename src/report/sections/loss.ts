@@ -1,4 +1,4 @@
-import type { CohortRow } from '../../analysis/tables/cohorts.js';
+import { NO_FATES, type CohortRow } from '../../analysis/tables/cohorts.js';
 import { share } from '../../analysis/tables/table.js';
 import { sumOf } from '../../system/sum.js';
 import { curves } from '../charts/curves.js';
@@ -32,20 +32,19 @@ interface Pool {
 const sizeOf = (row: CohortRow): number => sumOf(LINES, ({ column }) => row[column]);
 
 function poolOf({ tables }: Results, cohorts: readonly string[]): Pool {
-  const first = cohorts[0];
+  const members = new Set(cohorts);
+  const pooled = tables.cohorts.filter(({ cohort }) => members.has(cohort));
+  const first = pooled[0]?.since;
   const last = cohorts.at(-1) ?? '';
   const name = first === last ? last : `up to ${last}`;
-  const pooled = tables.cohorts.filter(({ cohort }) => cohorts.includes(cohort));
-  const rows = pooled
-    .filter(({ cohort }) => cohort === last)
-    .map((own) => {
-      const row = { ...own, cohort: name };
-      const parts = ofRound(pooled, own.round);
-      for (const { column } of LINES) row[column] = sumOf(parts, (part) => part[column]);
-      return row;
-    });
+  const rows = new Map<string, CohortRow>();
+  for (const row of pooled) if (row.cohort === last) rows.set(row.round, { ...row, cohort: name, ...NO_FATES });
+  for (const part of pooled) {
+    const row = rows.get(part.round);
+    for (const { column } of LINES) if (row) row[column] += part[column];
+  }
   const pages = { cohort: first, lastCohort: first === last ? undefined : last };
-  return { name, size: sumOf(rows.slice(0, 1), sizeOf), pages, rows };
+  return { name, size: sumOf([...rows.values()].slice(0, 1), sizeOf), pages, rows: [...rows.values()] };
 }
 
 /** The cohorts that have been revisited. The first always stands alone. */

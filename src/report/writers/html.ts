@@ -5,6 +5,7 @@ import { sumOf } from '../../system/sum.js';
 import { TEXTURES_SVG, chartSvg, swatchSvg } from '../charts/svg.js';
 import { NARROW, WIDE } from '../charts/theme.js';
 import {
+  evenly,
   numbering,
   sectionsWith,
   type Block,
@@ -85,9 +86,12 @@ function table({ head, rows, labels = 1 }: Pick<Grid, 'head' | 'rows' | 'labels'
   </div>`;
 }
 
+/** `--figures` writes every row. */
+const MOST_NUMBERS = 1000;
+
 /** A figure's numbers. A column of counts has no decimals, and any other has three. */
 function numbersOf(figure: Figure): Pick<Grid, 'head' | 'rows' | 'labels'> {
-  const { data } = figure;
+  const data = evenly(figure.data, MOST_NUMBERS);
   const head = Object.keys(data[0] ?? {});
   const isWhole = head.map((name) => data.every((row) => typeof row[name] !== 'number' || Number.isInteger(row[name])));
   const rows = data.map((row) =>

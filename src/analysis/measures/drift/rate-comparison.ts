@@ -16,13 +16,20 @@ export interface RoundRate {
   readonly isFinished: boolean;
 }
 
+const pagesIn = ({ kinds }: RoundRate): number => sumOf(kinds, ({ pages }) => pages.total);
+
 /** The rounds that show how an engine usually behaves. */
 export class Baseline {
   readonly kinds: readonly Flow[];
   private readonly rounds: Set<RoundRate>;
+  /** Over those rounds: their pages, and the time that each of those had. */
+  private pages: number;
+  private pageTime: number;
 
   constructor(rates: readonly RoundRate[]) {
     this.rounds = new Set(rates.filter(({ isFinished }) => isFinished));
+    this.pages = sumOf(this.rounds, pagesIn);
+    this.pageTime = sumOf(this.rounds, (rate) => rate.gap * pagesIn(rate));
     this.kinds = (rates[0]?.kinds ?? []).map((_, k) =>
       Flow.sum([...this.rounds].flatMap(({ kinds }) => kinds[k] ?? [])),
     );
@@ -33,14 +40,16 @@ export class Baseline {
   }
 
   remove(rate: RoundRate): void {
-    if (this.rounds.delete(rate)) rate.kinds.forEach((flow, k) => this.kinds[k]?.addAll(flow, -1));
+    if (!this.rounds.delete(rate)) return;
+    rate.kinds.forEach((flow, k) => this.kinds[k]?.addAll(flow, -1));
+    this.pages -= pagesIn(rate);
+    this.pageTime -= rate.gap * pagesIn(rate);
   }
 
   /** The mean time between rounds, apart from this one. */
   gapWithout(rate: RoundRate): number {
-    const others = [...this.rounds].filter((other) => other !== rate);
-    const pagesIn = ({ kinds }: RoundRate): number => sumOf(kinds, ({ pages }) => pages.total);
-    return sumOf(others, (other) => other.gap * pagesIn(other)) / sumOf(others, pagesIn);
+    const own = this.rounds.has(rate) ? pagesIn(rate) : 0;
+    return (this.pageTime - rate.gap * own) / (this.pages - own);
   }
 }
 

@@ -1,6 +1,7 @@
 import type { History } from '../../../model/facts.js';
 import { sum } from '../../../system/sum.js';
 import type { Study, Tally } from '../../study.js';
+import { cohortPeriodsOf } from '../../tables/cohort-periods.js';
 import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.js';
 
 export const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
@@ -77,7 +78,7 @@ export type RoundOverlapRow = { round: string; other: string; pages: number; sha
 export function* roundOverlapOf(
   counts: TraceCounts,
   { rounds, view }: Study,
-  places = rounds.map((_, t) => t),
+  places: readonly number[],
 ): Iterable<RoundOverlapRow> {
   const filled = [...counts].map(([trace, pages]) => ({ trace: withGapsFilled(trace, view.fillGaps), pages }));
   for (const [i, t] of places.entries()) {
@@ -131,7 +132,7 @@ export const shapes: Table = {
 
 export const roundOverlap: Table = {
   name: 'round-overlap',
-  rowFor: 'pair of rounds',
+  rowFor: 'pair of rounds, or in a long study of those that end a period',
   columns: () => [
     ROUND,
     column('other', 'string', 'The same round, or a later one.'),
@@ -139,5 +140,8 @@ export const roundOverlap: Table = {
     column('share', 'number', "Their share of the round's matches whose outcome in the other is known."),
     column('unknown', 'integer', "The round's matches whose outcome in the other is unknown."),
   ],
-  rows: (study) => roundOverlapOf(traceCountsOf(study), study),
+  rows(study) {
+    const ends = new Set(cohortPeriodsOf(study).map(({ last }) => last));
+    return roundOverlapOf(traceCountsOf(study), study, [...ends]);
+  },
 };
