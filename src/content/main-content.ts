@@ -3,8 +3,11 @@
 //
 // Two kinds of evidence tell the two apart, line by line. The layout says which lines are links, and which elements
 // call themselves menus or footers. recurrence.ts counts on how many of the site's pages each line stands, which is
-// the only evidence on the many sites that mark nothing. This file weighs the two. similarity.ts compares main
-// contents, and the moves of pages are found with it.
+// the only evidence on the many sites that mark nothing. This file weighs the two. stored.ts applies it to an
+// archive's texts, with a cache.
+//
+// similarity.ts compares main contents, and moves.ts finds with it where lost pages went. move-rules.ts and
+// signature.ts give a round the addresses to guess and the words to ask an engine for.
 import type { Block, Layout } from '../model/layout.js';
 import { Recurrence, TITLE_SEPARATOR, lineHashesOf, type LineHashes, type PageText } from './recurrence.js';
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { wordDiff } from '../../src/explorer/word-diff.js';
 import type { Attempt } from '../../src/model/facts.js';
 import { resultOf } from '../../src/workspace/url-story.js';
+import { prose } from '../support/prose.js';
 import { MARKUP, explore, spaceWith } from '../support/report.js';
 
 const URL = 'http://p.org/';
@@ -90,4 +91,17 @@ test('a disappeared page leads first to its last good copy, and gives each statu
   expect(await (await get(first.attr('href')!)).text()).toBe('Our bees sleep.');
   const attempt = { status: 404, outcome: 'inaccessible', reason: 'not-found', detail: 'HTTP 404' };
   expect(resultOf(attempt as Attempt)).toBe('HTTP 404, not-found');
+});
+
+test('the two addresses of a page that moved lead to each other', async () => {
+  const paper = { text: prose(1) };
+  const rounds = [
+    { label: '2020', urls: { 'http://p.org/old': paper } },
+    { label: '2021', urls: { 'http://p.org/old': { outcome: 'inaccessible' as const }, 'http://q.org/new': paper } },
+  ];
+  const { page } = await explore(spaceWith(rounds));
+  const old = await page((await page('/topics/t/pages?round=2020'))('.items a').attr('href')!);
+  const link = old('p:contains("Moved by 2021") a');
+  expect(link.text()).toBe('http://q.org/new');
+  expect((await page(link.attr('href')!))('main').text()).toMatch(/Moved here by 2021 from\s+http:\/\/p.org\/old/);
 });
