@@ -29,7 +29,7 @@ describe('rendering', () => {
       '/without': shell(`setTimeout(() => (root.textContent = '${PROSE}'), 300)`),
       '/shadow': shell(`root.attachShadow({ mode: 'open' }).innerHTML = '<p>informetrics</p>'`),
       '/barred': shell(`root.textContent = '${PROSE}'; ${showing('/private')}`),
-      '/leaving': shell(`location.href = '/without'`),
+      '/leaving': shell(`if (root) location.href = '/without'`),
       '/blank': shell('1'),
     });
     const { visit, result } = visitor({}, { env }, true);
@@ -47,7 +47,7 @@ describe('rendering', () => {
 
   it('finds the soft 404s of a site that sends one shell for every path', async () => {
     const app = shell(
-      `root.textContent = location.pathname === '/real' ? 'On informetrics.' : 'Dim ' + location.pathname`,
+      `root.textContent = { '/real': 'On informetrics.', '/': 'Welcome home.' }[location.pathname] ?? 'Dim ' + location.pathname`,
     );
     const { origin } = await site({ '/*': app });
     const { result } = visitor({}, { env }, true);
