@@ -110,7 +110,10 @@ function requireEarlierState(original: Original, to: string): void {
   );
 }
 
-/** Brings a copy of an archive up to date, and verifies all of it before its database takes the place of the last one. */
+/**
+ * Brings a copy of an archive up to date, and verifies all of it before its database takes the place of the last
+ * one.
+ */
 export async function backUpArchive(
   original: Original,
   to: string,

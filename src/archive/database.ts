@@ -122,7 +122,8 @@ function* readingModesFor(dir: string): Generator<ReadingMode> {
   if (isLogEmpty()) {
     yield { parameters: 'immutable=1', isUnseen: true };
   } else if (!canWrite(dir)) {
-    // The log was copied without its index. SQLite reads such a log only with a lock, so it is given one that does nothing.
+    // The log was copied without its index. SQLite reads such a log only with a lock, so it is given
+    // one that does nothing.
     const vfs = process.platform === 'win32' ? 'win32-none' : 'unix-none';
     yield { parameters: `vfs=${vfs}`, setUp: 'PRAGMA locking_mode = EXCLUSIVE;', isUnseen: true };
   }

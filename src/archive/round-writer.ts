@@ -117,7 +117,10 @@ export class RoundWriter {
     return this.write(({ records }) => records.keep(this.id, exchange));
   }
 
-  /** Stores a visit with all its replies, and returns the attempt's id. It is no outcome until `decide` makes it one. */
+  /**
+   * Stores a visit with all its replies, and returns the attempt's id. It is no outcome until `decide` makes it
+   * one.
+   */
   recordVisit(url: number, visit: Visit): number {
     return this.write(({ records, attempts }) => {
       for (const exchange of visit.others) records.keep(this.id, exchange);

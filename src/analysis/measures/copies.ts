@@ -4,7 +4,10 @@ import type { Page } from '../classify/pages.js';
 import type { Study } from '../study.js';
 import { ROUND, column, datetime, type Table } from '../tables/table.js';
 
-/** The places of a lost page's last match, and of the first lapse after it. A page is lost if it has not matched since. */
+/**
+ * The places of a lost page's last match, and of the first lapse after it. A page is lost if it has not matched
+ * since.
+ */
 export function lossOf({ history, cohort }: Page): { lastMatch: number; lapse: number } | undefined {
   if (cohort < 0) return undefined;
   const lastMatch = history.findLastIndex((seen) => seen?.outcome === 'match');

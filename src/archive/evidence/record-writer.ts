@@ -86,7 +86,10 @@ export class RecordWriter {
     return this.db.rows<Original>(FIND_ORIGINALS, url, digest).find((record) => !isLost(record));
   }
 
-  /** Returns the record's id. A body that this URL has given before, and that we still have, becomes a revisit record. */
+  /**
+   * Returns the record's id. A body that this URL has given before, and that we still have, becomes a revisit
+   * record.
+   */
   keep(round: number, exchange: HttpExchange, { digest: known, chunk }: KeepOptions = {}): number {
     const { url, at, status, body, request, truncated } = exchange;
     const urlId = this.urls.add(url);

@@ -37,7 +37,10 @@ function isSettled({ outcome, reason }: Verdict): boolean {
   return isRead(outcome) || (outcome === 'inaccessible' && !mayPass);
 }
 
-/** Among verdicts that settle nothing, the highest decides. A page behind a wall was still there, whatever else failed. */
+/**
+ * Among verdicts that settle nothing, the highest decides. A page behind a wall was still there, whatever else
+ * failed.
+ */
 function weightOf({ outcome, reason }: Verdict): number {
   if (reason === 'archive-failed') return 3;
   if (reason === 'no-capture') return 0;

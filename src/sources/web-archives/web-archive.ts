@@ -80,7 +80,10 @@ export class WebArchive {
     return requests * this.client.likelyInterval(service);
   }
 
-  /** One page of the index. The first page's cursor is empty. A `no-capture` says that the archive withholds the URL. */
+  /**
+   * One page of the index. The first page's cursor is empty. A `no-capture` says that the archive withholds the
+   * URL.
+   */
   async list(query: IndexQuery, cursor: string): Promise<IndexPage | Miss> {
     if (!this.mayKnow(query.url)) return noCapture('a private address is not sent to a web archive');
     const url = this.url + this.dialect.indexPath(query, cursor);
