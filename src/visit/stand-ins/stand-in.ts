@@ -14,7 +14,7 @@ import type { Loaded } from '../load.js';
 import { isWebPage, mainContentFrom, MAX_NOTICE, type MainContent, type Served } from '../served.js';
 import { carriesAddress, isHome, isRoot, nameOf, siblingOf, withoutEcho, withoutQuery } from './addresses.js';
 import { changeFrom, type Change } from './earlier.js';
-import { likeness, wordingOf } from './likeness.js';
+import { likeness, variesAlike, wordingOf } from './likeness.js';
 import { isTitledNotFound } from './not-found.js';
 import { goneNoticeIn, hintsAtAbsence, namesBarrier, readsAsNotice } from './notices.js';
 import { isTitledAsParked, parkingAt } from './parking.js';
@@ -173,7 +173,12 @@ class StandInTest {
     if (root.kind === 'error') return absence;
     // Only the made-up address's page shows whether the page repeats its address.
     const madeUp = await site.madeUp(siblingOf(served.url), context);
-    return likeness(root, madeUp.kind === 'success' ? madeUp : wordingOf(served)) === 'different' ? absence : SITE_WIDE;
+    const first = madeUp.kind === 'success' ? madeUp : wordingOf(served);
+    const found = likeness(root, first);
+    if (found !== 'close') return found === 'same' ? SITE_WIDE : absence;
+    // The root is either a short home page in the same template, or this page with a part that changes each time.
+    const second = await site.madeUp(siblingOf(served.url, 1), context);
+    return second.kind !== 'success' || variesAlike(root, first, second) ? SITE_WIDE : absence;
   }
 
   /** Where every address leads to one page, that is the home page, or else a notice in front of the whole site. */

@@ -160,6 +160,7 @@ describe('one page that the whole site gives', () => {
 
   it('means "not found" where the root works', async () => {
     expect(await next({ '/': HOME, '/*': BLOCKED })).toBe('soft-404');
+    expect(await next({ '/': framed('<p>Croeso.</p>'), '/*': framed('<p>Dim yma.</p>') })).toBe('soft-404');
   });
 
   it.each([400, 406, 418])('with HTTP %i is unknown only if made-up addresses get it too', async (status) => {
