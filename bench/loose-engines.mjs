@@ -1,5 +1,5 @@
 // How well, and for how many requests, loose engines are measured: [SEEDS=n] node bench/loose-engines.mjs [WORD...]
-import { forgettingEstimateOf } from '../dist/analysis/measures/drift/verification.js';
+import { forgettingEstimateOf } from '../dist/model/measurement.js';
 import { parseQuery } from '../dist/query/parse.js';
 import { createSource } from '../dist/sources/catalog.js';
 import { LOOSE_ENGINES, twoRounds } from '../test/support/loose-engines.mjs';

@@ -26,6 +26,28 @@ function describeRound({ round, size, sample }: SourcePreview): string[] {
   return lines;
 }
 
+function describePrecision({ withinBudget }: SourcePreview): string[] {
+  if (!withinBudget) return [];
+  const { results, forgettingMargin } = withinBudget;
+  const points = forgettingMargin && Math.ceil(100 * forgettingMargin);
+  const forgetting = points
+    ? `If the engine forgets a tenth of them, that rate is measured to within ${counted(points, 'point')}.`
+    : 'That leaves too little to measure what the engine forgets.';
+  return [`As it is, the budget buys about ${counted(results, 'result')}. ${forgetting}`];
+}
+
+function describeDownloads({ downloads, abstracts }: SourcePreview): string[] {
+  if (abstracts === 'always') return ['Its results are judged from their abstracts, and are not downloaded.'];
+  if (!downloads) return [];
+  const { tried, read, matching, reasons } = downloads;
+  if (tried === 0) return ['None of its first results could be downloaded within a few seconds.'];
+  const lines = [`Of ${counted(tried, 'result')} that we tried to download, ${read} could be read, and ${matching} matched the query.`];
+  const failures = Object.entries(reasons).map(([reason, count]) => `${reason} (${count})`);
+  const fallback = abstracts ? ' A result that cannot be judged from its page is judged from its abstract.' : '';
+  if (failures.length > 0) lines.push(`The others: ${failures.join(', ')}.${fallback}`);
+  return lines;
+}
+
 function describeAnswer({ answer }: SourcePreview): string[] {
   if (!answer) return [];
   const opening = printable(answer.text.replace(/\s+/g, ' ')).slice(0, 2 * TITLE_WIDTH);
@@ -51,7 +73,9 @@ export function describePreview(preview: SourcePreview): string {
   });
   const notes = [
     problem,
+    ...describeDownloads(preview),
     ...describeRound(preview),
+    ...describePrecision(preview),
     requests > 0 && `This preview took ${counted(requests, 'request')}.`,
     storageTerms,
   ];

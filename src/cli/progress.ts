@@ -1,8 +1,10 @@
 import { SingleBar } from 'cli-progress';
 import { SECOND, formatDuration } from '../system/duration.js';
 import { counted } from '../system/printable.js';
-import { describeCost, type Search } from '../model/search.js';
+import { absenceIsEvidence, describeCost, type Search } from '../model/search.js';
 import type { Counts, Progress, Spending } from '../rounds/progress.js';
+import { behaviourInWords, reachInWords, shareInWords } from '../analysis/measures/drift/verification.js';
+import { forgettingEstimateOf } from '../model/measurement.js';
 import { isQuiet, say, warn } from './output.js';
 
 /** How often a plain line is written where there is no terminal. */
@@ -12,13 +14,26 @@ const PACE_WINDOW = 30 * SECOND;
 
 const SAMPLED = { top: 'its first results were read', answers: 'its questions were asked' } as const;
 
-function describeSearch({ source, finished, problem, requests, cost, profile }: Search): string {
+/** What was measured of an engine. The report counts pages, where this counts URLs. */
+function describeMeasurement(search: Search): string[] {
+  const { reach, probes } = search.measured ?? {};
+  const { former = 0, absent = 0, found = 0, gone = 0 } = probes ?? {};
+  const forgetting = forgettingEstimateOf({ could: former, did: gone, inDoubt: absent - found - gone }, search.measured);
+  return [
+    !search.exhaustive && behaviourInWords(search),
+    reach && reachInWords(reach),
+    forgetting && `It has forgotten ${shareInWords(forgetting)} of its ${counted(former, 'former result')}.`,
+  ].flatMap((sentence) => sentence || []);
+}
+
+function describeSearch(search: Search): string {
+  const { source, finished, problem, requests, cost, profile } = search;
   const price = cost ? `, ${describeCost(cost)}` : '';
   const spent = requests > 0 ? ` (${counted(requests, 'request')}${price})` : '';
   if (finished && profile.sample) return `${source}: ${SAMPLED[profile.sample]}${spent}.`;
-  return finished
-    ? `${source}: searched to its end${spent}.`
-    : `${source}: unfinished${spent}. ${problem ?? ''}`.trim();
+  const searched = absenceIsEvidence(search) ? 'searched to its end' : 'searched';
+  const outcome = `${source}: ${finished ? searched : 'unfinished'}${spent}. ${problem ?? ''}`.trim();
+  return [outcome, ...describeMeasurement(search)].join('\n  ');
 }
 
 function describeEstimate({ source, planned, likely, most }: Extract<Progress, { kind: 'estimate' }>): string {

@@ -32,7 +32,7 @@ export function showSummary(topic: string, summary: RoundSummary): number {
   if (finished) return EXIT.done;
   const names = searches.filter((search) => !search.finished).map(({ source }) => source);
   warn(
-    `Not searched to the end: ${names.join(', ')}. Pages absent there count as unknown, not as forgotten.\n` +
+    `Not searched to the end: ${names.join(', ')}. Pages absent there count as unknown, unless probes showed them gone.\n` +
       `"topictrail retry ${topic}" continues the search, for seven days.`,
   );
   return EXIT.unfinished;

@@ -132,6 +132,8 @@ export interface ChunkFact {
   readonly note?: string;
   /** For a level of a crawl, the number of links from a seed. URLs that only a sitemap led to have none. */
   readonly crawlDepth?: number;
+  /** For a probe that a working engine answered to its end, the URLs that it asked for. */
+  readonly sought?: readonly string[];
 }
 
 /** One result received. */

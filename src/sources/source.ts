@@ -74,6 +74,13 @@ export interface Preview {
   readonly size?: { readonly results: number; readonly basis: 'counted' | 'estimated' | 'at least' };
   /** What a round of that size is likely to take, and whether the budget allows it. */
   readonly round?: { readonly requests: number; readonly cost?: Cost; readonly budget?: number };
+  /**
+   * Where the budget is too small: the results that it buys, and the most by which the rate of forgetting may then be
+   * out, with 95% confidence, if the engine forgets a tenth of them.
+   */
+  readonly withinBudget?: { readonly results: number; readonly forgettingMargin?: number };
+  /** Whether its results are judged from their abstracts: always, or where their pages cannot be read. */
+  readonly abstracts?: 'always' | 'fallback';
   /** The requests that the preview itself made. */
   readonly requests: number;
   readonly sample?: SourceProfile['sample'];

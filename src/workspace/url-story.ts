@@ -6,6 +6,7 @@ import { copyOf, lossOf } from '../analysis/measures/copies.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, Copy, DocumentFact, Observation, Round } from '../model/facts.js';
 import { matcherFor } from '../query/match.js';
+import { absenceNotes, type AbsenceNote } from './absence-notes.js';
 import { sampleNotes } from './sample-notes.js';
 import type { Topic } from './topic.js';
 
@@ -18,6 +19,7 @@ export interface Episode {
   readonly statuses: Readonly<Record<string, Status>>;
   /** Its rank or its citations at each sampled source, in words. */
   readonly samples: readonly string[];
+  readonly absences: readonly AbsenceNote[];
   readonly attempts: readonly Attempt[];
   readonly document: DocumentFact | undefined;
   /** Whether its text differs from the last one read. */
@@ -99,6 +101,7 @@ export function storyOf(
       fate: page.fates[t],
       statuses: Object.fromEntries(statuses),
       samples: sampleNotes(study, page, t),
+      absences: absenceNotes(study, page, t),
       attempts: attempts.filter((attempt) => attempt.round === round.id),
       document: document === undefined ? undefined : facts.document(document),
       changed,

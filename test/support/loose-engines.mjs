@@ -64,7 +64,7 @@ const keepsAlternatives = (count) => (query) => query.split(' OR ').slice(0, cou
 const SOME_LOSS = omitsForEachQuery(0.03);
 
 export const LOOSE_ENGINES = {
-  exact: {},
+  'is exact': {},
   'loses 3% of each query': { habits: [SOME_LOSS] },
   'loses 3% of each request': { habits: [omitsAtRandom(0.03)] },
   'loses 12% of each query': { habits: [omitsForEachQuery(0.12)] },
@@ -103,7 +103,7 @@ export const LOOSE_ENGINES = {
   'loses 3%, with a budget for half': { habits: [SOME_LOSS], budget: 40 },
 };
 
-/** The engine holds `size` pages, and then drops a tenth of them. `toSource` makes a source and parses the query. */
+/** The engine holds `size` pages, and then drops a tenth of them. */
 export async function twoRounds(behaviour, { seed = 1, size = 1200, createSource, parseQuery }) {
   const { habits = [], rewrite = (query) => query, sites = 60, budget = 1000 } = behaviour;
   const web = corpus({ seed, sites, longest: 400 });

@@ -1,3 +1,4 @@
+import { forgettingEstimateOf } from '../../model/measurement.js';
 import type { SourceProfile } from '../../model/search.js';
 import { showsCoverage } from '../classify/pages.js';
 import { forgottenElsewhereTally } from '../measures/drift/same-text.js';
@@ -8,7 +9,7 @@ import { changesOf, type SourceChange } from '../measures/drift/source-changes.j
 import type { Status } from '../classify/statuses.js';
 import { Scan } from '../scan.js';
 import type { Study } from '../study.js';
-import { forgettingEstimateOf, isVerified } from '../measures/drift/verification.js';
+import { isVerified } from '../measures/drift/verification.js';
 import { VERIFIED } from './searches.js';
 import { ROUND, SOURCE, column, share, type Column, type Table } from './table.js';
 

@@ -116,15 +116,18 @@ const CRAWL_DEPTH = `coalesce(c.plan ->> 'crawlDepth', (
   SELECT CAST(substr(c.query, length('depth ') + 1) AS INTEGER) FROM searches
   WHERE round = c.round AND source = c.source AND profile ->> 'kind' = 'crawl' AND c.query GLOB 'depth [0-9]*'))`;
 
+const SOUGHT = `CASE WHEN c.plan ->> 'vouched' AND c.plan ->> 'verdict' = 'whole' THEN c.plan -> '$.probe.sought' END`;
+
 /** The chunks of all sources in a round. */
 export function* chunkFacts(db: Connection, round: number): Iterable<ChunkFact> {
   const sql = `
     SELECT c.id, s.name AS source, purpose, query, at, claimed_total AS claimedTotal, finished, requests, note,
-      (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results, ${CRAWL_DEPTH} AS crawlDepth
+      (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results, ${CRAWL_DEPTH} AS crawlDepth,
+      ${SOUGHT} AS sought
     FROM chunks c JOIN sources s ON s.id = c.source WHERE round = ? ORDER BY c.source, c.id`;
   for (const row of db.eachRow(sql, round)) {
-    const chunk = withoutNulls<ChunkFact>(row);
-    yield { ...chunk, finished: Boolean(chunk.finished) };
+    const { sought, ...chunk } = withoutNulls<Omit<ChunkFact, 'sought'> & { sought?: string }>(row);
+    yield { ...chunk, finished: Boolean(chunk.finished), ...(sought && { sought: JSON.parse(sought) as string[] }) };
   }
 }
 

@@ -129,6 +129,7 @@ function evidence(details: UrlDetails, episode: Episode): Html {
         [reason, reason === 'judgement' ? 'You corrected this verdict.' : meaningOf(reason)].filter(Boolean).join(': '),
     ],
     ...episode.samples.map((note): [string, string] => ['Sample', note]),
+    ...episode.absences.map(({ lines }): [string, string] => ['Absent', lines.join(' ')]),
     ['Title', document?.title?.slice(0, LONGEST_TITLE)],
     ...Object.values(passages).map((passage): [string, string] => ['Passage', passage]),
     ['Matched', episode.matchedIn === 'template' ? "Only with the site's template, such as its menu." : undefined],

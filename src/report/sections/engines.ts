@@ -4,6 +4,7 @@ import type { ReportPart } from '../parts.js';
 import type { Results } from '../results.js';
 import { NONE, count, percent, period, range, whole } from '../../analysis/wording.js';
 import { driftFigure } from './drift-figure.js';
+import { engineBehaviour } from './engine-behaviour.js';
 import { coverageFigure, firstResultsFigure, seriesOf, statusesFigure } from './engine-figures.js';
 import { sourceRoundsGrids } from './source-rounds.js';
 
@@ -79,6 +80,7 @@ function engineSections(results: Results): Section[] {
   if (engines.some(({ rows }) => rows.some(({ matches }) => matches > 0))) {
     const blocks = [
       enginesGrid(results),
+      ...engineBehaviour(results),
       ...(results.first === results.last ? [] : [coverageFigure(results, engines)]),
       ...driftFigure(results, engines),
       statusesFigure(results, engines),

@@ -163,7 +163,7 @@ const RULES: Definitions = {
     ['Intermittent', 'It matches again after a lapse: an earlier round in which it had disappeared.'],
     ['Disappeared', 'It matched before, and is now inaccessible at a second attempt, or was read and does not match.'],
     ['Unknown', 'There is no evidence either way, as behind a bot wall or robots.txt. It is never taken for a lapse.'],
-    ['Forgotten', 'It matches and the source returned it before, but a finished search no longer does.'],
+    ['Forgotten', 'It matches and the source returned it before, but is shown to have it no longer.'],
     ['Recovered', 'It matches and the source returns it, having forgotten it in any earlier round.'],
     ['Missed', 'It matches and the source returns it for the first time, having left it uncovered before.'],
     ['Uncovered', 'It matches, and the source has never returned it.'],

@@ -3,22 +3,20 @@ import { HOUR } from '../../system/duration.js';
 import { Halt, budgetSpent } from '../client/halt.js';
 import type { EngineSetup } from '../engine-setup.js';
 import type { PlannerContext } from './context.js';
+import { layoutOf } from './read/chunk-reader.js';
 import type { Region } from './region.js';
 import { until } from './spending.js';
 import { rootAsAsked } from './split/clauses.js';
 import { firstPass } from './split/first-pass.js';
 import { FurtherPasses } from './split/further-passes.js';
 import { Operators } from './split/operators.js';
-import { Audit, SAMPLE_SIZE, costOfProbing, listSitesOf, requireSameIndex } from './verify/absences.js';
+import { Audit, listSitesOf, requireSameIndex, type AuditOptions } from './verify/absences.js';
 import { behavioursOf, countOmitted, matchesItsCounts } from './verify/behaviours.js';
 import { requireWorking, type Control } from './verify/controls.js';
+import { keptForProbes, keptForReach, largestBatch, pagesPerProbe, requestsToVerify } from './verify/costs.js';
 import { PROBES_FAIL, Prober } from './verify/prober.js';
 import { Reach } from './verify/reach.js';
 
-/** The budget that is kept back for the reach: so many requests, but at most this share. */
-const KEPT_FOR_REACH = { requests: 8, share: 0.15 } as const;
-/** And for probes: enough for so many samples, within these shares of the budget. */
-const KEPT_FOR_PROBES = { samples: 2, leastShare: 0.1, mostShare: 0.35 } as const;
 /** With this share of the former results absent, it is cheaper to search for them than to probe for them. */
 const HEAVY_LOSS = { sharedProbes: 0.65, singleProbes: 0.25 } as const;
 /** An engine that was exact is in trouble if the first pass misses this share of its pages. */
@@ -27,6 +25,8 @@ const WORSENED = 0.05;
 const COLLAPSE = { share: 0.25, fewest: 20, wait: HOUR } as const;
 /** A further pass is made again, so many times in all, while it adds this share to what was found. */
 const FURTHER = { mostTimes: 3, leastGain: 0.03 } as const;
+/** A topic that could not be split is searched all the same, if the other ways reach this share of it. */
+const REACH_WITHOUT_SPLITS = 0.9;
 /** An engine with fewer results than this has too few for its reach to be measured. Each absent page is probed anyway. */
 const FEW_RESULTS = 10;
 /** For pages that an engine never returned: the requests if it seems exact, and the fewest that are allowed if not. */
@@ -58,7 +58,10 @@ export class EngineSearch {
 
   /** What has been measured so far, however the search has ended. */
   get measurement(): Measurement {
-    return { reach: this.reach?.estimate(), behaviours: this.behaviours, ...this.formerResults?.measurement() };
+    const { journal, documents, past } = this.context;
+    const isKept = (url: string): boolean => journal.returned.has(url) && documents.outcome(url) === 'match';
+    const audit = this.formerResults?.measurement(past?.urls.filter(isKept) ?? []);
+    return { reach: this.reach?.estimate(), behaviours: this.behaviours, ...audit };
   }
 
   /** Whether the engine has been shown to be exact, so that every absence is evidence. */
@@ -95,7 +98,8 @@ export class EngineSearch {
     if (hasSearchedFurther || this.isOutOfBudget) await this.measureReach();
     else await this.searchFurther();
 
-    if (this.splitProblem && this.reach?.verdict !== 'enough') throw new Halt(this.splitProblem);
+    const reach = this.reach?.estimate()?.estimate ?? 0;
+    if (this.splitProblem && reach < REACH_WITHOUT_SPLITS) throw new Halt(this.splitProblem);
     this.conclude();
     if (this.isOutOfBudget) throw budgetSpent(this.setup.budget);
   }
@@ -131,7 +135,8 @@ export class EngineSearch {
   }
 
   private get behaviours(): Behaviour[] {
-    return behavioursOf(this.context, { isAllRead: this.isAllRead });
+    const behaviours = behavioursOf(this.context, { isAllRead: this.isAllRead });
+    return this.splitProblem ? [...behaviours, 'cannot-split'] : behaviours;
   }
 
   private get seemsExact(): boolean {
@@ -154,21 +159,16 @@ export class EngineSearch {
     return this.absentFormerResults() > share * (past?.urls.length ?? 0);
   }
 
-  private keptForReach(): number {
-    return Math.min(KEPT_FOR_REACH.requests, Math.ceil(KEPT_FOR_REACH.share * this.setup.budget));
-  }
-
   /** To verify is worth more than the last chunk. What is kept back shrinks as the former results are found. */
   private async keepingBudgetBack(work: () => Promise<void>): Promise<void> {
     const { budget } = this.setup;
-    const { client } = this.context;
-    const { samples, leastShare, mostShare } = KEPT_FOR_PROBES;
+    const { client, limits } = this.context;
     const mustStop = (): boolean => {
-      const spare = client.left - this.keptForReach();
-      if (this.formerResults || spare > mostShare * budget) return spare <= 0;
-      const forSamples = Math.min(mostShare * budget, costOfProbing(samples * SAMPLE_SIZE, this.context));
-      const forAll = costOfProbing(this.absentFormerResults(), this.context);
-      return spare <= Math.min(forAll, Math.max(leastShare * budget, forSamples));
+      if (budget === Infinity) return false;
+      const spare = client.left - keptForReach(budget);
+      if (this.formerResults) return spare <= 0;
+      const perProbe = pagesPerProbe(largestBatch(limits, layoutOf(this.context).step));
+      return spare <= keptForProbes(budget, perProbe) && spare <= requestsToVerify(this.absentFormerResults(), perProbe);
     };
     if (!(await until(client, mustStop, work))) this.isOutOfBudget = true;
   }
@@ -214,7 +214,7 @@ export class EngineSearch {
     return (this.prober ??= Prober.tested(this.context, this.roots, new Set(returned)));
   }
 
-  private auditOptions(requestsLeft: () => number): Parameters<Audit['run']>[0] {
+  private auditOptions(requestsLeft: () => number): AuditOptions {
     return { requestsLeft, seemsExact: this.seemsExact, probesAll: this.setup.probes };
   }
 
@@ -224,7 +224,7 @@ export class EngineSearch {
     const hasBegun = journal.chunks.some(({ plan }) => plan.probe?.group === 'returned');
     if (former.length === 0 && !hasBegun) return;
 
-    const requestsLeft = (): number => client.left - (this.isOutOfBudget ? this.keptForReach() - 1 : 0);
+    const requestsLeft = (): number => client.left - (this.isOutOfBudget ? keptForReach(this.setup.budget) - 1 : 0);
     const probe = async (): Promise<void> => {
       const prober = await this.testedProber();
       if (!prober) {

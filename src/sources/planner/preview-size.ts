@@ -22,6 +22,7 @@ const DOWNLOADS = 40;
 export interface FirstPage {
   readonly conditions: readonly Condition[];
   readonly answer: CheckedResultPage;
+  readonly abstracts: Preview['abstracts'];
 }
 
 interface Count {
@@ -33,8 +34,9 @@ interface Count {
 const storeNothing = (): void => {};
 
 export async function firstPageOf(engine: PreparedEngine, conditions: readonly Condition[]): Promise<FirstPage> {
-  const { value } = await engine.page(conditions, { page: 0, offset: 0 }, storeNothing);
-  return { conditions, answer: value };
+  const { value, spent } = await engine.page(conditions, { page: 0, offset: 0 }, storeNothing);
+  const [abstract] = spent.abstracts ?? [];
+  return { conditions, answer: value, abstracts: abstract && (abstract.insteadOfDownload ? 'always' : 'fallback') };
 }
 
 /** The most results that are counted by pages. */

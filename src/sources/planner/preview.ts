@@ -8,11 +8,15 @@ import type { Preview, PreviewContext } from '../source.js';
 import { thinned } from './numbers.js';
 import { firstPageOf, sizeOf, type FirstPage, type Size } from './preview-size.js';
 import { askableRoots } from './split/clauses.js';
+import { keptForProbes, keptForReach, largestBatch, pagesPerProbe, pagesVerifiedBy } from './verify/costs.js';
+import { wilson } from './verify/statistics.js';
 
 /** Of a query with more clauses, so many stand for the rest. */
 const MOST_CLAUSES = 4;
-/** The tests and controls of any round, however small. A topic that must be split takes twice as many. */
-const OVERHEAD = 5;
+/** The control and the queries for reach in any round, and the tests in one that must be split. */
+const OVERHEAD = { always: 6, ifSplit: 5 } as const;
+/** The rate of forgetting for which a budget's precision is given. */
+const USUAL_FORGETTING = 0.1;
 /** The requests beyond full pages for each cap of results, as bench/chunking.mjs measures them. */
 const WASTE = { endFlagged: 2, endNotFlagged: 3.5 } as const;
 /** What a brief preview asks for where the topic has no query. */
@@ -26,9 +30,19 @@ interface Clause extends FirstPage {
 function requestsFor({ answer, size: { results } }: Clause, { limits }: PreparedEngine): number {
   const { pageSize = answer.count || 1, cap = Infinity } = limits;
   const pages = Math.ceil(results / pageSize);
-  if (results < cap) return pages + OVERHEAD;
+  if (results < cap) return pages + OVERHEAD.always;
   const waste = answer.more === undefined ? WASTE.endNotFlagged : WASTE.endFlagged;
-  return Math.ceil(pages + (results / cap) * waste) + 2 * OVERHEAD;
+  return Math.ceil(pages + (results / cap) * waste) + OVERHEAD.always + OVERHEAD.ifSplit;
+}
+
+/** What a later round can do with too small a budget. It is the worst case, in which only probes tell what is gone. */
+function withinBudget(budget: number, resultsPerRequest: number, { limits }: PreparedEngine): Preview['withinBudget'] {
+  const perProbe = pagesPerProbe(largestBatch(limits, limits.pageSize ?? resultsPerRequest));
+  const forProbes = keptForProbes(budget, perProbe);
+  const results = Math.max(0, Math.round((budget - keptForReach(budget)) * resultsPerRequest));
+  const probed = Math.min(results, pagesVerifiedBy(forProbes, perProbe));
+  const forgettingMargin = probed > 0 ? wilson(USUAL_FORGETTING, probed).high - USUAL_FORGETTING : undefined;
+  return { results: Number(results.toPrecision(2)), forgettingMargin };
 }
 
 function basisOf(clauses: readonly Clause[], areAll: boolean): Size['basis'] {
@@ -63,6 +77,8 @@ async function ask(
   const requests = Math.round(scale * sumOf(clauses, (clause) => requestsFor(clause, engine)));
   return {
     results: firstResultsOf(clauses),
+    abstracts: clauses[0]?.abstracts,
+    withinBudget: requests > setup.budget ? withinBudget(setup.budget, results / requests, engine) : undefined,
     size: { results, basis: basisOf(clauses, scale === 1) },
     round: { requests, cost: costOf(setup, requests), budget: setup.budget < Infinity ? setup.budget : undefined },
   };

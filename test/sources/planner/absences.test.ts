@@ -77,7 +77,7 @@ test('at an exact engine a random sample speaks for all absent pages, unless "pr
     index(documents.slice(400));
     const { exhaustive, absent, measured } = await round();
     expect({ exhaustive, absent }).toEqual({ exhaustive: true, absent: urlsOf(documents.slice(0, 400)) });
-    expect(measured.probes).toEqual({ absent: 400, probed, found: 0 });
+    expect(measured.probes).toEqual({ former: 1000, absent: 400, probed, found: 0, gone: 400 });
   }
 });
 

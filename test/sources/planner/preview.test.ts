@@ -4,10 +4,11 @@ import { expect, test } from 'vitest';
 import { parseQuery } from '../../../src/query/parse.js';
 import { readTopic } from '../../../src/workspace/topic-file.js';
 import { workspaceAt } from '../../../src/workspace/workspace.js';
-import { cli, scratch } from '../../support/cli.js';
+import { LOOPBACK, cli, scratch } from '../../support/cli.js';
 import { scenario } from '../../support/search.js';
 import { TERM } from '../../support/simulated-search.mjs';
-import { KEY, vendorServer } from '../../support/vendor-server.js';
+import { loopbackEngine } from '../../support/loopback-engine.js';
+import { KEY } from '../../support/vendor-server.js';
 
 function preview(options: object, extra: object = {}) {
   const { sourceWith, study, documents } = scenario(options);
@@ -39,19 +40,23 @@ test('a brief preview makes one request', async () => {
 });
 
 test('preview shows results, size, cost and terms, names a failing source, and stores nothing', async () => {
-  const { server } = await vendorServer('brave', { size: 130 });
+  const { source, byPath, documents } = await loopbackEngine(130);
+  const [best] = documents.toSorted((a, b) => a.rank - b.rank);
+  byPath.delete(new URL(best.url).pathname);
   const { run, topic, dir } = cli(scratch(), { BRAVE_API_KEY: KEY, SERPER_API_KEY: '' });
   const sources = [
-    { type: 'brave', url: server.origin, budget: 10 },
-    { name: 'google', type: 'serper', url: server.origin },
+    { ...source, budget: 10 },
+    { name: 'google', type: 'serper', url: source.url },
   ];
-  topic('bees', { query: TERM, sources });
+  topic('bees', { query: TERM, sources, fetch: LOOPBACK });
 
   const { code, stdout } = await run('preview', 'bees');
 
   expect(code).toBe(3);
-  expect(stdout).toMatch(/^brave: 130 results\n {3}1\. .+\n {6}http:\/\/site/);
-  expect(stdout).toMatch(/about 12 requests: 0\.06 USD.*\n.*over the budget of 10/);
+  expect(stdout).toMatch(/^brave: 130 results\n {3}1\. .+\n {6}http:\/\/127/);
+  expect(stdout).toMatch(/Of 8 results that we tried to download, 7 could be read, and 7 matched.*\n.*not-found \(1\)/);
+  expect(stdout).toMatch(/the budget buys about 80 results. .* to within \d+ points/);
+  expect(stdout).toMatch(/about 13 requests: 0\.07 USD.*\n.*over the budget of 10/);
   expect(stdout).toMatch(/forbid storing[^]*google \(serper\): failed\n.*Set SERPER_API_KEY/);
   expect(existsSync(join(dir, 'archive'))).toBe(false);
   expect(await run('preview', 'bees', '--source', 'brav')).toMatchObject({

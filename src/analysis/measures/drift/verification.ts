@@ -1,26 +1,32 @@
-import type { Measurement, Share } from '../../../model/measurement.js';
+import { BEHAVIOURS, type ProbeCounts, type Share } from '../../../model/measurement.js';
 import { capabilitiesOf, type Search } from '../../../model/search.js';
-import type { SourceCounts } from './counts.js';
+import { counted } from '../../../system/printable.js';
+import { percent, range, whole } from '../../wording.js';
 
 /** Whether an engine's absences were checked before they counted. The question does not arise for other sources. */
 export const isVerified = ({ profile, measured }: Search): boolean | null =>
   capabilitiesOf(profile).showsCoverage ? measured !== undefined : null;
 
-/**
- * The rate of forgetting that probing every absent page would have shown: the pages that are known to be forgotten,
- * and the share of the unknown ones that a random sample found gone.
- */
-export function forgettingEstimateOf(
-  { could, did, inDoubt }: SourceCounts['forgetting'],
-  measured: Measurement | undefined,
-): Share | undefined {
-  if (!measured || could === 0) return undefined;
-  const { unknownGone, forgottenInError = 0 } = measured;
-  if (inDoubt > 0 && !unknownGone) return undefined;
-  const { estimate = 0, low = 0, high = 0 } = unknownGone ?? {};
-  return {
-    estimate: (did + inDoubt * estimate) / could,
-    low: (did * (1 - forgottenInError) + inDoubt * low) / could,
-    high: (did + inDoubt * high) / could,
-  };
+const LIST = new Intl.ListFormat('en-GB');
+
+export function shareInWords({ estimate, low, high }: Share): string {
+  const interval = range(low, high, percent);
+  return interval === percent(estimate) ? interval : `${percent(estimate)} (95% interval: ${interval})`;
+}
+
+/** How an engine behaved, in a sentence, if anything is known of that. */
+export function behaviourInWords({ exhaustive, measured }: Search): string | undefined {
+  if (exhaustive) return 'It answered exactly, as far as could be measured.';
+  if (!measured?.behaviours.length) return undefined;
+  return `It is loose: it ${LIST.format(measured.behaviours.map((behaviour) => BEHAVIOURS[behaviour]))}.`;
+}
+
+export const reachInWords = (reach: Share): string => `The search reached ${shareInWords(reach)} of its matching pages.`;
+
+export function probesInWords({ absent, probed, found }: ProbeCounts): string | undefined {
+  if (absent === 0) return undefined;
+  const missing = `The search did not return ${counted(absent, 'former result')} that still ${absent === 1 ? 'matches' : 'match'}.`;
+  if (probed === 0) return `${missing} None could be probed.`;
+  const which = probed === absent ? 'Probes' : `Probes for ${whole(probed)} of them, drawn at random,`;
+  return `${missing} ${which} found ${found === 0 ? 'none' : whole(found)}.`;
 }

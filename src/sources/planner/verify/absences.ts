@@ -6,24 +6,23 @@ import { Halt } from '../../client/halt.js';
 import type { PlannerContext } from '../context.js';
 import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
 import type { ProbeGroup } from '../read/chunk.js';
+import { SAMPLE_SIZE, pagesVerifiedBy } from './costs.js';
 import { site, within, type Region } from '../region.js';
 import type { Control } from './controls.js';
-import { PROBES_FAIL, largestBatchOf, type Prober } from './prober.js';
+import { PROBES_FAIL, type Prober } from './prober.js';
 import type { ProbeResults } from './probe-results.js';
 import { chanceOfAtMost, shuffled, wilson } from './statistics.js';
 
 /** A sample speaks for all absent pages if it shows, at this risk of error, that under this share is still there. */
 const RULE = { share: 0.02, risk: 0.05 } as const;
-/** The pages that are probed together. A sample in which none is found meets the rule from 149 pages on. */
-export const SAMPLE_SIZE = 150;
 /** Pages are asked for again until at most this share of those missed, or this much of one page, is likely to be there. */
 const TOLERANCE = { share: 0.0025, shareIfSingle: 0.005, pages: 0.02 } as const;
 const MOST_MISSES = 5;
 const LAST_FEW = 5;
 /** Probes are useless at an engine that has more than this share of its own results under other words. */
 const MOST_UNFINDABLE = { share: 0.2, pages: 2 } as const;
-/** The requests that probing is expected to take, for each that asks about every page once, and to begin and end. */
-const COST = { perFirstTry: 1.6, fixed: 2 } as const;
+/** The share of unfindable pages rests on a witness or two, and may be out by this many times itself. */
+const UNFINDABLE_DOUBT = 3;
 
 type Group = AbsentPage['before'];
 
@@ -33,12 +32,6 @@ export interface AuditOptions {
   /** The engine shows no sign of being loose. */
   readonly seemsExact: boolean;
   readonly probesAll: boolean;
-}
-
-/** The requests that it is likely to take to verify so many absences. */
-export function costOfProbing(pages: number, context: PlannerContext): number {
-  const perRequest = Math.max(1, largestBatchOf(context) - 1);
-  return pages === 0 ? 0 : Math.ceil((pages * COST.perFirstTry) / perRequest) + COST.fixed;
 }
 
 /** What probes have shown of some pages. */
@@ -201,7 +194,8 @@ export class Audit {
     await this.prober.probe(this.pages.slice(0, requests * this.prober.pagesPerRequest), 1, this.group);
   }
 
-  measurement(): Pick<Measurement, 'probes' | 'unknownGone' | 'forgottenInError'> {
+  /** `kept` are the former results that have been returned again. */
+  measurement(kept: readonly string[]): Pick<Measurement, 'probes' | 'unknownGone' | 'forgottenInError'> {
     // A sample that was cut short counts as far as its pages were asked for once.
     const tallies = [...this.tallies, tallyOf(this.pages.slice(this.examined), 1, this.prober.results)].filter(
       ({ found, missed }) => found + missed.length > 0,
@@ -209,7 +203,7 @@ export class Audit {
     const found = sumOf(tallies, (tally) => tally.found);
     const probed = found + sumOf(tallies, ({ missed }) => missed.length);
     return {
-      probes: { absent: this.pages.length, probed, found },
+      probes: { former: new Set([...kept, ...this.pages]).size, absent: this.pages.length, probed, found, gone: this.settled.size },
       unknownGone: probed > 0 ? this.unknownGone(tallies, found, probed) : undefined,
       forgottenInError: this.isSettledBySample ? RULE.share : this.settledInError(),
     };
@@ -219,8 +213,7 @@ export class Audit {
   private nextSample(requestsLeft: number): string[] {
     const sample = this.pages.slice(this.examined, this.examined + SAMPLE_SIZE);
     const paid = sample.findLastIndex((url) => this.prober.results.of(url).tries > 0) + 1;
-    const affordable = Math.floor(((requestsLeft - 1) * this.prober.pagesPerRequest) / COST.perFirstTry);
-    return sample.slice(0, paid + Math.max(0, affordable));
+    return sample.slice(0, paid + pagesVerifiedBy(requestsLeft, this.prober.pagesPerRequest));
   }
 
   private speaksForAll({ seemsExact, probesAll }: AuditOptions): boolean {
@@ -262,9 +255,6 @@ export class Audit {
     };
   }
 }
-
-/** The share of unfindable pages rests on a witness or two, and may be out by this many times itself. */
-const UNFINDABLE_DOUBT = 3;
 
 const stillThereIn = ({ missed, missedByChance, unfindable }: Tally): number =>
   Math.min(missed.length, missedByChance + unfindable);

@@ -57,7 +57,7 @@ export function behavioursOf(context: PlannerContext, { isAllRead }: { isAllRead
   const isLimited = omitted.length > 0 && limitsHosts(lists, omitted, context);
   const isUnsplit = lists.every(({ region }) => isRoot(region));
   const mostRepeats = Math.max(CHANCE_REPEATS.results, CHANCE_REPEATS.share * listed);
-  const signs: Record<Behaviour, boolean> = {
+  const signs: Partial<Record<Behaviour, boolean>> = {
     'omits-results': omitted.length > 0,
     // An archive holds a URL at many dates.
     reorders: limits.dates !== 'all' && sumOf(lists, repeatsIn) > mostRepeats,

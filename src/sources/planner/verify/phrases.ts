@@ -1,13 +1,16 @@
 import { LETTER, UNSPACED } from '../../../query/words.js';
 import { sumOf } from '../../../system/sum.js';
-import { hasWord, hashOf, wordsIn } from '../sketch.js';
-import type { WordCounts } from '../word-counts.js';
+import type { Documents } from '../../source.js';
+import { hasWord, hashOf, wordsIn, type Sketch } from '../sketch.js';
+import { WordCounts } from '../word-counts.js';
 
 /** Engines may index only the beginning of a page. */
 const MOST_CHARACTERS = 20_000;
 /** Each phrase is taken from its own passage of so many words, and so many passages are tried. */
 const PASSAGE = { words: 6, most: 24 } as const;
 const MOST_PHRASES = 6;
+/** A phrase of so many words is rare even if its words are not. */
+const SURELY_RARE = 4;
 
 const PLAIN_WORD = new RegExp(`^([${LETTER}]{1,30})([.,;:!?]*)$`, 'u');
 const UNSPACED_PHRASE = new RegExp(`[${UNSPACED}]{6,10}`, 'gu');
@@ -16,7 +19,7 @@ const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 /** Words of a page for which an engine can be asked. */
 export interface Phrase {
   readonly text: string;
-  /** Whether no other document of the sample has all its words. */
+  /** Whether no other document of the sample has it. */
   readonly isOwn: boolean;
 }
 
@@ -42,36 +45,54 @@ function passagesOf(title: string | undefined, text: string): string[][] {
   return [...new Map(passages.map((words) => [words.join(' '), words])).values()].slice(0, PASSAGE.most);
 }
 
-/** The shortest and rarest part of a passage that is the page's own. A short phrase is the likeliest to outlive edits. */
-function bestPartOf(passage: readonly string[], url: string, fewestWords: number, counts: WordCounts): Phrase {
-  for (let length = Math.min(fewestWords, passage.length); length <= passage.length; length += 1) {
-    const own = passage
-      .slice(length - 1)
-      .map((_, start) => passage.slice(start, start + length).join(' '))
-      .map((text) => ({ text, hashes: wordsIn(text).map(hashOf) }))
-      .map((part) => ({ ...part, commonness: sumOf(part.hashes, (hash) => Math.log(counts.of(hash) + 1)) }))
-      .sort((a, b) => a.commonness - b.commonness)
-      .find(({ hashes }) => !counts.sample.some((it) => it.url !== url && hashes.every((hash) => hasWord(it, hash))));
-    if (own) return { text: own.text, isOwn: true };
-  }
-  return { text: passage.join(' '), isOwn: false };
-}
+const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
 
-/**
- * Phrases by which a page can be asked for, the best first. They come from different passages, since the engine's
- * copy of the page may lack any one of them.
- */
-export function phrasesOf(
-  { url, title, text }: { url: string; title: string | undefined; text: string },
-  fewestWords: number,
-  counts: WordCounts,
-): Phrase[] {
-  const own: Phrase[] = [];
-  const shared: Phrase[] = [];
-  for (const passage of passagesOf(title, text)) {
-    const phrase = bestPartOf(passage, url, fewestWords, counts);
-    (phrase.isOwn ? own : shared).push(phrase);
-    if (own.length === MOST_PHRASES) break;
+/** Chooses the phrases by which pages are asked for. A sample of the engine's other results shows which are a page's own. */
+export class PhraseChooser {
+  private readonly documents: Pick<Documents, 'text' | 'title'>;
+  private readonly counts: WordCounts;
+  private readonly spacedTexts = new Map<string, string>();
+
+  constructor(sample: readonly Sketch[], documents: Pick<Documents, 'text' | 'title'>) {
+    this.documents = documents;
+    this.counts = new WordCounts(sample);
   }
-  return own.length > 0 ? own : shared.slice(0, MOST_PHRASES);
+
+  /** The best first. They come from different passages, since the engine's copy of the page may lack any one of them. */
+  of(url: string, fewestWords: number): Phrase[] {
+    const own: Phrase[] = [];
+    const shared: Phrase[] = [];
+    for (const passage of passagesOf(this.documents.title(url), this.documents.text(url) ?? '')) {
+      const text = this.ownPartOf(passage, url, fewestWords);
+      if (text) own.push({ text, isOwn: true });
+      else shared.push({ text: passage.join(' '), isOwn: false });
+      if (own.length === MOST_PHRASES) break;
+    }
+    return own.length > 0 ? own : shared.slice(0, MOST_PHRASES);
+  }
+
+  /** The shortest and rarest. Short phrases outlive more edits, and more of them fit in a query. */
+  private ownPartOf(passage: readonly string[], url: string, fewestWords: number): string | undefined {
+    const commonnessOf = (part: string): number => sumOf(wordsIn(part), (word) => Math.log(this.counts.of(hashOf(word)) + 1));
+    for (let length = Math.min(fewestWords, passage.length); length <= passage.length; length += 1) {
+      const parts = passage.slice(length - 1).map((_, start) => passage.slice(start, start + length).join(' '));
+      const own = parts.sort((a, b) => commonnessOf(a) - commonnessOf(b)).find((part) => this.isOwn(part, url));
+      if (own) return own;
+    }
+    return undefined;
+  }
+
+  private isOwn(phrase: string, url: string): boolean {
+    const hashes = wordsIn(phrase).map(hashOf);
+    const holders = this.counts.sample.filter((it) => it.url !== url && hashes.every((hash) => hasWord(it, hash)));
+    // Two words that many pages have may well stand together in one outside the sample.
+    if (hashes.length < SURELY_RARE && holders.length > 0) return false;
+    return !holders.some((holder) => this.spacedTextOf(holder.url).includes(spaced(phrase)));
+  }
+
+  private spacedTextOf(url: string): string {
+    const text = this.spacedTexts.get(url) ?? spaced(this.documents.text(url) ?? '');
+    this.spacedTexts.set(url, text);
+    return text;
+  }
 }

@@ -5,8 +5,7 @@ import type { Condition } from '../../engine.js';
 import type { PlannerContext } from '../context.js';
 import { conditionsOf, term, type Region } from '../region.js';
 import { sketchOf, testFor } from '../sketch.js';
-import type { WordCounts } from '../word-counts.js';
-import { phrasesOf, type Phrase } from './phrases.js';
+import type { Phrase, PhraseChooser } from './phrases.js';
 
 /** A probe of its own has room for a longer phrase, which also serves at an engine that ignores quotation marks. */
 const FEWEST_WORDS = { shared: 2, alone: 4 } as const;
@@ -27,13 +26,13 @@ function testOf(condition: Condition): (url: string, text: string) => boolean {
 /** Writes probes. Each holds a clause of the topic, so that what it finds is a result for the topic. */
 export class ProbeQueries {
   private readonly context: PlannerContext;
-  private readonly counts: WordCounts;
+  private readonly phrases: PhraseChooser;
   private readonly roots: readonly { root: Region; tests: ReturnType<typeof testOf>[] }[];
   private readonly rootsByUrl = new Map<string, Region | undefined>();
 
-  constructor(context: PlannerContext, roots: readonly Region[], counts: WordCounts) {
+  constructor(context: PlannerContext, roots: readonly Region[], phrases: PhraseChooser) {
     this.context = context;
-    this.counts = counts;
+    this.phrases = phrases;
     this.roots = roots.map((root) => ({ root, tests: root.clause.map(testOf) }));
   }
 
@@ -48,9 +47,7 @@ export class ProbeQueries {
 
   /** A page with another phrase for each try. There is none for a page without running text. */
   targetFor(url: string, tries: number, { alone }: { alone: boolean }): Target | undefined {
-    const { documents } = this.context;
-    const page = { url, title: documents.title(url), text: documents.text(url) ?? '' };
-    const phrases = phrasesOf(page, alone ? FEWEST_WORDS.alone : FEWEST_WORDS.shared, this.counts);
+    const phrases = this.phrases.of(url, alone ? FEWEST_WORDS.alone : FEWEST_WORDS.shared);
     const phrase = phrases[tries % phrases.length];
     return phrase && { url, phrase };
   }

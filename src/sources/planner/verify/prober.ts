@@ -5,8 +5,9 @@ import { layoutOf, promisesMore } from '../read/chunk-reader.js';
 import type { Chunk, ProbeGroup } from '../read/chunk.js';
 import type { Region } from '../region.js';
 import { WAIT } from '../sketch-cache.js';
-import { WordCounts } from '../word-counts.js';
 import { requireWorking } from './controls.js';
+import { BATCH, largestBatch, pagesPerProbe } from './costs.js';
+import { PhraseChooser } from './phrases.js';
 import { ProbeQueries, type Target } from './probe-queries.js';
 import { ProbeResults } from './probe-results.js';
 import { shuffled } from './statistics.js';
@@ -14,8 +15,6 @@ import { shuffled } from './statistics.js';
 /** The returned documents by which a phrase is judged to be a page's own. */
 const SAMPLE = 300;
 const MOST_WITNESSES = 600;
-/** A shared probe asks for at most so many pages, and leaves room on its page of results for others that match. */
-const BATCH = { most: 30, shareOfPage: 0.75, fewest: 3 } as const;
 /** OR is obeyed if a probe finds this share of the pages that it asks for. It is tested at so many sizes. */
 const OR_TEST = { share: 0.7, sizes: 3 } as const;
 /** Probes of single pages work if so many find their page, within so many tries. */
@@ -39,12 +38,6 @@ interface Probe {
 
 const urlsOf = (targets: readonly Target[]): string[] => targets.map(({ url }) => url);
 
-/** How many pages one probe can ask for, if the engine obeys OR. One of them is a witness. */
-export function largestBatchOf(context: PlannerContext): number {
-  const size = Math.min(BATCH.most, Math.floor(layoutOf(context).step * BATCH.shareOfPage));
-  return context.limits.or && size >= BATCH.fewest ? size : 1;
-}
-
 /**
  * Asks an engine for particular pages, by phrases of their own. Among them it asks for witnesses: pages that the
  * engine has just returned. These show that the engine is working, and how often a probe misses a page that is there.
@@ -67,12 +60,12 @@ export class Prober {
     context: PlannerContext,
     roots: readonly Region[],
     returned: readonly string[],
-    counts: WordCounts,
+    phrases: PhraseChooser,
   ) {
     this.returned = returned;
     this.context = context;
     this.roots = roots;
-    this.queries = new ProbeQueries(context, roots, counts);
+    this.queries = new ProbeQueries(context, roots, phrases);
     this.current = new ProbeResults(context.journal.chunks);
   }
 
@@ -89,7 +82,7 @@ export class Prober {
       context,
       roots,
       drawn,
-      new WordCounts(await sketches.of(drawn.slice(0, SAMPLE), WAIT.none)),
+      new PhraseChooser(await sketches.of(drawn.slice(0, SAMPLE), WAIT.none), documents),
     );
     const known = journal.chunks.findLast(({ plan }) => plan.batchSize && plan.verdict !== 'void')?.plan.batchSize;
     prober.batchSize = known ?? 1;
@@ -103,7 +96,7 @@ export class Prober {
 
   /** The pages that one request asks for, beside its witness. */
   get pagesPerRequest(): number {
-    return Math.max(1, this.batchSize - 1);
+    return pagesPerProbe(this.batchSize);
   }
 
   /** Asks for each page until it is found, or has been missed so many times, or cannot be asked for. */
@@ -135,7 +128,7 @@ export class Prober {
   }
 
   private async testOr(): Promise<boolean> {
-    let size = largestBatchOf(this.context);
+    let size = largestBatch(this.context.limits, layoutOf(this.context).step);
     const root = this.largestRoot();
     for (let tries = 0; root && tries < OR_TEST.sizes; tries += 1) {
       const witnesses = this.fitting(root, this.takeWitnesses(root, size, { alone: false }));
