@@ -41,7 +41,9 @@ function describeDownloads({ downloads, abstracts }: SourcePreview): string[] {
   if (!downloads) return [];
   const { tried, read, matching, reasons } = downloads;
   if (tried === 0) return ['None of its first results could be downloaded within a few seconds.'];
-  const lines = [`Of ${counted(tried, 'result')} that we tried to download, ${read} could be read, and ${matching} matched the query.`];
+  const lines = [
+    `Of ${counted(tried, 'result')} that we tried to download, ${read} could be read, and ${matching} matched the query.`,
+  ];
   const failures = Object.entries(reasons).map(([reason, count]) => `${reason} (${count})`);
   const fallback = abstracts ? ' A result that cannot be judged from its page is judged from its abstract.' : '';
   if (failures.length > 0) lines.push(`The others: ${failures.join(', ')}.${fallback}`);

@@ -18,7 +18,10 @@ const SAMPLED = { top: 'its first results were read', answers: 'its questions we
 function describeMeasurement(search: Search): string[] {
   const { reach, probes } = search.measured ?? {};
   const { former = 0, absent = 0, found = 0, gone = 0 } = probes ?? {};
-  const forgetting = forgettingEstimateOf({ could: former, did: gone, inDoubt: absent - found - gone }, search.measured);
+  const forgetting = forgettingEstimateOf(
+    { could: former, did: gone, inDoubt: absent - found - gone },
+    search.measured,
+  );
   return [
     !search.exhaustive && behaviourInWords(search),
     reach && reachInWords(reach),

@@ -35,7 +35,12 @@ export interface PreviewOptions {
 }
 
 /** The visits that end in time. */
-async function visitQuickly(urls: readonly string[], settings: VisitSettings, workspace: Workspace, outer: AbortSignal): Promise<Visit[]> {
+async function visitQuickly(
+  urls: readonly string[],
+  settings: VisitSettings,
+  workspace: Workspace,
+  outer: AbortSignal,
+): Promise<Visit[]> {
   const signal = AbortSignal.any([outer, AbortSignal.timeout(DOWNLOAD_TIMEOUT)]);
   const visitor = createVisitor(settings, { ...workspace, signal });
   const ended = await Promise.allSettled(urls.map((url) => visitor.visit({ url })));

@@ -26,7 +26,10 @@ const commonSettings = {
   cap: z.int().positive().optional().describe('The most results that one query gives. Larger queries are split.'),
   requestsPerSecond: z.number().positive().optional().describe('How fast the engine may be asked.'),
   budget: z.int().nonnegative().optional().describe('The most requests in one round.'),
-  probes: z.boolean().optional().describe('Ask for every absent page, within the budget, even where a random sample would do.'),
+  probes: z
+    .boolean()
+    .optional()
+    .describe('Ask for every absent page, within the budget, even where a random sample would do.'),
   noiseFloor: z.boolean().optional().describe('Ask a sample of chunks twice, to measure how much the answers vary.'),
   index: z.string().min(1).optional().describe('Whose index answers. Two sources of one index count as one list.'),
   scope: z.string().min(1).optional().describe('What is searched: "web", "scholarly", or the name of a collection.'),

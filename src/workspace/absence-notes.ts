@@ -54,7 +54,11 @@ function lastReturnInWords(source: string, last: AbsenceNote['last']): string {
   return `${source} last returned it in ${last.round}${place || '.'}`;
 }
 
-function evidenceInWords({ measured, exhaustive }: Search, status: Status | undefined, probes: readonly string[]): string[] {
+function evidenceInWords(
+  { measured, exhaustive }: Search,
+  status: Status | undefined,
+  probes: readonly string[],
+): string[] {
   if (probes.length > 0) {
     const doubt = status === 'unknown' ? ', which is too little to be sure' : '';
     return [`${counted(probes.length, 'probe')} did not find it${doubt}:`, ...probes.map((query) => `  ${query}`)];

@@ -36,7 +36,7 @@ test('an engine that turns loose is measured: in run, drift, the report and hist
   expect(absences).toMatchObject([{ source: 'brave', last: { round: 'one', query: '+beekeeping' }, othersOfSite: 90 }]);
 });
 
-test("a loose engine is probed for the pages that a slower source finds", async () => {
+test('a loose engine is probed for the pages that a slower source finds', async () => {
   const [loose, slow] = await Promise.all([loopbackEngine(40), loopbackEngine(5)]);
   const hidden = loose.documents.slice(0, 3);
   loose.filter = (hits, query) => (query.includes('"') ? hits : hits.filter((hit) => !hidden.includes(hit)));
@@ -51,9 +51,17 @@ test("a loose engine is probed for the pages that a slower source finds", async 
 test('rounds that were not measured keep their statuses, and are marked as unverified', async () => {
   const space = cli();
   space.topic('t', { sources: [] });
-  space.write('old.csv', 'round,url,outcome,sources\n2020,http://a.example/,match,e\n2021,http://a.example/,match,\n2021,http://a.example/b,match,e\n');
+  space.write(
+    'old.csv',
+    'round,url,outcome,sources\n2020,http://a.example/,match,e\n2021,http://a.example/,match,\n2021,http://a.example/b,match,e\n',
+  );
   await space.ok('import', 't', 'old.csv');
-  expect((await space.table('t', 'drift'))[1]).toMatchObject({ forgotten: 1, verified: false, reach: null, forgettingEstimate: null });
+  expect((await space.table('t', 'drift'))[1]).toMatchObject({
+    forgotten: 1,
+    verified: false,
+    reach: null,
+    forgettingEstimate: null,
+  });
   expect(flowed((await space.ok('report', 't')).stdout)).toContain('2 rounds, from 2020 to 2021, are unverified');
   expect((await space.ok('history', 't', 'http://a.example/')).stdout).toContain('This absence is unverified');
 });

@@ -8,7 +8,9 @@ export async function loopbackEngine(size: number) {
   const byPath = new Map<string, string[]>();
   const site = await serve((request, response) => {
     const words = byPath.get(request.url!);
-    return words ? send(response, 200, page(words.slice(0, 6).join(' '), words.slice(6).join(' '))) : send(response, 404);
+    return words
+      ? send(response, 200, page(words.slice(0, 6).join(' '), words.slice(6).join(' ')))
+      : send(response, 404);
   });
   const documents = corpus({ longest: 120 })
     .grow(size)
@@ -16,11 +18,23 @@ export async function loopbackEngine(size: number) {
   documents.forEach(({ words }, n) => byPath.set(`/${n}`, words));
 
   const vendor = await vendorServer('brave');
-  const engine = { documents, byPath, held: documents, filter: (hits, _query: string) => hits, source: vendor.definition };
+  const engine = {
+    documents,
+    byPath,
+    held: documents,
+    filter: (hits, _query: string) => hits,
+    source: vendor.definition,
+  };
   vendor.override = (asked) => {
     const query = asked.params.get('q')!;
     const hits = engine.filter(indexOf(engine.held)(query), query);
-    return [200, VENDORS.brave!.answer(asked, hits.map(({ url, words }) => ({ url, title: words.slice(0, 6).join(' ') })))];
+    return [
+      200,
+      VENDORS.brave!.answer(
+        asked,
+        hits.map(({ url, words }) => ({ url, title: words.slice(0, 6).join(' ') })),
+      ),
+    ];
   };
   return engine;
 }

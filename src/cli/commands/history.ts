@@ -62,7 +62,12 @@ function episodeAsJson(episode: Episode): object {
     fate: fate ?? null,
     statuses,
     samples: episode.samples,
-    absences: episode.absences.map(({ source, last, probes, othersOfSite }) => ({ source, last, probes, othersOfSite })),
+    absences: episode.absences.map(({ source, last, probes, othersOfSite }) => ({
+      source,
+      last,
+      probes,
+      othersOfSite,
+    })),
     title: document?.title ?? null,
     reader: document?.reader ?? null,
     changed,

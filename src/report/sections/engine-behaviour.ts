@@ -1,4 +1,10 @@
-import { behaviourInWords, isVerified, probesInWords, reachInWords, shareInWords } from '../../analysis/measures/drift/verification.js';
+import {
+  behaviourInWords,
+  isVerified,
+  probesInWords,
+  reachInWords,
+  shareInWords,
+} from '../../analysis/measures/drift/verification.js';
 import type { DriftRow } from '../../analysis/tables/drift.js';
 import { BEHAVIOURS } from '../../model/measurement.js';
 import type { Search } from '../../model/search.js';

@@ -168,7 +168,9 @@ export class EngineSearch {
       const spare = client.left - keptForReach(budget);
       if (this.formerResults) return spare <= 0;
       const perProbe = pagesPerProbe(largestBatch(limits, layoutOf(this.context).step));
-      return spare <= keptForProbes(budget, perProbe) && spare <= requestsToVerify(this.absentFormerResults(), perProbe);
+      return (
+        spare <= keptForProbes(budget, perProbe) && spare <= requestsToVerify(this.absentFormerResults(), perProbe)
+      );
     };
     if (!(await until(client, mustStop, work))) this.isOutOfBudget = true;
   }

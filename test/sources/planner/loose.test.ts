@@ -63,7 +63,13 @@ describe('the statistics', () => {
 
   test('count misses that come in one query for less than scattered ones', () => {
     const captures = (isMissed: (n: number) => boolean) =>
-      [...Array(100).keys()].map((n) => ({ url: `${n}`, query: n % 10, isWhole: true, weight: 1, wasFound: !isMissed(n) }));
+      [...Array(100).keys()].map((n) => ({
+        url: `${n}`,
+        query: n % 10,
+        isWhole: true,
+        weight: 1,
+        wasFound: !isMissed(n),
+      }));
     expect(shareFound(captures((n) => n < 10))).toEqual({ share: 0.9, size: 100 });
     expect(shareFound(captures((n) => n % 10 === 0)).size).toBeCloseTo(10);
   });

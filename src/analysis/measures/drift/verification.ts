@@ -21,7 +21,8 @@ export function behaviourInWords({ exhaustive, measured }: Search): string | und
   return `It is loose: it ${LIST.format(measured.behaviours.map((behaviour) => BEHAVIOURS[behaviour]))}.`;
 }
 
-export const reachInWords = (reach: Share): string => `The search reached ${shareInWords(reach)} of its matching pages.`;
+export const reachInWords = (reach: Share): string =>
+  `The search reached ${shareInWords(reach)} of its matching pages.`;
 
 export function probesInWords({ absent, probed, found }: ProbeCounts): string | undefined {
   if (absent === 0) return undefined;

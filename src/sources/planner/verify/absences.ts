@@ -203,7 +203,13 @@ export class Audit {
     const found = sumOf(tallies, (tally) => tally.found);
     const probed = found + sumOf(tallies, ({ missed }) => missed.length);
     return {
-      probes: { former: new Set([...kept, ...this.pages]).size, absent: this.pages.length, probed, found, gone: this.settled.size },
+      probes: {
+        former: new Set([...kept, ...this.pages]).size,
+        absent: this.pages.length,
+        probed,
+        found,
+        gone: this.settled.size,
+      },
       unknownGone: probed > 0 ? this.unknownGone(tallies, found, probed) : undefined,
       forgottenInError: this.isSettledBySample ? RULE.share : this.settledInError(),
     };

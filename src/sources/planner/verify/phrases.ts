@@ -73,7 +73,8 @@ export class PhraseChooser {
 
   /** The shortest and rarest. Short phrases outlive more edits, and more of them fit in a query. */
   private ownPartOf(passage: readonly string[], url: string, fewestWords: number): string | undefined {
-    const commonnessOf = (part: string): number => sumOf(wordsIn(part), (word) => Math.log(this.counts.of(hashOf(word)) + 1));
+    const commonnessOf = (part: string): number =>
+      sumOf(wordsIn(part), (word) => Math.log(this.counts.of(hashOf(word)) + 1));
     for (let length = Math.min(fewestWords, passage.length); length <= passage.length; length += 1) {
       const parts = passage.slice(length - 1).map((_, start) => passage.slice(start, start + length).join(' '));
       const own = parts.sort((a, b) => commonnessOf(a) - commonnessOf(b)).find((part) => this.isOwn(part, url));
