@@ -32,7 +32,7 @@ export function days(text: string): number {
 export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const assumeOnlineFlag = (): Option<'--assume-online'> =>
-  new Option('--assume-online', 'count silent hosts as dead even when nothing else answers');
+  new Option('--assume-online', 'count failures as real even when all sites fail together');
 
 export const redisFlag = (): Option<'--redis <url>'> =>
   new Option('--redis <url>', 'have the downloads made by the workers on this Redis');

@@ -163,6 +163,12 @@ describe('the Web itself is believed', () => {
     expect([await net.all('1'), await net.all('2')]).toEqual([['match'], ['match']]);
   });
 
+  test('when sites share a long document that never matched, which is then not fetched twice', async () => {
+    const net = await web({ text: () => article('wasps '.repeat(50)) });
+    expect((await net.run('1')).outcomes['no-match']).toBe(24);
+    expect(net.asked.filter((url) => /\/[ab]$/.test(url))).toHaveLength(16);
+  });
+
   test('when every page is deleted', async () => {
     const net = await web();
     await net.run('1');

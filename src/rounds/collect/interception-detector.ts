@@ -122,12 +122,14 @@ export class InterceptionDetector {
    * portal may have come and gone before the test, so the URL is visited again. If several unrelated pages that used to
    * differ then still give one short text, it is the notice of a filter that blocks only some addresses.
    */
-  review({ attempt, pass, outcome }: QueuedAttempt): Verdict | 'again' | undefined {
+  review({ id, attempt, pass, outcome }: QueuedAttempt): Verdict | 'again' | undefined {
     const alike = this.sharedTexts.get(attempt);
     this.sharedTexts.delete(attempt);
     if (!alike || alike.urls.size < 2 || outcome === 'match') return undefined;
     const isOdd = alike.earlierBodies.size > 1 || (outcome === 'no-match' && alike.sites.size > 1);
-    if (pass === 1) return isOdd ? 'again' : undefined;
+    // Many sites share long documents, such as manuals. Fetching those twice is worth it only to avoid a false lapse.
+    const isWorthIt = alike.textLength <= LONGEST_NOTICE || this.options.hasMatched(id);
+    if (pass === 1) return isOdd && isWorthIt ? 'again' : undefined;
     const isNotice = alike.sites.size >= SEVERAL && alike.earlierBodies.size >= SEVERAL;
     return isNotice && outcome === 'no-match' && alike.textLength <= LONGEST_NOTICE ? failed('block-page') : undefined;
   }
