@@ -7,7 +7,7 @@ import { withStudy } from '../../src/workspace/open-study.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
 import { rowsOf, writeRounds } from '../support/archive.js';
 import { LOOPBACK } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { send, serve } from '../support/server.js';
 
 /** A site, and an engine that indexes those of its pages that are not `dropped`. It has no operators, and a cap of 8. */
@@ -39,7 +39,7 @@ async function web() {
       return { results: hits.slice(0, 8).map((path) => ({ url: origin + path })), more: hits.length > 8 };
     },
   });
-  const space = desk();
+  const space = beesWorkspace();
   const workspace = workspaceAt(space.dir, { engines: [engine] });
   const define = (name: string, query: string) =>
     space.topic(name, { query, fetch: LOOPBACK, sources: [{ type: 'own' }] });
@@ -107,7 +107,7 @@ test('after widening, the old rounds have no statuses, and the report says which
 });
 
 test('rows with no text, and verdicts given by hand, carry over only where logic allows', async () => {
-  const space = desk({ query: 'bees OR wasps' });
+  const space = beesWorkspace({ query: 'bees OR wasps' });
   await space.import('round,url,outcome\n2020,a.example/1,match\n2020,a.example/2,no-match\n2020,a.example/3,unknown');
   space.write('topics/bees.judgements.csv', 'url,verdict,round\na.example/3,match,2020');
   const outcomes = (query: string) => space.lines('observations', 'url outcome', { query });
@@ -120,7 +120,7 @@ test('rows with no text, and verdicts given by hand, carry over only where logic
 });
 
 test("the top of one query's ranking is not taken for that of a narrower one", async () => {
-  const space = desk({ query: 'bees OR wasps' });
+  const space = beesWorkspace({ query: 'bees OR wasps' });
   const urls = { 'http://a.example/': { text: 'bees', sources: ['all', 'top'] } };
   const round = {
     label: '2020',

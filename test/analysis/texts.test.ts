@@ -4,7 +4,7 @@ import { engineOfType } from '../../src/sources/catalog.js';
 import { storedResultsReader } from '../../src/sources/client/stored-results.js';
 import { writeRounds } from '../support/archive.js';
 import { LOOPBACK } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { page, send, serve } from '../support/server.js';
 import { vendorServer } from '../support/vendor-server.js';
 import { VENDORS } from '../support/vendors.js';
@@ -15,7 +15,7 @@ const FIRST = 'The Bees are flying over the garden, and they will come back in t
 const SECOND = 'Die Bienen (bees) fliegen über den Garten und kommen am Abend wieder zurück.';
 
 function site() {
-  const space = desk();
+  const space = beesWorkspace();
   const others = Array.from({ length: 6 }, (_, n) => [
     at(n + 1),
     { text: `${MENU}\nNothing new on day ${'i'.repeat(n + 1)}.` },
@@ -61,7 +61,7 @@ test("a sample shows a lost page's last title and passage, with no control or di
 });
 
 test('cited-sites counts the citing sites, and leaves out links within a site and from pages that do not match', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   const urls = {
     'http://a.example/1': { links: ['/2', 'http://www.a.example/', 'http://x.org/1', 'http://w.x.org/2'] },
     'http://a.example/2': { links: ['http://x.org/1', 'http://b.example/'] },
@@ -81,7 +81,7 @@ test("snippets are read from the engine's stored replies, as plain text", async 
   const engine = await serve(({ url = '' }, response) =>
     send(response, 200, JSON.stringify({ results: url.includes('pageno=1') ? results : [], unresponsive_engines: [] })),
   );
-  const space = desk({ fetch: LOOPBACK, sources: [{ type: 'searxng', url: engine.origin, requestsPerSecond: 1000 }] });
+  const space = beesWorkspace({ fetch: LOOPBACK, sources: [{ type: 'searxng', url: engine.origin, requestsPerSecond: 1000 }] });
   await runRound(space.workspace, 'bees', { label: '1' });
   await engine.down();
   expect((await space.rows('snippets'))[0]).toMatchObject({

@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { ArchiveReader } from '../../src/archive/reader.js';
 import { backUp } from '../../src/publish/backup.js';
 import { LOOPBACK, cli, scratch } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { send, serve } from '../support/server.js';
 import { response, warc } from '../support/warc.js';
 
@@ -27,7 +27,7 @@ test('a backup from the middle of a round finishes it after the workspace is los
     send(reply, /^\/\d$/.test(url) ? 200 : 404, `bees ${url}`, { 'content-type': 'text/plain' });
   });
   const urls = [1, 2, 3, 4, 5].map((n) => `${site.origin}/${n}`);
-  const space = desk({ fetch: { ...LOOPBACK, timeout: '10m' }, sources: [{ type: 'list', urls }] });
+  const space = beesWorkspace({ fetch: { ...LOOPBACK, timeout: '10m' }, sources: [{ type: 'list', urls }] });
   space.write('topics/bees.judgements.csv', `url,code\n${urls[0]},blog`);
   space.write('.env', 'BRAVE_API_KEY=not-to-be-copied');
   await space.import(`round,url,outcome\n2020,${urls[0]},match`);
@@ -58,7 +58,7 @@ test('a backup from the middle of a round finishes it after the workspace is los
 });
 
 test('copies only new evidence, and mends a copy that has rotted', async () => {
-  const [space, copy] = [desk(), scratch()];
+  const [space, copy] = [beesWorkspace(), scratch()];
   const copied = async () => (await backUp(space.workspace, 'bees', copy)).archive;
   await space.import(crawl(2019));
   const size = readFileSync(firstWarc(space.dir)).length;
@@ -69,7 +69,7 @@ test('copies only new evidence, and mends a copy that has rotted', async () => {
 });
 
 test('damage in the original is reported, and never spoils a good copy', async () => {
-  const [space, copy] = [desk(), scratch()];
+  const [space, copy] = [beesWorkspace(), scratch()];
   await space.import(crawl(2019));
   await backUp(space.workspace, 'bees', copy);
   damage(firstWarc(space.dir));
@@ -80,7 +80,7 @@ test('damage in the original is reported, and never spoils a good copy', async (
 });
 
 test('never overwrites another study, a later state, or the workspace', async () => {
-  const [space, other, empty] = [desk(), desk(), desk()];
+  const [space, other, empty] = [beesWorkspace(), beesWorkspace(), beesWorkspace()];
   await space.import(crawl(2019));
   await other.import(crawl(2020));
   for (const { workspace } of [space, empty]) {
@@ -91,7 +91,7 @@ test('never overwrites another study, a later state, or the workspace', async ()
 });
 
 test('judgements that were removed no longer apply in the backup', async () => {
-  const [space, copy] = [desk(), scratch()];
+  const [space, copy] = [beesWorkspace(), scratch()];
   const file = space.write('topics/bees.judgements.csv', 'url,code');
   await backUp(space.workspace, 'bees', copy);
   rmSync(file);

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { TABLES } from '../../src/analysis/tables/catalog.js';
 import { bundle } from '../../src/publish/bundle/bundle.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
-import { desk, unzipped } from '../support/exchange.js';
+import { beesWorkspace, unzipped } from '../support/exchange.js';
 import { runRound } from '../../src/rounds/collect/round.js';
 import { send } from '../support/server.js';
 import { article, site, watching } from '../support/site.js';
@@ -16,7 +16,7 @@ const [A, B] = ['http://www.a.example/?b=1&a=2', 'http://b.example/'];
 const text = (bytes: Uint8Array | undefined) => Buffer.from(bytes!).toString();
 
 async function studied(topic = {}) {
-  const space = desk(topic);
+  const space = beesWorkspace(topic);
   for (const year of [2019, 2020]) {
     const date = { 'WARC-Date': `${year}-01-01` };
     await space.import(warc(response(A, 'bees', date), response(B, `wasps ${year}`, date)), { label: `${year}` });
@@ -65,7 +65,7 @@ test('its evidence is indexed, and has the originals of its revisits', async () 
     const member = files[`archive/${filename}`]!.subarray(+offset, +offset + +length);
     expect(text(gunzipSync(member))).toContain(`WARC-Target-URI: ${url}\r\n`);
   }
-  const other = desk();
+  const other = beesWorkspace();
   await other.import(wacz, {}, 'in.wacz');
   expect(await other.lines('observations', 'url outcome')).toEqual([`${B} no-match`, `${A} match`]);
 });

@@ -8,7 +8,7 @@ import { saveFile } from '../../src/system/atomic-file.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { writeRounds } from '../support/archive.js';
 import { cli, jsonLines } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 
 function study() {
   const space = cli();
@@ -54,7 +54,7 @@ test('a failure leaves the old file as it was, and no half file', async () => {
 });
 
 test.each(FORMAT_NAMES)('an interrupted export as %s says why, and lets go of the database', async (format) => {
-  const space = desk();
+  const space = beesWorkspace();
   const rows = Array.from({ length: 9000 }, (_, n) => `2024,http://a.example/${n},match\n`);
   await space.import(`round,url,outcome\n${rows.join('')}`);
   const stop = new AbortController();

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { drawSample } from '../../src/publish/sample.js';
 import type { Topic } from '../../src/workspace/topic.js';
 import { studyOf, writeRounds } from '../support/archive.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 
 const URLS = Array.from({ length: 100 }, (_, n) => `http://a.example/${n}`);
 
@@ -22,7 +22,7 @@ test('a seed draws the same pages in any archive, and a larger sample begins wit
 });
 
 test('a sample that is filled in is a sheet of judgements, and is never overwritten', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   const urls = { [URLS[0]!]: { text: 'All about bees.' }, [URLS[1]!]: { outcome: 'no-match' as const } };
   writeRounds(space.archive, [{ label: '2024', urls }]);
   const file = 'topics/bees.judgements.csv';

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { page, send, serve } from '../support/server.js';
 
 const run = promisify(execFile);
@@ -24,7 +24,7 @@ test('imports what wget has just written, and then its revisit records', async (
       response.end('es');
     }
   });
-  const space = desk();
+  const space = beesWorkspace();
   const wget = (...args: string[]) =>
     // 8 says that some URL gave an error.
     run('wget', ['-q', '-r', '--no-proxy', '--delete-after', ...args, origin], { cwd: space.dir }).catch((error) =>
@@ -52,7 +52,7 @@ test('imports what wget has just written, and then its revisit records', async (
 });
 
 test('LibreOffice opens our XLSX with formulas as text, and what it saves comes in again', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import(
     'round,date,url,outcome,reason,sources\n' +
       '=1+1,2024-03-04 10:15,http://a.example/?a=1&b=2,match,,alpha\n' +
@@ -66,7 +66,7 @@ test('LibreOffice opens our XLSX with formulas as text, and what it saves comes 
       cwd: space.dir,
     });
     const saved = readFileSync(join(space.dir, 'saved', `ours.${format.split(':')[0]}`));
-    const other = desk();
+    const other = beesWorkspace();
     await other.import(saved);
     expect(await other.lines('observations', columns)).toEqual(await space.lines('observations', columns));
   }

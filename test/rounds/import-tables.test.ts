@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ArchiveWriter } from '../../src/archive/writer.js';
 import { systemClock } from '../../src/system/clock.js';
 import { writeRounds } from '../support/archive.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 
 const CLEAN = `round,date,url,outcome,sources
 2024,2024-03-14,http://a.example/café,match,alpha
@@ -21,7 +21,7 @@ const FACTS = [
   '2025 2025-04-03T00:00:00.000Z http://a.example/caf%C3%A9 disappeared',
 ];
 
-const factsOf = (space: ReturnType<typeof desk>) => space.lines('observations', 'round date url fate sources');
+const factsOf = (space: ReturnType<typeof beesWorkspace>) => space.lines('observations', 'round date url fate sources');
 const cells = (text: string) =>
   text
     .trimEnd()
@@ -67,7 +67,7 @@ test.each(
     ODS: workbook('ods'),
   }),
 )('reads a history saved with %s', async (_, content) => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import(content);
   expect(await factsOf(space)).toEqual(FACTS);
 });
@@ -94,7 +94,7 @@ describe('stores nothing, and names the row and the cause', () => {
       ['', /has no header, or is empty/],
     ].map(([content, message]) => [message as RegExp, content as string] as const),
   )('%s', async (message, content) => {
-    const space = desk();
+    const space = beesWorkspace();
     await expect(space.import(content)).rejects.toThrow(message);
     expect(await space.rows('growth')).toEqual([]);
     await space.import(CLEAN);
@@ -103,25 +103,25 @@ describe('stores nothing, and names the row and the cause', () => {
 });
 
 test('makes no archive for a file with a bad value', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   expect(await space.run('import', 'bees', space.write('in.csv', `${CLEAN}x`))).toMatchObject({ code: 2 });
   expect(existsSync(space.archive)).toBe(false);
 });
 
 test('is told the order of an ambiguous date', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import('round,url,outcome\n03/04/2025,a.example,match', { dates: 'month-first' });
   expect(await space.lines('observations', 'round date')).toEqual(['03/04/2025 2025-03-04T00:00:00.000Z']);
 });
 
 test('takes one round from a label', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import('url,outcome\na.example,match', { label: '2019-06' });
   expect(await space.lines('observations', 'round date')).toEqual(['2019-06 2019-06-01T00:00:00.000Z']);
 });
 
 test('adds nothing the second time, and refuses to change what is stored', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import(CLEAN);
   expect((await space.import(CLEAN)).rounds).toMatchObject([{ added: 0 }, { added: 0 }]);
   await expect(space.import(CLEAN.replace('no-match', 'match'))).rejects.toThrow(/row 4: .*archive has "no-match"/);
@@ -129,21 +129,21 @@ test('adds nothing the second time, and refuses to change what is stored', async
 });
 
 test('adds nothing to a collected round', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   writeRounds(space.archive, [{ label: '2024', urls: { 'http://a.example/': {} } }], { query: 'bees', match: 'words' });
   expect((await space.import(await space.exported('observations', 'csv'))).rounds).toMatchObject([{ added: 0 }]);
   await expect(space.import('round,url,outcome\n2024,b.example,match')).rejects.toThrow(/archive has "none"/);
 });
 
 test('refuses a topic whose query has changed', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import(CLEAN);
   space.topic('bees', { query: 'wasps', sources: [] });
   await expect(space.import('round,url,outcome\n2020,a.example,match')).rejects.toThrow(/query .* has changed/);
 });
 
 test('imports only what comes before an open round', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   const archive = ArchiveWriter.open(space.archive, systemClock);
   archive.commit(() => archive.startRound({ label: 'now', date: Date.UTC(2025, 0), origin: 'collected', topic: {} }));
   archive.close();
@@ -153,7 +153,7 @@ test('imports only what comes before an open round', async () => {
 });
 
 test("gives a source's former name to the source", async () => {
-  const space = desk({ sources: [{ type: 'list', name: 'mine', formerNames: ['old'], urls: ['a.example'] }] });
+  const space = beesWorkspace({ sources: [{ type: 'list', name: 'mine', formerNames: ['old'], urls: ['a.example'] }] });
   await space.import('round,url,outcome,sources\n2020,a.example,match,old');
   expect(await space.lines('coverage', 'source status')).toEqual(['mine retrieved']);
 });

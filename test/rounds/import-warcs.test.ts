@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { importFiles } from '../../src/rounds/import/import.js';
 import { zipped } from '../../src/system/zip.js';
 import { withStudy } from '../../src/workspace/open-study.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { record, reply, response, warc } from '../support/warc.js';
 
 const at = (name: string) => `http://a.example/${name}`;
@@ -14,10 +14,10 @@ const LATER = { 'WARC-Date': '2020-05-01T10:00:00Z' };
 const CHUNKED = { 'Transfer-Encoding': 'chunked' };
 const TWO = [response(at('1'), 'bees'), response(at('2'), 'wasps')];
 
-const outcomes = async (space: ReturnType<typeof desk>, view = {}) =>
+const outcomes = async (space: ReturnType<typeof beesWorkspace>, view = {}) =>
   (await space.lines('observations', 'url outcome reason', view)).map((line) => line.replace(at(''), ''));
 
-const faultsOf = ({ workspace }: ReturnType<typeof desk>) =>
+const faultsOf = ({ workspace }: ReturnType<typeof beesWorkspace>) =>
   withStudy(workspace, 'bees', ({ archive }) => archive.verify().faults);
 
 test('judges captures as it judges downloads', async () => {
@@ -27,7 +27,7 @@ test('judges captures as it judges downloads', async () => {
     packed,
     Buffer.from('\r\n0\r\n\r\n'),
   ]);
-  const space = desk({ fetch: { maxMegabytes: 0.01 } });
+  const space = beesWorkspace({ fetch: { maxMegabytes: 0.01 } });
   const { notices } = await space.import(
     warc(
       record('warcinfo', '', 'software: test'),
@@ -69,7 +69,7 @@ test('judges captures as it judges downloads', async () => {
 });
 
 test('finds the original of a revisit in a later file or an earlier round, and takes absence for unknown', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   const digest = { 'WARC-Payload-Digest': 'sha1:AAAA' };
   await space.import(warc(response(at('1'), 'bees', digest), response(at('2'), 'bees'), response(at('3'), 'bees')));
   const revisits = warc(
@@ -88,7 +88,7 @@ test('finds the original of a revisit in a later file or an earlier round, and t
 });
 
 test('reads a WACZ, and adds nothing for a file that it has read', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   const content = [warc(...TWO)];
   await space.import(await buffer(zipped([{ name: 'archive/data.warc.gz', content, stored: true }])), {}, 'in.wacz');
   expect((await space.import(content[0]!, { label: 'again' })).rounds).toEqual([]);
@@ -99,7 +99,7 @@ test.each([
   ['gzipped', warc(...TWO), gzipSync(TWO[0]!).length],
   ['plain', Buffer.concat(TWO), TWO[0]!.length],
 ])('a %s file that is cut short stores nothing, unless it is to be salvaged', async (_, whole, boundary) => {
-  const space = desk();
+  const space = beesWorkspace();
   for (const length of [3, 40, boundary + 3, boundary + 60, whole.length - 20]) {
     await expect(space.import(whole.subarray(0, length), {}, 'in.warc')).rejects.toThrow(/in.warc is cut short after/);
   }
@@ -116,11 +116,11 @@ test.each([
   ['in.wacz', Buffer.from('PK\x03\x04 and no more'), 'is cut short or damaged'],
   ['in.warc', record('warcinfo', '', ''), 'There is no capture'],
 ])('refuses %s: %#', async (name, content, message) => {
-  await expect(desk().import(content, {}, name)).rejects.toThrow(message);
+  await expect(beesWorkspace().import(content, {}, name)).rejects.toThrow(message);
 });
 
 test('reads a file that is padded with zeros', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   await space.import(Buffer.concat([warc(...TWO), Buffer.alloc(200_000)]));
   expect(await outcomes(space)).toEqual(['1 match', '2 no-match']);
 });

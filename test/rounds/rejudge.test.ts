@@ -7,7 +7,7 @@ import { runRound } from '../../src/rounds/collect/round.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
 import { LOOPBACK } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { page, send, serve } from '../support/server.js';
 
 const PAGES: Record<string, string> = { '/bees': 'bees and mites', '/wasps': 'wasps and mites', '/hives': 'bees' };
@@ -30,7 +30,7 @@ async function collected(readers: Reader[] = []) {
     send(response, 200, page(`On ${PAGES[url]}`, `${PAGES[url]}. `.repeat(9)), { etag: '"1"' });
   });
   const urls = [...Object.keys(PAGES), '/moved/bees', '/dead', '/soft'].map((path) => site.origin + path);
-  const space = desk({ fetch: LOOPBACK, schedule: 'yearly', sources: [{ type: 'list', urls }] });
+  const space = beesWorkspace({ fetch: LOOPBACK, schedule: 'yearly', sources: [{ type: 'list', urls }] });
   for (const label of ['a', 'b']) await runRound(workspaceAt(space.dir, { readers }), 'bees', { label });
   await site.down();
   const outcomes = async (view = {}, name = 'bees') =>
@@ -111,7 +111,7 @@ test('a new query makes a new topic, and leaves the old one alone', async () => 
 test('a stand-in that an old round believed becomes unknown, in that round and the next', async () => {
   let body = page('Bees', 'Bees keep their brood warm all winter, and we have measured how. '.repeat(9));
   const site = await serve(({ url }, response) => (url === '/bees' ? send(response, 200, body) : send(response, 404)));
-  const space = desk({ fetch: LOOPBACK, sources: [{ type: 'list', urls: [`${site.origin}/bees`] }] });
+  const space = beesWorkspace({ fetch: LOOPBACK, sources: [{ type: 'list', urls: [`${site.origin}/bees`] }] });
   const outcomes = () => space.lines('observations', 'round outcome');
   await runRound(space.workspace, 'bees', { label: 'a' });
   body = page('Hives', 'Dewch yn ôl yfory.');

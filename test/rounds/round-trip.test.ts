@@ -6,7 +6,7 @@ import { systemClock } from '../../src/system/clock.js';
 import { OUTCOMES } from '../../src/model/outcome.js';
 import { escapeFormula, unescapeFormula } from '../../src/sheets/formulas.js';
 import { writeRounds } from '../support/archive.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 
 const URLS = ['a', 'b', 'c,"d"', 'e?utm_source=x', 'e'].map((path) => new URL(path, 'http://a.example').href);
 const SOURCES = ['alpha', 'beta'];
@@ -30,7 +30,7 @@ const round = fc.record({
   urls: fc.dictionary(fc.constantFrom(...URLS), seen, { minKeys: 1 }),
 });
 
-const everything = async ({ lines }: ReturnType<typeof desk>) => [
+const everything = async ({ lines }: ReturnType<typeof beesWorkspace>) => [
   await lines('classes', 'round url fate'),
   await lines('coverage', 'round source url status'),
   await lines('coverage', 'round source url status', { by: 'url' }),
@@ -40,7 +40,7 @@ const everything = async ({ lines }: ReturnType<typeof desk>) => [
 test.each<Format>(['csv', 'jsonl', 'xlsx'])('observations exported as %s and imported give the same study', (format) =>
   fc.assert(
     fc.asyncProperty(fc.array(round, { minLength: 1, maxLength: LABELS.length }), async (sketches) => {
-      const [first, second] = [desk(), desk()];
+      const [first, second] = [beesWorkspace(), beesWorkspace()];
       for (const { urls, searches } of sketches) {
         for (const each of Object.values(urls)) each.sources = each.sources.filter((name) => name in searches);
       }

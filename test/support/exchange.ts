@@ -14,7 +14,7 @@ import { rowsOf } from './archive.js';
 import { cli } from './cli.js';
 
 /** A workspace with the topic `bees`, driven through the library. */
-export function desk(topic: object = {}) {
+export function beesWorkspace(topic: object = {}) {
   const space = cli();
   const workspace = workspaceAt(space.dir);
   space.topic('bees', { query: 'bees', sources: [], ...topic });

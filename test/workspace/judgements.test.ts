@@ -3,7 +3,7 @@ import { runRound } from '../../src/rounds/collect/round.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { writeRounds } from '../support/archive.js';
 import { LOOPBACK } from '../support/cli.js';
-import { desk } from '../support/exchange.js';
+import { beesWorkspace } from '../support/exchange.js';
 import { serve } from '../support/server.js';
 
 const [A, MOVED, B, SPAM] = [
@@ -14,7 +14,7 @@ const [A, MOVED, B, SPAM] = [
 ];
 
 function judgedBy(sheet: string) {
-  const space = desk();
+  const space = beesWorkspace();
   writeRounds(space.archive, [
     { label: '2024', urls: { [A]: {}, [B]: {}, [SPAM]: {} } },
     { label: '2025', urls: { [A]: { finalUrl: MOVED }, [MOVED]: {}, [B]: { outcome: 'unknown' }, [SPAM]: {} } },
@@ -23,7 +23,7 @@ function judgedBy(sheet: string) {
   return space;
 }
 
-const fates = (space: ReturnType<typeof desk>, view = {}) => space.lines('classes', 'round url fate', view);
+const fates = (space: ReturnType<typeof beesWorkspace>, view = {}) => space.lines('classes', 'round url fate', view);
 
 test('excludes a site, and a page by any of its URLs, without altering the facts', async () => {
   const space = judgedBy(`URL;Site;Code;Coder\n;spam.example;"Spam; Exclude";ana\n${MOVED};;exclude;ana\n`);
@@ -83,7 +83,7 @@ test('a round leaves stopped URLs alone, revisits corrected ones, and outlives a
   const { origin, asked } = await serve((request, response) => {
     response.writeHead(/^\/\d$/.test(request.url!) ? 200 : 404, { 'Content-Type': 'text/plain' }).end('bees');
   });
-  const space = desk({ fetch: LOOPBACK, sources: [{ type: 'list', urls: [`${origin}/2`] }] });
+  const space = beesWorkspace({ fetch: LOOPBACK, sources: [{ type: 'list', urls: [`${origin}/2`] }] });
   await space.import(`round,url,outcome\n2020,${origin}/1,match\n2020,${origin}/3,no-match\n2020,${origin}/4,match`);
   space.write(
     'topics/bees.judgements-ana.csv',
@@ -96,7 +96,7 @@ test('a round leaves stopped URLs alone, revisits corrected ones, and outlives a
 });
 
 test('finds a round whose label a spreadsheet has respelt as a date', async () => {
-  const space = desk();
+  const space = beesWorkspace();
   writeRounds(space.archive, [{ label: '2025-04-03', urls: { [A]: {} } }]);
   space.write('topics/bees.judgements.csv', `url,verdict,round\n${A},no-match,4/3/2025`);
   expect(await space.lines('observations', 'outcome')).toEqual(['no-match']);

@@ -5,7 +5,7 @@ import { reportStudy } from '../../../src/report/report-study.js';
 import { csvOf } from '../../../src/sheets/writers/csv.js';
 import { withStudy } from '../../../src/workspace/open-study.js';
 import { writeRounds } from '../../support/archive.js';
-import { desk } from '../../support/exchange.js';
+import { beesWorkspace } from '../../support/exchange.js';
 
 test("alpha is that of Krippendorff's worked example, with four coders and missing values", () => {
   const units = ['111', '2232', '3333', '3333', '2222', '1234', '4444', '1121', '2222', '555', '11', '3'];
@@ -17,7 +17,7 @@ const at = (n: number) => `http://s${n % 7}.example/${n}`;
 
 /** Pages from number `pdfsFrom` on are PDFs. */
 function topicOf(count: number, pdfsFrom = count) {
-  const space = desk();
+  const space = beesWorkspace();
   const pages = Array.from({ length: count }, (_, n) => [at(n), { type: n < pdfsFrom ? 'html' : 'pdf' }]);
   writeRounds(space.archive, [{ label: '2024', urls: Object.fromEntries(pages) }]);
   const report = () => withStudy(space.workspace, 'bees', (open) => reportStudy(open));
