@@ -10,7 +10,7 @@ export interface ListedPage {
 }
 
 /** A paragraph, which may head a list of pages. `count` is how many there are, as only the first are listed. */
-export interface Section {
+export interface AlertSection {
   readonly kind:
     | 'text'
     | 'unread'
@@ -34,13 +34,13 @@ export interface Alert {
   readonly topic: string;
   readonly round?: string;
   readonly subject: string;
-  readonly sections: readonly Section[];
+  readonly sections: readonly AlertSection[];
 }
 
-export const paragraph = (text: string): Section => ({ kind: 'text', text });
+export const paragraph = (text: string): AlertSection => ({ kind: 'text', text });
 
 /** A section as lines: its text, then at most `most` pages, then how many are left out. */
-export function linesOf(section: Section, most: number, line: (page: ListedPage) => string): string[] {
+export function linesOf(section: AlertSection, most: number, line: (page: ListedPage) => string): string[] {
   const shown = section.pages?.slice(0, most) ?? [];
   const more = (section.count ?? 0) - shown.length;
   return [...shown.map(line), ...(section.pages && more > 0 ? [`… and ${more.toLocaleString('en')} more`] : [])];

@@ -3,7 +3,7 @@ import { counted } from '../system/printable.js';
 import type { AlertSettings } from '../workspace/alerts.js';
 import { localTime, nextDue } from '../workspace/due.js';
 import type { OpenStudy } from '../workspace/open-study.js';
-import { paragraph, type Alert, type Section } from './alert.js';
+import { paragraph, type Alert, type AlertSection } from './alert.js';
 import { CHANGE_KINDS, changesOf, type ChangeKind, type RoundChanges } from './changes.js';
 import { concernsAbout } from './concerns.js';
 
@@ -15,15 +15,15 @@ const HEADINGS: Readonly<Record<ChangeKind, string>> = {
   returned: 'Returned',
 };
 
-function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): Section[] {
+function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): AlertSection[] {
   const unfinished = rounds.at(-1)?.searches.filter(({ finished }) => !finished) ?? [];
   return [
-    ...unfinished.map(({ source, problem = '' }): Section => ({
+    ...unfinished.map(({ source, problem = '' }): AlertSection => ({
       kind: 'unfinished',
       text: `${source} was not searched to its end. ${problem}`.trim(),
     })),
-    ...drifts.map(({ text }): Section => ({ kind: 'drift', text })),
-    ...floods.map(({ site, count, before }): Section => ({
+    ...drifts.map(({ text }): AlertSection => ({ kind: 'drift', text })),
+    ...floods.map(({ site, count, before }): AlertSection => ({
       kind: 'flood',
       count,
       text: `A flood from ${site}: ${counted(count, 'new page')}, where it had ${before.toLocaleString('en')}. It may be spam or a mirror.`,

@@ -125,6 +125,11 @@ export class Study {
     );
   }
 
+  /** The label of the round at a place, or else of the last round. It is empty if there is no such round. */
+  label(t = this.rounds.length - 1): string {
+    return this.rounds[t]?.label ?? '';
+  }
+
   /** Every page in view, in one ordered scan. */
   *pages(): Iterable<Page> {
     for (const each of this.correctedPages()) {

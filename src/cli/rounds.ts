@@ -3,6 +3,7 @@ import { counted } from '../system/printable.js';
 import type { CollectOptions } from '../rounds/collect/collect.js';
 import type { RoundSummary } from '../rounds/progress.js';
 import { REMEDIES } from '../rounds/collect/remedies.js';
+import { sum } from '../system/sum.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { runByHand } from '../schedule/supervised-run.js';
 import { EXIT, interruptibly } from './exit.js';
@@ -25,7 +26,7 @@ function warnOfUnknown(topic: string, { unknownReasons }: RoundSummary, total: n
 /** Says how a round ended, and returns the exit status. */
 export function showSummary(topic: string, summary: RoundSummary): number {
   const { label, outcomes, searches, finished } = summary;
-  const total = Object.values(outcomes).reduce((sum, count) => sum + count, 0);
+  const total = sum(Object.values(outcomes));
   const counts = Object.entries(outcomes).map(([outcome, count]) => `${count.toLocaleString('en')} ${outcome}`);
   say(`Round ${label} of ${topic} is stored. ${counted(total, 'URL')}: ${counts.join(', ')}.`);
   warnOfUnknown(topic, summary, total);

@@ -37,3 +37,6 @@ export function captureKeyOf(url: string): string {
   const query = search && `?${search.slice(1).split('&').sort().join('&')}`;
   return `${hostKeyOf(url)}${pathname.slice(1)}${query}`;
 }
+
+/** A time as web archives write it: 14 digits, from the year to the second. */
+export const timestampOf = (time: number): string => new Date(time).toISOString().replace(/\D/g, '').slice(0, 14);

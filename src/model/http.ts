@@ -29,3 +29,6 @@ export interface HttpExchange {
   /** Present where a web archive made the request, at the time `at`. */
   readonly capture?: CaptureSource;
 }
+
+export const isRedirect = (status: number | undefined): boolean =>
+  status !== undefined && status >= 300 && status < 400;

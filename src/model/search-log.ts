@@ -76,3 +76,9 @@ export interface SearchLog {
   /** Stores an entry as one unit, and sends its URLs to be visited. */
   record(chunk: number, entry: ChunkEntry): void;
 }
+
+/** A chunk's query as it is stored. If it was limited to some dates, they follow it in brackets. */
+export const withDates = (query: string, from: string | undefined, to: string | undefined): string =>
+  (from ?? to) ? `${query} [${from ?? ''}..${to ?? ''}]` : query;
+
+export const withoutDates = (stored: string): string => stored.replace(/ \[[\d-]*\.\.[\d-]*\]$/, '');

@@ -10,6 +10,7 @@ import { matcherFor, type Matcher } from '../query/match.js';
 import { digestOf } from '../system/digest.js';
 import { InputError } from '../system/errors.js';
 import { counted, printableLine } from '../system/printable.js';
+import { sumOf } from '../system/sum.js';
 import type { Topic } from '../workspace/topic.js';
 import type { Stratification } from './stratifications.js';
 
@@ -115,13 +116,13 @@ function glimpseOf(page: Page, { facts, rounds }: Study, matcher: Matcher): Row 
 export function drawSample(study: Study, { query, match }: Topic, options: SampleOptions): Sample {
   const { size, outcome, stratify } = options;
   const strata = strataOf(study, options);
-  const population = strata.reduce((sum, { pages }) => sum + pages, 0);
+  const population = sumOf(strata, ({ pages }) => pages);
   const drawn = strata
     .flatMap((stratum) => stratum.lots.map((lot, turn) => ({ ...lot, turn, stratum })))
     .sort((a, b) => a.turn - b.turn || byDigest(a, b))
     .slice(0, size);
 
-  const round = study.rounds.at(-1)?.label ?? '';
+  const round = study.label();
   const limits = [...viewInWords({ ...study.view, asOf: undefined }), ...(stratify ? [`sampled by ${stratify}`] : [])];
   const pages = outcome === 'match' ? 'matching pages' : `${outcome} pages`;
   const frame = `${pages} ${inRound(round)}${limits.length > 0 ? ` (${limits.join('; ')})` : ''}`;

@@ -1,6 +1,5 @@
 // Several topics side by side. It is a report like any other, and so has the same writers.
-import { findingRow, findings as findingsTable } from '../analysis/findings/catalog.js';
-import { withCaveats } from '../analysis/findings/caveats.js';
+import { findingRow, findings as findingsTable, findingsOf } from '../analysis/findings/catalog.js';
 import type { Finding } from '../analysis/findings/claim.js';
 import { growth } from '../analysis/findings/growth.js';
 import { SURVIVAL_METHOD, halfLife } from '../analysis/findings/half-life.js';
@@ -42,10 +41,7 @@ export interface ComparedTopic {
 
 export async function comparedTopic(name: string, study: Study): Promise<ComparedTopic> {
   const scan = new Scan(study, NEEDS);
-  const findings: Finding[] = [];
-  for (const claim of study.rounds.length > 0 ? CLAIMS : []) {
-    findings.push(...withCaveats(study, claim, await claim.find(scan)));
-  }
+  const findings = await findingsOf(scan, CLAIMS);
   return {
     name,
     study,

@@ -27,7 +27,7 @@ import { domainOf } from '../model/url.js';
 export type DomainRow = GroupRow & { domain: string };
 
 /** A site in the last round. */
-export interface SiteCount {
+export interface SiteRow {
   readonly site: string;
   matches: number;
   disappeared: number;
@@ -63,12 +63,12 @@ export interface Results {
   /** What is counted. */
   readonly unit: 'page' | 'URL';
   readonly tables: Tables;
-  readonly sites: readonly SiteCount[];
+  readonly sites: readonly SiteRow[];
 }
 
-function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteCount[] }> {
+function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteRow[] }> {
   const domains = new Map<string, Tally<GroupRow[]>>();
-  const sites = new Map<string, SiteCount>();
+  const sites = new Map<string, SiteRow>();
   return {
     add(page) {
       const fate = page.fates.at(-1);
@@ -109,8 +109,8 @@ export async function resultsOf(scan: Scan): Promise<Results> {
   return {
     study,
     scan,
-    first: study.rounds[0]?.label ?? '',
-    last: study.rounds.at(-1)?.label ?? '',
+    first: study.label(0),
+    last: study.label(),
     unit: unitOf(study),
     findings,
     sites,

@@ -8,6 +8,7 @@ import { createSource, describeSources, type SourceDefinition } from '../sources
 import type { SelfTest } from '../sources/source.js';
 import { listed } from '../analysis/wording.js';
 import { counted } from '../system/printable.js';
+import { sumOf } from '../system/sum.js';
 import { requireSameQuery, type Topic } from '../workspace/topic.js';
 import { archiveFolder, type Workspace } from '../workspace/workspace.js';
 import { requireTools } from '../visit/tools.js';
@@ -32,7 +33,7 @@ const size = (bytes: number): string =>
 
 function bytesIn(folder: string): number {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
-  return names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0);
+  return sumOf(names, (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0);
 }
 
 function testDiskSpace(workspace: Workspace, name: string, collected: number): Diagnosis {

@@ -4,7 +4,7 @@ import { urlWithoutKeys } from '../system/secrets.js';
 import { MINUTE } from '../system/duration.js';
 import type { Engine } from './engine.js';
 import type { EngineSetup } from './engine-setup.js';
-import { checkSample, sampleOf, sampleSettings, type Sample } from './sampled/settings.js';
+import { checkSample, sampleOf, sampleSettings, type Sampling } from './sampled/settings.js';
 import type { PastUrls, Source } from './source.js';
 import { entrySchema, type SourceDescription, type SourceType } from './source-type.js';
 
@@ -55,7 +55,7 @@ function pastOf(setup: EngineSetup): PastUrls | undefined {
 /** The catalog is loaded to read any topic, and the code that asks an engine only when it is needed. */
 function waysToAsk(
   setup: EngineSetup,
-  sample: Sample | undefined,
+  sample: Sampling | undefined,
 ): Pick<Source, 'search' | 'lookUp' | 'preview' | 'selfTest'> {
   if (sample) {
     return {

@@ -81,7 +81,10 @@ test("snippets are read from the engine's stored replies, as plain text", async 
   const engine = await serve(({ url = '' }, response) =>
     send(response, 200, JSON.stringify({ results: url.includes('pageno=1') ? results : [], unresponsive_engines: [] })),
   );
-  const space = beesWorkspace({ fetch: LOOPBACK, sources: [{ type: 'searxng', url: engine.origin, requestsPerSecond: 1000 }] });
+  const space = beesWorkspace({
+    fetch: LOOPBACK,
+    sources: [{ type: 'searxng', url: engine.origin, requestsPerSecond: 1000 }],
+  });
   await runRound(space.workspace, 'bees', { label: '1' });
   await engine.down();
   expect((await space.rows('snippets'))[0]).toMatchObject({

@@ -1,4 +1,5 @@
 import { AGREED, STOP, type Judgement } from '../../model/judgements.js';
+import { groupedBy } from '../../system/maps.js';
 
 /** What the coders of one page, or of one site, said of it. */
 export interface Coding {
@@ -36,20 +37,6 @@ export function codingOf(judgements: readonly Judgement[]): Coding {
     disputed: given.filter((code) => votesFor({ byCoder }, code) < byCoder.size),
     isSettled: agreed !== undefined,
   };
-}
-
-/** The judgements under each key. Those that have no key are left out. */
-export function groupedBy<Key>(
-  judgements: readonly Judgement[],
-  keyOf: (judgement: Judgement) => Key | undefined,
-): Map<Key, Judgement[]> {
-  const groups = new Map<Key, Judgement[]>();
-  for (const judgement of judgements) {
-    const key = keyOf(judgement);
-    if (key === undefined) continue;
-    if (!groups.get(key)?.push(judgement)) groups.set(key, [judgement]);
-  }
-  return groups;
 }
 
 /** The codes that count for a URL. Those of its page and of each of its sites are decided apart, and then add up. */

@@ -1,3 +1,5 @@
+import { groupedBy } from '../../system/maps.js';
+
 /** A URL's id, or the name of something that several URLs may share. */
 export type Key = number | string;
 
@@ -12,15 +14,8 @@ export class DisjointSets {
 
   /** The ids in each set. */
   groups(): number[][] {
-    const groups = new Map<Key, number[]>();
-    for (const key of this.parents.keys()) {
-      if (typeof key !== 'number') continue;
-      const root = this.root(key);
-      const group = groups.get(root);
-      if (group) group.push(key);
-      else groups.set(root, [key]);
-    }
-    return [...groups.values()];
+    const ids = [...this.parents.keys()].filter((key) => typeof key === 'number');
+    return [...groupedBy(ids, (id) => this.root(id)).values()];
   }
 
   private root(key: Key): Key {

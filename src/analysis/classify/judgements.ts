@@ -1,6 +1,7 @@
 import { InputError } from '../../system/errors.js';
 import type { History, Round, UrlHistory } from '../../model/facts.js';
 import { EXCLUDE, STOP, type Judgement, type Judgements } from '../../model/judgements.js';
+import { addTo } from '../../system/maps.js';
 import { suggest } from '../../system/nearest.js';
 import { isRead } from '../../model/outcome.js';
 import { codesThatCount } from './codings.js';
@@ -79,7 +80,7 @@ export function countJudgements(judgements: Judgements, pages: Iterable<Correcte
   const pagesOf = new Map<Judgement, number>();
   const counts = { excludedPages: 0, correctedVerdicts: 0, codedPages: 0, stoppedPages: 0 };
   for (const page of judgements.all.length > 0 ? pages : []) {
-    for (const judgement of page.applied) pagesOf.set(judgement, (pagesOf.get(judgement) ?? 0) + 1);
+    for (const judgement of page.applied) addTo(pagesOf, judgement);
     counts.excludedPages += Number(page.urls.length === 0);
     counts.correctedVerdicts += page.corrected;
     counts.codedPages += Number(page.codes.length > 0);

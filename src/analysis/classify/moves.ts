@@ -4,7 +4,7 @@ import type { StoredContents } from '../../content/stored.js';
 import type { Facts, Guess, History } from '../../model/facts.js';
 import { NO_MOVE, type Judgements } from '../../model/judgements.js';
 import { isRead } from '../../model/outcome.js';
-import { entryOf } from '../../system/maps.js';
+import { groupedBy } from '../../system/maps.js';
 
 /** A lapsed URL whose page was found at another address. */
 export interface Move {
@@ -147,8 +147,7 @@ export class StudyMoves {
   private get found(): NonNullable<StudyMoves['known']> {
     if (this.known) return this.known;
     const all = movesOf(this.contents, this.roundCount, this.judgements, this.guessed);
-    const byOldUrl = new Map<number, Move[]>();
-    for (const move of all) entryOf(byOldUrl, move.from, () => []).push(move);
+    const byOldUrl = groupedBy(all, ({ from }) => from);
     return (this.known = { all, byOldUrl, newUrls: new Set(all.map(({ to }) => to)) });
   }
 }

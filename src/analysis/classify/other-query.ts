@@ -3,6 +3,7 @@
 import { collectedQuery, type Facts, type Observation, type Round, type UrlHistory } from '../../model/facts.js';
 import { Judgements } from '../../model/judgements.js';
 import { isRead } from '../../model/outcome.js';
+import { withoutDates } from '../../model/search-log.js';
 import { absenceIsEvidence, capabilitiesOf, type Search } from '../../model/search.js';
 import { clausesOf, implies, isCoveredBy } from '../../query/implication.js';
 import { matcherFor, withoutLastWord, type Matcher, type Truth } from '../../query/match.js';
@@ -10,6 +11,7 @@ import type { Clause } from '../../query/normal-form.js';
 import { queryOf } from '../../query/parse.js';
 import { InputError } from '../../system/errors.js';
 import { entryOf } from '../../system/maps.js';
+import { changedFacts } from './changed-facts.js';
 
 /** How the new query stands to the one by which a round was judged. Both hold if they are the same. */
 interface Relation {
@@ -31,7 +33,7 @@ function relationsTo(query: string | undefined, rounds: readonly Round[]): Relat
 /** A chunk's query as the engine was sent it. One that is limited to some dates covers no query of ours. */
 function clausesSent(query: string): Clause[] {
   try {
-    return query === '' || query.endsWith(']') ? [] : clausesOf(queryOf(query));
+    return query === '' || withoutDates(query) !== query ? [] : clausesOf(queryOf(query));
   } catch (error) {
     if (error instanceof InputError) return [];
     throw error;
@@ -149,16 +151,7 @@ export function factsUnder(query: string, facts: Facts): Facts {
     return { id, url, history: retested };
   }
 
-  const changed: Partial<Facts> = {
-    rounds,
-    history: (id) => historyUnder(facts.history(id)),
-    *histories() {
-      for (const each of facts.histories()) yield historyUnder(each);
-    },
-    // The digest names what was recorded, whatever the view.
-    digest: (roundCount) => facts.digest(roundCount),
-  };
-  return Object.assign(Object.create(facts) as Facts, changed);
+  return changedFacts(facts, historyUnder, { rounds });
 }
 
 /** The judgements without the verdicts that hold only for the old query. */

@@ -2,6 +2,7 @@
 import type { Facts, UrlHistory } from '../../model/facts.js';
 import { InputError } from '../../system/errors.js';
 import { suggest } from '../../system/nearest.js';
+import { changedFacts } from './changed-facts.js';
 
 function requireAsked(names: readonly string[], { rounds }: Facts): void {
   const asked = [...new Set(rounds.flatMap(({ searches }) => searches.map(({ source }) => source)))];
@@ -29,19 +30,12 @@ function historyWith(names: readonly string[], { id, url, history }: UrlHistory)
 export function factsOfSources(names: readonly string[], facts: Facts): Facts {
   requireAsked(names, facts);
   const isKept = ({ source }: { readonly source: string }): boolean => names.includes(source);
-  const changed: Partial<Facts> = {
+  return changedFacts(facts, (url) => historyWith(names, url), {
     rounds: facts.rounds.map((round) => ({ ...round, searches: round.searches.filter(isKept) })),
-    history: (id) => historyWith(names, facts.history(id)),
-    *histories() {
-      for (const each of facts.histories()) yield historyWith(names, each);
-    },
     chunks: (round) => [...facts.chunks(round)].filter(isKept),
     answers: (round) => facts.answers(round).filter(isKept),
     *retrievals(round, chunk) {
       for (const retrieval of facts.retrievals(round, chunk)) if (isKept(retrieval)) yield retrieval;
     },
-    // The digest names what was recorded, whatever the view.
-    digest: (roundCount) => facts.digest(roundCount),
-  };
-  return Object.assign(Object.create(facts) as Facts, changed);
+  });
 }

@@ -24,7 +24,7 @@ export const fromAbstracts: Claim = {
   find(scan) {
     const { matches, fromAbstract } = scan.resultOf(abstractsTally);
     if (fromAbstract === 0) return [];
-    const round = scan.study.rounds.at(-1)?.label ?? '';
+    const round = scan.study.label();
     const text =
       `Of the ${counted(matches, `matching ${unitOf(scan.study)}`)} ${inRound(round)}, ${whole(fromAbstract)} ` +
       `${agree(fromAbstract, 'was', 'were')} judged from a scholarly source's abstract, which cannot show that a page is still online.`;

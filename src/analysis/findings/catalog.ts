@@ -47,9 +47,9 @@ export const CLAIMS: readonly Claim[] = [
   fromAbstracts,
 ];
 
-export async function findingsOf(scan: Scan): Promise<Finding[]> {
+export async function findingsOf(scan: Scan, claims = CLAIMS): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const claim of scan.study.rounds.length > 0 ? CLAIMS : []) {
+  for (const claim of scan.study.rounds.length > 0 ? claims : []) {
     findings.push(...withCaveats(scan.study, claim, await claim.find(scan)));
   }
   return findings;

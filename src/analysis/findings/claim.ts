@@ -46,3 +46,6 @@ export const exactly = (count: number, most = count): Pick<Finding, 'estimate' |
   low: count,
   high: most,
 });
+
+/** The numbers of a finding that has none, such as "there is no clear change". */
+export const NO_NUMBERS = { estimate: null, low: null, high: null } as const;

@@ -1,7 +1,7 @@
 import { EXCLUDE } from '../../model/judgements.js';
 import { counted } from '../../system/printable.js';
-import { agreementRows, disagreementRows } from '../measures/coding/agreement.js';
-import { codedIn, type Coded } from '../measures/coding/coded.js';
+import { agreementRows } from '../measures/coding/agreement.js';
+import { codedIn, isDisputed, type Coded } from '../measures/coding/coded.js';
 import { estimateRows, matchingTally, type EstimateRow } from '../measures/coding/estimates.js';
 import { LEAST_PAGES } from '../inference/sites.js';
 import { percent, range, whole } from '../wording.js';
@@ -14,11 +14,11 @@ export const CODE_METHOD: Method = [
 ];
 
 function disagreementFinding(coded: readonly Coded[]): Finding[] {
-  const open = disagreementRows(coded).filter(({ settled }) => !settled);
+  const open = coded.filter((each) => isDisputed(each) && !each.isSettled);
   const [overall] = agreementRows(coded);
   if (!overall && open.length === 0) return [];
   const alpha = typeof overall?.alpha === 'number' ? ` (Krippendorff's alpha ${overall.alpha.toFixed(2)})` : '';
-  const onExcluding = open.filter(({ disputed }) => disputed.split('; ').includes(EXCLUDE)).length;
+  const onExcluding = open.filter(({ disputed, excludedWith }) => excludedWith || disputed.includes(EXCLUDE)).length;
   const excluding = onExcluding > 0 ? `, ${whole(onExcluding)} of them on "${EXCLUDE}"` : '';
   const text = [
     overall && `The coders agree in ${whole(overall.agreed)} of ${counted(overall.coded, 'shared case')}${alpha}.`,

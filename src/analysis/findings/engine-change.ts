@@ -3,7 +3,7 @@ import { engineChangesOf, type Departure } from '../measures/drift/engine-change
 import { flowsTally, type Flows } from '../measures/drift/flows.js';
 import type { Study } from '../study.js';
 import { agree, capitalised, inRound, listed, percent, range, whole } from '../wording.js';
-import { exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
+import { NO_NUMBERS, exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
   'Engine changes',
@@ -15,7 +15,7 @@ const pagesAffected = ({ estimate, pages }: Departure): number => Math.abs(estim
 
 function changeFinding(study: Study, { rate, pages, least, most, usual, ...departure }: Departure): Finding {
   const source = study.sources[departure.source]?.name ?? '';
-  const round = study.rounds[departure.round]?.label ?? '';
+  const round = study.label(departure.round);
   // The estimate is a change in coverage, so dropping more pages makes it negative.
   const { estimate, low, high } =
     rate === 'dropped' ? { estimate: -departure.estimate, low: -departure.high, high: -departure.low } : departure;
@@ -40,7 +40,7 @@ function droppedFinding(study: Study, flows: Flows, s: number): Finding[] {
   const dropped = flows[s]?.at(-1)?.dropped;
   if (!dropped || dropped.moved.total + dropped.inDoubt.total === 0) return [];
   const source = study.sources[s]?.name ?? '';
-  const round = study.rounds.at(-1)?.label ?? '';
+  const round = study.label();
   const pages = dropped.pages.total;
   const numbers = exactly(Math.round(dropped.moved.total), Math.round(dropped.moved.total + dropped.inDoubt.total));
   const text =
@@ -68,9 +68,6 @@ export const engineChange = {
     const text =
       `There is no clear change at ${listed(names)}: in no round did ${agree(names.length, 'it', 'one')} drop or take up ` +
       `${unitOf(study)}s at an unusual rate.`;
-    return [
-      { claim: 'no-engine-change', estimate: null, low: null, high: null, text, restsOn: names, method: METHOD },
-      ...untested,
-    ];
+    return [{ claim: 'no-engine-change', ...NO_NUMBERS, text, restsOn: names, method: METHOD }, ...untested];
   },
 } satisfies Claim;

@@ -4,7 +4,7 @@ import { Flow, flowsTally, type Flows } from '../measures/drift/flows.js';
 import { pairsOf } from '../measures/drift/source-sets.js';
 import type { Study } from '../study.js';
 import { listed, percent, range, whole } from '../wording.js';
-import { unitOf, type Claim, type Finding, type Method } from './claim.js';
+import { NO_NUMBERS, unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
   'Forgetting',
@@ -101,8 +101,6 @@ export const engineDifference: Claim = {
     const text =
       `There is no clear difference in how fast ${listed(names)} forget ${unitOf(study)}s` +
       (isInDoubt ? ', allowing for absences that are not established.' : '.');
-    return [
-      { claim: 'no-engine-difference', estimate: null, low: null, high: null, text, restsOn: names, method: METHOD },
-    ];
+    return [{ claim: 'no-engine-difference', ...NO_NUMBERS, text, restsOn: names, method: METHOD }];
   },
 };

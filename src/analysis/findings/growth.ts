@@ -151,8 +151,8 @@ function growthFinding(scan: Scan): Finding | undefined {
 function matchesFinding(scan: Scan): Finding {
   const { study } = scan;
   const sets = scan.resultOf(sourceSetsTally);
-  const first = study.rounds[0]?.label ?? '';
-  const round = study.rounds.at(-1)?.label ?? '';
+  const first = study.label(0);
+  const round = study.label();
   const matches = pagesIn(sets.at(-1) ?? []);
   const unknown = sumOf(sets.at(-1) ?? [], ({ unjudged }) => unjudged.total);
   const now = { text: counted(matches, unitOf(study)), pages: matches > 0 ? { round, outcome: 'match' } : undefined };

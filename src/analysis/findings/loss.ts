@@ -41,7 +41,7 @@ function lossFinding(study: Study, states: StatesAtAge): Finding {
 
 /** The plain counts of the last round, for a study with too few pages or sites for a rate. */
 function disappearedFinding(scan: Scan): Finding[] {
-  const round = scan.study.rounds.at(-1)?.label ?? '';
+  const round = scan.study.label();
   const rows = scan.resultOf(cohortsTally).filter((row) => row.round === round && row.cohort !== round);
   const gone = sumOf(rows, (row) => row.inaccessible);
   const changed = sumOf(rows, (row) => row.noMatch);

@@ -27,7 +27,7 @@ export const moves: Claim = {
   needs: [movedTally],
   find(scan) {
     const { study } = scan;
-    const round = study.rounds.at(-1)?.label ?? '';
+    const round = study.label();
     if (study.view.followMoves) {
       const followed = study.moves().filter(({ to }) => to !== undefined).length;
       const text = `${counted(followed, 'move')} to a new address ${agree(followed, 'was', 'were')} followed, and not counted as loss or growth.`;

@@ -1,7 +1,7 @@
 import { collectedQuery, type Round } from '../../model/facts.js';
 import { implies } from '../../query/implication.js';
 import { queryOf } from '../../query/parse.js';
-import type { Claim } from './claim.js';
+import { NO_NUMBERS, type Claim } from './claim.js';
 
 /** Rounds in a row that were collected with one query. */
 interface Stretch {
@@ -38,6 +38,6 @@ export const queries: Claim = {
     const judgedBy = rounds.at(-1)?.topic.query;
     const stretches = stretchesOf(rounds).map((stretch) => stretchInWords(stretch, judgedBy));
     const text = [`Pages are counted by ${shown(judgedBy)}.`, ...stretches].join(' ');
-    return [{ claim: 'queries', estimate: null, low: null, high: null, text }];
+    return [{ claim: 'queries', ...NO_NUMBERS, text }];
   },
 };

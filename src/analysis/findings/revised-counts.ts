@@ -42,9 +42,7 @@ export const revisedCounts: Claim = {
   find(scan) {
     const { study } = scan;
     if (study.view.by === 'url' || study.rounds.length < 2) return [];
-    const revised = revisionsOf(study).flatMap((by, t) =>
-      by === 0 ? [] : { by, round: study.rounds[t]?.label ?? '' },
-    );
+    const revised = revisionsOf(study).flatMap((by, t) => (by === 0 ? [] : { by, round: study.label(t) }));
     if (revised.length === 0) return [];
 
     const named = revised.slice(-MOST_ROUNDS_NAMED).map(({ by, round }) => {

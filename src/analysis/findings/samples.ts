@@ -7,7 +7,7 @@ import { citationsTally, hasChanged, type Citations } from '../measures/samples/
 import { newcomersIn, topListsTally } from '../measures/samples/top-lists.js';
 import type { Study } from '../study.js';
 import { capitalised, inRound, listed, percent, range, whole } from '../wording.js';
-import { exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
+import { NO_NUMBERS, exactly, unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
   'Answer engines',
@@ -15,18 +15,16 @@ const METHOD: Method = [
     'overlap less than the repeats within them, by a jackknife over answers.',
 ];
 
-const labelOf = (study: Study, t: number): string => study.rounds[t]?.label ?? '';
-
 const inPoints = (value: number | null): string => (100 * (value ?? 0)).toFixed(1);
 
 function changeFinding(study: Study, citations: Citations): Finding | [] {
   const { source, t, change, models, before, cited } = citations;
   if (!hasChanged(change)) return [];
   const { estimate, low, high, within, between, answers } = change;
-  const round = labelOf(study, t);
+  const round = study.label(t);
   const text =
     `The answer engine ${source} changed ${inRound(round)}: its citations overlapped ${percent(between)} with those ` +
-    `${inRound(labelOf(study, before?.t ?? 0))}, against ${percent(within)} between repeats (${counted(answers, 'answer')}; ` +
+    `${inRound(study.label(before?.t ?? 0))}, against ${percent(within)} between repeats (${counted(answers, 'answer')}; ` +
     `95% interval for the loss: ${range(-high, -low, inPoints)} points).` +
     (hasNewModel(citations) ? ` The model that answered also changed, to ${listed(models)}.` : '');
   return { claim: 'engine-change', source, round, estimate, low, high, pages: cited.length, text, method: METHOD };
@@ -41,8 +39,7 @@ export const answerChange: Claim = {
     const steady = [...tested].filter((name) => !changes.some(({ source }) => source === name));
     if (steady.length === 0) return changes;
     const text = `There is no clear change in the citations of ${listed(steady)}, beyond the variation between repeats.`;
-    const none = { estimate: null, low: null, high: null };
-    return [...changes, { claim: 'no-answer-change', ...none, text, restsOn: steady, method: METHOD }];
+    return [...changes, { claim: 'no-answer-change', ...NO_NUMBERS, text, restsOn: steady, method: METHOD }];
   },
 };
 
@@ -60,7 +57,7 @@ function lapsedFinding(study: Study, { source, t, cited }: Citations): Finding |
   const { low, high } = shareOf(lapsed, all, unknown);
   const estimate = lapsed.total / known.total;
   const dead = cited.filter(({ history }) => history[t]?.outcome === 'inaccessible').length;
-  const round = labelOf(study, t);
+  const round = study.label(t);
   const text =
     `Of ${counted(known.total, unitOf(study))} that ${source} cited ${inRound(round)}, ${whole(dead)} were dead and ` +
     `${whole(lapsed.total - dead)} did not match the query: ${percent(estimate)} together (95% interval: ${range(low, high, percent)}).` +
@@ -86,10 +83,10 @@ export const topTurnover: Claim = {
       const { source, t, pages, before } = list;
       const entered = newcomersIn(list)?.length;
       if (entered === undefined || pages.size === 0) return [];
-      const round = labelOf(study, t);
+      const round = study.label(t);
       const text =
         `${capitalised(inRound(round))}, ${whole(entered)} of the ${counted(pages.size, unitOf(study))} at the top of ` +
-        `${source} had not been there ${inRound(labelOf(study, before?.t ?? 0))}.`;
+        `${source} had not been there ${inRound(study.label(before?.t ?? 0))}.`;
       return { claim: 'top-turnover', source, round, ...exactly(entered), pages: pages.size, text };
     });
   },

@@ -20,7 +20,7 @@ const METHOD: Method = [
 ];
 
 function sizeFinding(study: Study, sets: readonly SourceSet[], overlaps: ScopeOverlaps): Finding {
-  const round = study.rounds.at(-1)?.label ?? '';
+  const round = study.label();
   const { scope, all } = overlaps;
   const { seen, lists } = all;
   const { estimate, low, high } = sizeToQuote(overlaps, sets);

@@ -17,7 +17,7 @@ interface Matches {
 /** The matches of the first and the last round. Only their texts have to be separated. */
 function matchesTally(study: Study): Tally<Matches[]> {
   const places = new Set([0, study.rounds.length - 1]);
-  const counts = [...places].map((t) => ({ t, round: study.rounds[t]?.label ?? '', all: 0, inTemplate: 0 }));
+  const counts = [...places].map((t) => ({ t, round: study.label(t), all: 0, inTemplate: 0 }));
   return {
     add({ history, urls }) {
       for (const count of counts) {

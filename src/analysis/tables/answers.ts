@@ -17,8 +17,6 @@ const ANSWERS = column(
   'The answers that searched the Web. No others are evidence about any page.',
 );
 
-const labelOf = (study: Study, t: number): string => study.rounds[t]?.label ?? '';
-
 export const countHaving = (pages: Iterable<Page>, t: number, outcome: Outcome): number =>
   [...pages].filter(({ history }) => history[t]?.outcome === outcome).length;
 
@@ -78,7 +76,7 @@ const citations: Table = {
     for (const { source, t, answers: searched, mentions } of citationsOf(study)) {
       for (const [page, counts] of [...mentions].sort(([, a], [, b]) => b.cited - a.cited)) {
         yield {
-          round: labelOf(study, t),
+          round: study.label(t),
           source,
           url: withoutTracking(page.url),
           answers: searched.length,
@@ -117,7 +115,7 @@ export function answerEngineRow(study: Study, round: Citations): AnswerEngineRow
   const since = cited.map((page) => sinceRound(study, page, t));
   const became = (...wanted: Since[]): number => since.filter((each) => each && wanted.includes(each)).length;
   return {
-    round: labelOf(study, t),
+    round: study.label(t),
     source,
     model: models.join(' ') || null,
     newModel: hasNewModel(round),
@@ -164,7 +162,7 @@ const answerEngines: Table = {
 
 export const citedSiteRows = (study: Study, { source, t, answers: searched, sites }: Citations): Row[] =>
   sites.map(({ site, answers: citing, change }) => ({
-    round: labelOf(study, t),
+    round: study.label(t),
     source,
     site,
     answers: searched.length,
@@ -217,7 +215,7 @@ export function citationOverlapRows(
     const isAbsent = ({ statuses }: Page): boolean =>
       statuses[s]?.[t] === 'forgotten' || statuses[s]?.[t] === 'uncovered';
     return {
-      round: labelOf(study, t),
+      round: study.label(t),
       source,
       other: name,
       cited: matching.length,

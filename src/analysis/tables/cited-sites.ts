@@ -1,5 +1,5 @@
 import { siteOf } from '../../model/url.js';
-import { entryOf } from '../../system/maps.js';
+import { addTo, entryOf } from '../../system/maps.js';
 import type { Study } from '../study.js';
 import { ROUND, column, type Row, type Table } from './table.js';
 
@@ -15,7 +15,7 @@ function outwardLinks({ facts }: Study, document: number, address: string, own: 
   const counts = new Map<string, number>();
   for (const link of facts.links(document, address)) {
     const site = siteOf(link);
-    if (!homes.includes(site)) counts.set(site, (counts.get(site) ?? 0) + 1);
+    if (!homes.includes(site)) addTo(counts, site);
   }
   return counts;
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../../system/maps.js';
 import { changesOf, type SourceChange } from '../measures/drift/source-changes.js';
 import { BEHAVIOURS } from '../../model/measurement.js';
 import { isVerified } from '../measures/drift/verification.js';
@@ -39,7 +40,7 @@ export function searchRows({ rounds, sources, facts }: Study): SearchRow[] {
   return rounds.flatMap(({ id, label }, t) => {
     const chunks = new Map<string, number>();
     for (const { source, purpose } of facts.chunks(id)) {
-      if (purpose === 'search') chunks.set(source, (chunks.get(source) ?? 0) + 1);
+      if (purpose === 'search') addTo(chunks, source);
     }
     return sources.flatMap((trail, s): SearchRow | [] => {
       const search = trail.searches[t];

@@ -26,7 +26,7 @@ export function topRow(study: Study, list: TopList): TopRow {
   const exitsBy = (wanted: Exit): number | null =>
     before ? [...exits.values()].filter((exit) => exit === wanted).length : null;
   return {
-    round: study.rounds[t]?.label ?? '',
+    round: study.label(t),
     source,
     pages: pages.size,
     dead: countHaving(pages, t, 'inaccessible'),
@@ -77,8 +77,8 @@ const topStays: Table = {
     staysIn(topListsOf(study)).map(({ source, page, from, to, lists, exit }) => ({
       source,
       url: page.url,
-      from: study.rounds[from]?.label ?? '',
-      to: study.rounds[to]?.label ?? '',
+      from: study.label(from),
+      to: study.label(to),
       rounds: lists,
       days: ((study.rounds[to]?.date ?? 0) - (study.rounds[from]?.date ?? 0)) / DAY,
       exit: exit ?? null,

@@ -3,6 +3,7 @@ import type { ImportProgress, ImportResult } from '../../rounds/import/imported.
 import { DATE_ORDERS } from '../../sheets/date-order.js';
 import { isoDay } from '../../system/clock.js';
 import { counted } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import { examples, workspaceOf, type Program } from '../command.js';
 import { everyFewSeconds, say, warn } from '../output.js';
 
@@ -26,7 +27,7 @@ function showImported(name: string, { rounds, notices }: ImportResult): void {
   const changed = rounds.filter(({ added }) => added > 0);
   if (changed.length === 0) return say(`Nothing was added: "${name}" already holds all of it.`);
 
-  const total = changed.reduce((sum, { added }) => sum + added, 0);
+  const total = sumOf(changed, ({ added }) => added);
   say(`Imported ${counted(total, 'observation')} in ${counted(changed.length, 'round')}.`);
   const width = Math.max(...changed.map(({ label }) => label.length));
   for (const { label, date, added } of changed.slice(0, ROUNDS_SHOWN)) {

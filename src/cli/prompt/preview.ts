@@ -1,3 +1,4 @@
+import { addTo } from '../../system/maps.js';
 import { counted, printable } from '../../system/printable.js';
 import { queryOf } from '../../query/parse.js';
 import { createSource, type SourceDefinition } from '../../sources/catalog.js';
@@ -61,7 +62,7 @@ export async function showPreviews(draft: Draft): Promise<string[]> {
   const previews = await Promise.all(engines.map((definition) => showPreview(draft, query, definition)));
   const costs = new Map<string, number>();
   for (const { amount, currency } of previews.flatMap((preview) => preview?.round?.cost ?? [])) {
-    costs.set(currency, (costs.get(currency) ?? 0) + amount);
+    addTo(costs, currency, amount);
   }
   const total = [...costs].map(([currency, amount]) => money({ amount, currency })).join(' and ');
   const tokens = previews.some((preview) => preview?.round?.cost?.plusTokens) ? ', plus tokens' : '';

@@ -4,6 +4,7 @@ import { MINUTE } from '../../system/duration.js';
 import type { Visit } from '../../model/visit.js';
 import type { DispatchContext } from '../../rounds/collect/collect.js';
 import type { Batch, Dispatcher } from '../../rounds/collect/dispatcher.js';
+import { sumOf } from '../../system/sum.js';
 import { isDoubtful } from '../job.js';
 import { stayJoined, type Member, type Membership } from '../membership.js';
 import { HostLeases } from './host-leases.js';
@@ -58,7 +59,7 @@ export class Coordinator implements Dispatcher {
   }
 
   get capacity(): number {
-    const slots = (this.pool?.available ?? []).reduce((sum, { info }) => sum + info.slots, 0);
+    const slots = sumOf(this.pool?.available ?? [], ({ info }) => info.slots);
     return Math.max(LEAST_CAPACITY, Math.ceil(JOBS_PER_SLOT * slots));
   }
 

@@ -3,6 +3,7 @@
 import { crc32, inflateRawSync } from 'node:zlib';
 import yauzl from 'yauzl';
 import type { Shortfall } from '../../model/document.js';
+import { sumOf } from '../../system/sum.js';
 import { decodeText } from '../charset.js';
 import type { Budget } from '../context.js';
 import { Unreadable, shortfallOf, shortfallFrom } from '../shortfall.js';
@@ -80,7 +81,7 @@ export class Zip {
 
   /** The size that some members claim to unpack to. */
   size(pattern: RegExp): number {
-    return this.names(pattern).reduce((sum, name) => sum + (this.members.get(name)?.size ?? 0), 0);
+    return sumOf(this.names(pattern), (name) => this.members.get(name)?.size ?? 0);
   }
 
   read(name: string): Buffer {

@@ -1,5 +1,6 @@
 import type { Body } from '../../model/document.js';
 import type { Block, BlockRole, Layout } from '../../model/layout.js';
+import { addTo } from '../../system/maps.js';
 import { toUtf8 } from '../charset.js';
 import { readHtml } from './html-text.js';
 import type { Scanner } from './scanner.js';
@@ -59,7 +60,7 @@ class LayoutRecorder {
     if (this.open.at(-1)?.name === 'p') this.close('p', at);
     if (name === 'td' && this.open.at(-1)?.name === 'td') this.close('td', at);
     this.open.push({ name, start: at, role: this.roleOf(tag, name) });
-    this.openCounts.set(name, (this.openCounts.get(name) ?? 0) + 1);
+    addTo(this.openCounts, name);
   }
 
   private roleOf(tag: Scanner, name: string): BlockRole | undefined {

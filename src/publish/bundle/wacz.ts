@@ -6,6 +6,7 @@ import type { PackedRecord } from '../../archive/evidence/record-reader.js';
 import { unpackRecords, type WarcRecord } from '../../http/warc/parser.js';
 import { packRecord, splitMessage } from '../../http/warc/record.js';
 import { headerOf } from '../../http/headers.js';
+import { timestampOf } from '../../model/capture.js';
 import { digestOf } from '../../system/digest.js';
 import { VERSION } from '../../system/version.js';
 import { zipped, type ZipEntry } from '../../system/zip.js';
@@ -30,7 +31,7 @@ function indexLine(
   const reply = splitMessage(splitMessage(gunzipSync(bytes)).body);
   const mime = isRevisit ? 'warc/revisit' : headerOf(reply, 'content-type')?.replace(/\s*;.*/, '');
   const fields = { url, mime, status: `${status}`, digest, length: `${bytes.length}`, offset: `${offset}`, filename };
-  return `${surt(url)} ${new Date(at).toISOString().replace(/\D/g, '').slice(0, 14)} ${JSON.stringify(fields)}\n`;
+  return `${surt(url)} ${timestampOf(at)} ${JSON.stringify(fields)}\n`;
 }
 
 const inWholeSeconds = (time: string): string => time.replace(/\.\d+Z$/, 'Z');

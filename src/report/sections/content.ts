@@ -1,7 +1,12 @@
 import { TERMS_METHOD } from '../../analysis/findings/terms.js';
 import { groupsTally } from '../../analysis/measures/content/groups.js';
 import { languageName } from '../../analysis/measures/content/language.js';
-import { contentOf, type Comparison, type LanguageRow, type TermRow } from '../../analysis/measures/content/terms.js';
+import {
+  contentOf,
+  type TermComparison,
+  type LanguageRow,
+  type TermRow,
+} from '../../analysis/measures/content/terms.js';
 import { listed, percent, whole, type Sentence } from '../../analysis/wording.js';
 import type { Definitions, Grid } from '../model.js';
 import type { ReportPart } from '../parts.js';
@@ -14,14 +19,15 @@ const MOST_IN_GRID = 5;
 const LEAST_CHANGE_SHOWN = 0.05;
 
 /** The comparisons that the report shows. */
-const QUESTIONS: readonly { readonly label: string; readonly comparison: Comparison; readonly against: string }[] = [
-  { label: 'Rising', comparison: 'rising', against: 'The first round' },
-  { label: 'Falling', comparison: 'falling', against: 'The last round' },
-  { label: 'Lost pages', comparison: 'lost', against: 'Pages that lasted' },
-  { label: 'Forgotten pages', comparison: 'forgotten', against: 'Pages still returned' },
-];
+const QUESTIONS: readonly { readonly label: string; readonly comparison: TermComparison; readonly against: string }[] =
+  [
+    { label: 'Rising', comparison: 'rising', against: 'The first round' },
+    { label: 'Falling', comparison: 'falling', against: 'The last round' },
+    { label: 'Lost pages', comparison: 'lost', against: 'Pages that lasted' },
+    { label: 'Forgotten pages', comparison: 'forgotten', against: 'Pages still returned' },
+  ];
 
-const rowsOf = (terms: readonly TermRow[], wanted: Comparison): TermRow[] =>
+const rowsOf = (terms: readonly TermRow[], wanted: TermComparison): TermRow[] =>
   terms.filter(({ comparison }) => comparison === wanted);
 
 const wordList = (rows: readonly TermRow[], most = MOST_LISTED): string =>

@@ -4,7 +4,7 @@ import { sumOf } from '../../system/sum.js';
 import { COLOURS, GREY, percentTick, shortened, textWidth } from '../charts/theme.js';
 import type { Figure, Grid, Section } from '../model.js';
 import type { ReportPart } from '../parts.js';
-import { ofRound, type Results, type SiteCount } from '../results.js';
+import { ofRound, type Results, type SiteRow } from '../results.js';
 import { count, inRound, percent, whole, type Selection } from '../../analysis/wording.js';
 
 const MOST = 10;
@@ -81,7 +81,7 @@ function domainsFigure({ tables, unit }: Results): Figure[] {
 }
 
 function sitesGrid({ sites, last: round, unit }: Results): Grid {
-  const ever = ({ matches, disappeared, unknown }: SiteCount): number => matches + disappeared + unknown;
+  const ever = ({ matches, disappeared, unknown }: SiteRow): number => matches + disappeared + unknown;
   const total = sumOf(sites, ({ matches }) => matches);
   return {
     kind: 'grid',

@@ -5,6 +5,7 @@ import type { Extraction } from '../../model/document.js';
 import type { Visit } from '../../model/visit.js';
 import type { Matcher } from '../../query/match.js';
 import type { Clock } from '../../system/clock.js';
+import { addTo } from '../../system/maps.js';
 import { judge } from '../../visit/judge.js';
 
 export class AbstractJudge {
@@ -25,7 +26,7 @@ export class AbstractJudge {
     const { round } = this;
     const works = round.unreadWorks();
     const arrivals = new Map<string, number>();
-    for (const { finalUrl } of works) arrivals.set(finalUrl, (arrivals.get(finalUrl) ?? 0) + 1);
+    for (const { finalUrl } of works) addTo(arrivals, finalUrl);
     for (const { id, url, finalUrl } of works) {
       const abstract = round.abstractOf(id);
       // A DOI counts for the publisher that it led to, but works that met the same sign-in page are not one page.

@@ -16,7 +16,7 @@ import { hostOf } from '../../model/url.js';
 import type { Visit } from '../../model/visit.js';
 import type { LookUp } from '../../sources/source.js';
 import { MINUTE } from '../../system/duration.js';
-import { entryOf } from '../../system/maps.js';
+import { entryOf, groupedBy } from '../../system/maps.js';
 import { contentCacheOf, layoutsIn } from '../../workspace/contents.js';
 import type { Progress } from '../progress.js';
 import type { Collection } from './collect.js';
@@ -128,17 +128,14 @@ class MoveSearch {
   }
 
   private async followRules(): Promise<void> {
-    const rules = new Map<string, MoveRule[]>();
     const moves = [...this.movesThatKeptTheirNames(), ...this.otherKnownMoves()];
-    for (const rule of rulesOf(moves.filter(([from, to]) => !isSameAddress(from, to)))) {
-      entryOf(rules, rule.host, () => []).push(rule);
-    }
-    const byHost = new Map<string, Lapse[]>();
+    const allRules = rulesOf(moves.filter(([from, to]) => !isSameAddress(from, to)));
+    const rules = groupedBy(allRules, ({ host }) => host);
     // The latest losses come first, since the older ones have had their guesses.
     const inOrder = [...this.lost.values()].sort(
       (a, b) => b.lastMatch - a.lastMatch || (a.url.url < b.url.url ? -1 : 1),
     );
-    for (const lapse of inOrder) entryOf(byHost, new URL(lapse.url.url).host, () => []).push(lapse);
+    const byHost = groupedBy(inOrder, ({ url }) => new URL(url.url).host);
     const hostsAtOnce = pLimit(Math.max(1, this.parts.dispatcher.capacity));
     const work = [...byHost].map(([host, lapses]) =>
       hostsAtOnce(() => this.followRulesOn(lapses, rules.get(host) ?? [])),

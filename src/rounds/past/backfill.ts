@@ -13,6 +13,7 @@ import { isOpen, type PastPeriod, type Round } from '../../model/facts.js';
 import type { Outcome } from '../../model/outcome.js';
 import type { Search } from '../../model/search.js';
 import { InputError } from '../../system/errors.js';
+import { entryOf } from '../../system/maps.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
 import { readJudgements } from '../../workspace/judgements/read.js';
@@ -77,7 +78,7 @@ function tasksFor(work: PastWork, periods: readonly Period[]): Task[] {
     const stored = all.find((round) => isRoundOf(period, round));
     if (stored && !isOpen(stored)) return needsRepair(work, stored) ? [{ period, stored }] : [];
     const obstacle = obstacleTo(period, rounds);
-    if (obstacle) skipped.set(obstacle, [...(skipped.get(obstacle) ?? []), period.label]);
+    if (obstacle) entryOf(skipped, obstacle, () => []).push(period.label);
     return obstacle ? [] : [{ period, stored }];
   });
   for (const [obstacle, labels] of skipped) {

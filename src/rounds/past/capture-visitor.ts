@@ -1,10 +1,10 @@
 import type { ListedCapture } from '../../model/capture.js';
 import type { TimeSpan } from '../../model/facts.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
 import { failed } from '../../model/outcome.js';
 import type { Visit, VisitRequest } from '../../model/visit.js';
 import type { Miss } from '../../sources/web-archives/client.js';
-import { isRedirect, repeatOf } from '../../sources/web-archives/memento.js';
+import { repeatOf } from '../../sources/web-archives/memento.js';
 import type { WebArchive } from '../../sources/web-archives/web-archive.js';
 import { createReplayer, type Replayer } from '../../visit/replayer.js';
 import type { CaptureIndex } from './capture-index.js';

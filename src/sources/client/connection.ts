@@ -1,7 +1,7 @@
 import { MAX_REPLY_BYTES, createServiceClient, type ServiceClient } from '../../fetch/service.js';
 import { decodeBody } from '../../http/decode.js';
 import { bufferOf, headerOf } from '../../http/headers.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
 import { SECOND } from '../../system/duration.js';
 import { keysInUrl, maskKeys } from '../../system/secrets.js';
 import type { EngineSetup } from '../engine-setup.js';
@@ -82,7 +82,7 @@ export class EngineConnection {
     });
     if ('failure' in reply) throw new EngineError('unavailable', `${url.host}: ${reply.failure}`);
     const { bytes, cut } = await decodeBody(reply, MAX_REPLY_BYTES);
-    const target = reply.status >= 300 && reply.status < 400 ? headerOf(reply, 'location') : undefined;
+    const target = isRedirect(reply.status) ? headerOf(reply, 'location') : undefined;
     return {
       evidence: maskExchange(reply, bytes, [...this.secrets]),
       text: new TextDecoder().decode(bytes),

@@ -1,3 +1,4 @@
+import { withDates } from '../../model/search-log.js';
 import { DAY } from '../../system/duration.js';
 import { isoDay } from '../../system/clock.js';
 import type { Condition, EngineLimits, PageRequest } from '../engine.js';
@@ -55,8 +56,7 @@ export function spell(limits: EngineLimits, conditions: readonly Condition[]): S
 }
 
 /** A query as the record shows it. Dates travel as parameters, so they are added in brackets. */
-export const shown = ({ query, from, to }: Spelled): string =>
-  (from ?? to) ? `${query} [${from ?? ''}..${to ?? ''}]` : query;
+export const shown = ({ query, from, to }: Spelled): string => withDates(query, from, to);
 
 export function fits(limits: EngineLimits, conditions: readonly Condition[]): boolean {
   const { query } = spell(limits, conditions);

@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities/decode';
 import { decodeBody } from '../../http/decode.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
+import { withoutDates } from '../../model/search-log.js';
 import type { ShownResult } from '../../model/search.js';
 import { identify } from '../../model/url.js';
 import { EngineError, type Engine, type EngineCall, type EngineReply } from '../engine.js';
@@ -12,16 +13,12 @@ const NO_KEY = 'none';
 
 /** The tags with which engines mark the query's words. */
 const HIGHLIGHTING = /<\/?(?:b|strong|em|i|mark|span|sub|sup|p|br)\b[^<>]*>/gi;
-/** How the record shows the dates to which a query was limited. */
-const DATES = / \[[\d-]*\.\.[\d-]*\]$/;
 
 const plainText = (text: string | undefined): string | undefined => text && decodeHTML(text.replace(HIGHLIGHTING, ''));
 
-const isRedirect = ({ status }: HttpExchange): boolean => status >= 300 && status < 400;
-
 /** A `fetch` for an adapter that sends nothing, and gives these stored replies in turn. */
 function replaying(stored: readonly HttpExchange[]): EngineCall<unknown>['fetch'] {
-  const waiting = stored.filter((exchange) => !isRedirect(exchange));
+  const waiting = stored.filter(({ status }) => !isRedirect(status));
   return async (): Promise<EngineReply> => {
     const exchange = waiting.shift();
     if (!exchange) throw new EngineError('unavailable', 'no more replies are on record');
@@ -52,7 +49,7 @@ export async function storedResultsReader(
   const call = { ...given, url: learnt?.url ?? given.url, settings: learnt?.settings ?? given.settings };
 
   return async (query, replies) => {
-    const request = { query: query.replace(DATES, ''), conditions: [], page: 0, offset: 0 };
+    const request = { query: withoutDates(query), conditions: [], page: 0, offset: 0 };
     const shown: ShownResult[] = [];
     for (const reply of replies) {
       const page = await engine.page(request, { ...call, fetch: replaying([reply]) }).catch(() => undefined);

@@ -1,5 +1,6 @@
 import { captureKeyOf } from '../../model/capture.js';
 import { siteOf, withoutTracking } from '../../model/url.js';
+import { addTo } from '../../system/maps.js';
 
 export interface Bounds {
   readonly seeds: readonly string[];
@@ -36,7 +37,7 @@ export class Frontier {
   ) {
     for (const url of logged) {
       const host = hostKey(new URL(url));
-      this.loggedOn.set(host, (this.loggedOn.get(host) ?? 0) + 1);
+      addTo(this.loggedOn, host);
     }
     for (const seed of bounds.seeds) this.addHost(seed);
   }
@@ -57,7 +58,7 @@ export class Frontier {
   /** Takes a seed, whatever the rules say. */
   addSeed(seed: string): void {
     const host = hostKey(new URL(seed));
-    if (!this.logged.has(seed)) this.counts.set(host, (this.counts.get(host) ?? 0) + 1);
+    if (!this.logged.has(seed)) addTo(this.counts, host);
     this.taken.add(seed);
   }
 

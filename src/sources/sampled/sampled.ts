@@ -12,10 +12,10 @@ import type { EngineSetup } from '../engine-setup.js';
 import type { Preview, PreviewContext, SearchContext } from '../source.js';
 import { answerSampler } from './answers.js';
 import type { Sampler } from './sampler.js';
-import type { Sample } from './settings.js';
+import type { Sampling } from './settings.js';
 import { topSampler } from './top.js';
 
-const samplerFor = (setup: EngineSetup, sample: Sample): Sampler =>
+const samplerFor = (setup: EngineSetup, sample: Sampling): Sampler =>
   sample.kind === 'top' ? topSampler(setup, sample.top) : answerSampler(setup, sample);
 
 function problemOf(error: unknown): string {
@@ -23,7 +23,11 @@ function problemOf(error: unknown): string {
   throw error;
 }
 
-export async function searchSample(setup: EngineSetup, sample: Sample, context: SearchContext): Promise<SearchResult> {
+export async function searchSample(
+  setup: EngineSetup,
+  sample: Sampling,
+  context: SearchContext,
+): Promise<SearchResult> {
   const sampler = samplerFor(setup, sample);
   const { log } = context;
   const client = new EngineClient(setup, context, { spent: sumOf(log.chunks(), ({ requests }) => requests) });
@@ -45,7 +49,7 @@ export async function searchSample(setup: EngineSetup, sample: Sample, context: 
   return { finished: problem === undefined, exhaustive: false, problem, answered, requests, cost };
 }
 
-export async function previewSample(setup: EngineSetup, sample: Sample, context: PreviewContext): Promise<Preview> {
+export async function previewSample(setup: EngineSetup, sample: Sampling, context: PreviewContext): Promise<Preview> {
   const sampler = samplerFor(setup, sample);
   const client = new EngineClient(setup, context, { retries: false });
   try {

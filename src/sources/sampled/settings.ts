@@ -59,14 +59,14 @@ export interface Questions {
   readonly model?: string;
 }
 
-export type Sample = ({ readonly kind: 'top'; readonly top: number } | ({ readonly kind: 'answers' } & Questions)) & {
+export type Sampling = ({ readonly kind: 'top'; readonly top: number } | ({ readonly kind: 'answers' } & Questions)) & {
   /** What shapes the sample, for the source's profile. */
   readonly settings: object;
   /** The requests of a round, where they are known before it. */
   readonly planned?: number;
 };
 
-export function sampleOf(entry: SampleEntry): Sample | undefined {
+export function sampleOf(entry: SampleEntry): Sampling | undefined {
   if (entry.top !== undefined) return { kind: 'top', top: entry.top, settings: { top: entry.top } };
   if (!entry.questions) return undefined;
   const asked = { questions: entry.questions, repeats: entry.repeats ?? REPEATS, model: entry.model };

@@ -12,7 +12,7 @@ import { captureTimeOf } from './memento.js';
 export type Service = 'index' | 'replay';
 
 /** Requests a second. */
-export type Rates = Readonly<Record<Service, number>>;
+export type RequestRates = Readonly<Record<Service, number>>;
 
 /** Why a web archive gives nothing for a URL. */
 export interface Miss {
@@ -46,7 +46,7 @@ export interface ClientContext {
 }
 
 interface ClientSettings {
-  readonly rates: Rates;
+  readonly rates: RequestRates;
   /** For each service, an address that answers whenever the service works. */
   readonly controls: Readonly<Record<Service, string>>;
 }

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { ListedCapture } from '../../model/capture.js';
+import { timestampOf, type ListedCapture } from '../../model/capture.js';
 import type { TimeSpan } from '../../model/facts.js';
 import { identify } from '../../model/url.js';
 import { SECOND } from '../../system/duration.js';
 import { RunError } from '../../system/errors.js';
-import { Retry, failure, type Miss, type Rates } from './client.js';
-import { timeOf, timestampOf } from './memento.js';
+import { Retry, failure, type Miss, type RequestRates } from './client.js';
+import { timeOf } from './memento.js';
 import { WAYBACK_URL, type WebArchiveSettings } from './settings.js';
 import type { IndexQuery } from './web-archive.js';
 
@@ -22,9 +22,9 @@ interface IndexReply {
 }
 
 /** Paths begin at the archive's address. */
-export interface Dialect {
+export interface ArchiveDialect {
   readonly replayPath: string;
-  ratesFor(settings: WebArchiveSettings): Rates;
+  ratesFor(settings: WebArchiveSettings): RequestRates;
   indexPath(query: IndexQuery, cursor: string): string;
   readIndex(reply: IndexReply, query: IndexQuery, cursor: string): IndexPage | Miss | Retry;
 }
@@ -86,11 +86,11 @@ function unlessMalformed<T>(parse: () => T): T | undefined {
 const NOT_AN_INDEX = new Retry('its index gave a reply that cannot be read');
 
 /** The Internet Archive allows 30 index requests a minute and 600 others, and asks clients to use 80% of that. */
-const WAYBACK_RATES: Rates = { index: 0.4, replay: 8 };
+const WAYBACK_RATES: RequestRates = { index: 0.4, replay: 8 };
 const WAYBACK_PAGE_ROWS = 10_000;
 const WaybackTable = z.array(z.array(z.coerce.string()));
 
-const wayback: Dialect = {
+const wayback: ArchiveDialect = {
   replayPath: '/web',
 
   ratesFor({ url, requestsPerSecond: rate }) {
@@ -154,7 +154,7 @@ function halvesOf({ from, to }: TimeSpan): TimeSpan[] {
   ];
 }
 
-const pywb: Dialect = {
+const pywb: ArchiveDialect = {
   replayPath: '',
 
   ratesFor: ({ requestsPerSecond: rate = PYWB_RATE }) => ({ index: rate, replay: rate }),
@@ -180,4 +180,4 @@ const pywb: Dialect = {
   },
 };
 
-export const DIALECTS: Readonly<Record<WebArchiveSettings['type'], Dialect>> = { wayback, pywb };
+export const DIALECTS: Readonly<Record<WebArchiveSettings['type'], ArchiveDialect>> = { wayback, pywb };

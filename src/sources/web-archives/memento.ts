@@ -5,7 +5,7 @@ import { escapeBytes } from '../../fetch/chain.js';
 import { decodeBody } from '../../http/decode.js';
 import { bufferOf, headerOf, headersOf } from '../../http/headers.js';
 import type { ListedCapture } from '../../model/capture.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
 import { identify } from '../../model/url.js';
 
 /** What stands before the name of each header that the site sent. */
@@ -14,11 +14,6 @@ const SITE_HEADER = /^x-archive-orig-/i;
 const PASSED_ON = /^(?:content-type|content-disposition|content-language|refresh):/i;
 /** These describe how the body travelled then, and we hold it decoded. The archive's own `Location` is used instead. */
 const OUTDATED = /^(?:content-length|content-encoding|transfer-encoding|location):/i;
-
-export const isRedirect = (status: number | undefined): boolean =>
-  status !== undefined && status >= 300 && status < 400;
-
-export const timestampOf = (time: number): string => new Date(time).toISOString().replace(/\D/g, '').slice(0, 14);
 
 /** The time of an archive's timestamp. Some of the year 2000 have a month or a day of 00. */
 export function timeOf(timestamp: string): number {

@@ -9,13 +9,13 @@
 import { MAX_REPLY_BYTES } from '../../fetch/service.js';
 import { decodeBody } from '../../http/decode.js';
 import { bareHost, isPrivateHost } from '../../http/private-address.js';
-import { captureKeyOf, type IndexScope, type ListedCapture } from '../../model/capture.js';
+import { captureKeyOf, timestampOf, type IndexScope, type ListedCapture } from '../../model/capture.js';
 import type { TimeSpan } from '../../model/facts.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
 import { keysInUrl } from '../../system/secrets.js';
 import { Retry, WebArchiveClient, failure, type ClientContext, type Miss, type Service } from './client.js';
-import { DIALECTS, type Dialect, type IndexPage } from './dialects.js';
-import { captureTimeOf, isRedirect, originalUrlOf, placeIn, siteReplyIn, timeOf, timestampOf } from './memento.js';
+import { DIALECTS, type ArchiveDialect, type IndexPage } from './dialects.js';
+import { captureTimeOf, originalUrlOf, placeIn, siteReplyIn, timeOf } from './memento.js';
 import { headerOf } from '../../http/headers.js';
 import type { WebArchiveSettings } from './settings.js';
 
@@ -44,7 +44,7 @@ export class WebArchive {
   /** Its address, with no slash at the end. */
   readonly url: string;
   readonly client: WebArchiveClient;
-  private readonly dialect: Dialect;
+  private readonly dialect: ArchiveDialect;
   /** What stands before the timestamp in the address of a capture. */
   private readonly replayBase: string;
 

@@ -3,7 +3,7 @@ import { Chain } from '../../fetch/chain.js';
 import { decodeBody } from '../../http/decode.js';
 import type { Fetcher, VisitContext } from '../../fetch/fetcher.js';
 import { bufferOf, headerOf } from '../../http/headers.js';
-import type { HttpExchange } from '../../model/http.js';
+import { isRedirect, type HttpExchange } from '../../model/http.js';
 import { identify, siteOf } from '../../model/url.js';
 import type { Served } from '../served.js';
 
@@ -87,6 +87,6 @@ export class Relay {
     );
     if ('reason' in reply) return reply.reason;
     // The browser would follow a redirect without asking us.
-    return reply.status >= 300 && reply.status < 400 ? `HTTP ${reply.status}` : reply;
+    return isRedirect(reply.status) ? `HTTP ${reply.status}` : reply;
   }
 }

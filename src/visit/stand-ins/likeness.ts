@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { sumOf } from '../../system/sum.js';
 import type { Served } from '../served.js';
 import { mentionsNotFound } from './not-found.js';
 
@@ -21,7 +22,7 @@ const LONGEST_COMPARED = 50_000;
 const SENTENCE_END = /\n|[.!?] |[。！？]/;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
-const sizeOf = (sentences: readonly string[]): number => sentences.reduce((sum, { length }) => sum + length, 0);
+const sizeOf = (sentences: readonly string[]): number => sumOf(sentences, ({ length }) => length);
 
 const wordsInAddress = ({ url }: Wording): string[] => wordsIn(`${url} ${unescape(url)} ${encodeURIComponent(url)}`);
 

@@ -1,7 +1,7 @@
 import { EXCLUDE } from '../../../model/judgements.js';
 import { column, type Table } from '../../tables/table.js';
 import { krippendorffAlpha } from './alpha.js';
-import { codedIn, codesGiven, type Coded } from './coded.js';
+import { codedIn, codesGiven, isDisputed, type Coded } from './coded.js';
 
 export type AgreementRow = { code: string | null; coded: number; agreed: number; alpha: number | null };
 export type DisagreementRow = {
@@ -31,22 +31,20 @@ export function agreementRows(coded: readonly Coded[]): AgreementRow[] {
 const named = (coder: string): string => coder || '(no name)';
 
 export function disagreementRows(coded: readonly Coded[]): DisagreementRow[] {
-  return coded
-    .filter(({ disputed, excludedWith }) => disputed.length > 0 || excludedWith)
-    .map(({ url, site, disputed, byCoder, codes, isSettled, excludedWith }) => {
-      const opinions = [
-        ...[...byCoder].map(([coder, given]) => `${named(coder)}: ${given.join(', ')}`),
-        ...(excludedWith?.coders.map((coder) => `${named(coder)}: ${EXCLUDE} all of ${excludedWith.site}`) ?? []),
-      ];
-      return {
-        url: url ?? null,
-        site: site ?? null,
-        disputed: [...new Set(excludedWith ? [...disputed, EXCLUDE] : disputed)].join('; '),
-        coders: opinions.join('; '),
-        counted: excludedWith ? EXCLUDE : codes.join('; ') || null,
-        settled: isSettled,
-      };
-    });
+  return coded.filter(isDisputed).map(({ url, site, disputed, byCoder, codes, isSettled, excludedWith }) => {
+    const opinions = [
+      ...[...byCoder].map(([coder, given]) => `${named(coder)}: ${given.join(', ')}`),
+      ...(excludedWith?.coders.map((coder) => `${named(coder)}: ${EXCLUDE} all of ${excludedWith.site}`) ?? []),
+    ];
+    return {
+      url: url ?? null,
+      site: site ?? null,
+      disputed: [...new Set(excludedWith ? [...disputed, EXCLUDE] : disputed)].join('; '),
+      coders: opinions.join('; '),
+      counted: excludedWith ? EXCLUDE : codes.join('; ') || null,
+      settled: isSettled,
+    };
+  });
 }
 
 export const agreement: Table = {

@@ -1,9 +1,10 @@
+import { addTo } from '../../../system/maps.js';
 import { sum } from '../../../system/sum.js';
 
 /** The ordered pairs of different values among some values. */
 function unlikePairs(values: readonly unknown[]): number {
   const counts = new Map<unknown, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  for (const value of values) addTo(counts, value);
   return values.length ** 2 - sum([...counts.values()].map((count) => count ** 2));
 }
 

@@ -1,7 +1,8 @@
 // What the researcher's coding shows. This file finds the pages and sites that were coded, agreement.ts compares the
 // coders, and estimates.ts goes from a coded sample to the whole topic.
 import { EXCLUDE, type Draw, type Judgement } from '../../../model/judgements.js';
-import { codingOf, groupedBy, type Coding } from '../../classify/codings.js';
+import { groupedBy } from '../../../system/maps.js';
+import { codingOf, type Coding } from '../../classify/codings.js';
 import type { Study } from '../../study.js';
 
 /** A page or a site that somebody has coded. It may be excluded, or outside the view. */
@@ -49,3 +50,6 @@ export function codedIn(study: Study): Coded[] {
 /** Every code that was given, `exclude` included. */
 export const codesGiven = (coded: readonly Coding[]): string[] =>
   [...new Set(coded.flatMap(({ byCoder, codes }) => [...codes, ...[...byCoder.values()].flat()]))].sort();
+
+export const isDisputed = ({ disputed, excludedWith }: Coded): boolean =>
+  disputed.length > 0 || excludedWith !== undefined;

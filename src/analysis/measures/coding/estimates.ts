@@ -62,7 +62,7 @@ export function matchingTally(study: Study): Tally<{ pages: number; ids: Set<num
 function assumedFrame(scan: Scan, coded: readonly Coded[]): Frame {
   const { pages, ids } = scan.resultOf(matchingTally);
   const stratum = { pages, coded: coded.filter(({ id }) => id !== undefined && ids.has(id)) };
-  const name = `matching pages ${inRound(scan.study.rounds.at(-1)?.label ?? '')}`;
+  const name = `matching pages ${inRound(scan.study.label())}`;
   return { name, pages, isDrawn: false, strata: new Map(stratum.coded.length > 0 ? [['', stratum]] : []) };
 }
 

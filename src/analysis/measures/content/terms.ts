@@ -1,4 +1,4 @@
-import { entryOf } from '../../../system/maps.js';
+import { addTo, entryOf } from '../../../system/maps.js';
 import { sumOf } from '../../../system/sum.js';
 import { criticalValue } from '../../inference/intervals.js';
 import { LEAST_SITES } from '../../inference/sites.js';
@@ -24,10 +24,10 @@ const COMPARISONS = {
   remembered: ['remembered', 'forgotten'],
 } as const satisfies Record<string, readonly [GroupName, GroupName]>;
 
-export type Comparison = keyof typeof COMPARISONS;
+export type TermComparison = keyof typeof COMPARISONS;
 
 export type TermRow = {
-  comparison: Comparison;
+  comparison: TermComparison;
   term: string;
   sites: number;
   ofSites: number;
@@ -56,7 +56,7 @@ function usageIn(group: SiteWords): Usage {
   const byTerm = new Map<string, Map<string, number>>();
   for (const [site, pages] of group) {
     const counts = new Map<string, number>();
-    for (const { terms } of pages) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    for (const { terms } of pages) for (const term of terms) addTo(counts, term);
     for (const [term, count] of counts) entryOf(byTerm, term, () => new Map()).set(site, count / pages.length);
   }
   return { sites: new Set(group.keys()), byTerm };
@@ -97,7 +97,7 @@ function varianceOf(use: Use, otherUse: Use, { sites }: Usage, { sites: others }
 /** The standard errors that the interval reaches. Squares about the common mean already err on the safe side of Student's t. */
 const LARGE_FREEDOM = 1000;
 
-function compared(comparison: Comparison, group: Usage, other: Usage): TermRow[] {
+function compared(comparison: TermComparison, group: Usage, other: Usage): TermRow[] {
   const hasOther = other.sites.size >= LEAST_SITES_LISTED;
   if (!hasOther && comparison !== 'distinctive') return [];
   // The commonest terms of a small topic are worth listing even if one site is all of it.
@@ -168,11 +168,11 @@ async function measure(scan: Scan): Promise<TopicContent> {
   return {
     groups,
     terms: Object.entries(COMPARISONS).flatMap(([name, [group, other]]) =>
-      compared(name as Comparison, usageOf(group), usageOf(other)),
+      compared(name as TermComparison, usageOf(group), usageOf(other)),
     ),
     languages: [
-      ...languageRows(study.rounds[firstRoundRead(study)]?.label ?? '', words.first),
-      ...languageRows(study.rounds.at(-1)?.label ?? '', words.last),
+      ...languageRows(study.label(firstRoundRead(study)), words.first),
+      ...languageRows(study.label(), words.last),
     ],
   };
 }

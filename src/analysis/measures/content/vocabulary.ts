@@ -20,13 +20,13 @@ const LONGEST_WORD = 30;
 const IS_TERM = /^(?=.*\p{L})(?:.{3,}|[\p{sc=Han}\p{sc=Hangul}\p{sc=Katakana}]{2})$/u;
 
 /** What one page says. */
-export interface PageWords {
+export interface PageTerms {
   readonly language: string | undefined;
   readonly terms: ReadonlySet<string>;
 }
 
 /** For each site of a group, the pages of it that were read. */
-export type SiteWords = ReadonlyMap<string, readonly PageWords[]>;
+export type SiteWords = ReadonlyMap<string, readonly PageTerms[]>;
 
 export type Vocabularies = Readonly<Record<GroupName, SiteWords>>;
 
@@ -65,7 +65,7 @@ export async function vocabulariesOf(study: Study, groups: Groups): Promise<Voca
   const isUsable = (word: string): boolean =>
     entryOf(usable, word, () => word.length <= LONGEST_WORD && IS_TERM.test(word) && !asked.has(fold(word)));
 
-  function wordsIn(text: string): PageWords {
+  function wordsIn(text: string): PageTerms {
     const opening = text.slice(0, CHARACTERS_READ);
     const language = languageOf(opening);
     const stopWords = stopWordsIn(language);
@@ -74,8 +74,8 @@ export async function vocabulariesOf(study: Study, groups: Groups): Promise<Voca
     return { language, terms };
   }
 
-  const known = new Map<number, PageWords>();
-  const wordsOfSite = (pages: readonly Drawn[]): PageWords[] =>
+  const known = new Map<number, PageTerms>();
+  const wordsOfSite = (pages: readonly Drawn[]): PageTerms[] =>
     pages.map((page) => entryOf(known, page.text, () => wordsIn(mainTextOf(page, pages))));
   const read = ({ bySite }: Group): SiteWords =>
     new Map([...bySite].map(([site, pages]) => [site, wordsOfSite(pages)]));

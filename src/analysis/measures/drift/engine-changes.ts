@@ -5,7 +5,7 @@ import type { Estimate } from '../../inference/intervals.js';
 import { isEnough, totals } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
 import type { Flow, Flows, RoundFlows } from './flows.js';
-import { Baseline, Comparison, type RoundRate } from './rate-comparison.js';
+import { Baseline, RateComparison, type RoundRate } from './rate-comparison.js';
 
 export type RateName = 'dropped' | 'takenUp';
 
@@ -52,7 +52,12 @@ function seriesOf({ rounds, sources }: Study, flows: Flows, source: number, name
     return { round, kinds: kindsIn(each), gap, isFinished: sources[source]?.searches[round]?.finished === true };
   });
   const baseline = new Baseline(rates);
-  return { source, name, baseline, testable: rates.filter((rate) => isEnough(new Comparison(rate, baseline).pages)) };
+  return {
+    source,
+    name,
+    baseline,
+    testable: rates.filter((rate) => isEnough(new RateComparison(rate, baseline).pages)),
+  };
 }
 
 /**
@@ -61,7 +66,7 @@ function seriesOf({ rounds, sources }: Study, flows: Flows, source: number, name
  */
 function departuresIn({ source, name, baseline, testable }: Series, comparisons: number): Departure[] {
   const coverageGained = (rate: RoundRate): number =>
-    (name === 'dropped' ? -1 : 1) * new Comparison(rate, baseline).difference;
+    (name === 'dropped' ? -1 : 1) * new RateComparison(rate, baseline).difference;
   const ranked = testable.map((rate) => ({ rate, gain: coverageGained(rate) })).sort((a, b) => a.gain - b.gain);
   // Of two middle rounds the better is taken as usual, since engines lose coverage suddenly and regain it slowly.
   const median = ranked[Math.floor(ranked.length / 2)]?.gain ?? 0;
@@ -71,7 +76,7 @@ function departuresIn({ source, name, baseline, testable }: Series, comparisons:
   const usualVariance = (DEVIATION_PER_MAD * usualDistance) ** 2;
 
   function departureOf(rate: RoundRate): Departure | undefined {
-    const comparison = new Comparison(rate, baseline);
+    const comparison = new RateComparison(rate, baseline);
     if (comparison.difference === 0 || !(comparison.oddsRatio >= LEAST_ODDS_RATIO[name])) return undefined;
     const interval = comparison.interval(comparisons, usualVariance);
     if (!(interval.low > 0 || interval.high < 0)) return undefined;

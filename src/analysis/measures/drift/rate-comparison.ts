@@ -59,7 +59,7 @@ type End = 'least' | 'most';
 const odds = (share: number): number => share / (1 - share);
 
 /** One round's rate, beside what the engine's other rounds would lead one to expect of the same kinds of page. */
-export class Comparison {
+export class RateComparison {
   readonly pages: SiteCount;
   /** For each kind of page, this round's flow and that of the whole baseline. */
   private readonly kinds: readonly { readonly own: Flow; readonly all: Flow }[];

@@ -42,7 +42,7 @@ export function datedPagesOf(study: Study): Measured<Dated[]> {
       const attempt = attemptIn(pageText.round);
       if (pageText.text !== texts[i - 1]?.text) stamps.push(undefined);
       stamps[stamps.length - 1] ??= attempt && stampOf(attempt);
-      round = study.rounds[pageText.round]?.label ?? '';
+      round = study.label(pageText.round);
       at = attempt?.at ?? NaN;
     }
     if (stamps.some(Boolean)) pages.push({ url: page.url, stamps, round, at });

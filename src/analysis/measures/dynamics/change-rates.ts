@@ -1,4 +1,5 @@
 import { DAY } from '../../../system/duration.js';
+import { addTo } from '../../../system/maps.js';
 import { criticalValue } from '../../inference/intervals.js';
 import { SiteCount, isEnough, resample } from '../../inference/sites.js';
 import type { Page } from '../../classify/pages.js';
@@ -95,7 +96,7 @@ export function changeRatesTally(study: Study): Tally<Measured<ChangeRates>> {
       revisits += 1;
       if (text === before?.text) return void (unchanged += days);
       const length = entryOf(lengths, days, () => rounded(days));
-      counts.set(length, (counts.get(length) ?? 0) + 1);
+      addTo(counts, length);
       changes.add(page.site);
     });
     if (revisits === 0) return;

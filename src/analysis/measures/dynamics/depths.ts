@@ -1,4 +1,5 @@
 import { capabilitiesOf } from '../../../model/search.js';
+import { addTo } from '../../../system/maps.js';
 import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';
@@ -39,7 +40,7 @@ export type DepthRow = { kind: 'crawl' | 'syntactic'; depth: number | null; page
 export function depthsTally(crawlDepthOf: CrawlDepth): Tally<DepthRow[]> {
   const counts = { crawl: new Map<number | null, number>(), syntactic: new Map<number | null, number>() };
   function count(kind: DepthRow['kind'], depth: number | null): void {
-    counts[kind].set(depth, (counts[kind].get(depth) ?? 0) + 1);
+    addTo(counts[kind], depth);
   }
   return {
     add(page) {

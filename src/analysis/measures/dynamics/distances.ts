@@ -1,5 +1,6 @@
 import { HashIndex } from '../../../content/hash-index.js';
 import { wordHashes } from '../../../content/word-hashes.js';
+import { addTo } from '../../../system/maps.js';
 
 /** The weight of a word, given by its hash. */
 export type Idf = (low: number, high: number) => number;
@@ -53,7 +54,7 @@ export class PageWords {
   bagOf(text: string): Bag {
     const lines = text.split('\n');
     const spare = new Map<string, number>();
-    for (const line of this.lines) spare.set(line, (spare.get(line) ?? 0) + 1);
+    for (const line of this.lines) addTo(spare, line);
     const added: string[] = [];
     for (const line of lines) {
       const left = spare.get(line) ?? 0;

@@ -26,7 +26,7 @@ export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[
           const status = statuses[place]?.[t];
           if (!status) continue;
           const blank = {
-            round: study.rounds[t]?.label ?? '',
+            round: study.label(t),
             site: host,
             source: name,
             pages: 0,

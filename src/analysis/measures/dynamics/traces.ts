@@ -1,4 +1,5 @@
 import type { History } from '../../../model/facts.js';
+import { addTo } from '../../../system/maps.js';
 import { sum } from '../../../system/sum.js';
 import type { Study, Tally } from '../../study.js';
 import { cohortPeriodsOf } from '../../tables/cohort-periods.js';
@@ -50,7 +51,7 @@ export function tracesTally(): Tally<TraceCounts> {
     add({ cohort, history }) {
       if (cohort < 0) return;
       const trace = traceOf(history);
-      counts.set(trace, (counts.get(trace) ?? 0) + 1);
+      addTo(counts, trace);
     },
     result: () => counts,
   };

@@ -2,6 +2,7 @@
 // This file gathers an answer engine's answers, citations.ts counts what they cite, and answer-change.ts tests whether
 // that has changed by more than repeats differ. top-lists.ts follows the top of a ranking from round to round.
 import type { AnswerFact } from '../../../model/answer.js';
+import { groupedBy } from '../../../system/maps.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
 
@@ -81,8 +82,5 @@ export const hasNewModel = ({ models, before }: AnswerRound): boolean =>
   before !== undefined && models.length > 0 && models.join() !== before.models.join();
 
 /** For each question, its answers. */
-export function byQuestion(answers: readonly SearchedAnswer[]): Map<string, SearchedAnswer[]> {
-  const groups = new Map<string, SearchedAnswer[]>();
-  for (const answer of answers) groups.set(answer.question, [...(groups.get(answer.question) ?? []), answer]);
-  return groups;
-}
+export const byQuestion = (answers: readonly SearchedAnswer[]): Map<string, SearchedAnswer[]> =>
+  groupedBy(answers, ({ question }) => question);

@@ -3,6 +3,7 @@
 // half-life.ts their medians. loss-by-age.ts and content-drift.ts count what had become of pages at each age, and
 // link-rot.ts counts dead links by other studies' rules.
 import { isLapse } from '../../../model/outcome.js';
+import { groupedBy } from '../../../system/maps.js';
 import { shareInterval, type Interval } from '../../inference/intervals.js';
 import { SiteCount, isEnough, resampleAll, type Resampled, type TotalOf } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
@@ -38,7 +39,7 @@ export function livesTally({ rounds }: Study): Tally<Life[]> {
 }
 
 /** A curve at one age. */
-export interface Step {
+export interface CurveStep {
   readonly age: Age;
   /** Pages that were followed to this age or beyond, and those that were followed no further, lapsed or not. */
   readonly atRisk: SiteCount;
@@ -52,7 +53,7 @@ export interface Step {
 export interface Curve {
   /** None for all cohorts together. */
   readonly cohort: string | null;
-  readonly steps: readonly Step[];
+  readonly steps: readonly CurveStep[];
 }
 
 /** A `Lifespan` whose pages can be resampled. */
@@ -92,7 +93,7 @@ function extremesOf(lives: readonly Life[], scale: AgeScale, lastRound: number):
   return { low, high: lives.some(isInDoubt) ? resampledIf((life) => ({ ...life, lastMatch: lastRound })) : low };
 }
 
-function stepsOf(lives: readonly Life[], scale: AgeScale, lastRound: number): Step[] {
+function stepsOf(lives: readonly Life[], scale: AgeScale, lastRound: number): CurveStep[] {
   const spans = spansOf(lives, scale);
   const curve = estimated(spans, scale, ({ total }) => total);
   const all = SiteCount.sum(spans.map(({ pages }) => pages));
@@ -138,8 +139,7 @@ export function curvesOf(lives: readonly Life[], study: Study): Measured<Curve[]
   if (all instanceof Unsupported) return all;
   const { rounds } = study;
   const scale = new AgeScale(rounds);
-  const cohorts = new Map<number, Life[]>();
-  for (const life of lives) entryOf(cohorts, life.cohort, () => []).push(life);
+  const cohorts = groupedBy(lives, ({ cohort }) => cohort);
   const each = rounds.slice(0, -1).flatMap(({ label }, t) => {
     const own = cohorts.get(t);
     return own ? { cohort: label, steps: stepsOf(own, scale, rounds.length - 1) } : [];

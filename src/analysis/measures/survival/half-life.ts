@@ -6,7 +6,7 @@ import { column, share } from '../../tables/table.js';
 import { period } from '../../wording.js';
 import { birthsTally, type BirthRow } from '../dynamics/births.js';
 import { Unsupported, measureTable } from '../measure.js';
-import { COHORT, curvesOf, livesTally, type Curve, type Step } from './curves.js';
+import { COHORT, curvesOf, livesTally, type Curve, type CurveStep } from './curves.js';
 
 /** A half, with room for rounding. */
 const HALF = 0.5 + 1e-9;
@@ -28,7 +28,7 @@ const between = (from: number, to: number): string =>
   from > 0 ? `between ${period(from)} and ${period(to)}` : `within ${period(to)}`;
 
 /** The first step at which the curve is down to a half, and the one before it. */
-export function crossingOf({ steps }: Curve): { before: Step | undefined; after: Step } | undefined {
+export function crossingOf({ steps }: Curve): { before: CurveStep | undefined; after: CurveStep } | undefined {
   const place = steps.findIndex(({ survival }) => survival <= HALF);
   const after = steps[place];
   return after && { before: steps[place - 1], after };

@@ -4,7 +4,7 @@ import { WAIT } from '../sketch-cache.js';
 import { requireWorking } from '../verify/controls.js';
 import type { Chunk, PageNote } from './chunk.js';
 import { PADDING_RUN, endsInPadding, mayBePadded } from './padding.js';
-import { lastPageOf, routeFor, type Expectation, type Layout } from './route.js';
+import { lastPageOf, routeFor, type Expectation, type Paging } from './route.js';
 
 /** The size of a page is taken to be this until one has been seen. */
 const USUAL_STEP = 10;
@@ -15,7 +15,7 @@ const LOSS_WHILE_READING = 0.002;
 /** An archive lists a URL once for each capture, so a page larger than this may rightly hold only known URLs. */
 const LARGEST_REPEATED_PAGE = 100;
 
-export function layoutOf({ journal, health }: PlannerContext): Layout {
+export function layoutOf({ journal, health }: PlannerContext): Paging {
   const first = journal.chunks.find(({ plan }) => plan.pages[0]?.count)?.plan;
   return {
     step: journal.step ?? Math.max(first?.step ?? 0, USUAL_STEP),

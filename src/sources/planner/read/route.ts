@@ -5,7 +5,7 @@ export interface Expectation {
 }
 
 /** How an engine's answers are laid out. */
-export interface Layout {
+export interface Paging {
   /** The results from the start of one page to that of the next. */
   readonly step: number;
   readonly cap: number;
@@ -34,7 +34,7 @@ export function chanceAbove({ size, spread }: Expectation, count: number): numbe
 export const chanceOfOverflow = (expectation: Expectation, cap: number): number => chanceAbove(expectation, cap - 0.5);
 
 /** Pages count from 0. */
-export const lastPageOf = ({ step, cap }: Pick<Layout, 'step' | 'cap'>): number => Math.ceil(cap / step) - 1;
+export const lastPageOf = ({ step, cap }: Pick<Paging, 'step' | 'cap'>): number => Math.ceil(cap / step) - 1;
 
 /**
  * The pages to ask for first, going up until one is the end. Every page of a chunk that overflows is wasted, and so is
@@ -43,7 +43,7 @@ export const lastPageOf = ({ step, cap }: Pick<Layout, 'step' | 'cap'>): number 
  *
  * Worth: to ask for the last page at once takes 16% more requests in a first round, and 8% in a later one.
  */
-export function routeFor(expectation: Expectation, layout: Layout): Route {
+export function routeFor(expectation: Expectation, layout: Paging): Route {
   const overflow = chanceOfOverflow(expectation, layout.cap);
   const chanceOfPage = (page: number): number => (page <= 0 ? 1 : chanceAbove(expectation, page * layout.step + 0.5));
 

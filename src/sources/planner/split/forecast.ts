@@ -1,5 +1,5 @@
 import { RunningMean } from '../numbers.js';
-import { chanceAbove, chanceOfOverflow, routeFor, type Expectation, type Layout } from '../read/route.js';
+import { chanceAbove, chanceOfOverflow, routeFor, type Expectation, type Paging } from '../read/route.js';
 import { ratioOf, type Sample } from './sample.js';
 
 /** The variance of the logarithm of a size around its guess: at first, and at the least. */
@@ -54,7 +54,7 @@ export function meanAbove(expectation: Expectation, cap: number): number {
 }
 
 /** The requests beyond one for each full page that a chunk is expected to cost, with any splitting that follows. */
-export function chunkWaste(expectation: Expectation, layout: Layout): number {
+export function chunkWaste(expectation: Expectation, layout: Paging): number {
   const { step, cap, flagsEnd } = layout;
   const overflow = chanceOfOverflow(expectation, cap);
   const emptyShareOfLastPage = Math.max(0.5, 1 - expectation.size / step);
@@ -68,7 +68,7 @@ const kindOf = ({ census }: Sample): keyof typeof ERRORS => (census ? 'census' :
 
 /** Predicts the sizes of regions and what it costs to read them, and learns from its own errors. */
 export class Forecast {
-  private readonly layout: () => Layout;
+  private readonly layout: () => Paging;
   private readonly errors = {
     sampled: new RunningMean(ERRORS.sampled.first, ERRORS.sampled.weight),
     census: new RunningMean(ERRORS.census.first, ERRORS.census.weight),
@@ -77,7 +77,7 @@ export class Forecast {
   private readonly growth = { before: 0, now: 0 };
   private readonly wastes = new Map<string, number>();
 
-  constructor(layout: () => Layout) {
+  constructor(layout: () => Paging) {
     this.layout = layout;
   }
 

@@ -28,7 +28,7 @@ const WORDS = { latestPages: 60, shareOfCap: 0.5, mostResults: 200 } as const;
 /** Added to a word's count before it is divided by, so that a word is not preferred merely for being rare. */
 const SMOOTHING = 5;
 
-export type Pass = (reach: Reach) => Promise<void>;
+export type FurtherPass = (reach: Reach) => Promise<void>;
 
 /** Other ways to ask for a topic, for the pages that the first pass did not bring. Each goes on while it yields. */
 export class FurtherPasses {
@@ -45,16 +45,16 @@ export class FurtherPasses {
   }
 
   /** The likeliest to help comes first. */
-  inOrder(reach: Reach, behaviours: readonly Behaviour[]): Pass[] {
-    const bySite: Pass = (now) => this.bySite(now);
-    const inShorterLists: Pass = (now) => this.inShorterLists(now);
-    const byIncludedWords: Pass = (now) => this.byIncludedWords(now);
+  inOrder(reach: Reach, behaviours: readonly Behaviour[]): FurtherPass[] {
+    const bySite: FurtherPass = (now) => this.bySite(now);
+    const inShorterLists: FurtherPass = (now) => this.inShorterLists(now);
+    const byIncludedWords: FurtherPass = (now) => this.byIncludedWords(now);
     const areListsCut = 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
     const passes = areListsCut ? [inShorterLists, bySite] : [bySite, inShorterLists];
     return [...passes, byIncludedWords].map((pass) => (now) => this.whileItYields(pass, now));
   }
 
-  private async whileItYields(pass: Pass, reach: Reach): Promise<void> {
+  private async whileItYields(pass: FurtherPass, reach: Reach): Promise<void> {
     try {
       await until(this.context.client, yieldIsOver(this.context, reach.pagesWanted), () => pass(reach));
     } catch (error) {

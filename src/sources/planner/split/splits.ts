@@ -1,6 +1,7 @@
 import { isoDay } from '../../../system/clock.js';
 import { DAY } from '../../../system/duration.js';
 import { domainOf, hostOf, siteOf } from '../../../model/url.js';
+import { addTo } from '../../../system/maps.js';
 import type { Condition } from '../../engine.js';
 import type { Region } from '../region.js';
 import { extensionOf, testFor } from '../sketch.js';
@@ -48,7 +49,7 @@ export function splitByAddress({ members, cost, allows }: SplitOptions, kind: 's
   const weights = new Map<string, number>();
   for (const { sketch, weight } of members) {
     for (const value of new Set(ADDRESS_VALUES[kind](sketch.url))) {
-      weights.set(value, (weights.get(value) ?? 0) + weight);
+      addTo(weights, value, weight);
     }
   }
   const all = weightOf(members);

@@ -1,3 +1,4 @@
+import { addTo } from '../../../system/maps.js';
 import { sumOf } from '../../../system/sum.js';
 import { UNSPACED } from '../../../query/words.js';
 import { thinned } from '../numbers.js';
@@ -34,7 +35,7 @@ function candidatesOf(members: readonly Member[], wanted: number): number[] {
   const all = weightOf(surveyed);
   const shares = new Map<number, number>();
   for (const { sketch, weight } of surveyed) {
-    for (const hash of sketch.words) shares.set(hash, (shares.get(hash) ?? 0) + weight / all);
+    for (const hash of sketch.words) addTo(shares, hash, weight / all);
   }
   const dividing = [...shares]
     .map(([hash, share]) => ({ hash, share, distance: Math.abs(logOdds(share) - logOdds(wanted)) }))

@@ -1,4 +1,5 @@
 import type { Share } from '../../../model/measurement.js';
+import { addTo } from '../../../system/maps.js';
 import { sumOf } from '../../../system/sum.js';
 import type { PlannerContext } from '../context.js';
 import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
@@ -36,7 +37,7 @@ const PLAINLY_SHORT = 0.85;
 const NEARLY = { enough: 0.9, wanted: 0.99 } as const;
 
 /** A matching page that one of the independent queries returned. */
-export interface Capture {
+export interface SampledPage {
   readonly url: string;
   /** The id of its chunk, and whether that was read to its end. */
   readonly query: number;
@@ -46,16 +47,16 @@ export interface Capture {
   readonly wasFound: boolean;
 }
 
-/** The weighted share of the captures that had been found, and how many independent pages would say as much. */
-export function shareFound(captures: readonly Capture[]): { share: number; size: number } {
-  const median = captures.map(({ weight }) => weight).sort((a, b) => a - b)[captures.length >> 1] ?? 0;
-  const weightOf = ({ weight }: Capture): number => Math.min(weight, HEAVIEST * median);
-  const all = sumOf(captures, weightOf);
-  const share = 1 - sumOf(captures, (capture) => (capture.wasFound ? 0 : weightOf(capture))) / all;
+/** The weighted share of the sampled pages that had been found, and how many independent pages would say as much. */
+export function shareFound(sampled: readonly SampledPage[]): { share: number; size: number } {
+  const median = sampled.map(({ weight }) => weight).sort((a, b) => a - b)[sampled.length >> 1] ?? 0;
+  const weightOf = ({ weight }: SampledPage): number => Math.min(weight, HEAVIEST * median);
+  const all = sumOf(sampled, weightOf);
+  const share = 1 - sumOf(sampled, (page) => (page.wasFound ? 0 : weightOf(page))) / all;
 
-  function sumOfSquares(keyOfGroup: (capture: Capture) => unknown, valueOf: (capture: Capture) => number): number {
+  function sumOfSquares(keyOfGroup: (page: SampledPage) => unknown, valueOf: (page: SampledPage) => number): number {
     const sums = new Map<unknown, number>();
-    for (const it of captures) sums.set(keyOfGroup(it), (sums.get(keyOfGroup(it)) ?? 0) + valueOf(it));
+    for (const page of sampled) addTo(sums, keyOfGroup(page), valueOf(page));
     return sumOf(sums.values(), (sum) => sum ** 2);
   }
   // Unequal weights make a sample worth less (Kish), and so do misses that come together in one query.
@@ -81,7 +82,7 @@ export class Reach {
   private readonly context: PlannerContext;
   private readonly roots: readonly Region[];
   private readonly counts: WordCounts;
-  private readonly captures: Omit<Capture, 'wasFound'>[] = [];
+  private readonly sampled: Omit<SampledPage, 'wasFound'>[] = [];
   /** The matching pages that other queries than these have found. */
   private readonly found = new Set<string>();
   private queries = 0;
@@ -133,7 +134,7 @@ export class Reach {
 
   /** The reach as of now. It counts the pages that these queries have added themselves. */
   estimate(): Share | undefined {
-    if (this.captures.length === 0) return undefined;
+    if (this.sampled.length === 0) return undefined;
     const { journal, documents } = this.context;
     this.update();
     const added = [...journal.returned].filter((url) => !this.found.has(url) && documents.outcome(url) === 'match');
@@ -145,14 +146,14 @@ export class Reach {
 
   /** Whether it is known that there is no need to go on, or that there is. */
   get verdict(): 'enough' | 'short' | 'unknown' {
-    if (this.captures.length === 0) return 'unknown';
+    if (this.sampled.length === 0) return 'unknown';
     return this.isSurelyEnough() || this.shareFound().share >= ENOUGH.likely ? 'enough' : 'short';
   }
 
   /** The engine is estimated to have this many pages for each that was found. */
   get growth(): number {
-    if (this.captures.length === 0) return 1;
-    return 1 / Math.max(this.shareFound().share, 1 / (this.captures.length + 1));
+    if (this.sampled.length === 0) return 1;
+    return 1 / Math.max(this.shareFound().share, 1 / (this.sampled.length + 1));
   }
 
   /** The matching pages that the engine is estimated to have. */
@@ -172,7 +173,7 @@ export class Reach {
     // A former result that one of these queries brought back would otherwise have been found by a probe.
     const lastProbe = others.findLast(({ plan }) => plan.probe?.group === 'returned')?.id ?? 0;
     const former = new Set(lastProbe > 0 ? past?.urls : []);
-    const spared = this.captures.filter(({ url, query }) => query < lastProbe && former.has(url)).map(({ url }) => url);
+    const spared = this.sampled.filter(({ url, query }) => query < lastProbe && former.has(url)).map(({ url }) => url);
     for (const url of [...others.flatMap((chunk) => chunk.returned), ...spared]) {
       if (!this.found.has(url) && documents.outcome(url) === 'match') this.found.add(url);
     }
@@ -180,9 +181,9 @@ export class Reach {
 
   /** An answer that was not read to its end holds the best-ranked pages, so it is used only for want of others. */
   private shareFound(): ReturnType<typeof shareFound> {
-    const whole = this.captures.filter(({ isWhole }) => isWhole);
-    const captures = whole.length >= SIZE.ifExact ? whole : this.captures;
-    return shareFound(captures.map((capture) => ({ ...capture, wasFound: this.found.has(capture.url) })));
+    const whole = this.sampled.filter(({ isWhole }) => isWhole);
+    const sampled = whole.length >= SIZE.ifExact ? whole : this.sampled;
+    return shareFound(sampled.map((page) => ({ ...page, wasFound: this.found.has(page.url) })));
   }
 
   private isSurelyEnough(): boolean {
@@ -191,7 +192,7 @@ export class Reach {
   }
 
   private isDecided(leastSize: number): boolean {
-    if (this.captures.length === 0 || this.queries % this.roots.length !== 0) return false;
+    if (this.sampled.length === 0 || this.queries % this.roots.length !== 0) return false;
     const { share, size } = this.shareFound();
     const { high } = wilson(share, size, ENOUGH.z);
     const mayGoOn = this.context.client.left > REQUESTS.least;
@@ -241,7 +242,7 @@ export class Reach {
     const weightOf = ({ words }: Sketch): number =>
       pool.size / Math.max(1, words.filter((hash) => pool.has(hash)).length);
     for (const sketch of withWord) {
-      this.captures.push({ url: sketch.url, query: chunk.id, isWhole: chunk.isWhole, weight: weightOf(sketch) });
+      this.sampled.push({ url: sketch.url, query: chunk.id, isWhole: chunk.isWhole, weight: weightOf(sketch) });
     }
   }
 }
