@@ -117,7 +117,7 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
   unknownAs: {
     group: 'counts',
     flag: '--unknown-as <outcome>',
-    help: 'give the gloomiest count',
+    help: 'count unknown outcomes as inaccessible, which gives the most loss',
     choices: ['inaccessible'],
     unset: null,
     words: (outcome) => `unknown outcomes counted as ${outcome}`,
@@ -209,9 +209,9 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
   from: {
     group: 'counts',
     flag: '--from <round>',
-    help: 'start the study afresh at this round',
+    help: 'count as if this were the first round',
     unset: null,
-    words: (round) => `begun afresh ${inRound(round)}`,
+    words: (round) => `as if begun ${inRound(round)}`,
   },
   asOf: {
     group: 'counts',
@@ -223,7 +223,7 @@ const VIEW_OPTIONS: { readonly [Name in keyof Required<View>]: ViewOption<NonNul
   fillGaps: {
     group: 'dynamics',
     flag: '--fill-gaps <rounds>',
-    help: 'in traces, take up to so many lapses between matches for matches, or "all"',
+    help: 'in traces, count up to this many lapses between two matches as matches, or "all"',
     parse: gapsIn,
     unset: 0,
     words: (width) =>

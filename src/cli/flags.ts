@@ -51,13 +51,16 @@ export const withTopicFlags = <Globals extends OptionValues>(
     .option('--query <query>', 'what a page must say')
     .option('--no-query', 'count every readable document')
     .option('--source <type[=url]>', 'where to search, or "none"; repeat it for each source', repeatable)
-    .option('--top <n>', 'read only the first results of each engine, for a topic too large to exhaust; or "none"')
+    .option('--top <n>', 'read only the first results of each engine, for a very large topic; or "none"')
     .option('--model <model>', 'the model of an answer engine')
     .option('--question <text>', 'a question for the answer engines; repeat it for each', repeatable)
     .option('--url <url>', 'a page to watch; repeat it for each', repeatable)
     .option('--urls-from <file>', 'watch the pages listed in a text file or a spreadsheet', repeatable)
     .option('--allow-private', 'permit pages on this computer or its private network')
-    .option('--schedule <schedule>', 'yearly, monthly, weekly, daily, "6 months", 12h, a cron expression, or "none"')
+    .option(
+      '--schedule <schedule>',
+      'how often: yearly, monthly, weekly, daily, "6 months", 12h, a cron expression, or "none"',
+    )
     .option('--time-zone <zone>', "the schedule's zone, such as Europe/Berlin (default: this computer's)")
     .option('--contact <address>', 'an e-mail or web address at which sites can reach you (saved in .env)')
     .option('--email <address>', 'send alerts here, or "none"; repeat it for each', repeatable)

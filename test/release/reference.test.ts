@@ -15,7 +15,7 @@ const expectPage = (page: string, parts: string[]) =>
 
 const sentence = (text: string) =>
   `${text[0]!.toUpperCase()}${text.slice(1)}.`
-    .replace(/(?<![`\w])--[a-z-]+/g, '`$&`')
+    .replace(/"(\w+ --[a-z-]+)"|(?<![`\w])(--[a-z-]+)/g, '`$1$2`')
     .replace(/<(\w+)>/g, (_, name) => name.toUpperCase());
 
 function flagLine({ flags, description, argChoices }: Option) {

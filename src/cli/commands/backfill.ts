@@ -57,7 +57,7 @@ export function addBackfill(program: Program): void {
         'monthly',
       ] as const),
     )
-    .option('--sample <urls>', 'follow only so many URLs, drawn at random', count)
+    .option('--sample <urls>', 'follow only this many URLs, drawn at random', count)
     .option(
       '--seed <number>',
       'the seed of that sample (default: 1)',

@@ -18,7 +18,7 @@ export function addSample(program: Program): void {
     .option('--size <pages>', 'how many to draw', count, 100)
     .option('--seed <seed>', 'the same seed draws the same pages', '1')
     .addOption(new Option('--outcome <outcome>', 'their outcome in the last round').choices(OUTCOMES).default('match'))
-    .addOption(new Option('--stratify <by>', 'draw as many pages from each group').choices(STRATIFICATIONS))
+    .addOption(new Option('--stratify <by>', 'draw the same number of pages from each group').choices(STRATIFICATIONS))
     .addOption(tableFormatFlag())
     .addOption(outFlag());
   withViewFlags(command)

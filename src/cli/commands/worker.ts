@@ -6,7 +6,10 @@ export function addWorker(program: Program): void {
   program
     .command('worker')
     .description('download and judge pages for rounds that run elsewhere with --redis')
-    .requiredOption('--redis <url>', 'redis://[user:password@]host[:port][/database], or rediss:// for TLS')
+    .requiredOption(
+      '--redis <url>',
+      'its address: redis://[user:password@]host[:port][/database], or rediss:// for TLS',
+    )
     .option('--hosts <count>', 'how many hosts to serve at once (default: 512)', Number)
     .addHelpText('after', examples('worker --redis redis://10.0.0.5', 'run bees --redis redis://10.0.0.5'))
     .action(async (flags) => {
