@@ -1,7 +1,6 @@
 import type { SearchResult } from '../model/search.js';
-import { sumOf } from '../system/sum.js';
 import { EngineClient } from './client/engine-client.js';
-import { Halt } from './client/halt.js';
+import { problemDuring } from './client/halt.js';
 import { prepareEngine, type PreparedEngine } from './client/prepared-engine.js';
 import { fits, shown, spell } from './client/spelling.js';
 import { costOf, type EngineSetup } from './engine-setup.js';
@@ -15,24 +14,17 @@ export async function withLookUp(
   use: (lookUp: LookUp) => Promise<void>,
 ): Promise<Pick<SearchResult, 'requests' | 'cost' | 'problem'>> {
   const { log } = context;
-  const logged = log.chunks();
-  const client = new EngineClient(
-    setup,
-    { ...context, query: undefined },
-    { spent: sumOf(logged, ({ requests }) => requests) },
-  );
+  const client = EngineClient.resuming(setup, { ...context, query: undefined });
   // A round that was interrupted pays for no query twice.
   const answered = new Map(
-    logged.flatMap(({ purpose, finished, query, retrievals }) =>
+    log.chunks().flatMap(({ purpose, finished, query, retrievals }) =>
       purpose === 'move' && finished ? [[query, retrievals.map(({ url }) => url)] as const] : [],
     ),
   );
   let engine: PreparedEngine | undefined;
 
   async function lookUp(terms: readonly string[]): Promise<readonly string[]> {
-    engine ??= await prepareEngine(setup, client, (spent) =>
-      log.record(log.open({ purpose: 'setup', query: '' }), spent),
-    );
+    engine ??= await prepareEngine(setup, client, log);
     const conditions = terms.map((value): Condition => ({ kind: 'term', value, negated: false }));
     if (!fits(engine.limits, conditions)) return [];
     const query = shown(spell(engine.limits, conditions));
@@ -47,14 +39,6 @@ export async function withLookUp(
     return urls;
   }
 
-  let problem: string | undefined;
-  try {
-    await use(lookUp);
-  } catch (error) {
-    if (!(error instanceof Halt)) throw error;
-    problem = error.message;
-  } finally {
-    client.close();
-  }
+  const problem = await problemDuring(() => use(lookUp)).finally(() => client.close());
   return { requests: client.requests, cost: costOf(setup, client.requests), problem };
 }

@@ -6,9 +6,8 @@ import type { SearchResult } from '../model/search.js';
 import { isoDay } from '../system/clock.js';
 import { DAY } from '../system/duration.js';
 import { counted } from '../system/printable.js';
-import { sumOf } from '../system/sum.js';
 import { EngineClient } from './client/engine-client.js';
-import { Halt } from './client/halt.js';
+import { problemDuring } from './client/halt.js';
 import { prepareEngine, type PreparedEngine } from './client/prepared-engine.js';
 import { shown, spell } from './client/spelling.js';
 import { costOf, type EngineSetup } from './engine-setup.js';
@@ -73,22 +72,16 @@ export async function searchByDate(
   period: TimeSpan,
 ): Promise<SearchResult> {
   const { log, query } = context;
-  const client = new EngineClient(setup, context, { spent: sumOf(log.chunks(), ({ requests }) => requests) });
-  let problem: string | undefined;
-  try {
-    const engine = await prepareEngine(setup, client, (spent) =>
-      log.record(log.open({ purpose: 'setup', query: '' }), spent),
-    );
+  const client = EngineClient.resuming(setup, context);
+  let tooMany: string | undefined;
+  const halted = await problemDuring(async () => {
+    const engine = await prepareEngine(setup, client, log);
     for (const { clause } of askableRoots(query, engine.limits)) {
       const isWhole = await readDays(engine, log, clause, { start: period.from, end: period.to + 1 });
-      if (!isWhole) problem = `A single day has more than ${counted(engine.limits.cap ?? 0, 'result')}.`;
+      if (!isWhole) tooMany = `A single day has more than ${counted(engine.limits.cap ?? 0, 'result')}.`;
     }
-  } catch (error) {
-    if (!(error instanceof Halt)) throw error;
-    problem = error.message;
-  } finally {
-    client.close();
-  }
+  }).finally(() => client.close());
+  const problem = halted ?? tooMany;
   const { requests, answered } = client;
   const cost = costOf(setup, requests);
   return { finished: problem === undefined, exhaustive: false, problem, answered, requests, cost };

@@ -7,7 +7,7 @@ import { normalForm } from '../query/normal-form.js';
 import { termsOf } from '../query/query.js';
 import { wordsOf } from '../query/words.js';
 import { EngineClient } from './client/engine-client.js';
-import { Halt } from './client/halt.js';
+import { Halt, problemDuring } from './client/halt.js';
 import { prepareEngine, type CheckedResultPage, type PreparedEngine } from './client/prepared-engine.js';
 import { fits, understands } from './client/spelling.js';
 import { costOf, type EngineSetup } from './engine-setup.js';
@@ -116,14 +116,8 @@ async function runChecks(engine: PreparedEngine, { query }: PreviewContext, chec
 export async function testEngine(setup: EngineSetup, context: PreviewContext): Promise<SelfTest> {
   const client = new EngineClient(setup, context, { retries: false });
   const checks: Check[] = [];
-  let problem: string | undefined;
-  try {
-    await runChecks(await prepareEngine(setup, client, () => {}), context, checks);
-  } catch (error) {
-    if (!(error instanceof Halt)) throw error;
-    problem = error.message;
-  } finally {
-    client.close();
-  }
+  const problem = await problemDuring(async () => {
+    await runChecks(await prepareEngine(setup, client), context, checks);
+  }).finally(() => client.close());
   return { checks, problem, requests: client.requests, cost: costOf(setup, client.requests) };
 }

@@ -3,9 +3,10 @@
  * through an `EngineConnection`, which masks keys, and `reply.ts` reads what HTTP says. `prepareEngine` joins it to an
  * adapter, for which `spelling.ts` writes the query. Whatever ends a search early is thrown as a `Halt`.
  */
-import type { ChunkEntry } from '../../model/search-log.js';
+import type { ChunkEntry, SearchLog } from '../../model/search-log.js';
 import { MINUTE, SECOND, formatDuration } from '../../system/duration.js';
 import { printable } from '../../system/printable.js';
+import { sumOf } from '../../system/sum.js';
 import type { EngineSetup } from '../engine-setup.js';
 import { EngineError, type EngineCall, type EngineFault, type EngineReply, type EngineRequest } from '../engine.js';
 import type { PreviewContext } from '../source.js';
@@ -59,6 +60,11 @@ export class EngineClient {
     this.retries = retries;
     this.made = spent;
     this.requestsPerSecond = setup.limits.requestsPerSecond ?? setup.engine.limits.requestsPerSecond;
+  }
+
+  /** A client for a round. The requests that its log already holds count against the budget. */
+  static resuming(setup: EngineSetup, context: PreviewContext & { readonly log: SearchLog }): EngineClient {
+    return new EngineClient(setup, context, { spent: sumOf(context.log.chunks(), ({ requests }) => requests) });
   }
 
   /** The requests made in this round. */

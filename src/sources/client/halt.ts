@@ -13,6 +13,17 @@ export class Halt extends Error {
   }
 }
 
+/** Does some work. Returns the problem that halted it, if one did. */
+export async function problemDuring(work: () => Promise<unknown>): Promise<string | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Halt) return error.message;
+    throw error;
+  }
+}
+
 export const budgetSpent = (budget: number): Halt =>
   new Halt(`The budget of ${counted(budget, 'request')} is spent. Raise "budget" and retry to go on.`);
 

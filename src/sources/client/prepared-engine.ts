@@ -1,4 +1,4 @@
-import type { Abstract } from '../../model/search-log.js';
+import type { Abstract, SearchLog } from '../../model/search-log.js';
 import { identify } from '../../model/url.js';
 import type { EngineSetup } from '../engine-setup.js';
 import {
@@ -54,12 +54,20 @@ function abstractsOf({ results, download = true }: ResultPage): Abstract[] {
   });
 }
 
+/** Where there is no `log`, as in a preview, what the preparation costs is not stored. */
 export async function prepareEngine(
   setup: EngineSetup,
   client: EngineClient,
-  note: (spent: Spent) => void,
+  log?: SearchLog,
 ): Promise<PreparedEngine> {
   const { engine } = setup;
+  let chunk: number | undefined;
+  function note(spent: Spent): void {
+    if (!log) return;
+    chunk ??= log.open({ purpose: 'setup', query: '' });
+    log.record(chunk, spent);
+  }
+
   let learnt: Preparation<unknown> = {};
   const prepare = engine.prepare?.bind(engine);
   if (prepare) {

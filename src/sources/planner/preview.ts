@@ -1,7 +1,6 @@
 import { sumOf } from '../../system/sum.js';
-import { EngineClient } from '../client/engine-client.js';
-import { Halt } from '../client/halt.js';
-import { prepareEngine, type PreparedEngine } from '../client/prepared-engine.js';
+import type { PreparedEngine } from '../client/prepared-engine.js';
+import { previewWith } from '../client/preview.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { EngineResult } from '../engine.js';
 import type { Preview, PreviewContext } from '../source.js';
@@ -58,12 +57,7 @@ function firstResultsOf(clauses: readonly Clause[]): EngineResult[] {
   return [...new Map(results.map((result) => [result.url, result])).values()];
 }
 
-async function ask(
-  setup: EngineSetup,
-  { query, brief, read }: PreviewContext,
-  client: EngineClient,
-): Promise<Omit<Preview, 'requests'>> {
-  const engine = await prepareEngine(setup, client, () => {});
+async function ask(setup: EngineSetup, { query, brief, read }: PreviewContext, engine: PreparedEngine): Promise<Omit<Preview, 'requests'>> {
   const roots = askableRoots(query ?? (brief ? ANY_QUERY : undefined), engine.limits);
   if (brief) return { results: roots[0] ? (await firstPageOf(engine, roots[0].clause)).answer.results : [] };
 
@@ -85,14 +79,5 @@ async function ask(
 }
 
 /** An engine's first results, with the likely size and cost of a round. It stores nothing. */
-export async function previewEngine(setup: EngineSetup, context: PreviewContext): Promise<Preview> {
-  const client = new EngineClient(setup, context, { retries: false });
-  try {
-    return { ...(await ask(setup, context, client)), requests: client.requests };
-  } catch (error) {
-    if (!(error instanceof Halt)) throw error;
-    return { problem: error.message, results: [], requests: client.requests };
-  } finally {
-    client.close();
-  }
-}
+export const previewEngine = (setup: EngineSetup, context: PreviewContext): Promise<Preview> =>
+  previewWith(setup, context, (engine) => ask(setup, context, engine));

@@ -17,10 +17,9 @@
  * seeds of the scenarios `plain`, `no-end-flag`, `languages` and `stemming` of bench/chunking.mjs, at 4,000 results.
  */
 import type { SearchResult } from '../../model/search.js';
-import { sumOf } from '../../system/sum.js';
 import { EngineClient } from '../client/engine-client.js';
-import { Halt } from '../client/halt.js';
-import { prepareEngine, type PreparedEngine } from '../client/prepared-engine.js';
+import { problemDuring } from '../client/halt.js';
+import { prepareEngine } from '../client/prepared-engine.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
 import type { SearchContext } from '../source.js';
 import { plannerContextFor } from './context.js';
@@ -29,44 +28,21 @@ import { overspending } from './spending.js';
 import { askableRoots } from './split/clauses.js';
 import { measureNoise } from './verify/noise.js';
 
-async function prepare(
-  setup: EngineSetup,
-  { log, query }: SearchContext,
-  client: EngineClient,
-): Promise<PreparedEngine> {
-  // A query that cannot be asked must cost no request.
-  askableRoots(query, { ...setup.engine.limits, ...setup.limits });
-  let chunk: number | undefined;
-  return prepareEngine(setup, client, (spent) => {
-    chunk ??= log.open({ purpose: 'setup', query: '' });
-    log.record(chunk, spent);
-  });
-}
-
-/** Returns the problem that ended some work, if one did. */
-async function problemOf(work: () => Promise<void>): Promise<string | undefined> {
-  try {
-    await work();
-    return undefined;
-  } catch (error) {
-    if (error instanceof Halt) return error.message;
-    throw error;
-  }
-}
-
 /** Asks an engine for every result of a topic, going on from what the log holds. */
 export async function searchEngine(setup: EngineSetup, context: SearchContext): Promise<SearchResult> {
-  const client = new EngineClient(setup, context, { spent: sumOf(context.log.chunks(), ({ requests }) => requests) });
+  const client = EngineClient.resuming(setup, context);
   let search: EngineSearch | undefined;
   let noiseFloor: number | undefined;
-  const problem = await problemOf(async () => {
-    const planner = plannerContextFor(await prepare(setup, context, client), context);
+  const problem = await problemDuring(async () => {
+    // A query that cannot be asked must cost no request.
+    askableRoots(context.query, { ...setup.engine.limits, ...setup.limits });
+    const planner = plannerContextFor(await prepareEngine(setup, client, context.log), context);
     const begun = new EngineSearch(planner, setup, askableRoots(context.query, planner.limits));
     search = begun;
     const reasonToStop = overspending(planner, () => begun.trouble);
     await client.stoppingWhen(reasonToStop, () => begun.searchAndVerify());
     // A search is no less finished if what follows it cannot be done.
-    await problemOf(async () => {
+    await problemDuring(async () => {
       await begun.verifyOtherPages();
       if (setup.noiseFloor) noiseFloor = await measureNoise(planner);
     });
