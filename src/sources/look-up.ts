@@ -17,9 +17,11 @@ export async function withLookUp(
   const client = EngineClient.resuming(setup, { ...context, query: undefined });
   // A round that was interrupted pays for no query twice.
   const answered = new Map(
-    log.chunks().flatMap(({ purpose, finished, query, retrievals }) =>
-      purpose === 'move' && finished ? [[query, retrievals.map(({ url }) => url)] as const] : [],
-    ),
+    log
+      .chunks()
+      .flatMap(({ purpose, finished, query, retrievals }) =>
+        purpose === 'move' && finished ? [[query, retrievals.map(({ url }) => url)] as const] : [],
+      ),
   );
   let engine: PreparedEngine | undefined;
 

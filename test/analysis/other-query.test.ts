@@ -34,7 +34,10 @@ async function web() {
     profile: () => ({ index: 'own', scope: 'web' }),
     async page({ query }) {
       const hits = Object.keys(indexed).filter((path) =>
-        query.split(' ').every((word) => indexed[path]!.includes(word)),
+        query
+          .replaceAll('"', '')
+          .split(' ')
+          .every((word) => indexed[path]!.includes(word)),
       );
       return { results: hits.slice(0, 8).map((path) => ({ url: origin + path })), more: hits.length > 8 };
     },

@@ -57,7 +57,11 @@ function firstResultsOf(clauses: readonly Clause[]): EngineResult[] {
   return [...new Map(results.map((result) => [result.url, result])).values()];
 }
 
-async function ask(setup: EngineSetup, { query, brief, read }: PreviewContext, engine: PreparedEngine): Promise<Omit<Preview, 'requests'>> {
+async function ask(
+  setup: EngineSetup,
+  { query, brief, read }: PreviewContext,
+  engine: PreparedEngine,
+): Promise<Omit<Preview, 'requests'>> {
   const roots = askableRoots(query ?? (brief ? ANY_QUERY : undefined), engine.limits);
   if (brief) return { results: roots[0] ? (await firstPageOf(engine, roots[0].clause)).answer.results : [] };
 

@@ -18,7 +18,11 @@ import { topSampler } from './top.js';
 const samplerFor = (setup: EngineSetup, sample: Sampling): Sampler =>
   sample.kind === 'top' ? topSampler(setup, sample.top) : answerSampler(setup, sample);
 
-export async function searchSample(setup: EngineSetup, sample: Sampling, context: SearchContext): Promise<SearchResult> {
+export async function searchSample(
+  setup: EngineSetup,
+  sample: Sampling,
+  context: SearchContext,
+): Promise<SearchResult> {
   const sampler = samplerFor(setup, sample);
   const client = EngineClient.resuming(setup, context);
   const problem = await problemDuring(async () => {
