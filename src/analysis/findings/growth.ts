@@ -33,8 +33,10 @@ interface Found {
 }
 
 /** The least share of their pages that some sources' searches found. A loose engine's search finds less than all. */
-const leastReachOf = ({ sources }: Study, some: readonly number[], round: number): number =>
-  Math.min(...some.map((s) => sources[s]?.searches[round]?.measured?.reach?.low ?? 1));
+function leastReachOf({ sources }: Study, some: readonly number[], round: number): number {
+  const loose = sources.filter(({ absences }, s) => some.includes(s) && absences[round] === 'in-doubt');
+  return Math.min(1, ...loose.map(({ searches }) => searches[round]?.measured?.reach?.low ?? 1));
+}
 
 function foundBy(sources: readonly number[], sets: readonly SourceSet[] = []): Found {
   const theirs = sets.filter((set) => set.sources.some((s) => sources.includes(s)));
