@@ -36,9 +36,30 @@ function texturedIn(group: Drawn): Textured {
 
 function attribute(name: string, value: string, textured: Textured): string {
   if (name.endsWith('href')) return ` href="${escaped(value)}"`;
-  if (name === 'fill' && textured === 'areas') return ` fill="${escaped(fillOf(value))}"`;
   const dash = name === 'stroke' && textured === 'lines' ? dashOf(value) : '';
   return ` ${name}="${escaped(value.replace(/(\.\d\d)\d{3,}/g, '$1'))}"${dash}`;
+}
+
+function rectsIn(node: Drawn): Drawn[] {
+  return node.localName === 'rect' ? [node] : [...node.childNodes].flatMap(rectsIn);
+}
+
+/**
+ * One shape for each colour, laid over all of a group's rectangles. With a texture in each rectangle, Chromium could
+ * not print a report of 60 rounds in 100 seconds.
+ */
+function texturesOver(group: Drawn): string {
+  const outlines = new Map<string, string>();
+  for (const rect of rectsIn(group)) {
+    const colour = rect.getAttribute('fill') || group.getAttribute('fill');
+    if (fillOf(colour) === colour) continue;
+    const at = (name: string): number => Number(Number(rect.getAttribute(name)).toFixed(2));
+    const outline = `M${at('x')} ${at('y')}h${at('width')}v${at('height')}h${-at('width')}z`;
+    outlines.set(colour, (outlines.get(colour) ?? '') + outline);
+  }
+  return [...outlines]
+    .map(([colour, outline]) => `<path d="${outline}" fill="${escaped(fillOf(colour))}" pointer-events="none"/>`)
+    .join('');
 }
 
 // linkedom writes HTML, which leaves `&` and `<` in attributes. A figure's file must be XML.
@@ -50,7 +71,8 @@ function serialised(node: Drawn, within: Textured): string {
   const attributes = [...node.attributes].map(({ name, value }) => attribute(name, value, textured));
   // A chart may have thousands of links. The keyboard reaches the same ones under "The numbers".
   if (node.localName === 'a') attributes.push(' tabindex="-1"');
-  return `<${node.localName}${attributes.join('')}>${contentOf(node, textured)}</${node.localName}>`;
+  const textures = !within && textured === 'areas' ? texturesOver(node) : '';
+  return `<${node.localName}${attributes.join('')}>${contentOf(node, textured)}${textures}</${node.localName}>`;
 }
 
 const contentOf = (node: Drawn, within?: Textured): string =>
