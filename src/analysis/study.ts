@@ -44,7 +44,7 @@ export interface Tally<Result> {
 export type Tallies<Results> = { readonly [Name in keyof Results]: Tally<Results[Name]> };
 
 /** Several tallies as one, whose result has theirs under the same names. */
-export function combined<Results extends object>(tallies: Tallies<Results>): Tally<Results> {
+function combined<Results extends object>(tallies: Tallies<Results>): Tally<Results> {
   const named = Object.entries<Tally<unknown>>(tallies);
   const all = named.map(([, tally]) => tally);
   return {

@@ -2,6 +2,7 @@
 // give it those, and a program that syncs a folder copies the two files at different moments.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { databaseFile } from './database.js';
 
 const NETWORK_FILE_SYSTEMS =
   /^(nfs4?|cifs|smb3|smbfs|afs|9p|ceph|davfs|vboxsf|fuse\.(sshfs|rclone|s3fs|gcsfuse|gvfsd-fuse))$/;
@@ -55,3 +56,6 @@ export function unsafeLocation(dir: string): string | undefined {
     'Keep the workspace on a local disk, and copy it there with "topictrail backup".'
   );
 }
+
+/** Whether a folder has an archive in it. Nothing is opened. */
+export const holdsArchive = (dir: string): boolean => existsSync(databaseFile(dir));

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync, type SyncAdapter } from 'lowdb';
+import { holdsArchive } from '../archive/location.js';
 import { replaceFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
@@ -9,7 +10,6 @@ import { lineAt, parseJson, validated } from './faults.js';
 import { LOST_LETTER, settingsText } from '../system/saved-text.js';
 import { topicSchema } from './schema.js';
 import type { Topic } from './topic.js';
-import { databaseFile } from '../archive/database.js';
 import { archiveFolder, isTopicName, topicFile, topicsFolder, type Workspace } from './workspace.js';
 
 const MAX_BYTES = 100e6;
@@ -65,7 +65,7 @@ export function topicNames(workspace: Workspace): string[] {
 }
 
 const hasArchive = (workspace: Workspace, name: string): boolean =>
-  isTopicName(name) && existsSync(databaseFile(archiveFolder(workspace, name)));
+  isTopicName(name) && holdsArchive(archiveFolder(workspace, name));
 
 /** The archives whose topic file was deleted or renamed, and which are therefore no longer collected. */
 export function archivesWithoutTopic(workspace: Workspace): string[] {

@@ -1,3 +1,12 @@
+// A measure turns a study's pages into numbers, or says why the data cannot support any. This file has what they share.
+//
+//   drift/     What each source returned, dropped and took up, and the size that their overlap suggests.
+//   survival/  How long pages last.
+//   dynamics/  How pages change, and how often.
+//   content/   What the topic is about.
+//   coding/    What the researcher's codes show.
+//   samples/   The top of a ranking, and what answer engines cite.
+
 import { sum } from '../../system/sum.js';
 import type { Study } from '../study.js';
 import { column, type Column, type Row, type Table } from '../tables/table.js';

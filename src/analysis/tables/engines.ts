@@ -16,7 +16,7 @@ interface Returns {
 }
 
 /** It counts a page only in the rounds in which the page matched. */
-export function returnsTally({ rounds, sources }: Study): Tally<Returns> {
+function returnsTally({ rounds, sources }: Study): Tally<Returns> {
   const isEngine = sources.map(showsCoverage);
   const byRounds = sources.map(() => Array.from({ length: rounds.length + 1 }, () => 0));
   let union = 0;

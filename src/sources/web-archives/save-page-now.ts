@@ -9,7 +9,7 @@ import { Retry, WebArchiveClient, type ClientContext, type Miss } from './client
 import { WAYBACK_URL, type WebArchiveSettings } from './settings.js';
 import { webArchiveUrl } from './web-archive.js';
 
-export const KEY_VARIABLE = 'SAVE_PAGE_NOW_KEY';
+const KEY_VARIABLE = 'SAVE_PAGE_NOW_KEY';
 /** A page with a capture from so many days ago or fewer is not sent. */
 export const RECENT_DAYS = 30;
 

@@ -4,7 +4,7 @@ import { isCovered, type Status } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 
 /** Pages that match in two rounds running, and how many of them a source returned, or may have, in each. */
-export class Panel {
+class Panel {
   size = 0;
   /** Returned in the first round and not in the second, and the other way round. */
   dropped = 0;
