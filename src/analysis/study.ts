@@ -182,7 +182,10 @@ export class Study {
     return all.result();
   }
 
-  /** What the judgements did to the pages of these rounds, whatever their type or site. It takes a scan if there are any. */
+  /**
+   * What the judgements did to the pages of these rounds, whatever their type or site. It takes a scan if there are
+   * any.
+   */
   judgementCounts(): JudgementCounts {
     return (this.knownCounts ??= countJudgements(this.judgements, this.correctedPages()));
   }

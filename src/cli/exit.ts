@@ -20,7 +20,9 @@ export function reportFailure(error: unknown): number {
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** Runs work with a signal that Ctrl-C or SIGTERM aborts. A second Ctrl-C ends the process at once, which is safe too. */
+/**
+ * Runs work with a signal that Ctrl-C or SIGTERM aborts. A second Ctrl-C ends the process at once, which is safe too.
+ */
 export async function interruptibly<T>(advice: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   const interrupt = (): void => controller.abort(new RunError('Interrupted.', advice));

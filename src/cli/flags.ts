@@ -43,7 +43,10 @@ export const tableFormatFlag = (): Option<'--format <format>', undefined, undefi
 export const outFlag = (): Option<'--out <file>'> =>
   new Option('--out <file>', 'write to this file (default: standard output)');
 
-/** A flag for each question of `new` and `edit`. Secrets have none: they come from the environment, which other users of the computer cannot see. */
+/**
+ * A flag for each question of `new` and `edit`. Secrets have none: they come from the environment, which other users of
+ * the computer cannot see.
+ */
 export const withTopicFlags = <Globals extends OptionValues>(
   command: Command<[], {}, Globals>,
 ): Command<[], TopicFlags, Globals> =>

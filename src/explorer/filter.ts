@@ -38,7 +38,9 @@ export const FOUND = {
   alone: 'returned by no other source',
 } as const;
 
-/** The two kinds of `unknown`, which the report's ranges need: the source had returned the page before, or it had not. */
+/**
+ * The two kinds of `unknown`, which the report's ranges need: the source had returned the page before, or it had not.
+ */
 const MAYBE_FORGOTTEN = 'maybe-forgotten';
 const MAYBE_UNCOVERED = 'maybe-uncovered';
 

@@ -3,7 +3,10 @@ import { analyse } from 'chardet';
 const SEARCHED = 262_144;
 const SAMPLED = 16_384;
 
-/** Charsets that chardet misses: the bytes that their letters use, and the few commonest letters, which make a quarter of any text. */
+/**
+ * Charsets that chardet misses: the bytes that their letters use, and the few commonest letters, which make a quarter
+ * of any text.
+ */
 const UNRECOGNISED: readonly (readonly [string, RegExp, RegExp])[] = [
   ['ibm866', /[\x80-\xaf\xe0-\xf1]/g, /[\xa0\xa5\xa8\xad\xae]/g],
   ['windows-874', /[\xa1-\xda\xe0-\xed]/g, /[\xa1\xb9\xc3\xd1\xd2\xe0\xe8\xe9]/g],

@@ -1,8 +1,8 @@
 import { MAYBE_BREAK } from '../model/document.js';
 
 /**
- * A text, followed by the lines of another reader's text of the same file that it does not have. Lines are compared by their words,
- * or by their letters alone where the second reader may have put spaces in the wrong places.
+ * A text, followed by the lines of another reader's text of the same file that it does not have. Lines are compared by
+ * their words, or by their letters alone where the second reader may have put spaces in the wrong places.
  */
 export function supplemented(text: string, second: string, by: 'words' | 'letters' = 'words'): string {
   const gap = by === 'words' ? ' ' : '';

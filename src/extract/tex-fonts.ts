@@ -28,7 +28,9 @@ const ACCENTS: Readonly<Record<string, string>> = {
   '´': '\u0301', '¨': '\u0308', ˆ: '\u0302', '˜': '\u0303', ˇ: '\u030c', '˘': '\u0306', '¸': '\u0327', '˚': '\u030a', '˝': '\u030b', '`': '\u0300',
 };
 
-/** `na¨ıve` as `naïve`. A grave accent before a word is a quotation mark, and an acute before `s` or `t` an apostrophe. */
+/**
+ * `na¨ıve` as `naïve`. A grave accent before a word is a quotation mark, and an acute before `s` or `t` an apostrophe.
+ */
 export const withAccentsJoined = (text: string): string =>
   text.replace(
     /([\x12-\x14\x18\x7f¨ˆ˜ˇ˘¸˚˝]|´(?![st]\b)|`(?<=[a-z]`)(?=[aeiouı]))([a-zA-Zı])/g,

@@ -39,7 +39,9 @@ export class Pace {
     this.delay = settings.hostDelay;
   }
 
-  /** When a visit would no longer have to wait. A hold too long to wait for does not count: visits then fail at once. */
+  /**
+   * When a visit would no longer have to wait. A hold too long to wait for does not count: visits then fail at once.
+   */
   get readyAt(): number {
     const now = this.clock.now();
     const worthWaiting = this.holdEnd - now <= Math.max(LONGEST_WAIT, this.settings.secondAttempt);

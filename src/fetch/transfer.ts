@@ -47,7 +47,8 @@ const adapter = axios.getAdapter('http');
 export function headOf({ httpVersion, statusCode, statusMessage, headers, rawHeaders }: IncomingMessage): Buffer {
   let head = `HTTP/${httpVersion} ${statusCode} ${statusMessage}\r\n`;
   for (let i = 0; i < rawHeaders.length; i += 2) head += `${rawHeaders[i]}: ${rawHeaders[i + 1]}\r\n`;
-  // Node has removed the chunk framing, which overrides any length (RFC 9112, 6.3). Common Crawl renames the headers too.
+  // Node has removed the chunk framing, which overrides any length (RFC 9112, 6.3). Common Crawl renames the headers
+  // too.
   if (headers['transfer-encoding']) head = head.replace(/\n(?=transfer-encoding:|content-length:)/gi, '\nX-Crawler-');
   return Buffer.from(`${head}\r\n`, 'latin1');
 }

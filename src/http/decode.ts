@@ -77,7 +77,9 @@ async function undo(coding: Coding, input: Buffer, maxBytes: number, memory?: Me
   return { bytes: Buffer.concat(chunks, cut === 'oversized' ? Math.min(maxBytes, KEPT_OF_OVERSIZED) : size), cut };
 }
 
-/** Scripts often print a line break or a comment after their gzip stream. The checksum shows that nothing is missing. */
+/**
+ * Scripts often print a line break or a comment after their gzip stream. The checksum shows that nothing is missing.
+ */
 function gzipBeforeJunk(input: Buffer, maxBytes: number): Decoded | undefined {
   try {
     const bytes = zlib.inflateRawSync(input.subarray(10), { maxOutputLength: Math.min(maxBytes, KEPT_OF_OVERSIZED) });

@@ -1,6 +1,7 @@
 /**
  * `searched`: the engine searched the Web and finished its answer. Only such an answer is evidence about any page.
- * `not-searched`: it answered from memory, or gave no answer for this question. `failed`: its search or answer broke off.
+ * `not-searched`: it answered from memory, or gave no answer for this question. `failed`: its search or answer broke
+ * off.
  */
 export type AnswerOutcome = 'searched' | 'not-searched' | 'failed';
 

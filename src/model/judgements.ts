@@ -83,7 +83,10 @@ export class Judgements {
     return [...this.ofUrl(url), ...this.ofSite(url)].some(({ codes }) => codes.includes(STOP));
   }
 
-  /** It changes with the codes, verdicts and moves, and with who gave them if several did. Notes, order and format play no part. */
+  /**
+   * It changes with the codes, verdicts and moves, and with who gave them if several did. Notes, order and format play
+   * no part.
+   */
   digest(): string {
     const coders = this.all.map(({ coder = '' }) => coder.toLowerCase());
     const hasSeveral = new Set(coders).size > 1;

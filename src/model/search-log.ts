@@ -60,9 +60,15 @@ export interface ChunkEntry {
   readonly abstracts?: readonly Abstract[];
   /** False where the results are no answer to the topic's query, so the source is not held to have returned them. */
   readonly counts?: boolean;
-  /** Ranks whose retrievals are withdrawn: they were a page repeated past the end, and are on record at their true ranks. */
+  /**
+   * Ranks whose retrievals are withdrawn: they were a page repeated past the end, and are on record at their true
+   * ranks.
+   */
   readonly withdraws?: { readonly from: number; readonly to: number };
-  /** URLs that a working engine was asked for and did not have. Their absence is evidence even if the search is unfinished. */
+  /**
+   * URLs that a working engine was asked for and did not have. Their absence is evidence even if the search is
+   * unfinished.
+   */
   readonly settles?: readonly string[];
   readonly state?: Partial<ChunkState>;
 }

@@ -62,7 +62,9 @@ export interface PreviousVersion extends Validators {
 /** So many characters of an earlier version are enough to compare a reply with. */
 export const EARLIER_TEXT_LENGTH = 32_000;
 
-/** What stood at a URL when it was last read. It is the evidence that a reply with next to nothing in it is a stand-in. */
+/**
+ * What stood at a URL when it was last read. It is the evidence that a reply with next to nothing in it is a stand-in.
+ */
 export interface EarlierVersion {
   readonly finalUrl: string;
   readonly title?: string;
@@ -105,10 +107,15 @@ export interface Visit {
   readonly reply?: HttpExchange;
   /** Every other exchange that the visit made: redirects, robots.txt, made-up addresses. */
   readonly others: readonly HttpExchange[];
-  /** Present when the reply was a success with a whole body, or a 304 that confirmed `previous`; not if it was rendered. */
+  /**
+   * Present when the reply was a success with a whole body, or a 304 that confirmed `previous`; not if it was rendered.
+   */
   readonly validators?: Validators;
   /** The Content-Type that the server claimed. */
   readonly declaredType?: string;
-  /** What was read; `unchanged` where the version in `previous` stands, with its verdict. Absent for walls and error pages. */
+  /**
+   * What was read; `unchanged` where the version in `previous` stands, with its verdict. Absent for walls and error
+   * pages.
+   */
   readonly document?: Extraction | 'unchanged';
 }

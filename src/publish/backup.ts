@@ -77,7 +77,9 @@ function requireElsewhere({ dir }: Workspace, to: string): void {
   if (statSync(to, { throwIfNoEntry: false })?.isFile()) throw new InputError(`${to} is a file.`, 'Name a folder.');
 }
 
-/** Copies a topic into another folder, which is then a workspace itself. It works during a round. Keys are not copied. */
+/**
+ * Copies a topic into another folder, which is then a workspace itself. It works during a round. Keys are not copied.
+ */
 export async function backUp(
   workspace: Workspace,
   name: string,

@@ -111,7 +111,8 @@ function glimpseOf(page: Page, { facts, rounds }: Study, matcher: Matcher): Row 
 
 /**
  * A random sample of pages, as a sheet of judgements to fill in. It takes the pages whose URLs have the lowest digests
- * under the seed, from each stratum in turn. So it is the same on any machine, and a larger sample begins with the smaller.
+ * under the seed, from each stratum in turn. So it is the same on any machine, and a larger sample begins with the
+ * smaller.
  */
 export function drawSample(study: Study, { query, match }: Topic, options: SampleOptions): Sample {
   const { size, outcome, stratify } = options;

@@ -4,7 +4,8 @@ import type { Row } from '../analysis/tables/table.js';
 import type { Phrase, Selection, Sentence } from '../analysis/wording.js';
 import type { Paper } from './papers.js';
 
-// What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot hold.
+// What a report says, in no particular format. Each writer renders all of it, or leaves out what its format cannot
+// hold.
 
 interface Placed {
   /** Only the HTML report has room for it. There, a block with a title is closed until that is clicked. */

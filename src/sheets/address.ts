@@ -8,8 +8,8 @@ const WRAPPED = /^(?:<(.+)>|"(.+)"|'(.+)'|“(.+)”|\[.*?\]\((.+)\)|=HYPERLINK\
 const HOST = /^(?:[^\s/?#]+\.\p{L}[\p{L}\p{N}\p{M}-]+|(?:\d{1,3}\.){3}\d{1,3})(?:[:/?#]|$)/u;
 
 /**
- * An address with one wrong letter would be called dead, so these signs of a wrong encoding are refused: the mark of a lost
- * letter, a whole word of accented letters ("ï÷¸ëû" for "пчёлы"), and one foreign letter in a Latin word ("cafй").
+ * An address with one wrong letter would be called dead, so these signs of a wrong encoding are refused: the mark of a
+ * lost letter, a whole word of accented letters ("ï÷¸ëû" for "пчёлы"), and one foreign letter in a Latin word ("cafй").
  */
 const ALPHABETS = String.raw`[\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Hebrew}\p{sc=Arabic}]`;
 const WRONGLY_DECODED = new RegExp(String.raw`\ufffd|[\x80-\xff]{5}|[a-z]${ALPHABETS}(?!${ALPHABETS})`, 'u');

@@ -12,7 +12,9 @@ export interface Condition {
   readonly orValues?: readonly string[];
 }
 
-/** What an engine can do. Declare only what its vendor documents: each operator is still tested before it is trusted. */
+/**
+ * What an engine can do. Declare only what its vendor documents: each operator is still tested before it is trusted.
+ */
 export interface EngineLimits {
   /** The results on a full page. Leave it out where the server decides, and the first page will show it. */
   readonly pageSize?: number;
@@ -71,7 +73,9 @@ export interface ResultPage {
   readonly total?: number;
   /** Whether `total` is a count rather than an estimate. */
   readonly exact?: boolean;
-  /** Why some results may be missing, as when one of several indexes is down. The rest are kept, but prove no absence. */
+  /**
+   * Why some results may be missing, as when one of several indexes is down. The rest are kept, but prove no absence.
+   */
   readonly partial?: string;
   /** False where the results are to be judged from their abstracts alone. */
   readonly download?: boolean;

@@ -7,7 +7,9 @@ import type * as Jschardet from 'jschardet';
 /** What a decoder puts in the place of bytes that mean nothing in its encoding. */
 export const LOST_LETTER = '\ufffd';
 
-/** Settings: UTF-8, or UTF-16 with its mark. Nothing is guessed, since a wrong letter in a query gives false verdicts. */
+/**
+ * Settings: UTF-8, or UTF-16 with its mark. Nothing is guessed, since a wrong letter in a query gives false verdicts.
+ */
 export const settingsText = (bytes: Buffer): string => decodeBuffer(bytes, { transportLayerEncodingLabel: 'utf-8' });
 
 const UNICODE = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];

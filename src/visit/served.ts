@@ -44,7 +44,10 @@ export function mainContentFrom(statements: readonly string[], links: readonly s
   return { statements, links, size, text: [...statements, ...links].join('\n') };
 }
 
-/** Whether a text is so long, or has so many paragraphs, that it is hardly a notice. It spares most pages any closer look. */
+/**
+ * Whether a text is so long, or has so many paragraphs, that it is hardly a notice. It spares most pages any closer
+ * look.
+ */
 function hasPlentyOfText(text: string): boolean {
   if (text.length >= PLENTY.inAll) return true;
   let prose = 0;

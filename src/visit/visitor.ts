@@ -38,7 +38,9 @@ export interface Download {
   readonly exchanges: HttpExchange[];
 }
 
-/** Visits URLs on the Web. It remembers each host's robots.txt, pace and made-up addresses, so make one for each round. */
+/**
+ * Visits URLs on the Web. It remembers each host's robots.txt, pace and made-up addresses, so make one for each round.
+ */
 export interface Visitor {
   /** Rejects only on abort. */
   visit(request: VisitRequest, onRequest?: VisitContext['onRequest']): Promise<Visit>;
@@ -46,7 +48,10 @@ export interface Visitor {
   paceOf(host: string): HostPace;
   /** Whether anything answers at an origin right now. It sends one HEAD request, and remembers nothing. */
   reach(origin: string, options?: { readonly allowPrivate?: boolean }): Promise<boolean>;
-  /** A file that is not to be judged, such as a sitemap, fetched with the same politeness as a page unless it was `kept`. */
+  /**
+   * A file that is not to be judged, such as a sitemap, fetched with the same politeness as a page unless it was
+   * `kept`.
+   */
   download(url: string, kept?: (url: string) => HttpExchange | undefined): Promise<Download>;
   close(): Promise<void>;
 }

@@ -18,7 +18,9 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS derived (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID`;
 const WRITTEN_AT_ONCE = 20_000;
 
-/** A study is read without waiting, so `decodeBody` cannot be used. A body that is not encoded as it says has no layout. */
+/**
+ * A study is read without waiting, so `decodeBody` cannot be used. A body that is not encoded as it says has no layout.
+ */
 function bodyOf(reply: HttpExchange): Uint8Array {
   const encoding = headerOf(reply, 'content-encoding')?.toLowerCase();
   if (encoding === undefined) return reply.body;

@@ -10,7 +10,9 @@ export interface Timetable {
 
 type Dated = Pick<Round, 'date' | 'origin' | 'closedAt'>;
 
-/** The first time after `after` that the schedule names. Periods and intervals count from `first`, so they never drift. */
+/**
+ * The first time after `after` that the schedule names. Periods and intervals count from `first`, so they never drift.
+ */
 function timeAfter(text: string, zone: string, first: number, after: number): number {
   const schedule = parseSchedule(text);
   if (schedule.kind === 'cron') return cronIn(schedule.pattern, zone).nextRun(new Date(after))?.getTime() ?? Infinity;
@@ -31,7 +33,10 @@ function startOf(round: Dated, zone: string): number {
   return DateTime.fromMillis(date, { zone: 'utc' }).setZone(zone, { keepLocalTime: true }).toMillis();
 }
 
-/** A round that ran or stood open past a due date serves for that date too. An import's end is only when it was imported. */
+/**
+ * A round that ran or stood open past a due date serves for that date too. An import's end is only when it was
+ * imported.
+ */
 const endOf = (round: Dated, zone: string): number =>
   Math.max(startOf(round, zone), isLive(round) ? (round.closedAt ?? 0) : -Infinity);
 

@@ -4,7 +4,9 @@ import { replaceFile } from '../system/atomic-file.js';
 import { topicSchema } from './schema.js';
 import { topicsFolder, type Workspace } from './workspace.js';
 
-/** A topic's `$schema`. It lies beside the topics, so it works offline and moves with them. No topic's name has a dot. */
+/**
+ * A topic's `$schema`. It lies beside the topics, so it works offline and moves with them. No topic's name has a dot.
+ */
 export const EDITOR_SCHEMA = './topic.schema.json';
 
 /** Writes the JSON Schema with which editors complete and check a topic file. */

@@ -16,7 +16,9 @@ export function visitSettingsOf({ query, match, fetch, ocr, render }: TopicDefin
 
 const LONG_LIST = 1000;
 
-/** The topic as a round stores it, with no key. A long list of URLs gives way to its length: retrievals hold them all. */
+/**
+ * The topic as a round stores it, with no key. A long list of URLs gives way to its length: retrievals hold them all.
+ */
 export function asRecorded({ query, match, sources, schedule, fetch, ocr, render }: TopicDefinition): Round['topic'] {
   const keyless = sources.map(
     (source) => ({ ...source, url: source.url && urlWithoutKeys(source.url) }) as typeof source,

@@ -1,6 +1,7 @@
 // A workspace is a folder with `topics/`, `archive/` and `.env`, and this folder is how the rest finds and reads them.
-// topic-file.ts reads and writes a topic, which schema.ts defines and faults.ts explains. schedule.ts and due.ts say when
-// its rounds are due. open-study.ts joins a topic, its archive and its judgements into a study that can be analysed.
+// topic-file.ts reads and writes a topic, which schema.ts defines and faults.ts explains. schedule.ts and due.ts say
+// when its rounds are due. open-study.ts joins a topic, its archive and its judgements into a study that can be
+// analysed.
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../system/secrets.js';
@@ -36,7 +37,9 @@ export function workspaceAt(folder: string, options: WorkspaceOptions = {}): Wor
   return { dir, env: withoutSharedKeys(all, engines), clock, engines, readers };
 }
 
-/** A vendor's shared key, such as `public`, is used anyway when none is set. Left in, it would be masked as a secret. */
+/**
+ * A vendor's shared key, such as `public`, is used anyway when none is set. Left in, it would be masked as a secret.
+ */
 function withoutSharedKeys(env: Environment, engines: readonly Engine[]): Environment {
   const shared = new Map(keysOf(engines).map((key) => [key.variable, key.shared]));
   return Object.fromEntries(Object.entries(env).filter(([name, value]) => value?.trim() !== shared.get(name)));

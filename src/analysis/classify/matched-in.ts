@@ -23,7 +23,9 @@ export function matchLocatorFor({ topic }: Round, contents: StoredContents): Mat
   };
 }
 
-/** A match in the template as `--match-in main` counts it. If part of the page went unread, the rest may hold the query. */
+/**
+ * A match in the template as `--match-in main` counts it. If part of the page went unread, the rest may hold the query.
+ */
 export function withoutTemplateMatch(
   seen: Observation,
   isFragment: boolean,

@@ -101,7 +101,9 @@ function guessedUrls(facts: Facts): GuessedUrls {
   return guessed;
 }
 
-/** A study's moves, found when they are first asked for. Rounds are counted from the archive's first, whatever the view. */
+/**
+ * A study's moves, found when they are first asked for. Rounds are counted from the archive's first, whatever the view.
+ */
 export class StudyMoves {
   private readonly guessed: GuessedUrls;
   private known: { all: Move[]; byOldUrl: Map<number, Move[]>; newUrls: Set<number | undefined> } | undefined;

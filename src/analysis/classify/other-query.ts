@@ -76,7 +76,10 @@ export function roundsUnder(query: string | undefined, facts: Facts): Round[] {
   });
 }
 
-/** Tests stored texts against the query of some rounds. Each document is tested once for each URL that a `site:` may ask about. */
+/**
+ * Tests stored texts against the query of some rounds. Each document is tested once for each URL that a `site:` may ask
+ * about.
+ */
 class Retester {
   private readonly matcher: Matcher;
   private readonly fragments: ReadonlySet<number>;

@@ -1,7 +1,9 @@
 import { isoDay } from '../../system/clock.js';
 import type { Study } from '../study.js';
 
-/** A table with a row for each cohort and round grows with the square of the rounds. Up to so many, that is bearable. */
+/**
+ * A table with a row for each cohort and round grows with the square of the rounds. Up to so many, that is bearable.
+ */
 export const MOST_ROUNDS_APART = 400;
 const MOST_PERIODS = 60;
 /** How much of an ISO date names its day, its month and its year. */

@@ -137,8 +137,8 @@ export class RejudgingStore {
   }
 
   /**
-   * Ends that, once the replies have been judged again. An engine that returned a page for another part of the old query
-   * gave no stale result for the new one, so such returns are forgotten until the page matches the new query.
+   * Ends that, once the replies have been judged again. An engine that returned a page for another part of the old
+   * query gave no stale result for the new one, so such returns are forgotten until the page matches the new query.
    */
   forgetOtherResults(): void {
     this.db.exec(`

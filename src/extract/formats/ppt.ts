@@ -1,4 +1,5 @@
-// PowerPoint's binary format. No maintained library reads it, so this walks its records, inside the container that cfb opens.
+// PowerPoint's binary format. No maintained library reads it, so this walks its records, inside the container that cfb
+// opens.
 import { inflateSync } from 'node:zlib';
 import type { Storage } from '../containers/compound.js';
 import { inflate } from '../containers/inflate.js';

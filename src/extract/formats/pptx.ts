@@ -1,5 +1,5 @@
-// Our own reader. officeparser, which also reads OpenDocument and EPUB, takes over 120 MB and brings a second pdf.js. On
-// Apache Tika's test files it gave text for 43 of 52 in those formats, and a first draft of these readers for 44.
+// Our own reader. officeparser, which also reads OpenDocument and EPUB, takes over 120 MB and brings a second pdf.js.
+// On Apache Tika's test files it gave text for 43 of 52 in those formats, and a first draft of these readers for 44.
 import type { Zip } from '../containers/zip.js';
 import type { Context, PartialExtraction } from '../context.js';
 import { OPEN_XML } from '../office/dialects.js';

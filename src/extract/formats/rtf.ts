@@ -1,5 +1,5 @@
-// Our own reader, since the libraries ignore the code page of each font, and so lose Japanese and Czech text. Of 15 known
-// phrases in Apache Tika's test files, officeparser found 8 and rtf-parser 3.
+// Our own reader, since the libraries ignore the code page of each font, and so lose Japanese and Czech text. Of 15
+// known phrases in Apache Tika's test files, officeparser found 8 and rtf-parser 3.
 import { MAYBE_BREAK, type Body } from '../../model/document.js';
 import { bufferOf, hasBlankPart } from '../bytes.js';
 import { decodeAs } from '../charset.js';

@@ -1,5 +1,5 @@
-// A tar file is a list of 512-byte headers, each followed by its file. We walk it ourselves, so that every member counts
-// against the budget, and so that a file that is cut short is reported as such.
+// A tar file is a list of 512-byte headers, each followed by its file. We walk it ourselves, so that every member
+// counts against the budget, and so that a file that is cut short is reported as such.
 import type { Body } from '../../model/document.js';
 import { bufferOf } from '../bytes.js';
 import { spend } from '../containers/inflate.js';

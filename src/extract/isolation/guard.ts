@@ -24,7 +24,9 @@ export const cpuSecondsUsed = (): number => {
 /** Programs announce themselves on this channel, so that they end with the process that started them. */
 export const PROGRAM_CHANNEL = 'topictrail:program';
 
-/** Makes this child process a pool's worker. A second thread ends it if a job passes its allowance or the parent dies. */
+/**
+ * Makes this child process a pool's worker. A second thread ends it if a job passes its allowance or the parent dies.
+ */
 export function guard<Job, Result>(work: (job: Job) => Promise<Result>): (task: Guarded<Job>) => Promise<Result> {
   const watchdog = new Worker(new URL('watchdog.js', import.meta.url), { workerData: process.ppid });
   watchdog.unref();

@@ -5,7 +5,9 @@ import { walkXml, type Attributes } from '../xml-walk.js';
 export interface Rule {
   /** What it puts between the text before, within and after it. */
   readonly gap?: Gap | ((attribute: Attributes) => Gap);
-  /** `text`: its characters are shown. `aside`: shown, but out of the flow, as a note is. `hidden`: nothing in it is. */
+  /**
+   * `text`: its characters are shown. `aside`: shown, but out of the flow, as a note is. `hidden`: nothing in it is.
+   */
   readonly content?: 'text' | 'aside' | 'hidden';
   /** A character that it stands for. */
   readonly character?: string;

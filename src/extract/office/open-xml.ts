@@ -23,7 +23,9 @@ export function related(zip: Zip, sources: readonly string[], kind: RegExp): str
   return [...targets];
 }
 
-/** The embedded documents that some parts show. A chart's workbook is not one: the chart's own part has what is shown. */
+/**
+ * The embedded documents that some parts show. A chart's workbook is not one: the chart's own part has what is shown.
+ */
 export const objectsOf = (zip: Zip, sources: readonly string[]): Buffer[] =>
   related(zip, sources, /\/(?:oleObject|package)$/)
     .filter((name) => zip.has(name))

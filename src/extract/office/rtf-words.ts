@@ -1,6 +1,8 @@
 import { MAYBE_BREAK } from '../../model/document.js';
 
-/** Where a group's text goes. `fonts`, `field` and `property` are read for what they tell, and not shown as they are. */
+/**
+ * Where a group's text goes. `fonts`, `field` and `property` are read for what they tell, and not shown as they are.
+ */
 export type Destination = 'flow' | 'aside' | 'hidden' | 'fonts' | 'field' | 'property';
 
 const each = <Value>(names: string, value: Value): (readonly [string, Value])[] =>

@@ -14,7 +14,10 @@ export async function embeddedText(objects: readonly Uint8Array[], context: Cont
 export const lines = (...texts: readonly (string | readonly string[])[]): string =>
   texts.flat().filter(Boolean).join('\n');
 
-/** Word writes ruby (a small spelling above a word) as an equation field with no result: `EQ \o\ad(\s\up 9(reading),base)`. */
+/**
+ * Word writes ruby (a small spelling above a word) as an equation field with no result: `EQ \o\ad(\s\up
+ * 9(reading),base)`.
+ */
 export function rubyIn(instruction: string): { base: string; reading: string } | undefined {
   const [, reading, base] = /^\s*EQ\b[^(]*\(\\s\\up ?\d+\(([^()]*)\)[,;]([^()]*)\)/i.exec(instruction) ?? [];
   return base === undefined || reading === undefined ? undefined : { base, reading };

@@ -65,7 +65,10 @@ function shortfallIn(pages: readonly (PdfPage | undefined)[]): Shortfall | undef
   return scans > 0 ? shortfallOf('partly-read', `no text on ${share(scans)}`) : undefined;
 }
 
-/** Reads with PDFium, which took 4.7 s of processor time for 1,324 pages of manuals, where pdf-parse took 12.5 s. Pages whose words are not text go to OCR, if `ocr` is given. */
+/**
+ * Reads with PDFium, which took 4.7 s of processor time for 1,324 pages of manuals, where pdf-parse took 12.5 s. Pages
+ * whose words are not text go to OCR, if `ocr` is given.
+ */
 export function readWithPdfium(bytes: Uint8Array, ocr?: Ocr): Promise<PdfText> {
   return withDocument(bytes, async (api, document) => {
     const pages: (PdfPage | undefined)[] = [];

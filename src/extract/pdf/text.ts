@@ -38,7 +38,9 @@ const ENDS_WITH_FINAL = new RegExp(`[${LETTERS}]${FINAL}(?![${LETTERS}${MARKS}])
 
 const uses = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
-/** A page's Hebrew and Arabic in reading order. Some files give them as drawn, from the left, as their words' ends show. */
+/**
+ * A page's Hebrew and Arabic in reading order. Some files give them as drawn, from the left, as their words' ends show.
+ */
 export function inReadingOrder(text: string): string {
   if (uses(text, STARTS_WITH_FINAL) <= uses(text, ENDS_WITH_FINAL)) return text;
   return text.replace(STRETCH, (stretch) => stretch.split('').reverse().join(''));

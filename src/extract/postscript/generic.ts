@@ -69,7 +69,10 @@ function runsIn(calls: Iterable<Call>, charset: string): Run[] {
   return runs;
 }
 
-/** The strings that any program shows. Without its fonts' widths, a gap between two on one line may or may not be a space. */
+/**
+ * The strings that any program shows. Without its fonts' widths, a gap between two on one line may or may not be a
+ * space.
+ */
 export function genericText(calls: Iterable<Call>, charset = 'windows-1252'): string {
   return runsIn(calls, charset)
     .map(({ text, line, isWord }, i, runs) => {

@@ -21,7 +21,9 @@ async function convert(command: string, input: Buffer): Promise<Buffer> {
   }
 }
 
-/** The text of the PDF that Ghostscript makes of a program, where it is installed. Its own text device loses word gaps. */
+/**
+ * The text of the PDF that Ghostscript makes of a program, where it is installed. Its own text device loses word gaps.
+ */
 export async function ghostscriptText(
   program: Buffer,
   { ghostscript = [], ocr }: Tools,

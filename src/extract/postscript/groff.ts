@@ -2,7 +2,10 @@ import { MAYBE_BREAK } from '../../model/document.js';
 import { isText, numbersIn, type Call, type Operand } from './calls.js';
 import { genericText } from './generic.js';
 
-/** Five groups of four: no move, then a move across, down, both, or to a place. The last two of a group space out letters. */
+/**
+ * Five groups of four: no move, then a move across, down, both, or to a place. The last two of a group space out
+ * letters.
+ */
 const SHOWS = 'ABCDEFGHIJKLMNOPQRST';
 // prettier-ignore
 const LIGATURES: Readonly<Record<string, string>> = { '\x8b': 'ff', '\x8c': 'fi', '\x8d': 'fl', '\x8e': 'ffi', '\x8f': 'ffl', '\xad': '-' };

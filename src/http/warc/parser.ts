@@ -1,6 +1,7 @@
 // The one WARC parser, for our own evidence and for other tools' files. record.ts writes records.
-// warcio 2.4.11 was tried on the import tests, and loses records without a word: a file that is cut short, or whose gzip
-// data is damaged, simply ends, and a CSV file is read as one empty record. Each lost capture would become `unknown`.
+// warcio 2.4.11 was tried on the import tests, and loses records without a word: a file that is cut short, or whose
+// gzip data is damaged, simply ends, and a CSV file is read as one empty record. Each lost capture would become
+// `unknown`.
 import { InputError, errorCode, errorMessage } from '../../system/errors.js';
 import { counted } from '../../system/printable.js';
 import { gunzipped } from './gunzip.js';

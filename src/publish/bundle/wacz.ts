@@ -128,8 +128,8 @@ function* entriesOf(
 }
 
 /**
- * What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. Records that are lost or
- * damaged are left out, and added to `unreadable`.
+ * What sites replied in a study's rounds, as a WACZ 1.1.1 file with a WARC file for each round. Records that are lost
+ * or damaged are left out, and added to `unreadable`.
  */
 export const waczOf = (
   archive: ArchiveReader,

@@ -23,7 +23,10 @@ export interface Series {
 /** One chart of a figure. */
 export interface SeriesChart {
   readonly title?: string;
-  /** Lines and steps have numbers for x, or else rounds on a timeline. Bars are stacked, and cells have a row for each series. */
+  /**
+   * Lines and steps have numbers for x, or else rounds on a timeline. Bars are stacked, and cells have a row for each
+   * series.
+   */
   readonly kind: 'lines' | 'steps' | 'bars' | 'cells' | Timeline;
   readonly series: readonly Series[];
   readonly xLabel?: string;

@@ -116,7 +116,9 @@ const swatchOf = ({ colour, swatch = 'fill' }: LegendEntry): string => SWATCHES[
 export const swatchSvg = (entry: LegendEntry): string =>
   `<svg width="${swatchWidth(entry)}" height="${SWATCH}" aria-hidden="true">${swatchOf(entry)}</svg>`;
 
-/** A page that has charts needs this once. It takes no room, but browsers ignore the textures of an SVG that is hidden. */
+/**
+ * A page that has charts needs this once. It takes no room, but browsers ignore the textures of an SVG that is hidden.
+ */
 export const TEXTURES_SVG = `<svg class="textures" width="0" height="0" aria-hidden="true">${TEXTURE_DEFINITIONS}</svg>`;
 
 const moved = (x: number, y: number, content: string): string => `<g transform="translate(${x},${y})">${content}</g>`;

@@ -44,7 +44,10 @@ function partOf(dynamics: Dynamics): Part {
   };
 }
 
-/** The dynamics part of the report. Unless the view asks for all, it leaves out what would make a large study's report slow. */
+/**
+ * The dynamics part of the report. Unless the view asks for all, it leaves out what would make a large study's report
+ * slow.
+ */
 export const dynamicsPart: ReportPart = {
   needs: [dynamicsTally],
   write: async ({ scan }) => partOf(await scan.resultOf(dynamicsTally)),

@@ -19,7 +19,9 @@ const sheetOf = (name: string, columns: readonly Column[], rows: readonly Row[])
   batches: [rows],
 });
 
-/** A sheet for each of the report's tables that has rows, between one on the study and one that explains every column. */
+/**
+ * A sheet for each of the report's tables that has rows, between one on the study and one that explains every column.
+ */
 export function writeWorkbook(report: Report, contents: WorkbookContents): Promise<Uint8Array> {
   const tables = Object.entries(report.tables).flatMap(([name, rows]) => {
     const columns = contents.columnsOf(name);

@@ -14,7 +14,9 @@ const MAX_TITLE_LENGTH = 31;
 const WIDTH = { least: 10, most: 60, padding: 2, rowsMeasured: 2000 };
 const OTHER_FORMATS = 'Export the table as csv, jsonl or parquet.';
 
-/** What XML cannot hold, and the library would drop, and the start of any text that looks like Excel's escape for it. */
+/**
+ * What XML cannot hold, and the library would drop, and the start of any text that looks like Excel's escape for it.
+ */
 const NEEDS_ESCAPE = /[\0-\x08\x0b-\x1f\x7f-\x9f\ufffd-\uffff]|_(?=x[\da-f]{4}_)/gi;
 
 const asExcelEscape = (character: string): string =>

@@ -50,7 +50,9 @@ export class Frontier {
     return this.counts.has(hostKey(new URL(url)));
   }
 
-  /** Follows a seed's redirect within its own site. A seed that has moved to a blog platform must not add all of that. */
+  /**
+   * Follows a seed's redirect within its own site. A seed that has moved to a blog platform must not add all of that.
+   */
   follow(seed: string, finalUrl: string): void {
     if (siteOf(seed) === siteOf(finalUrl)) this.addHost(finalUrl);
   }

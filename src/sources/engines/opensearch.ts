@@ -13,7 +13,9 @@ function fill(template: string, values: Readonly<Record<string, string | number>
   });
 }
 
-/** OpenSearch has no standard place for a key, so the topic's `url` shows where it goes. No other server is given it. */
+/**
+ * OpenSearch has no standard place for a key, so the topic's `url` shows where it goes. No other server is given it.
+ */
 function withKey(url: string, key: string | undefined): string {
   if (!url.includes(KEY_PLACEHOLDER)) return url;
   if (!key) throw new EngineError('key', `its url has ${KEY_PLACEHOLDER}, but no key is set`);

@@ -36,7 +36,10 @@ function problemOf(error: unknown, name: string): string {
     : `${name} cannot be read: ${errorMessage(error)}.`;
 }
 
-/** The lists in some files and folders, and the first problem met. One bad file does not keep the others from being read. */
+/**
+ * The lists in some files and folders, and the first problem met. One bad file does not keep the others from being
+ * read.
+ */
 export async function readFiles(
   dir: string,
   names: readonly string[],

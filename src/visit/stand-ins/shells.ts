@@ -34,7 +34,9 @@ function isShell(body: ReadBody): boolean {
   return isEmpty && !goneNoticeIn(body);
 }
 
-/** The document, marked as `script-only` if it is a shell. The HTML reader itself knows only the shells with no menus. */
+/**
+ * The document, marked as `script-only` if it is a shell. The HTML reader itself knows only the shells with no menus.
+ */
 export function markShell(body: ReadBody): Extraction {
   const { document } = body;
   if (document.type !== 'html' || document.shortfall || !isShell(body)) return document;

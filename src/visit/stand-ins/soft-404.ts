@@ -44,8 +44,8 @@ export async function isEverywhere(served: Served, site: SiteEvidence, context: 
 }
 
 /**
- * Whether a page is its site's way of saying "not found". One made-up address stands for a whole origin, but only raises
- * suspicion: a verdict rests on one in the page's own folder. A record can be searched for that one at no cost.
+ * Whether a page is its site's way of saying "not found". One made-up address stands for a whole origin, but only
+ * raises suspicion: a verdict rests on one in the page's own folder. A record can be searched for that one at no cost.
  */
 export async function soft404Verdict(
   served: Served,

@@ -41,7 +41,9 @@ interface ReadOptions {
 
 const SUFFIX = /^\.judge?ments(?:-([^.]+))?\.(?:csv|tsv|txt|xlsx|xls|ods)$/i;
 
-/** Whether a file in `topics/` has the name of a topic's judgements: `bees.judgements.csv`, `bees.judgements-ana.xlsx`. */
+/**
+ * Whether a file in `topics/` has the name of a topic's judgements: `bees.judgements.csv`, `bees.judgements-ana.xlsx`.
+ */
 export const isJudgementsFile = (topic: string, file: string): boolean =>
   file.startsWith(topic) && SUFFIX.test(file.slice(topic.length));
 

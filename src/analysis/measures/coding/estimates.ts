@@ -76,7 +76,8 @@ function weightedShare(strata: readonly Stratum[], valueOf: (page: Coded) => num
   });
   const value = sumOf(parts, ({ weight, share }) => weight * share);
   const variance = sumOf(parts, ({ share, spread }) => spread * share * (1 - share));
-  // The size of a simple random sample that would be as exact (Kish). Pages were drawn one by one, so sites play no part.
+  // The size of a simple random sample that would be as exact (Kish). Pages were drawn one by one, so sites play no
+  // part.
   const worth = 1 / sumOf(parts, ({ spread }) => spread);
   const freedom = Math.max(1, sumOf(strata, ({ coded }) => coded.length) - 1);
   return shareInterval({ value, variance, freedom, sites: worth }, worth);

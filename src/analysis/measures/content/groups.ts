@@ -42,7 +42,10 @@ interface SiteDraw {
   pages: Drawn[];
 }
 
-/** Keeps the sites with the lowest lots, and of each the pages with the lowest. So all groups draw the same ones if they can. */
+/**
+ * Keeps the sites with the lowest lots, and of each the pages with the lowest. So all groups draw the same ones if they
+ * can.
+ */
 class GroupDraw {
   private pages = 0;
   private sites = new Map<string, SiteDraw>();

@@ -94,7 +94,10 @@ function varianceOf(use: Use, otherUse: Use, { sites }: Usage, { sites: others }
   return shared + Math.max(apart, apartByChance);
 }
 
-/** The standard errors that the interval reaches. Squares about the common mean already err on the safe side of Student's t. */
+/**
+ * The standard errors that the interval reaches. Squares about the common mean already err on the safe side of
+ * Student's t.
+ */
 const LARGE_FREEDOM = 1000;
 
 function compared(comparison: TermComparison, group: Usage, other: Usage): TermRow[] {
@@ -179,7 +182,9 @@ async function measure(scan: Scan): Promise<TopicContent> {
 
 const MEASURED = new WeakMap<Scan, Promise<TopicContent>>();
 
-/** The terms and languages of a scan that has `groupsTally`. The findings and the report share one reading of the texts. */
+/**
+ * The terms and languages of a scan that has `groupsTally`. The findings and the report share one reading of the texts.
+ */
 export function contentOf(scan: Scan): Promise<TopicContent> {
   const content = MEASURED.get(scan) ?? measure(scan);
   MEASURED.set(scan, content);

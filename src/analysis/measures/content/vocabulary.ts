@@ -55,7 +55,10 @@ function mainTextReader(study: Study, groups: Groups): (page: Drawn, ofSite: rea
   };
 }
 
-/** Reads the main content of the pages that were drawn. The query's own words and each language's commonest are left out. */
+/**
+ * Reads the main content of the pages that were drawn. The query's own words and each language's commonest are left
+ * out.
+ */
 export async function vocabulariesOf(study: Study, groups: Groups): Promise<Vocabularies> {
   const languageOf = await loadLanguageDetector();
   const stopWordsIn = stopWordsOf();

@@ -27,7 +27,10 @@ export function chao1989(seen: number, alone: readonly number[], twice: number):
   return withInterval(seen, unseen, variance);
 }
 
-/** Chao2 (Chao 1987), for lists of equal reach, from the items `seen` on any list, and those on exactly one and exactly two. */
+/**
+ * Chao2 (Chao 1987), for lists of equal reach, from the items `seen` on any list, and those on exactly one and exactly
+ * two.
+ */
 export function chao2(
   { lists, seen, once, twice }: { lists: number; seen: number; once: number; twice: number },
   biasCorrected = twice === 0,

@@ -133,7 +133,9 @@ export class RateComparison {
     });
   }
 
-  /** A round in which no whole site happened to move looks more certain than it is. The other rounds show by how much. */
+  /**
+   * A round in which no whole site happened to move looks more certain than it is. The other rounds show by how much.
+   */
   private varianceOfQuietRound(): number {
     const evenness = (share: number): number => share * (1 - share);
     if (evenness(this.observed('least')) >= evenness(this.expected('least'))) return 0;

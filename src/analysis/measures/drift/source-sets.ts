@@ -38,7 +38,10 @@ class Branch implements SourceSet {
   }
 }
 
-/** For each round, its matching pages by the set of sources that returned them. Overlap, unique contribution and topic size all follow from them. */
+/**
+ * For each round, its matching pages by the set of sources that returned them. Overlap, unique contribution and topic
+ * size all follow from them.
+ */
 export function sourceSetsTally({ rounds }: Study): Tally<SourceSet[][]> {
   const roots = rounds.map(() => new Branch());
   return {

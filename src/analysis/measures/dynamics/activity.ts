@@ -60,7 +60,10 @@ export function countsBy<Key>(
 
 export type ActivityRow = ActivityCount & { unit: Unit; at: string; note: string | null };
 
-/** Mean creations and updates in each hour of the day, and on each day of the week (Calzarossa and Tessera 2008, section 3). */
+/**
+ * Mean creations and updates in each hour of the day, and on each day of the week (Calzarossa and Tessera 2008, section
+ * 3).
+ */
 export function activityOf(study: Study, pageActivity: PageActivity): ActivityRow[] {
   return (['hour', 'day'] as const).flatMap((unit) => {
     if (tooCoarseFor(study, unit)) return [];

@@ -28,7 +28,10 @@ export interface Dated {
   readonly at: number;
 }
 
-/** Each page with a cohort and a stamp. A new stamp on the same text is no change (Brewington and Cybenko 2000, section 2). */
+/**
+ * Each page with a cohort and a stamp. A new stamp on the same text is no change (Brewington and Cybenko 2000, section
+ * 2).
+ */
 export function datedPagesOf(study: Study): Measured<Dated[]> {
   const textsOf = textsIn(study);
   const pages: Dated[] = [];

@@ -41,7 +41,10 @@ export interface Degree {
   readonly wordDistance: number;
 }
 
-/** The words of one page's versions. Most of a version is the same as the one before, so only the lines that differ are read. */
+/**
+ * The words of one page's versions. Most of a version is the same as the one before, so only the lines that differ are
+ * read.
+ */
 export class PageWords {
   private readonly index = new HashIndex(2048);
   /** The square of each word's idf. */

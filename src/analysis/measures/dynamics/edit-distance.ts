@@ -80,7 +80,10 @@ function alongDiagonals(a: string, b: string): number {
   }
 }
 
-/** Where a few characters of `a` stand once in `b`. Of three such places the middle one is the least likely to have moved. */
+/**
+ * Where a few characters of `a` stand once in `b`. Of three such places the middle one is the least likely to have
+ * moved.
+ */
 function anchorOf(a: string, b: string): readonly [number, number] | undefined {
   const found: [number, number][] = [];
   for (const place of ANCHOR_PLACES) {
@@ -92,7 +95,9 @@ function anchorOf(a: string, b: string): readonly [number, number] | undefined {
   return found.sort(([i1, j1], [i2, j2]) => j1 - i1 - (j2 - i2))[found.length >> 1];
 }
 
-/** Splits the texts where they agree and adds up the pieces. A long piece with nothing in common is judged by its start. */
+/**
+ * Splits the texts where they agree and adds up the pieces. A long piece with nothing in common is judged by its start.
+ */
 function estimate(first: string, second: string): number {
   const [a, b] = trimmed(first, second);
   const cells = a.length * b.length;

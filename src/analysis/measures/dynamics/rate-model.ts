@@ -69,7 +69,9 @@ function fitted(start: RateModel, rates: readonly number[]): RateModel {
   return best;
 }
 
-/** The least-squares model of a day's 24 rates, not all 0, for each degree from 0 up. Each starts from the one below. */
+/**
+ * The least-squares model of a day's 24 rates, not all 0, for each degree from 0 up. Each starts from the one below.
+ */
 export function fitRates(rates: readonly number[], degree: number): RateModel[] {
   let model = modelOf([Math.log(sum(rates) / HOURS)], rates);
   const models = [model];

@@ -9,7 +9,10 @@ import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js
 type SiteCounts = { round: string; site: string; source: string; pages: number; returned: number; unknown: number };
 export type SiteCoverageRow = SiteCounts & { coverage: number | null };
 
-/** Of a site's matching pages that a crawl found, the share that each engine returned. Its denominator owes nothing to engines. */
+/**
+ * Of a site's matching pages that a crawl found, the share that each engine returned. Its denominator owes nothing to
+ * engines.
+ */
 export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[]>> {
   const crawls = crawlsOf(study);
   const engines = study.sources.flatMap(({ name, profile }, place) =>

@@ -10,7 +10,9 @@ export type Shape = (typeof SHAPES)[number];
 
 const MARKS = { match: '1', 'no-match': '0', inaccessible: '0', unknown: '?' } as const;
 
-/** The appearance trace: 1 for a match, 0 for a lapse or not yet found, ? for unknown (Bordino and others 2008, 4.1). */
+/**
+ * The appearance trace: 1 for a match, 0 for a lapse or not yet found, ? for unknown (Bordino and others 2008, 4.1).
+ */
 export function traceOf(history: History): string {
   let trace = '';
   for (const seen of history) trace += seen ? MARKS[seen.outcome] : '0';
@@ -25,7 +27,10 @@ const withGapsFilled = (trace: string, width = 0): string =>
         gap.split('0').length - 1 <= width ? gap.replaceAll('0', '1') : gap,
       );
 
-/** Ignoring ?: appeared is 0*1+, departed 1+0+, plateau 0+1+0+, and all else resurrected (Bordino and others 2008, 4.4.1). */
+/**
+ * Ignoring ?: appeared is 0*1+, departed 1+0+, plateau 0+1+0+, and all else resurrected (Bordino and others 2008,
+ * 4.4.1).
+ */
 export function shapeOf(trace: string): Shape {
   const known = trace.replaceAll('?', '');
   if (known.includes('01', known.indexOf('1'))) return 'resurrected';

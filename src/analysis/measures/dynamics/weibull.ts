@@ -1,6 +1,8 @@
 import { sum } from '../../../system/sum.js';
 
-/** A distribution of pages' mean lifetimes, the mean times between their changes: F(t) = 1 - exp(-(t / scale) ^ shape). */
+/**
+ * A distribution of pages' mean lifetimes, the mean times between their changes: F(t) = 1 - exp(-(t / scale) ^ shape).
+ */
 export interface Weibull {
   readonly shape: number;
   readonly scale: number;
@@ -64,7 +66,9 @@ function peakOf(height: (x: number) => number, low: number, high: number): numbe
   return (low + high) / 2;
 }
 
-/** How likely a history is at each lifetime, relative to its likeliest, from the first lifetime at which that matters. */
+/**
+ * How likely a history is at each lifetime, relative to its likeliest, from the first lifetime at which that matters.
+ */
 function profileOf(
   { changed, unchanged }: ChangeHistory,
   lifetimes: readonly number[],

@@ -19,7 +19,9 @@ export type ContentDriftRow = {
   high: number | null;
 };
 
-/** Content drift (Klein and others 2014): a page still answers, but no longer says what it said when it first matched. */
+/**
+ * Content drift (Klein and others 2014): a page still answers, but no longer says what it said when it first matched.
+ */
 export function contentDriftTally(study: Study): Tally<Measured<ContentDriftRow[]>> {
   const scale = new AgeScale(study.rounds);
   const textsOf = textsIn(study);

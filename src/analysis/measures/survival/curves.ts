@@ -122,7 +122,9 @@ function stepsOf(lives: readonly Life[], scale: AgeScale, lastRound: number): Cu
   });
 }
 
-/** The survival curve of all pages. The event is the final lapse, and a page with none is censored at its last match. */
+/**
+ * The survival curve of all pages. The event is the final lapse, and a page with none is censored at its last match.
+ */
 export function curveOf(lives: readonly Life[], study: Study): Measured<Curve> {
   const { rounds } = study;
   if (rounds.length < 2) return tooFewRounds(2, study);

@@ -35,8 +35,8 @@ function productLimit(losses: Float64Array, censored: Float64Array, pages: numbe
 }
 
 /**
- * The share of pages that outlive each of `ageCount` ages, by Turnbull's maximum likelihood estimate for events that are
- * known only to lie in an interval (1976, Journal of the Royal Statistical Society B 38). No npm package offers it.
+ * The share of pages that outlive each of `ageCount` ages, by Turnbull's maximum likelihood estimate for events that
+ * are known only to lie in an interval (1976, Journal of the Royal Statistical Society B 38). No npm package offers it.
  */
 export function turnbull(lifespans: readonly Lifespan[], ageCount: number): Float64Array {
   const censored = new Float64Array(ageCount);
