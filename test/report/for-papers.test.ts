@@ -54,7 +54,8 @@ test('the series of a figure differ in texture or dash, and not only in colour',
   const figure = (id: string) => load(files.find(({ name }) => name === `${id}.svg`)!.content, { xml: true });
 
   const statuses = figure('statuses');
-  const fills = new Set(statuses('g[aria-label=rect]:not([fill-opacity])').map((_, g) => g.attribs.fill));
+  const layers = statuses('g[aria-label=rect]:not([fill-opacity]):has(a, rect)');
+  const fills = new Set(layers.map((_, g) => statuses(g).children('path').attr('fill') ?? g.attribs.fill));
   const textures = [...fills].map((fill) => statuses(`${/#texture-\w+/.exec(fill)?.[0]} path:last-child`).attr('d'));
   expect(fills.size).toBeGreaterThan(3);
   expect(new Set(textures).size).toBe(fills.size);
