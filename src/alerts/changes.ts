@@ -106,7 +106,8 @@ function partsOfDrift({ panel, dropped, droppedHigh, caughtUp, lagDays }: DriftR
     ? ` The pages that it returned for the first time had been known for ${period(lagDays)} on average.`
     : '';
   return (
-    `Of the ${counted(panel, 'page')} that matched in both rounds, it dropped ${range(dropped, droppedHigh, whole)} and ` +
+    `Of the ${counted(panel, 'page')} that matched in both rounds, ` +
+    `it dropped ${range(dropped, droppedHigh, whole)} and ` +
     `caught up ${whole(caughtUp)}.${lag}`
   );
 }

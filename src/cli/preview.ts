@@ -19,7 +19,8 @@ function describeRound({ round, size, sample }: SourcePreview): string[] {
   const { requests, cost, budget = Infinity } = round;
   const qualifier = size?.basis === 'at least' ? 'at least' : 'about';
   const lines = [
-    `A round takes ${qualifier} ${counted(requests, 'request')}${cost ? `: ${describeCost(cost)} at the list price` : ''}.`,
+    `A round takes ${qualifier} ` +
+      `${counted(requests, 'request')}${cost ? `: ${describeCost(cost)} at the list price` : ''}.`,
   ];
   if (requests > budget)
     lines.push(`That is over the budget of ${counted(budget, 'request')}. ${OVER_BUDGET[sample ?? 'whole']}`);
@@ -42,7 +43,8 @@ function describeDownloads({ downloads, abstracts }: SourcePreview): string[] {
   const { tried, read, matching, reasons } = downloads;
   if (tried === 0) return ['None of its first results could be downloaded within a few seconds.'];
   const lines = [
-    `Of ${counted(tried, 'result')} that we tried to download, ${read} could be read, and ${matching} matched the query.`,
+    `Of ${counted(tried, 'result')} that we tried to download, ${read} could be read, ` +
+      `and ${matching} matched the query.`,
   ];
   const failures = Object.entries(reasons).map(([reason, count]) => `${reason} (${count})`);
   const fallback = abstracts ? ' A result that cannot be judged from its page is judged from its abstract.' : '';

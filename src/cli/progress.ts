@@ -117,7 +117,8 @@ export function progressDisplay(topic: string): ProgressDisplay {
         case 'second-attempt': {
           const wait = progress.until - Date.now();
           return say(
-            `Trying ${counted(progress.count, 'failure')} again${wait > SECOND ? ` within ${formatDuration(wait)}` : ''}.`,
+            `Trying ${counted(progress.count, 'failure')} ` +
+              `again${wait > SECOND ? ` within ${formatDuration(wait)}` : ''}.`,
           );
         }
       }

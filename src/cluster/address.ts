@@ -33,7 +33,8 @@ export function parseAddress(text: string, env: Environment): Address {
   if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || !/^(\/\d{0,4})?$/.test(url.pathname) || /[?#]/.test(text)) {
     throw new InputError(
       'The address of Redis is not of the form redis://[user:password@]host[:port][/database].',
-      'Write rediss:// for TLS. Percent-encode "/", "?" and "#" in a password, or set TOPICTRAIL_REDIS_PASSWORD instead.',
+      'Write rediss:// for TLS. Percent-encode "/", "?" and "#" in a password, ' +
+        'or set TOPICTRAIL_REDIS_PASSWORD instead.',
     );
   }
   const host = url.hostname.replace(/^\[|\]$/g, '');

@@ -64,7 +64,8 @@ export async function requireOcr(languages: string, env: Environment): Promise<v
   if (!tesseract) {
     throw new InputError(
       'OCR is switched on, but Tesseract is not installed.',
-      'Install it (apt install tesseract-ocr, brew install tesseract), set TOPICTRAIL_TESSERACT to its path, or switch OCR off.',
+      'Install it (apt install tesseract-ocr, brew install tesseract), set TOPICTRAIL_TESSERACT to its path, ' +
+        'or switch OCR off.',
     );
   }
   const missing = languages.split('+').find((language) => !tesseract.languages.includes(language));

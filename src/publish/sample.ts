@@ -82,7 +82,9 @@ function strataOf(study: Study, { size, seed, outcome, stratify }: SampleOptions
     if (stratum.lots.push({ digest: digestOf(`${seed} ${page.url}`), id: page.id }) > 2 * size) keepLowest(stratum);
   }
   if (strata.size > size) {
-    const message = `There are ${counted(strata.size, 'stratum', 'strata')} by ${stratify}, and the sample has ${counted(size, 'page')}.`;
+    const message =
+      `There are ${counted(strata.size, 'stratum', 'strata')} by ${stratify}, ` +
+      `and the sample has ${counted(size, 'page')}.`;
     throw new InputError(message, 'Raise --size, or stratify by something else.');
   }
   strata.forEach(keepLowest);

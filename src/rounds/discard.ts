@@ -66,7 +66,8 @@ function requireFits(name: string, round: DiscardedRound, rounds: readonly Round
     !rounds.slice(-1).every(({ topic }) => hasSameQuery(topic, round))
   ) {
     throw new InputError(
-      `The round "${label}" has another query (${round.topic.query ?? 'none'}), so it cannot be counted with the topic.`,
+      `The round "${label}" has another query (${round.topic.query ?? 'none'}), ` +
+        'so it cannot be counted with the topic.',
       `Put that query back in topics/${name}.json, and discard the rounds that have the new one.`,
     );
   }

@@ -72,6 +72,8 @@ function lineFor(progress: Progress): string {
     case 'second-attempt':
       return `Trying ${counted(progress.count, 'failure')} again.`;
     case 'counts':
-      return `Attempt ${progress.attempt}: ${progress.visited} of ${progress.total} URLs, ${progress.matches} matching.`;
+      return (
+        `Attempt ${progress.attempt}: ` + `${progress.visited} of ${progress.total} URLs, ${progress.matches} matching.`
+      );
   }
 }

@@ -16,7 +16,8 @@ export function sampleNotes({ facts, rounds, sources }: Study, page: Page, t: nu
     const questions = [...new Set(citing.map(({ question }) => `"${question}"`))];
     const asked = questions.length > 0 ? `, for ${questions.join(', ')}` : '';
     return [
-      `${name} consulted it in ${consulting.length} of ${counted(searched.length, 'answer')} and cited it in ${citing.length}${asked}.`,
+      `${name} consulted it in ${consulting.length} of ${counted(searched.length, 'answer')} and cited it in ` +
+        `${citing.length}${asked}.`,
     ];
   }
 

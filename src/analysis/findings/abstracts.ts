@@ -27,7 +27,8 @@ export const fromAbstracts: Claim = {
     const round = scan.study.label();
     const text =
       `Of the ${counted(matches, `matching ${unitOf(scan.study)}`)} ${inRound(round)}, ${whole(fromAbstract)} ` +
-      `${agree(fromAbstract, 'was', 'were')} judged from a scholarly source's abstract, which cannot show that a page is still online.`;
+      `${agree(fromAbstract, 'was', 'were')} judged from a scholarly source's abstract, ` +
+      'which cannot show that a page is still online.';
     return [{ claim: 'from-abstracts', round, ...exactly(fromAbstract), pages: matches, text }];
   },
 };

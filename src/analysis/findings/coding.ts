@@ -23,7 +23,8 @@ function disagreementFinding(coded: readonly Coded[]): Finding[] {
   const text = [
     overall && `The coders agree in ${whole(overall.agreed)} of ${counted(overall.coded, 'shared case')}${alpha}.`,
     open.length > 0 &&
-      `${counted(open.length, 'disagreement is', 'disagreements are')} not settled${excluding}: see the disagreements table.`,
+      `${counted(open.length, 'disagreement is', 'disagreements are')} not settled${excluding}: ` +
+        'see the disagreements table.',
   ];
   return [
     {

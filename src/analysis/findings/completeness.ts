@@ -26,7 +26,10 @@ function searchesInWords(searches: readonly Search[]): string {
   if (searches.length === 0) return 'no search is on record';
   const cutShort = searches.filter(({ finished }) => !finished).map(({ source }) => source);
   if (cutShort.length > 0) {
-    return `the search of ${listed(cutShort)} was cut short, so what ${agree(cutShort.length, 'it', 'they')} did not return is in doubt`;
+    return (
+      `the search of ${listed(cutShort)} was cut short, ` +
+      `so what ${agree(cutShort.length, 'it', 'they')} did not return is in doubt`
+    );
   }
   const loose = searches.filter((search) => absenceIn(search) === 'in-doubt').map(({ source }) => source);
   if (loose.length === 0) return 'every search was finished';

@@ -66,7 +66,8 @@ export const engineChange = {
     const names = study.sources.filter((_, s) => tested[s]?.length).map(({ name }) => name);
     if (changes.length > 0 || names.length === 0) return [...changes, ...untested];
     const text =
-      `There is no clear change at ${listed(names)}: in no round did ${agree(names.length, 'it', 'one')} drop or take up ` +
+      `There is no clear change at ${listed(names)}: ` +
+      `in no round did ${agree(names.length, 'it', 'one')} drop or take up ` +
       `${unitOf(study)}s at an unusual rate.`;
     return [{ claim: 'no-engine-change', ...NO_NUMBERS, text, restsOn: names, method: METHOD }, ...untested];
   },

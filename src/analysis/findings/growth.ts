@@ -141,7 +141,8 @@ function growthFinding(scan: Scan): Finding | undefined {
   const who = names.length > 3 ? `the same ${names.length} sources` : listed(names);
   const unjudged = before.unjudged.total + after.unjudged.total;
   const text =
-    `${canDiscover(study, used) ? 'The topic' : 'The listed part of the topic'} ${changeInWords(growth)}: ${who} found ` +
+    `${canDiscover(study, used) ? 'The topic' : 'The listed part of the topic'} ` +
+    `${changeInWords(growth)}: ${who} found ` +
     `${counted(before.matches.total, `matching ${unitOf(study)}`)} ${inRound(rounds[first]?.label ?? '')} and ` +
     `${whole(after.matches.total)} ${inRound(rounds[last]?.label ?? '')}` +
     (unjudged > 0 ? `, with ${whole(unjudged)} unknown.` : '.') +

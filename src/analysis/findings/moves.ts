@@ -30,7 +30,9 @@ export const moves: Claim = {
     const round = study.label();
     if (study.view.followMoves) {
       const followed = study.moves().filter(({ to }) => to !== undefined).length;
-      const text = `${counted(followed, 'move')} to a new address ${agree(followed, 'was', 'were')} followed, and not counted as loss or growth.`;
+      const text =
+        `${counted(followed, 'move')} to a new address ${agree(followed, 'was', 'were')} followed, ` +
+        'and not counted as loss or growth.';
       return followed === 0 ? [] : [{ claim: 'moves', round, ...exactly(followed), text: [text], method: METHOD }];
     }
     const { lost, moved } = scan.resultOf(movedTally);

@@ -23,7 +23,8 @@ export const captures: Claim = {
     const survivors = study.view.withSurvivors ? 0 : Math.max(0, ...rounds.map((round) => round.survivors));
     const leftOut =
       survivors > 0
-        ? `${counted(survivors, 'URL')} that only a later round found ${agree(survivors, 'is', 'are')} left out of the past rounds' counts, since survivors would hide loss.`
+        ? `${counted(survivors, 'URL')} that only a later round found ${agree(survivors, 'is', 'are')} left out ` +
+          "of the past rounds' counts, since survivors would hide loss."
         : '';
     const shares = rounds
       .filter(({ urls }) => urls > 0)
@@ -37,10 +38,13 @@ export const captures: Claim = {
     const span =
       percent(least.share) === percent(most.share)
         ? `${percent(least.share)} of the URLs in ${shares.length > 1 ? 'each' : 'the'} past round`
-        : `${percent(least.share)} of the URLs ${inRound(least.label)}, and at best ${percent(most.share)} ${inRound(most.label)}`;
+        : `${percent(least.share)} of the URLs ${inRound(least.label)}, ` +
+          `and at best ${percent(most.share)} ${inRound(most.label)}`;
     const sample = rounds.findLast((round) => round.sample)?.sample;
     const drawn = sample ? ` Those are a random sample of ${whole(sample.size)} of ${whole(sample.of)}.` : '';
-    const text = `Web archives had captures of ${span}.${drawn} They seldom capture a dead page, so they show too little loss. ${leftOut}`;
+    const text =
+      `Web archives had captures of ${span}.${drawn} They seldom capture a dead page, ` +
+      `so they show too little loss. ${leftOut}`;
     const estimate = sumOf(rounds, (round) => round.captured) / sumOf(rounds, (round) => round.urls);
     const pages = Math.max(...rounds.map((round) => round.urls));
     return [
@@ -79,7 +83,9 @@ export const copies: Claim = {
     const unchecked = lost - checked;
     const rest =
       unchecked > 0 ? ` ${whole(unchecked)} ${agree(unchecked, 'has', 'have')} not been looked for yet.` : '';
-    const text = `Of ${counted(lost, `lost ${unitOf(scan.study)}`)}, ${whole(found)} can still be read in a web archive.${rest}`;
+    const text =
+      `Of ${counted(lost, `lost ${unitOf(scan.study)}`)}, ` +
+      `${whole(found)} can still be read in a web archive.${rest}`;
     return [{ claim: 'copies', ...exactly(found, found + unchecked), pages: lost, text }];
   },
 };

@@ -50,7 +50,9 @@ export const revisedCounts: Claim = {
       return `from ${whole(now - by)} to ${whole(now)} ${inRound(round)}`;
     });
     const more = revised.length > named.length ? `, and in ${revised.length - named.length} more` : '';
-    const text = `Later rounds showed which URLs are one page. That revised earlier counts of matching pages: ${listed(named)}${more}.`;
+    const text =
+      'Later rounds showed which URLs are one page. That revised earlier counts of matching pages: ' +
+      `${listed(named)}${more}.`;
     return [{ claim: 'revised-counts', ...exactly(sumOf(revised, ({ by }) => by)), text }];
   },
 };

@@ -11,7 +11,8 @@ import { NO_NUMBERS, exactly, unitOf, type Claim, type Finding, type Method } fr
 
 const METHOD: Method = [
   'Answer engines',
-  'Answers to one question are compared by the Jaccard overlap of what they cite. An engine has changed if two rounds ' +
+  'Answers to one question are compared by the Jaccard overlap of what they cite. ' +
+    'An engine has changed if two rounds ' +
     'overlap less than the repeats within them, by a jackknife over answers.',
 ];
 
@@ -24,7 +25,8 @@ function changeFinding(study: Study, citations: Citations): Finding | [] {
   const round = study.label(t);
   const text =
     `The answer engine ${source} changed ${inRound(round)}: its citations overlapped ${percent(between)} with those ` +
-    `${inRound(study.label(before?.t ?? 0))}, against ${percent(within)} between repeats (${counted(answers, 'answer')}; ` +
+    `${inRound(study.label(before?.t ?? 0))}, ` +
+    `against ${percent(within)} between repeats (${counted(answers, 'answer')}; ` +
     `95% interval for the loss: ${range(-high, -low, inPoints)} points).` +
     (hasNewModel(citations) ? ` The model that answered also changed, to ${listed(models)}.` : '');
   return { claim: 'engine-change', source, round, estimate, low, high, pages: cited.length, text, method: METHOD };
@@ -38,7 +40,8 @@ export const answerChange: Claim = {
     const tested = new Set(rounds.flatMap(({ source, change }) => (change ? source : [])));
     const steady = [...tested].filter((name) => !changes.some(({ source }) => source === name));
     if (steady.length === 0) return changes;
-    const text = `There is no clear change in the citations of ${listed(steady)}, beyond the variation between repeats.`;
+    const text =
+      `There is no clear change in the citations of ${listed(steady)}, ` + 'beyond the variation between repeats.';
     return [...changes, { claim: 'no-answer-change', ...NO_NUMBERS, text, restsOn: steady, method: METHOD }];
   },
 };
@@ -60,7 +63,8 @@ function lapsedFinding(study: Study, { source, t, cited }: Citations): Finding |
   const round = study.label(t);
   const text =
     `Of ${counted(known.total, unitOf(study))} that ${source} cited ${inRound(round)}, ${whole(dead)} were dead and ` +
-    `${whole(lapsed.total - dead)} did not match the query: ${percent(estimate)} together (95% interval: ${range(low, high, percent)}).` +
+    `${whole(lapsed.total - dead)} did not match the query: ${percent(estimate)} together (95% interval: ` +
+    `${range(low, high, percent)}).` +
     (unknown.total > 0 ? ` ${whole(unknown.total)} more could not be judged.` : '');
   return { claim: 'citations-lapsed', source, round, estimate, low, high, pages: known.total, text };
 }
@@ -85,7 +89,8 @@ export const topTurnover: Claim = {
       if (entered === undefined || pages.size === 0) return [];
       const round = study.label(t);
       const text =
-        `${capitalised(inRound(round))}, ${whole(entered)} of the ${counted(pages.size, unitOf(study))} at the top of ` +
+        `${capitalised(inRound(round))}, ${whole(entered)} of the ` +
+        `${counted(pages.size, unitOf(study))} at the top of ` +
         `${source} had not been there ${inRound(study.label(before?.t ?? 0))}.`;
       return { claim: 'top-turnover', source, round, ...exactly(entered), pages: pages.size, text };
     });

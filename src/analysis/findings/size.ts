@@ -14,7 +14,8 @@ import { unitOf, type Claim, type Finding, type Method } from './claim.js';
 
 const METHOD: Method = [
   'Size',
-  "Capture and recapture by the estimator of Chao (1989, Biometrics 45), which for a pair is Chapman's (1951). Engines " +
+  'Capture and recapture by the estimator of Chao (1989, Biometrics 45), ' +
+    "which for a pair is Chapman's (1951). Engines " +
     'may differ in reach. It is too low if they favour the same pages, and too high if they favour different ones.',
   "Chao's estimator (1989)",
 ];
@@ -30,7 +31,8 @@ function sizeFinding(study: Study, sets: readonly SourceSet[], overlaps: ScopeOv
   const interval = `(95% interval: ${range(low, high, whole)})`;
   const text =
     sizeByPage(all).estimate < estimate
-      ? `${suggests} no more than the ${pages} known ${inRound(round)} ${interval}. There are more if they favour the same ones.`
+      ? `${suggests} no more than the ${pages} known ${inRound(round)} ${interval}. ` +
+        'There are more if they favour the same ones.'
       : `${suggests} ${pages}${where} ${inRound(round)} ${interval}, or more if they favour the same ones.`;
   const restsOn = lists.flatMap(({ sources }) => sources.map((s) => study.sources[s]?.name ?? ''));
   return { claim: 'size', round, estimate, low, high, pages: seen.total, text, restsOn, method: METHOD };

@@ -48,7 +48,8 @@ async function withMainCounts(finding: Finding, scan: Scan): Promise<Finding> {
   // Growth rests on what the searches found, so the counts of all matches would not add up to it.
   const without = isMeasured ? `it ${changeInWords({ estimate, low, high })}` : `there were ${left}`;
   const note =
-    `But ${whole(notable.inTemplate)} of all ${counted(notable.all, `matching ${unitOf(study)}`)} ${inRound(notable.round)} ` +
+    `But ${whole(notable.inTemplate)} of all ${counted(notable.all, `matching ${unitOf(study)}`)} ` +
+    `${inRound(notable.round)} ` +
     `match only in a site's template, such as its menu. Without them (--match-in main) ${without}.`;
   return { ...finding, text: sentence`${finding.text} ${note}` };
 }

@@ -5,8 +5,10 @@ import type { Claim, Finding, Method } from './claim.js';
 
 export const TERMS_METHOD: Method = [
   'Terms',
-  "Words of the main content, without the query's and each language's commonest. A share is a mean over sites, from up " +
-    'to 300 random sites and about 900 pages. A difference is clear if a score test by site finds it among all terms (Bonferroni).',
+  "Words of the main content, without the query's and each language's commonest. " +
+    'A share is a mean over sites, from up ' +
+    'to 300 random sites and about 900 pages. ' +
+    'A difference is clear if a score test by site finds it among all terms (Bonferroni).',
 ];
 
 function trendFinding({ comparison, term, share, otherShare, low, high, sites, ofSites }: TermRow): Finding {

@@ -8,7 +8,8 @@ type Packed = [number, Outcome, string | null, DocumentType | null, string, stri
 
 /** SQL that packs a URL's rows into one JSON value, which is far cheaper to cross into JavaScript than the rows. */
 export const PACKED_HISTORY =
-  'json_group_array(json_array(round, outcome, reason, type, sources, settled, final, canonical, document, text, survivor))';
+  'json_group_array(json_array(round, outcome, reason, type, sources, settled, final, canonical, document, ' +
+  'text, survivor))';
 
 /** Returns the function that unpacks `PACKED_HISTORY` into an observation for each of these rounds. */
 export function historyUnpacker(

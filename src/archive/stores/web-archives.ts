@@ -61,7 +61,9 @@ export class WebArchiveStore {
 
   startQuery(target: QueryTarget, at: number): StoredQuery {
     const { webArchive, scope, from, to } = target;
-    const sql = `INSERT INTO index_queries (web_archive, key, scope, starts, ends, at, cursor) VALUES (?, ?, ?, ?, ?, ?, '')`;
+    const sql =
+      'INSERT INTO index_queries (web_archive, key, scope, starts, ends, at, cursor) VALUES (?, ' +
+      "?, ?, ?, ?, ?, '')";
     return { id: this.db.insert(sql, webArchive, keyOf(target), scope, from, to, at), from, to, cursor: '' };
   }
 

@@ -23,12 +23,14 @@ function showEnd(name: string, rounds: readonly PastRoundSummary[]): void {
   const failed = Math.max(...rounds.map((round) => round.failed));
   if (failed > 0) {
     warn(
-      `A web archive failed to give up to ${counted(failed, 'URL')} in a round. Within seven days, the same command tries those again.`,
+      `A web archive failed to give up to ${counted(failed, 'URL')} in a round. ` +
+        'Within seven days, the same command tries those again.',
     );
   }
   if (rounds.some(({ survivors }) => survivors > 0)) {
     say(
-      'Survivors are URLs that only a later round found. They were alive later, so they are left out of loss and growth.',
+      'Survivors are URLs that only a later round found. ' +
+        'They were alive later, so they are left out of loss and growth.',
     );
   }
   say(`See the results with "topictrail report ${name}". Add --no-past-rounds for the figures from before.`);

@@ -57,12 +57,14 @@ function showResult(name: string, flags: Flags, result: RejudgeResult): void {
   const others =
     readings > 0 ? `, and ${readings.toLocaleString('en')} more have another text but the same verdict` : '';
   say(
-    `Read ${counted(read, 'reply', 'replies')} again: ${counted(verdicts, 'verdict differs', 'verdicts differ')}${others}.`,
+    `Read ${counted(read, 'reply', 'replies')} again: ` +
+      `${counted(verdicts, 'verdict differs', 'verdicts differ')}${others}.`,
   );
   if (result.unreadable > 0) {
     const replies = counted(result.unreadable, 'reply', 'replies');
     warn(
-      `A WARC file is lost or damaged, so for ${replies} only the stored text was tested. Run "topictrail verify ${name}".`,
+      `A WARC file is lost or damaged, so for ${replies} only the stored text was tested. ` +
+        `Run "topictrail verify ${name}".`,
     );
   }
   if (withoutEvidence.length > 0) {

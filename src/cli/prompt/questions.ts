@@ -97,7 +97,8 @@ export async function askAboutPrivatePages(draft: Draft): Promise<void> {
   const inside = urls.map((url) => bareHost(new URL(url))).find(isPrivateHost);
   if (!inside || draft.within('fetch').allowPrivate) return;
   introduce(
-    `${inside} is on a private network, where pages are read only if you allow it. Any site can then send topictrail to such an address.`,
+    `${inside} is on a private network, where pages are read only if you allow it. ` +
+      'Any site can then send topictrail to such an address.',
   );
   if (await confirm('Allow private addresses?', false)) draft.setWithin('fetch', { allowPrivate: true });
 }
@@ -140,7 +141,8 @@ export async function askSchedule(draft: Draft, { isNew = false } = {}): Promise
 
 export async function askContact(draft: Draft): Promise<void> {
   introduce(
-    'Each site that topictrail visits is given an address at which to reach you. That makes it less likely to block you.',
+    'Each site that topictrail visits is given an address at which to reach you. ' +
+      'That makes it less likely to block you.',
   );
   const typed = await text(
     'Your e-mail or web address (or Enter for none):',

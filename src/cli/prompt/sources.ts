@@ -65,7 +65,8 @@ export async function askKeys(draft: Draft, { all = false } = {}): Promise<void>
     if (!key || (!all && (isSet || !key.required))) continue;
     const from = key.from ? `Keys come from ${key.from}\n` : '';
     introduce(
-      `${from}Yours is saved in .env, which only you can read. Enter alone ${isSet ? 'keeps the one there' : 'leaves it for later'}.`,
+      `${from}Yours is saved in .env, which only you can read. ` +
+        `Enter alone ${isSet ? 'keeps the one there' : 'leaves it for later'}.`,
     );
     const typed = await secret(`${key.variable}:`, (value) => dotEnvLine(key.variable, value));
     if (typed) draft.settings[key.variable] = typed;

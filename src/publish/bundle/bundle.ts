@@ -79,7 +79,9 @@ async function* entriesOf(workspace: Workspace, open: OpenStudy, options: Bundle
     const wacz = waczOf(archive, study, topic.name, created, unreadable);
     yield { ...manifest.entry('evidence.wacz', wacz, { mediatype: 'application/wacz' }), stored: true };
     if (unreadable.size > 0) {
-      const message = `evidence.wacz lacks ${counted(unreadable.size, 'reply', 'replies')}, because a WARC file was lost or damaged. The tables are whole.`;
+      const message =
+        `evidence.wacz lacks ${counted(unreadable.size, 'reply', 'replies')}, ` +
+        'because a WARC file was lost or damaged. The tables are whole.';
       options.onWarning?.(message);
       yield text('MISSING-EVIDENCE.txt', [`${message}\n`], { mediatype: 'text/plain' });
     }

@@ -73,7 +73,8 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
   return [
     paragraph(
       `Of ${counted(pages.length, 'page')} read more than once, ${percent(changed / pages.length)} changed. ` +
-        `In the median of ${counted(each.length, 'change')}, ${percent(quantile(words, 0.5))} of the two versions' words were not in both (word distance).`,
+        `In the median of ${counted(each.length, 'change')}, ` +
+        `${percent(quantile(words, 0.5))} of the two versions' words were not in both (word distance).`,
     ),
     ...figureOf(
       {
@@ -154,7 +155,8 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
       ]),
       note:
         `The median page changes every ${period(weibullQuantile(rates, 0.5))} ` +
-        `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits), and deaths count too. ` +
+        `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits), ` +
+        'and deaths count too. ' +
         '"topictrail currency" gives other targets, with intervals.',
     },
     ...figureOf({ id: 'currency', title: 'How fast pages change, and how current a study stays' }, [

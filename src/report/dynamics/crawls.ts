@@ -96,7 +96,8 @@ function reliabilityBlocks({ resurrections = [], gone = [] }: Dynamics, timeline
         `in ${whole(misses)} of them it was there and the crawl did not come to it.`,
     gone.length > 0 &&
       `Of ${counted(total('links'), 'link')} to pages that went, ` +
-        `${whole(total('breaks'))} break the gone-is-gone test, and ${whole(total('stillLinked'))} stayed on their page.`,
+        `${whole(total('breaks'))} break the gone-is-gone test, ` +
+        `and ${whole(total('stillLinked'))} stayed on their page.`,
   ].filter(Boolean);
   return [
     ...(sentences.length > 0 ? [paragraph(sentences.join(' '))] : []),

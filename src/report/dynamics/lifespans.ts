@@ -91,7 +91,8 @@ function tracesFigure({ study, traces }: Dynamics): Figure[] {
   const shapes = shapesOf(traces, fillGaps).map(({ shape, share }) => ({ x: shape, y: share }));
   const gaps = fillGaps && fillGaps < study.rounds.length ? `Gaps of up to ${counted(fillGaps, 'round')}` : 'All gaps';
   const note =
-    'Appeared: matches ever since it was found. Departed: in the first round, then gone. Plateau: found later, then gone. ' +
+    'Appeared: matches ever since it was found. Departed: in the first round, then gone. Plateau: ' +
+    'found later, then gone. ' +
     `Resurrected: came back after a lapse.${fillGaps ? ` ${gaps} are filled.` : ''}`;
   return figureOf({ id: 'traces', title: 'How pages come and go', note }, [
     {
@@ -105,7 +106,8 @@ function tracesFigure({ study, traces }: Dynamics): Figure[] {
 
 const DEPARTURE = [
   'Persistence',
-  "It runs from a page's first match to its last. Bordino and others count only pages in both the first round and the last.",
+  "It runs from a page's first match to its last. " +
+    'Bordino and others count only pages in both the first round and the last.',
 ] as const;
 
 async function partOf(scan: Scan): Promise<Part> {
@@ -120,9 +122,11 @@ async function partOf(scan: Scan): Promise<Part> {
   const sentences = [
     linkRotInWords(linkRot),
     renewal &&
-      `The time until half of the matching pages were newer than the first round, which Ntoulas and others call the half-life, lies ${halvingInWords(renewal)}.`,
+      'The time until half of the matching pages were newer than the first round, ' +
+        `which Ntoulas and others call the half-life, lies ${halvingInWords(renewal)}.`,
     share &&
-      `${percent(share)} of pages came back after a lapse; from their first match to their last, they matched in ${percent(persistence)} of rounds.`,
+      `${percent(share)} of pages came back after a lapse; from their first match to their last, ` +
+        `they matched in ${percent(persistence)} of rounds.`,
   ].filter(Boolean);
   const section: Section = {
     id: 'lifespans',

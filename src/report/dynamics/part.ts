@@ -11,7 +11,8 @@ import { rhythmBlocks } from './rhythm.js';
 
 const LEFT_OUT = {
   texts:
-    'Measures of texts, links and rates of change take a while on a study of this size. Add --dynamics to include them.',
+    'Measures of texts, links and rates of change take a while on a study of this size. ' +
+    'Add --dynamics to include them.',
   updates: 'Updates to main content take a while to find in a study of this size. Add --dynamics to include them.',
 } as const;
 

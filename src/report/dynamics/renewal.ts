@@ -23,9 +23,13 @@ function summaryOf(rows: readonly RenewalRow[]): string {
   const byNewSource = sumOf(rows, (row) => row.firstSeenByNewSource ?? 0);
   const aside =
     byNewSource > 0
-      ? ` Of the ${whole(sumOf(rows, (row) => row.firstSeen ?? 0))} pages, only a new source found ${whole(byNewSource)}.`
+      ? ` Of the ${whole(sumOf(rows, (row) => row.firstSeen ?? 0))} pages, ` +
+        `only a new source found ${whole(byNewSource)}.`
       : '';
-  return `In an average round after the first, ${listed(known)} had not been seen before. First seen is not newly made.${aside}`;
+  return (
+    `In an average round after the first, ${listed(known)} had not been seen before. ` +
+    `First seen is not newly made.${aside}`
+  );
 }
 
 export function renewalBlocks({ study, births, turnover, duplicates }: Dynamics): Block[] {

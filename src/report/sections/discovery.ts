@@ -102,7 +102,8 @@ function whyNoSize({ study, last, unit }: Results): string {
   if (scopes.size < lists.length)
     return `${cannot}: no two engines of one scope share ${LEAST_SHARED} matching ${unit}s.`;
   return (
-    `${cannot}: the engines have different scopes (${[...scopes].join(', ')}). If two search the same collection, give ` +
+    `${cannot}: the engines have different scopes (${[...scopes].join(', ')}). ` +
+    'If two search the same collection, give ' +
     'both the same "scope" in the topic. It then holds for past rounds too.'
   );
 }

@@ -37,7 +37,10 @@ function unverifiedInWords(asked: readonly Asked[]): string | undefined {
   const labels = asked.filter(({ search }) => search.finished && !isVerified(search)).map(({ label }) => label);
   if (labels.length === 0) return undefined;
   const rounds = labels.length === 1 ? labels[0] : `${labels.length} rounds, from ${labels[0]} to ${labels.at(-1)},`;
-  return `Its absences in ${rounds} are unverified: they were imported, or stored by release 1.0.0, and no probes checked them.`;
+  return (
+    `Its absences in ${rounds} are unverified: ` +
+    'they were imported, or stored by release 1.0.0, and no probes checked them.'
+  );
 }
 
 /** How each engine behaved when it was last asked, in plain words. */

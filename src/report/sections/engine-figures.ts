@@ -117,7 +117,8 @@ export function statusesFigure({ study, unit }: Results, series: readonly Source
     id: 'statuses',
     title: `Every matching ${unit}, by its status at each engine`,
     note:
-      'The engine returned the retrieved, missed and recovered ones. It had returned the forgotten ones before, and has ' +
+      'The engine returned the retrieved, missed and recovered ones. ' +
+      'It had returned the forgotten ones before, and has ' +
       'never returned the uncovered ones. Missed ones are those that it found later than another source did.',
     legend: layers,
     charts: series.map(({ source, rows }) => stacks(timeline, rows, layers, { title: source, most })),

@@ -98,7 +98,8 @@ function answersGrid({ study, unit }: Results, rows: readonly AnswerEngineRow[])
     kind: 'grid',
     title: 'Answers and their citations, round by round',
     note: noteOf(
-      `Only answers that searched the Web count. Overlap is the share of their cited ${unit}s that two answers to one question have in common.`,
+      'Only answers that searched the Web count. ' +
+        `Overlap is the share of their cited ${unit}s that two answers to one question have in common.`,
       rows.some(({ model }) => model) &&
         'The costs in this report may leave out tokens, which the answers table counts.',
       ...models.map(({ source, round, model }) => `‡ ${source} answered with ${model} ${inRound(round)}.`),
@@ -124,7 +125,8 @@ function sinceSentences({ last, unit }: Results, rows: readonly AnswerEngineRow[
     .filter((row) => row === followed.find(({ source }) => source === row.source))
     .map(({ source, round, followed: pages, goneSince, changedSince }) =>
       paragraph(
-        `Of ${counted(pages, unit)} that ${source} cited ${inRound(round)} and that could be followed, ${whole(goneSince)} ` +
+        `Of ${counted(pages, unit)} that ${source} cited ${inRound(round)} and that could be followed, ` +
+          `${whole(goneSince)} ` +
           `had gone and ${whole(changedSince)} had changed ${inRound(last)}.`,
       ),
     );

@@ -37,7 +37,8 @@ function gridOf(
 ): Grid {
   const any = (test: (row: DriftRow) => unknown): boolean => shown.flat().some(test);
   const notes = [
-    'Dropped and caught up: since the round before. Missed: returned at last, after other sources. Uncovered: never returned.',
+    'Dropped and caught up: since the round before. Missed: returned at last, after other sources. ' +
+      'Uncovered: never returned.',
     any(({ finished }) => !finished) && '† The search was cut short, so what it did not return is given as a range.',
     any(({ change }) => change === 'reconfigured') && '‡ The source was reconfigured.',
     leftOut,

@@ -17,7 +17,8 @@ export function requirePrinter(env: Environment): void {
   const missing = hasPlaywright() ? 'no Chromium, Chrome or Edge was found' : 'playwright-core is not installed';
   throw new InputError(
     `A PDF is printed through Chromium, and ${missing}.`,
-    'Install it, or name the browser in TOPICTRAIL_CHROMIUM. Or write the report as .html, and print that from any browser.',
+    'Install it, or name the browser in TOPICTRAIL_CHROMIUM. ' +
+      'Or write the report as .html, and print that from any browser.',
   );
 }
 

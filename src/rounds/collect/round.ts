@@ -175,7 +175,8 @@ export function runRound(
       { ...locked, round: round.writer },
       options,
       `Nothing was marked as gone, and the round stays open. Run "topictrail run ${name}" when the network is back.\n` +
-        `If those sites really have failed, add --assume-online. "topictrail close ${name}" ends the round as it stands.`,
+        'If those sites really have failed, add --assume-online. ' +
+        `"topictrail close ${name}" ends the round as it stands.`,
     );
     archive.commit(() => round.writer.close());
     return summaryOf(round);

@@ -88,7 +88,8 @@ export class Searching {
     const before = earlier.at(-1)?.profile;
     if (terms.storage && before?.vendor !== profile.vendor) report({ kind: 'warning', message: terms.storage });
     if (before && profileChanges(before, profile).length > 0) {
-      const message = `The settings of the source "${name}" have changed since it was last asked. Reports will mark this round.`;
+      const message =
+        `The settings of the source "${name}" have changed since it was last asked. ` + 'Reports will mark this round.';
       report({ kind: 'warning', message });
     }
     const { price, budget, planned } = terms;

@@ -84,7 +84,8 @@ export function requireOneDateEach(spans: ReadonlyMap<string, Span>): void {
     const [earlier, later] = first.row < last.row ? [first, last] : [last, first];
     throw faultAt(
       later,
-      `it dates the round "${label}" ${isoDay(later.time)}, but ${where(earlier, later)} dates it ${isoDay(earlier.time)}.`,
+      `it dates the round "${label}" ${isoDay(later.time)}, ` +
+        `but ${where(earlier, later)} dates it ${isoDay(earlier.time)}.`,
       "Fix the date or the round. A round's dates must lie within 31 days, and before those of the next round.",
     );
   }

@@ -217,7 +217,8 @@ async function lookUpAll(
     for (const { url } of webArchives) if (!archive.webArchives.hasRows(url)) archive.webArchives.forgetQueries(url);
   });
   throw new InputError(
-    `No capture from ${labels} was found${urls.length > 0 ? ` for ${counted(urls.length, 'URL')}` : ''}, so no round was made.`,
+    `No capture from ${labels} was found${urls.length > 0 ? ` for ${counted(urls.length, 'URL')}` : ''}, ` +
+      'so no round was made.',
     'Check the addresses in the sources and under "archives", or try other years.',
   );
 }
@@ -227,7 +228,8 @@ function requireSomethingToTrace({ topic, sources, archive }: PastWork, { surviv
     return;
   throw new InputError(
     `No source of "${topic.name}" can tell which URLs were known in the past.`,
-    'Add a "list" of links, a "crawl" of a site, or the engine "arquivo". The URLs of a live round can be traced back too.',
+    'Add a "list" of links, a "crawl" of a site, or the engine "arquivo". ' +
+      'The URLs of a live round can be traced back too.',
   );
 }
 

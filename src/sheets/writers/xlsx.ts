@@ -25,7 +25,8 @@ const asExcelEscape = (character: string): string =>
 function textCell(text: string, column: string): ExcelCell {
   if (text.length > MAX_CELL_LENGTH) {
     const size = counted(text.length, 'character');
-    const message = `A cell of the column "${column}" has ${size}, more than a spreadsheet holds: ${text.slice(0, 60)}…`;
+    const message =
+      `A cell of the column "${column}" has ${size}, more than a spreadsheet holds: ` + `${text.slice(0, 60)}…`;
     throw new InputError(message, OTHER_FORMATS);
   }
   const value = text.replace(NEEDS_ESCAPE, asExcelEscape);

@@ -51,7 +51,8 @@ export const brave = defineEngine({
   key: { variable: 'BRAVE_API_KEY', required: true, from: 'https://brave.com/search/api/' },
   price: { amount: 5, currency: 'USD' },
   storageTerms:
-    "Brave's standard terms forbid storing results, and topictrail stores them. Ask Brave for a plan with storage rights.",
+    "Brave's standard terms forbid storing results, and topictrail stores them. " +
+    'Ask Brave for a plan with storage rights.',
   limits: {
     pageSize: 20,
     cap: 200,

@@ -24,7 +24,8 @@ export const mojeek = defineEngine({
   key: { variable: 'MOJEEK_API_KEY', required: true, from: 'https://www.mojeek.com/services/search/web-search-api/' },
   price: { amount: 3, currency: 'GBP' },
   storageTerms:
-    "Mojeek's Startup plan lets you keep results for one hour, and topictrail keeps them for good. Use the Business plan or above.",
+    "Mojeek's Startup plan lets you keep results for one hour, and topictrail keeps them for good. " +
+    'Use the Business plan or above.',
   limits: {
     cap: 1000,
     requestsPerSecond: 5,

@@ -63,7 +63,10 @@ export const saved: SourceType = {
 
     function tooOld({ name: file, savedAt = 0 }: UrlList, now: number): string | undefined {
       if (now - savedAt <= maxAgeDays * DAY) return undefined;
-      return `${file} was saved on ${isoDay(savedAt)}, which is too long ago for this round. Save the results again, or move it away.`;
+      return (
+        `${file} was saved on ${isoDay(savedAt)}, which is too long ago for this round. ` +
+        'Save the results again, or move it away.'
+      );
     }
 
     return {

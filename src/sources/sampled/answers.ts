@@ -82,7 +82,8 @@ async function askAll(
   if (!short) return;
   const cause = context.log.chunks().findLast(({ note }) => note)?.note ?? 'no cause given';
   throw new Halt(
-    `The engine's searches keep failing (${cause}): "${short.question}" has ${counted(short.answers, 'answer')} of ${repeats}. Retry later.`,
+    `The engine's searches keep failing (${cause}): ` +
+      `"${short.question}" has ${counted(short.answers, 'answer')} of ${repeats}. Retry later.`,
   );
 }
 

@@ -187,7 +187,8 @@ export class WebArchiveClient {
     const left = this.context.pauses.until(this.url) - this.context.clock.now();
     return new RunError(
       `The web archive ${this.url} asks us to stay away, for another ${formatDuration(Math.max(left, SECOND))}.`,
-      'Nothing is lost. Run the same command after that, and it goes on from here. A lower "requestsPerSecond" may help.',
+      'Nothing is lost. Run the same command after that, and it goes on from here. ' +
+        'A lower "requestsPerSecond" may help.',
     );
   }
 }

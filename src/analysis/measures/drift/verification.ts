@@ -26,7 +26,9 @@ export const reachInWords = (reach: Share): string =>
 
 export function probesInWords({ absent, probed, found }: ProbeCounts): string | undefined {
   if (absent === 0) return undefined;
-  const missing = `The search did not return ${counted(absent, 'former result')} that still ${absent === 1 ? 'matches' : 'match'}.`;
+  const missing =
+    `The search did not return ${counted(absent, 'former result')} that still ` +
+    `${absent === 1 ? 'matches' : 'match'}.`;
   if (probed === 0) return `${missing} None could be probed.`;
   const which = probed === absent ? 'Probes' : `Probes for ${whole(probed)} of them, drawn at random,`;
   return `${missing} ${which} found ${found === 0 ? 'none' : whole(found)}.`;
