@@ -36,6 +36,8 @@ export interface Documents {
   ): { readonly finalUrl: string; readonly links: readonly string[]; readonly failure?: string } | undefined;
   /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
   absent(): Promise<AbsentPage[]>;
+  /** How many URLs match in this round, of those that this source returned when their status was last known. */
+  countFormerResults(): number;
   /** Settles once each other source has ended its search, or is waiting here too. */
   otherSearches(): Promise<void>;
   /**

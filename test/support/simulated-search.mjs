@@ -232,6 +232,8 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
     text: (url) => words(url)?.join(' '),
     title: (url) => words(url)?.slice(0, 6).join(' '),
     outcome,
+    countFormerResults: () =>
+      [...ready.keys()].filter((url) => outcome(url) === 'match' && standingOf(url) === 'returned').length,
     otherSearches: async () => {},
     async absent() {
       waitFor([...ready.keys()]);

@@ -97,6 +97,10 @@ export class ChunkStore {
     return this.stores.observations.absentFrom(this.round, this.source);
   }
 
+  countFormerResults(): number {
+    return this.stores.observations.countFormerResults(this.round, this.source);
+  }
+
   private chunksIn(round: number): LoggedChunk[] {
     const { db } = this.stores;
     return db

@@ -58,13 +58,17 @@ const lastMatchWhere = (result: string): string => `(
     JOIN searches s ON s.round = e.round AND s.source = :source
   WHERE e.url = o.url AND e.round != :round AND e.outcome = 'match' AND (${result}))`;
 
-const ABSENT = `
+/** The URLs that match in a round and meet a condition, each with what the source had last done with it. */
+const matchesWhere = (condition: string): string => `
   SELECT url, CASE WHEN returned IS NULL THEN 'never' WHEN known > returned THEN 'forgotten' ELSE 'returned' END AS before
   FROM (
     SELECT u.url, ${lastMatchWhere(hasSource('e.sources'))} AS returned,
       ${lastMatchWhere(`coalesce(s.exhaustive, s.finished) OR ${hasSource('e.settled')}`)} AS known
     FROM observations o JOIN urls u ON u.id = o.url
-    WHERE o.round = :round AND o.outcome = 'match' AND NOT ${hasSource('o.sources')})`;
+    WHERE o.round = :round AND o.outcome = 'match' AND ${condition})`;
+
+const ABSENT = matchesWhere(`NOT ${hasSource('o.sources')}`);
+const FORMER = `SELECT count(*) FROM (${matchesWhere('true')}) WHERE before = 'returned'`;
 
 const ROW_COLUMNS = 'outcome, reason, type, sources, settled, final, canonical';
 const INTO_ROW = `INTO observations (url, round, ${ROW_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
@@ -159,6 +163,10 @@ export class ObservationStore {
   /** The URLs that match in a round, and that a source has not returned in it. */
   absentFrom(round: number, source: number): AbsentPage[] {
     return this.db.rows<AbsentPage>(ABSENT, { round, source });
+  }
+
+  countFormerResults(round: number, source: number): number {
+    return this.db.value<number>(FORMER, { round, source }) ?? 0;
   }
 
   outcome(round: number, url: number): Outcome | undefined {

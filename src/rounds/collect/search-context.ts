@@ -65,6 +65,7 @@ export function documentsFor(
       return (id === undefined ? undefined : round.outcomeOf(id)) ?? 'unknown';
     },
     otherSearches,
+    countFormerResults: () => chunks.countFormerResults(),
     links(url) {
       const id = urls.idOf(url);
       const attempt = id === undefined ? undefined : attempts.furthest(id, round.id);

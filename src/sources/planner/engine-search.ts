@@ -58,9 +58,7 @@ export class EngineSearch {
 
   /** What has been measured so far, however the search has ended. */
   get measurement(): Measurement {
-    const { journal, documents, past } = this.context;
-    const isKept = (url: string): boolean => journal.returned.has(url) && documents.outcome(url) === 'match';
-    const audit = this.formerResults?.measurement(past?.urls.filter(isKept) ?? []);
+    const audit = this.formerResults?.measurement(this.context.documents.countFormerResults());
     return { reach: this.reach?.estimate(), behaviours: this.behaviours, ...audit };
   }
 
@@ -135,8 +133,10 @@ export class EngineSearch {
   }
 
   private get behaviours(): Behaviour[] {
-    const behaviours = behavioursOf(this.context, { isAllRead: this.isAllRead });
-    return this.splitProblem ? [...behaviours, 'cannot-split'] : behaviours;
+    const behaviours = new Set(behavioursOf(this.context, { isAllRead: this.isAllRead }));
+    if (this.control?.lost.length) behaviours.add('omits-results');
+    if (this.splitProblem) behaviours.add('cannot-split');
+    return [...behaviours];
   }
 
   private get seemsExact(): boolean {

@@ -80,19 +80,26 @@ function returnedIn(chunk: LoggedChunk, roots: ReadonlySet<string>): string[] {
   return chunk.retrievals.map(({ url }) => url).filter((url) => plan.probe?.sought.includes(url) ?? true);
 }
 
-/** Only what concerns the clauses of today's query is recalled. */
+function pastSearchOf(chunks: readonly LoggedChunk[], keys: ReadonlySet<string>): PastSearch | undefined {
+  const urls = [...new Set(chunks.flatMap((chunk) => returnedIn(chunk, keys)))];
+  const requests = sumOf(chunks, (chunk) => (chunk.purpose === 'move' ? 0 : chunk.requests));
+  return urls.length > 0 ? { roots: new Map(), urls, requests, wasExact: false, isLastRound: false } : undefined;
+}
+
+/** Only what concerns the clauses of today's query is recalled. If no search has worked, that is only their results. */
 export function recall(log: SearchLog, roots: readonly Region[]): PastSearch | undefined {
   const keys = new Set(roots.map(keyOf));
+  let latest: PastSearch | undefined;
   for (let back = 1; back <= LOOK_BACK; back += 1) {
     const chunks = log.previousChunks(back);
+    const past = pastSearchOf(chunks, keys);
+    latest ??= past;
     const conclusion = chunks.map(planOf).findLast((plan) => plan?.concludes);
     if (!conclusion) continue;
-    const urls = [...new Set(chunks.flatMap((chunk) => returnedIn(chunk, keys)))];
-    if (urls.length === 0) return undefined;
     const trees = treesOf(chunks, keys);
     trees.forEach(allowForUnread);
-    const requests = sumOf(chunks, (chunk) => (chunk.purpose === 'move' ? 0 : chunk.requests));
-    return { roots: trees, urls, requests, wasExact: !conclusion.loose, isLastRound: back === 1 };
+    // Release 1.0.0 did not measure whether an engine is loose.
+    return past && { ...past, roots: trees, wasExact: conclusion.loose === false, isLastRound: back === 1 };
   }
-  return undefined;
+  return latest;
 }

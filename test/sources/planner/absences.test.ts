@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { EngineError } from '../../../src/sources/engine.js';
 import { scenario, urlsOf } from '../../support/search.js';
 
 const HOUR = 3_600_000;
@@ -150,4 +151,23 @@ test('probes that the budget cut short give an estimate, and go on where they st
   const { exhaustive, absent, chunks } = await study.retry({ through: sourceWith() });
   expect({ exhaustive, absent }).toEqual({ exhaustive: true, absent: urlsOf(documents.slice(0, 30)) });
   expect(chunks.filter(({ purpose }) => purpose === 'probe').length).toBeLessThan(55);
+});
+
+test('an engine that loses pages during a first round is not taken for exact', async () => {
+  const { engine, round } = scenario({ size: 150 });
+  engine.filter = (hits) => (engine.requests < 8 ? hits : hits.filter((_, rank) => rank % 3 > 0));
+  expect((await round()).exhaustive).toBe(false);
+});
+
+test('budget is kept back for probes even if no earlier search was finished', async () => {
+  const { engine, study, documents, index, round, sourceWith } = scenario({ size: 1500, corpus: { longest: 120 } });
+  engine.reply = (page) => {
+    if (engine.requests > 30) throw new EngineError('quota', 'spent');
+    return page;
+  };
+  await round();
+  engine.reply = (page) => page;
+  index(documents.filter((_, n) => n % 10 > 0));
+  const { measured } = await study.round({ through: sourceWith({ budget: 40 }) });
+  expect(measured.probes.probed).toBeGreaterThan(50);
 });

@@ -194,8 +194,8 @@ export class Audit {
     await this.prober.probe(this.pages.slice(0, requests * this.prober.pagesPerRequest), 1, this.group);
   }
 
-  /** `kept` are the former results that have been returned again. */
-  measurement(kept: readonly string[]): Pick<Measurement, 'probes' | 'unknownGone' | 'forgottenInError'> {
+  /** `former` counts the group's pages together with those like them that were not absent. */
+  measurement(former: number): Pick<Measurement, 'probes' | 'unknownGone' | 'forgottenInError'> {
     // A sample that was cut short counts as far as its pages were asked for once.
     const tallies = [...this.tallies, tallyOf(this.pages.slice(this.examined), 1, this.prober.results)].filter(
       ({ found, missed }) => found + missed.length > 0,
@@ -204,7 +204,7 @@ export class Audit {
     const probed = found + sumOf(tallies, ({ missed }) => missed.length);
     return {
       probes: {
-        former: new Set([...kept, ...this.pages]).size,
+        former,
         absent: this.pages.length,
         probed,
         found,

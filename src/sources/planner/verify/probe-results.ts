@@ -44,8 +44,8 @@ export class ProbeResults {
     return this.pages.get(url) ?? UNTRIED;
   }
 
-  add({ plan: { probe, verdict, vouched }, ranks, isWhole }: Chunk): void {
-    if (!probe) return;
+  add({ plan: { probe, verdict, vouched }, ranks, isWhole, pagesRead }: Chunk): void {
+    if (!probe || pagesRead.length === 0) return;
     const counts = verdict !== 'void';
     for (const url of probe.sought) {
       const { tries, misses, isFound } = this.of(url);
