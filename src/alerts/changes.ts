@@ -107,8 +107,7 @@ function partsOfDrift({ panel, dropped, droppedHigh, caughtUp, lagDays }: DriftR
     : '';
   return (
     `Of the ${counted(panel, 'page')} that matched in both rounds, ` +
-    `it dropped ${range(dropped, droppedHigh, whole)} and ` +
-    `caught up ${whole(caughtUp)}.${lag}`
+    `it dropped ${range(dropped, droppedHigh, whole)} and caught up ${whole(caughtUp)}.${lag}`
   );
 }
 

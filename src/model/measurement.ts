@@ -1,9 +1,4 @@
-/** A share from 0 to 1, with its 95% interval. */
-export interface Share {
-  readonly estimate: number;
-  readonly low: number;
-  readonly high: number;
-}
+import type { Estimate } from './estimate.js';
 
 /** The ways in which an engine can be loose, each as the end of the sentence "The engine ...". */
 export const BEHAVIOURS = {
@@ -33,12 +28,12 @@ export interface ProbeCounts {
 /** What a search measured of its engine. Release 1.0.0 measured nothing, so its searches are unverified. */
 export interface Measurement {
   /** The share of the engine's matching pages that the search found. Absent where it could not be estimated. */
-  readonly reach?: Share;
+  readonly reach?: Estimate;
   /** Empty for an engine that showed no sign of being loose. */
   readonly behaviours: readonly Behaviour[];
   readonly probes?: ProbeCounts;
   /** Of those absent pages that are left unknown, the share that is gone, from a random sample. */
-  readonly unknownGone?: Share;
+  readonly unknownGone?: Estimate;
   /** Of those that count as forgotten, the most that the engine may still have, as a share. */
   readonly forgottenInError?: number;
 }
@@ -50,7 +45,7 @@ export interface Measurement {
 export function forgettingEstimateOf(
   { could, did, inDoubt }: { could: number; did: number; inDoubt: number },
   measured: Measurement | undefined,
-): Share | undefined {
+): Estimate | undefined {
   if (!measured || could === 0) return undefined;
   const { unknownGone, forgottenInError = 0 } = measured;
   if (inDoubt > 0 && !unknownGone) return undefined;

@@ -43,8 +43,8 @@ const CLOSED: ReadonlyMap<string, string> = new Map([
   ],
   [
     'duckduckgo',
-    'DuckDuckGo has no API for its results. Use "searxng" with "engine": ' +
-      '"duckduckgo", or "saved" for lists saved by hand.',
+    'DuckDuckGo has no API for its results. ' +
+      'Use "searxng" with "engine": "duckduckgo", or "saved" for lists saved by hand.',
   ],
 ]);
 

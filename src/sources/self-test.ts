@@ -12,7 +12,7 @@ import { prepareEngine, type CheckedResultPage, type PreparedEngine } from './cl
 import { fits, understands } from './client/spelling.js';
 import { costOf, type EngineSetup } from './engine-setup.js';
 import type { Condition, EngineLimits, EngineResult } from './engine.js';
-import type { Check, PreviewContext, SelfTest } from './source.js';
+import type { EngineCheck, PreviewContext, SelfTest } from './source.js';
 
 const COMMON_WORD = 'information';
 const NO_SUCH_WORD = 'zqxjvkwpfh';
@@ -76,7 +76,7 @@ async function testPaging(
   engine: PreparedEngine,
   clause: readonly Condition[],
   first: CheckedResultPage,
-): Promise<Check> {
+): Promise<EngineCheck> {
   const { pageSize: step = first.count, cap = Infinity, cursors } = engine.limits;
   const isOnlyPage = first.more === false || step >= cap || (cursors === true && first.cursor === undefined);
   if (isOnlyPage) return { name: 'paging', passed: undefined };
@@ -88,7 +88,7 @@ async function testPaging(
   return { name: 'paging', passed: fresh.length > 0 };
 }
 
-async function runChecks(engine: PreparedEngine, { query }: PreviewContext, checks: Check[]): Promise<void> {
+async function runChecks(engine: PreparedEngine, { query }: PreviewContext, checks: EngineCheck[]): Promise<void> {
   const { limits } = engine;
   const firstPageOf = async (conditions: readonly Condition[]): Promise<CheckedResultPage> =>
     (await engine.page(conditions, { page: 0, offset: 0 }, () => {})).value;
@@ -115,7 +115,7 @@ async function runChecks(engine: PreparedEngine, { query }: PreviewContext, chec
 /** It takes at most nine requests, and any that the adapter needs to prepare. */
 export async function testEngine(setup: EngineSetup, context: PreviewContext): Promise<SelfTest> {
   const client = new EngineClient(setup, context, { retries: false });
-  const checks: Check[] = [];
+  const checks: EngineCheck[] = [];
   const problem = await problemDuring(async () => {
     await runChecks(await prepareEngine(setup, client), context, checks);
   }).finally(() => client.close());

@@ -34,7 +34,10 @@ export interface Documents {
   links(
     url: string,
   ): { readonly finalUrl: string; readonly links: readonly string[]; readonly failure?: string } | undefined;
-  /** The URLs that match in this round and that this source has not returned, once all that are queued have been visited. */
+  /**
+   * The URLs that match in this round and that this source has not returned, once all that are queued have been
+   * visited.
+   */
   absent(): Promise<AbsentPage[]>;
   /** How many URLs match in this round, of those that this source returned when their status was last known. */
   countFormerResults(): number;
@@ -91,14 +94,14 @@ export interface Preview {
 }
 
 /** One thing that an engine should do. `passed` is undefined where its results could not show that either way. */
-export interface Check {
+export interface EngineCheck {
   readonly name: string;
   readonly passed: boolean | undefined;
 }
 
 export interface SelfTest extends Pick<Preview, 'problem' | 'requests'> {
   /** There are none if the query has no results. */
-  readonly checks: readonly Check[];
+  readonly checks: readonly EngineCheck[];
   readonly cost?: Cost;
 }
 

@@ -67,8 +67,7 @@ export const engineChange = {
     if (changes.length > 0 || names.length === 0) return [...changes, ...untested];
     const text =
       `There is no clear change at ${listed(names)}: ` +
-      `in no round did ${agree(names.length, 'it', 'one')} drop or take up ` +
-      `${unitOf(study)}s at an unusual rate.`;
+      `in no round did ${agree(names.length, 'it', 'one')} drop or take up ${unitOf(study)}s at an unusual rate.`;
     return [{ claim: 'no-engine-change', ...NO_NUMBERS, text, restsOn: names, method: METHOD }, ...untested];
   },
 } satisfies Claim;

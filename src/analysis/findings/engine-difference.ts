@@ -1,4 +1,5 @@
-import { intervalOf, shareOf, varianceByChance, withLeastVariance, type Estimate } from '../inference/intervals.js';
+import type { Estimate } from '../../model/estimate.js';
+import { intervalOf, shareOf, varianceByChance, withLeastVariance } from '../inference/intervals.js';
 import { isEnough, resample, totals, type TotalOf } from '../inference/sites.js';
 import { Flow, flowsTally, type Flows } from '../measures/drift/flows.js';
 import { pairsOf } from '../measures/drift/source-sets.js';

@@ -1,8 +1,9 @@
+import type { Estimate } from '../../model/estimate.js';
 import { isPast } from '../../model/facts.js';
 import { capabilitiesOf } from '../../model/search.js';
 import { counted } from '../../system/printable.js';
 import { sumOf } from '../../system/sum.js';
-import { ratioOf, type Estimate } from '../inference/intervals.js';
+import { ratioOf } from '../inference/intervals.js';
 import { LEAST_SITES, SiteCount, isEnough } from '../inference/sites.js';
 import { engineChangesOf, type Departure } from '../measures/drift/engine-changes.js';
 import { flowsTally } from '../measures/drift/flows.js';

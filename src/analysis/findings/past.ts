@@ -83,9 +83,7 @@ export const copies: Claim = {
     const unchecked = lost - checked;
     const rest =
       unchecked > 0 ? ` ${whole(unchecked)} ${agree(unchecked, 'has', 'have')} not been looked for yet.` : '';
-    const text =
-      `Of ${counted(lost, `lost ${unitOf(scan.study)}`)}, ` +
-      `${whole(found)} can still be read in a web archive.${rest}`;
+    const text = `Of ${counted(lost, `lost ${unitOf(scan.study)}`)}, ${whole(found)} can still be read in a web archive.${rest}`;
     return [{ claim: 'copies', ...exactly(found, found + unchecked), pages: lost, text }];
   },
 };

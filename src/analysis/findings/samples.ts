@@ -12,8 +12,7 @@ import { NO_NUMBERS, exactly, unitOf, type Claim, type Finding, type Method } fr
 const METHOD: Method = [
   'Answer engines',
   'Answers to one question are compared by the Jaccard overlap of what they cite. ' +
-    'An engine has changed if two rounds ' +
-    'overlap less than the repeats within them, by a jackknife over answers.',
+    'An engine has changed if two rounds overlap less than the repeats within them, by a jackknife over answers.',
 ];
 
 const inPoints = (value: number | null): string => (100 * (value ?? 0)).toFixed(1);

@@ -6,8 +6,7 @@ import type { Claim, Finding, Method } from './claim.js';
 export const TERMS_METHOD: Method = [
   'Terms',
   "Words of the main content, without the query's and each language's commonest. " +
-    'A share is a mean over sites, from up ' +
-    'to 300 random sites and about 900 pages. ' +
+    'A share is a mean over sites, from up to 300 random sites and about 900 pages. ' +
     'A difference is clear if a score test by site finds it among all terms (Bonferroni).',
 ];
 

@@ -1,17 +1,9 @@
 import jStat from 'jstat';
+import { wilson, type Estimate } from '../../model/estimate.js';
 import { resample, totals, type Resampled, type SiteCount, type TotalOf } from './sites.js';
 
 /** In a study where nothing happened, each kind of claim is made at most this often. */
 const FALSE_CLAIMS = 0.05;
-
-export interface Interval {
-  readonly low: number;
-  readonly high: number;
-}
-
-export interface Estimate extends Interval {
-  readonly estimate: number;
-}
 
 /**
  * How many standard errors a 95% interval reaches to each side (Student's t). Where one kind of claim is sought in
@@ -51,11 +43,7 @@ export function ratioOf(ratio: (totalOf: TotalOf) => number, comparisons = 1): E
 export function shareInterval(share: Resampled, pages: number, comparisons = 1): Estimate {
   const { value, variance, freedom, sites } = share;
   const independent = value > 0 && value < 1 ? Math.min(pages, (value * (1 - value)) / variance) : sites;
-  const weight = criticalValue(freedom, comparisons) ** 2 / independent;
-  if (!Number.isFinite(weight)) return { estimate: value, low: 0, high: 1 };
-  const centre = (value + weight / 2) / (1 + weight);
-  const margin = Math.sqrt(weight * value * (1 - value) + weight ** 2 / 4) / (1 + weight);
-  return { estimate: value, low: value === 0 ? 0 : centre - margin, high: value === 1 ? 1 : centre + margin };
+  return wilson(value, independent, criticalValue(freedom, comparisons));
 }
 
 /** The share that `part` is of `whole`. The interval also spans the pages `inDoubt`, which may belong to the part. */

@@ -1,5 +1,5 @@
+import type { Estimate } from '../../model/estimate.js';
 import { sumOf } from '../../system/sum.js';
-import type { Estimate } from '../inference/intervals.js';
 import { chao2 } from '../measures/drift/estimators.js';
 import { sourceSetsTally, type SourceSet } from '../measures/drift/source-sets.js';
 import {

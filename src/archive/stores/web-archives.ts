@@ -29,6 +29,9 @@ const COVERING_QUERY = `
   WHERE key = ? AND web_archive = ? AND scope = ? AND starts <= ? AND ends >= ? AND at >= ?
   ORDER BY cursor IS NOT NULL, id DESC LIMIT 1`;
 
+const START_QUERY = `
+  INSERT INTO index_queries (web_archive, key, scope, starts, ends, at, cursor) VALUES (?, ?, ?, ?, ?, ?, '')`;
+
 const ADD_ROW = `
   INSERT OR IGNORE INTO index_rows (web_archive, key, timestamp, url, at, status, digest, length)
   VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
@@ -61,10 +64,7 @@ export class WebArchiveStore {
 
   startQuery(target: QueryTarget, at: number): StoredQuery {
     const { webArchive, scope, from, to } = target;
-    const sql =
-      'INSERT INTO index_queries (web_archive, key, scope, starts, ends, at, cursor) VALUES (?, ' +
-      "?, ?, ?, ?, ?, '')";
-    return { id: this.db.insert(sql, webArchive, keyOf(target), scope, from, to, at), from, to, cursor: '' };
+    return { id: this.db.insert(START_QUERY, webArchive, keyOf(target), scope, from, to, at), from, to, cursor: '' };
   }
 
   updateQuery({ id, cursor, refusal }: StoredQuery): void {

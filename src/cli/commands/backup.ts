@@ -24,8 +24,7 @@ function showBackup(name: string, { archive, rounds, openRound, notices }: Backu
   const unfinished = openRound === undefined ? '' : `, and round ${openRound} as far as it has come`;
   const copied = archive
     ? ` Copied the database (${megabytes(archive.databaseBytes)}) and ${megabytes(archive.evidenceBytes)} ` +
-      'of new evidence,' +
-      ` and verified ${counted(archive.records, 'reply', 'replies')}.`
+      `of new evidence, and verified ${counted(archive.records, 'reply', 'replies')}.`
     : '';
   say(`Backed up ${name}: ${counted(rounds, 'round')}${unfinished}.${copied}`);
   return EXIT.done;

@@ -156,8 +156,7 @@ function currencyBlocks(rates: ChangeRates, plans: readonly CurrencyPlan[]): Blo
       note:
         `The median page changes every ${period(weibullQuantile(rates, 0.5))} ` +
         `(a Weibull of shape ${rounded(rates.shape)}, fitted to ${whole(rates.intervals)} revisits), ` +
-        'and deaths count too. ' +
-        '"topictrail currency" gives other targets, with intervals.',
+        'and deaths count too. "topictrail currency" gives other targets, with intervals.',
     },
     ...figureOf({ id: 'currency', title: 'How fast pages change, and how current a study stays' }, [
       {

@@ -92,8 +92,7 @@ function tracesFigure({ study, traces }: Dynamics): Figure[] {
   const gaps = fillGaps && fillGaps < study.rounds.length ? `Gaps of up to ${counted(fillGaps, 'round')}` : 'All gaps';
   const note =
     'Appeared: matches ever since it was found. Departed: in the first round, then gone. Plateau: ' +
-    'found later, then gone. ' +
-    `Resurrected: came back after a lapse.${fillGaps ? ` ${gaps} are filled.` : ''}`;
+    `found later, then gone. Resurrected: came back after a lapse.${fillGaps ? ` ${gaps} are filled.` : ''}`;
   return figureOf({ id: 'traces', title: 'How pages come and go', note }, [
     {
       title: 'Shapes of appearance traces',

@@ -90,8 +90,7 @@ function activityBlocks({ activity = [], busiest, kinds }: Dynamics, zone: strin
   const gains = busiest?.tests.filter(({ significant }) => significant).map(({ degree }) => degree + 1) ?? [];
   const fit = busiest?.varies
     ? `The busiest day's explains ${percent(busiest.adjustedR2 && Math.max(0, busiest.adjustedR2))} ` +
-      'of its variation; ' +
-      `degrees that the F test finds better than the one below: ${gains.join(', ') || 'none'}.`
+      `of its variation; degrees that the F test finds better than the one below: ${gains.join(', ') || 'none'}.`
     : "The busiest day's rate shows no clear difference from a flat one.";
   const note = busiest && `Models are exponential polynomials of degree 7. ${fit}`;
   return [

@@ -103,8 +103,7 @@ function whyNoSize({ study, last, unit }: Results): string {
     return `${cannot}: no two engines of one scope share ${LEAST_SHARED} matching ${unit}s.`;
   return (
     `${cannot}: the engines have different scopes (${[...scopes].join(', ')}). ` +
-    'If two search the same collection, give ' +
-    'both the same "scope" in the topic. It then holds for past rounds too.'
+    'If two search the same collection, give both the same "scope" in the topic. It then holds for past rounds too.'
   );
 }
 

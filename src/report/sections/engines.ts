@@ -46,8 +46,7 @@ function overlapGrid({ tables, unit }: Results): Grid {
     title: 'Engines, beside each other and themselves',
     note:
       `Relative coverage is its share of the matching ${unit}s that any engine returned. ` +
-      'Unique ones only it returned. ' +
-      'Stale results are dead or do not match. ' +
+      'Unique ones only it returned. Stale results are dead or do not match. ' +
       `A forgotten ${unit} is elsewhere if the engine returns the same text at ` +
       'another address. The noise floor is the share of results that differed when a query was sent twice.',
     // prettier-ignore

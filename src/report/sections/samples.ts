@@ -126,8 +126,7 @@ function sinceSentences({ last, unit }: Results, rows: readonly AnswerEngineRow[
     .map(({ source, round, followed: pages, goneSince, changedSince }) =>
       paragraph(
         `Of ${counted(pages, unit)} that ${source} cited ${inRound(round)} and that could be followed, ` +
-          `${whole(goneSince)} ` +
-          `had gone and ${whole(changedSince)} had changed ${inRound(last)}.`,
+          `${whole(goneSince)} had gone and ${whole(changedSince)} had changed ${inRound(last)}.`,
       ),
     );
 }

@@ -3,7 +3,7 @@ import { HOUR } from '../../system/duration.js';
 import { Halt, budgetSpent } from '../client/halt.js';
 import type { EngineSetup } from '../engine-setup.js';
 import type { PlannerContext } from './context.js';
-import { layoutOf } from './read/chunk-reader.js';
+import { pagingOf } from './read/chunk-reader.js';
 import type { Region } from './region.js';
 import { until } from './spending.js';
 import { rootAsAsked } from './split/clauses.js';
@@ -27,12 +27,16 @@ const COLLAPSE = { share: 0.25, fewest: 20, wait: HOUR } as const;
 const FURTHER = { mostTimes: 3, leastGain: 0.03 } as const;
 /** A topic that could not be split is searched all the same, if the other ways reach this share of it. */
 const REACH_WITHOUT_SPLITS = 0.9;
-/** An engine with fewer results than this has too few for its reach to be measured. Each absent page is probed anyway. */
+/**
+ * An engine with fewer results than this has too few for its reach to be measured. Each absent page is probed anyway.
+ */
 const FEW_RESULTS = 10;
 /** For pages that an engine never returned: the requests if it seems exact, and the fewest that are allowed if not. */
 const NEVER_RETURNED = { spotCheck: 3, leastAllowed: 40 } as const;
 
-/** One engine's search in one round: it reads, measures its reach, goes on while that is short, and verifies absences. */
+/**
+ * One engine's search in one round: it reads, measures its reach, goes on while that is short, and verifies absences.
+ */
 export class EngineSearch {
   private readonly context: PlannerContext;
   private readonly setup: EngineSetup;
@@ -167,7 +171,7 @@ export class EngineSearch {
       if (budget === Infinity) return false;
       const spare = client.left - keptForReach(budget);
       if (this.formerResults) return spare <= 0;
-      const perProbe = pagesPerProbe(largestBatch(limits, layoutOf(this.context).step));
+      const perProbe = pagesPerProbe(largestBatch(limits, pagingOf(this.context).step));
       return (
         spare <= keptForProbes(budget, perProbe) && spare <= requestsToVerify(this.absentFormerResults(), perProbe)
       );

@@ -1,3 +1,4 @@
+import { wilson } from '../../model/estimate.js';
 import { sumOf } from '../../system/sum.js';
 import type { PreparedEngine } from '../client/prepared-engine.js';
 import { previewWith } from '../client/preview.js';
@@ -8,7 +9,6 @@ import { thinned } from './numbers.js';
 import { firstPageOf, sizeOf, type FirstPage, type Size } from './preview-size.js';
 import { askableRoots } from './split/clauses.js';
 import { keptForProbes, keptForReach, largestBatch, pagesPerProbe, pagesVerifiedBy } from './verify/costs.js';
-import { wilson } from './verify/statistics.js';
 
 /** Of a query with more clauses, so many stand for the rest. */
 const MOST_CLAUSES = 4;

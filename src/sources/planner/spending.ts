@@ -1,7 +1,7 @@
 import type { EngineClient } from '../client/engine-client.js';
 import { Halt } from '../client/halt.js';
 import type { PlannerContext } from './context.js';
-import { layoutOf } from './read/chunk-reader.js';
+import { pagingOf } from './read/chunk-reader.js';
 
 /** A failing engine may cost this many times the earlier round for as many results, or so many requests more. */
 const OVERSPEND = { factor: 1.8, requests: 15 } as const;
@@ -50,6 +50,6 @@ export function yieldIsOver(context: PlannerContext, wanted: number): () => bool
     returnedBefore.set(client.requests, journal.returned.size);
     const since = returnedBefore.get(client.requests - YIELD.requests);
     if (journal.returned.size - start >= wanted && gainAfter(start) >= wanted) return true;
-    return since !== undefined && gainAfter(since) < YIELD.requests * layoutOf(context).step * YIELD.share;
+    return since !== undefined && gainAfter(since) < YIELD.requests * pagingOf(context).step * YIELD.share;
   };
 }

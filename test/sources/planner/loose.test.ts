@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { wilson } from '../../../src/model/estimate.js';
 import { forgettingEstimateOf } from '../../../src/model/measurement.js';
 import { parseQuery } from '../../../src/query/parse.js';
 import { createSource } from '../../../src/sources/catalog.js';
 import { shareFound } from '../../../src/sources/planner/verify/reach.js';
-import { chanceOfAtMost, shuffled, wilson } from '../../../src/sources/planner/verify/statistics.js';
+import { chanceOfAtMost, shuffled } from '../../../src/sources/planner/verify/statistics.js';
 import { LOOSE_ENGINES, twoRounds } from '../../support/loose-engines.mjs';
 
 const seed = Number(process.env.SEED ?? 1);

@@ -1,6 +1,7 @@
+import type { Estimate } from '../../../model/estimate.js';
 import { sumOf } from '../../../system/sum.js';
 import { votesFor } from '../../classify/codings.js';
-import { shareInterval, type Estimate } from '../../inference/intervals.js';
+import { shareInterval } from '../../inference/intervals.js';
 import { Scan } from '../../scan.js';
 import type { Study, Tally } from '../../study.js';
 import { column, type Table } from '../../tables/table.js';

@@ -1,7 +1,7 @@
 // An engine that never changes its ways still drops some pages and takes up others in every round. It has changed only
 // where one of those two rates departs from its own other rounds.
+import type { Estimate } from '../../../model/estimate.js';
 import { sumOf } from '../../../system/sum.js';
-import type { Estimate } from '../../inference/intervals.js';
 import { isEnough, totals } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
 import type { Flow, Flows, RoundFlows } from './flows.js';

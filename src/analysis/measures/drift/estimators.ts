@@ -1,5 +1,5 @@
+import type { Estimate } from '../../../model/estimate.js';
 import { sum, sumOf } from '../../../system/sum.js';
-import type { Estimate } from '../../inference/intervals.js';
 import { pairsOf } from './source-sets.js';
 
 /** A population's estimated size. The variance and the 95% interval take its items as independent. */

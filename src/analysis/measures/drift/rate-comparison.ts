@@ -1,5 +1,6 @@
+import type { Estimate } from '../../../model/estimate.js';
 import { sumOf } from '../../../system/sum.js';
-import { intervalOf, varianceByChance, withLeastVariance, type Estimate } from '../../inference/intervals.js';
+import { intervalOf, varianceByChance, withLeastVariance } from '../../inference/intervals.js';
 import { SiteCount, resample, totals, type TotalOf } from '../../inference/sites.js';
 import { Flow } from './flows.js';
 

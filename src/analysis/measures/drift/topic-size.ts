@@ -1,5 +1,6 @@
+import type { Estimate } from '../../../model/estimate.js';
 import { capabilitiesOf } from '../../../model/search.js';
-import { criticalValue, type Estimate } from '../../inference/intervals.js';
+import { criticalValue } from '../../inference/intervals.js';
 import { LEAST_SITES, SiteCount, resample } from '../../inference/sites.js';
 import type { Study } from '../../study.js';
 import { chao1989, unseenFrom, withInterval, type SizeEstimate } from './estimators.js';

@@ -1,4 +1,5 @@
-import { BEHAVIOURS, type ProbeCounts, type Share } from '../../../model/measurement.js';
+import type { Estimate } from '../../../model/estimate.js';
+import { BEHAVIOURS, type ProbeCounts } from '../../../model/measurement.js';
 import { capabilitiesOf, type Search } from '../../../model/search.js';
 import { counted } from '../../../system/printable.js';
 import { percent, range, whole } from '../../wording.js';
@@ -9,7 +10,7 @@ export const isVerified = ({ profile, measured }: Search): boolean | null =>
 
 const LIST = new Intl.ListFormat('en-GB');
 
-export function shareInWords({ estimate, low, high }: Share): string {
+export function shareInWords({ estimate, low, high }: Estimate): string {
   const interval = range(low, high, percent);
   return interval === percent(estimate) ? interval : `${percent(estimate)} (95% interval: ${interval})`;
 }
@@ -21,7 +22,7 @@ export function behaviourInWords({ exhaustive, measured }: Search): string | und
   return `It is loose: it ${LIST.format(measured.behaviours.map((behaviour) => BEHAVIOURS[behaviour]))}.`;
 }
 
-export const reachInWords = (reach: Share): string =>
+export const reachInWords = (reach: Estimate): string =>
   `The search reached ${shareInWords(reach)} of its matching pages.`;
 
 export function probesInWords({ absent, probed, found }: ProbeCounts): string | undefined {

@@ -1,7 +1,8 @@
 // Two answers to one question differ even a minute apart. So an answer engine has changed only if its answers in two
 // rounds have less in common than its repeats within those rounds have. The unit of these tests is the answer.
+import type { Estimate } from '../../../model/estimate.js';
 import { sum, sumOf } from '../../../system/sum.js';
-import { criticalValue, type Estimate } from '../../inference/intervals.js';
+import { criticalValue } from '../../inference/intervals.js';
 
 /** With fewer answers to a question in a round, their variation cannot be measured. */
 const LEAST_REPEATS = 3;

@@ -1,6 +1,6 @@
+import type { Estimate } from '../../../model/estimate.js';
 import { isRead } from '../../../model/outcome.js';
 import type { Page } from '../../classify/pages.js';
-import type { Estimate } from '../../inference/intervals.js';
 import type { Study, Tally } from '../../study.js';
 import { overlapChange, repeatOverlap, shareChange, type OverlapChange, type Repeats } from './answer-change.js';
 import { answerRoundsOf, byQuestion, type AnswerRound, type SearchedAnswer } from './answer-rounds.js';

@@ -2,9 +2,10 @@
 // works on the ages at which rounds fell (age-scale.ts). This file gives survival curves (turnbull.ts), and
 // half-life.ts their medians. loss-by-age.ts and content-drift.ts count what had become of pages at each age, and
 // link-rot.ts counts dead links by other studies' rules.
+import type { Interval } from '../../../model/estimate.js';
 import { isLapse } from '../../../model/outcome.js';
 import { groupedBy } from '../../../system/maps.js';
-import { shareInterval, type Interval } from '../../inference/intervals.js';
+import { shareInterval } from '../../inference/intervals.js';
 import { SiteCount, isEnough, resampleAll, type Resampled, type TotalOf } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';

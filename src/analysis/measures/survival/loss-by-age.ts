@@ -1,6 +1,7 @@
+import type { Estimate } from '../../../model/estimate.js';
 import type { Observation } from '../../../model/facts.js';
 import { isHostGone } from '../../../model/outcome.js';
-import { shareOf, type Estimate } from '../../inference/intervals.js';
+import { shareOf } from '../../inference/intervals.js';
 import { SiteCount, isEnough } from '../../inference/sites.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';

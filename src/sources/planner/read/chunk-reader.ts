@@ -15,7 +15,7 @@ const LOSS_WHILE_READING = 0.002;
 /** An archive lists a URL once for each capture, so a page larger than this may rightly hold only known URLs. */
 const LARGEST_REPEATED_PAGE = 100;
 
-export function layoutOf({ journal, health }: PlannerContext): Paging {
+export function pagingOf({ journal, health }: PlannerContext): Paging {
   const first = journal.chunks.find(({ plan }) => plan.pages[0]?.count)?.plan;
   return {
     step: journal.step ?? Math.max(first?.step ?? 0, USUAL_STEP),
@@ -67,7 +67,7 @@ export class ChunkReader {
 
   /** For a query that is expected to be short. Returns whether it came to its end within so many pages. */
   async readFirstPages(chunk: Chunk, pages: number): Promise<boolean> {
-    const layout = layoutOf(this.context);
+    const layout = pagingOf(this.context);
     for (let page = 0; page < pages && page <= lastPageOf(layout); page += 1) {
       const note = await chunk.page(page);
       if (!hasOwnResults(chunk, page) || !promisesMore(note, layout.step)) return true;
@@ -89,7 +89,7 @@ export class ChunkReader {
 
     const spread = chunk.plan.counted === undefined ? TOTAL_SPREAD.estimated : TOTAL_SPREAD.exact;
     const expected = chunk.total === undefined ? expectation : { size: chunk.total, spread };
-    for (const page of routeFor(expected, { ...layoutOf(this.context), step: chunk.step }).pages) {
+    for (const page of routeFor(expected, { ...pagingOf(this.context), step: chunk.step }).pages) {
       if (claimsMore()) return true;
       const note = await chunk.page(page);
       if (note.count === 0 || this.isPastEnd(chunk, page)) return false;

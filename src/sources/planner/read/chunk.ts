@@ -41,8 +41,8 @@ export interface Conclusions {
 }
 
 /**
- * Which absent pages a probe is for. A `test` is for pages that the engine has returned. A page that is `out-of-top` has
- * left the top of a ranking, and to find it elsewhere does not bring it back.
+ * Which absent pages a probe is for. A `test` is for pages that the engine has returned. A page that is `out-of-top`
+ * has left the top of a ranking, and to find it elsewhere does not bring it back.
  */
 export type ProbeGroup = AbsentPage['before'] | 'test' | 'out-of-top';
 
@@ -196,8 +196,8 @@ export class Chunk {
   }
 
   /**
-   * Whether a result counts as returned for the topic. A query of no clause is a mere control. An engine that mishandles
-   * OR may answer a probe with anything. And one that knows no `site:` also returns other sites.
+   * Whether a result counts as returned for the topic. A query of no clause is a mere control. An engine that
+   * mishandles OR may answer a probe with anything. And one that knows no `site:` also returns other sites.
    */
   private answersTopic(url: string): boolean {
     const { probe } = this.plan;

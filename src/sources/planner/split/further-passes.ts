@@ -3,7 +3,7 @@ import { hostOf } from '../../../model/url.js';
 import { fits, understands } from '../../client/spelling.js';
 import type { PlannerContext } from '../context.js';
 import { thinned } from '../numbers.js';
-import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
+import { ChunkReader, pagingOf } from '../read/chunk-reader.js';
 import { BrokenSplit, CannotSplit, conditionsOf, site, within, type Region } from '../region.js';
 import { WAIT } from '../sketch-cache.js';
 import { until, yieldIsOver } from '../spending.js';
@@ -81,10 +81,12 @@ export class FurtherPasses {
     }
   }
 
-  /** The topic split again, by other words and into shorter lists, for an engine that cuts long ones or loses at random. */
+  /**
+   * The topic split again, by other words and into shorter lists, for an engine that cuts long ones or loses at random.
+   */
   private async inShorterLists(reach: Reach): Promise<void> {
     const { journal, health } = this.context;
-    const { step } = layoutOf(this.context);
+    const { step } = pagingOf(this.context);
     this.partitions += 1;
     const pass = `partition ${this.partitions}`;
     const first = journal.searches.filter(({ region, isWhole }) => isWhole && region.pass === undefined);
@@ -103,10 +105,12 @@ export class FurtherPasses {
     }
   }
 
-  /** One word at a time, with no minus. The pages found last are most like those still missing, so theirs are chosen. */
+  /**
+   * One word at a time, with no minus. The pages found last are most like those still missing, so theirs are chosen.
+   */
   private async byIncludedWords(reach: Reach): Promise<void> {
     const { journal, sketches, health } = this.context;
-    const { step } = layoutOf(this.context);
+    const { step } = pagingOf(this.context);
     const reader = new ChunkReader(this.context);
     const found = (): string[] => [...new Set(journal.searches.flatMap(({ returned }) => returned))];
     const { size } = reach;

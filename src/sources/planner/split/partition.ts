@@ -3,7 +3,7 @@ import type { Condition } from '../../engine.js';
 import type { PlannerContext } from '../context.js';
 import { thinned } from '../numbers.js';
 import { urlsOf } from '../past.js';
-import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
+import { ChunkReader, pagingOf } from '../read/chunk-reader.js';
 import type { Chunk } from '../read/chunk.js';
 import { lastPageOf, type Expectation } from '../read/route.js';
 import { BrokenSplit, CannotSplit, excluding, isRoot, isSameSplit, keyOf, within, type Region } from '../region.js';
@@ -68,7 +68,7 @@ export class Partition {
     this.context = context;
     this.operators = operators;
     this.reader = new ChunkReader(context);
-    this.forecast = new Forecast(() => layoutOf(context));
+    this.forecast = new Forecast(() => pagingOf(context));
     this.splitter = new Splitter(context, operators, this.forecast);
     this.checks = new SplitChecks(context);
     this.lastProgress = context.client.requests;
@@ -128,7 +128,7 @@ export class Partition {
 
   private requireProgress(): void {
     const idle = this.context.client.requests - this.lastProgress;
-    if (idle > MOST_IDLE.requests + MOST_IDLE.chunks * lastPageOf(layoutOf(this.context))) {
+    if (idle > MOST_IDLE.requests + MOST_IDLE.chunks * lastPageOf(pagingOf(this.context))) {
       throw new CannotSplit(`No query could be read to its end in ${idle} requests, however it was split.`);
     }
   }

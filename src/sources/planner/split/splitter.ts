@@ -18,7 +18,9 @@ const TOO_LOPSIDED = 0.02;
 const SNIPPETS_IN_A_TEXT = 8;
 /** The logarithm of a stretch is taken for 0 below `ignored`, and one split counts as no less than `least`. */
 const LOG_STRETCH = { ignored: 0.1, least: -1 } as const;
-/** A past region is split afresh if it had so many times the chunks that it needs, and our copies foretell the engine. */
+/**
+ * A past region is split afresh if it had so many times the chunks that it needs, and our copies foretell the engine.
+ */
 const REGROUPING = { excess: 1.08, checked: 40, agreement: 0.9 } as const;
 
 const balanceOf = ({ share }: Pick<Split, 'share'>): number => Math.min(share, 1 - share);

@@ -1,21 +1,33 @@
-import type { AbsentPage, Measurement, Share } from '../../../model/measurement.js';
+// A page that a search did not return may still be in the engine. This folder finds out, and measures the engine.
+//
+//   absences.ts    Decides which absent pages are asked for, how often, and which are then known to be gone.
+//   prober.ts      Sends those probes, with witnesses among them. phrases.ts and probe-queries.ts write them.
+//   controls.ts    Tests that the engine is still working, so that an empty answer means something.
+//   reach.ts       Estimates the share of the engine's matching pages that the search found.
+//   behaviours.ts  Names the ways in which the engine was loose.
+
+import { wilson, type Estimate } from '../../../model/estimate.js';
+import type { AbsentPage, Measurement } from '../../../model/measurement.js';
 import { hostOf } from '../../../model/url.js';
+import { addTo } from '../../../system/maps.js';
 import { sumOf } from '../../../system/sum.js';
 import { understands } from '../../client/spelling.js';
 import { Halt } from '../../client/halt.js';
 import type { PlannerContext } from '../context.js';
-import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
+import { ChunkReader, pagingOf } from '../read/chunk-reader.js';
 import type { ProbeGroup } from '../read/chunk.js';
 import { SAMPLE_SIZE, pagesVerifiedBy } from './costs.js';
 import { site, within, type Region } from '../region.js';
 import type { Control } from './controls.js';
 import { PROBES_FAIL, type Prober } from './prober.js';
 import type { ProbeResults } from './probe-results.js';
-import { chanceOfAtMost, shuffled, wilson } from './statistics.js';
+import { chanceOfAtMost, shuffled } from './statistics.js';
 
 /** A sample speaks for all absent pages if it shows, at this risk of error, that under this share is still there. */
 const RULE = { share: 0.02, risk: 0.05 } as const;
-/** Pages are asked for again until at most this share of those missed, or this much of one page, is likely to be there. */
+/**
+ * Pages are asked for again until at most this share of those missed, or this much of one page, is likely to be there.
+ */
 const TOLERANCE = { share: 0.0025, shareIfSingle: 0.005, pages: 0.02 } as const;
 const MOST_MISSES = 5;
 const LAST_FEW = 5;
@@ -35,7 +47,7 @@ export interface AuditOptions {
 }
 
 /** What probes have shown of some pages. */
-export interface Tally {
+export interface ProbeTally {
   readonly found: number;
   /** Those that were missed as often as was asked. */
   readonly missed: readonly string[];
@@ -48,7 +60,7 @@ export interface Tally {
  * For each page that is there, the chance of being missed n times is the rate of misses to the power n. So the pages
  * that were found tell how many were not. The last try also tells that by itself, and is believed if it says more.
  */
-export function tallyOf(urls: readonly string[], misses: number, results: ProbeResults): Tally {
+function tallyOf(urls: readonly string[], misses: number, results: ProbeResults): ProbeTally {
   const { missRate, unfindableWitnesses, witnessesTried } = results;
   const found = urls.map((url) => results.of(url)).filter(({ isFound }) => isFound);
   const foundLast = found.filter((result) => result.misses >= misses - 1).length;
@@ -62,7 +74,7 @@ export function tallyOf(urls: readonly string[], misses: number, results: ProbeR
   };
 }
 
-function isBeyondChance({ missed, missedByChance }: Tally, { pagesPerRequest }: Prober): boolean {
+function isBeyondChance({ missed, missedByChance }: ProbeTally, { pagesPerRequest }: Prober): boolean {
   const share = pagesPerRequest === 1 ? TOLERANCE.shareIfSingle : TOLERANCE.share;
   return missed.length === 0 || missedByChance <= Math.max(TOLERANCE.pages, share * missed.length);
 }
@@ -72,7 +84,7 @@ export async function examine(
   urls: readonly string[],
   group: ProbeGroup,
   prober: Prober,
-): Promise<Tally & { isSure: boolean }> {
+): Promise<ProbeTally & { isSure: boolean }> {
   let misses = 0;
   do {
     misses += 1;
@@ -118,7 +130,7 @@ export async function listSitesOf(
   const returnedByHost = countByHost(journal.returned);
   for (const [host, count] of countByHost(absent)) {
     const size = count + (returnedByHost.get(host) ?? 0);
-    const pages = Math.ceil(Math.min(size, health.cap) / layoutOf(context).step);
+    const pages = Math.ceil(Math.min(size, health.cap) / pagingOf(context).step);
     if (pages > count + 1 || size > 2 * health.cap) continue;
     const chunk = journal.findOrOpen('probe', within(root, site(host)));
     await reader.readFirstPages(chunk, pages + 1);
@@ -131,7 +143,7 @@ export async function listSitesOf(
 
 export function countByHost(urls: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const url of urls) counts.set(hostOf(url), (counts.get(hostOf(url)) ?? 0) + 1);
+  for (const url of urls) addTo(counts, hostOf(url));
   return counts;
 }
 
@@ -145,7 +157,7 @@ export class Audit {
   private readonly group: Group;
   private readonly pages: readonly string[];
   private readonly settled = new Set<string>();
-  private readonly tallies: Tally[] = [];
+  private readonly tallies: ProbeTally[] = [];
   private examined = 0;
   private isSettledBySample = false;
 
@@ -168,7 +180,7 @@ export class Audit {
 
   /** Whether it is complete, found nothing, and has no doubt about what it missed. */
   get isClean(): boolean {
-    const isSettled = ({ found, missed }: Tally): boolean =>
+    const isSettled = ({ found, missed }: ProbeTally): boolean =>
       found === 0 && missed.every((url) => this.settled.has(url));
     const probed = sumOf(this.tallies, ({ missed }) => missed.length);
     return this.isComplete && this.tallies.every(isSettled) && probed >= Math.floor(this.examined / 2);
@@ -242,7 +254,7 @@ export class Audit {
   }
 
   /** The unknown pages are those that were missed without certainty, and those that were never asked for. */
-  private unknownGone(tallies: readonly Tally[], found: number, probed: number): Share {
+  private unknownGone(tallies: readonly ProbeTally[], found: number, probed: number): Estimate {
     const unsure = tallies.filter(({ missed }) => missed.some((url) => !this.settled.has(url)));
     const missed = sumOf(unsure, (tally) => tally.missed.length);
     const stillThere = sumOf(unsure, stillThereIn);
@@ -262,7 +274,7 @@ export class Audit {
   }
 }
 
-const stillThereIn = ({ missed, missedByChance, unfindable }: Tally): number =>
+const stillThereIn = ({ missed, missedByChance, unfindable }: ProbeTally): number =>
   Math.min(missed.length, missedByChance + unfindable);
 
 /** About the upper end of a 95% interval for a count of rare events. */

@@ -17,7 +17,7 @@ const UNSPACED_PHRASE = new RegExp(`[${UNSPACED}]{6,10}`, 'gu');
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 
 /** Words of a page for which an engine can be asked. */
-export interface Phrase {
+export interface ProbePhrase {
   readonly text: string;
   /** Whether no other document of the sample has it. */
   readonly isOwn: boolean;
@@ -47,7 +47,10 @@ function passagesOf(title: string | undefined, text: string): string[][] {
 
 const spaced = (text: string): string => ` ${wordsIn(text).join(' ')} `;
 
-/** Chooses the phrases by which pages are asked for. A sample of the engine's other results shows which are a page's own. */
+/**
+ * Chooses the phrases by which pages are asked for. A sample of the engine's other results shows which are a page's
+ * own.
+ */
 export class PhraseChooser {
   private readonly documents: Pick<Documents, 'text' | 'title'>;
   private readonly counts: WordCounts;
@@ -58,10 +61,12 @@ export class PhraseChooser {
     this.counts = new WordCounts(sample);
   }
 
-  /** The best first. They come from different passages, since the engine's copy of the page may lack any one of them. */
-  of(url: string, fewestWords: number): Phrase[] {
-    const own: Phrase[] = [];
-    const shared: Phrase[] = [];
+  /**
+   * The best first. They come from different passages, since the engine's copy of the page may lack any one of them.
+   */
+  of(url: string, fewestWords: number): ProbePhrase[] {
+    const own: ProbePhrase[] = [];
+    const shared: ProbePhrase[] = [];
     for (const passage of passagesOf(this.documents.title(url), this.documents.text(url) ?? '')) {
       const text = this.ownPartOf(passage, url, fewestWords);
       if (text) own.push({ text, isOwn: true });

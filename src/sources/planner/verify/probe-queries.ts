@@ -5,7 +5,7 @@ import type { Condition } from '../../engine.js';
 import type { PlannerContext } from '../context.js';
 import { conditionsOf, term, type Region } from '../region.js';
 import { sketchOf, testFor } from '../sketch.js';
-import type { Phrase, PhraseChooser } from './phrases.js';
+import type { ProbePhrase, PhraseChooser } from './phrases.js';
 
 /** A probe of its own has room for a longer phrase, which also serves at an engine that ignores quotation marks. */
 const FEWEST_WORDS = { shared: 2, alone: 4 } as const;
@@ -13,7 +13,7 @@ const FEWEST_WORDS = { shared: 2, alone: 4 } as const;
 /** A page, with a phrase that should find it. */
 export interface Target {
   readonly url: string;
-  readonly phrase: Phrase;
+  readonly phrase: ProbePhrase;
 }
 
 function testOf(condition: Condition): (url: string, text: string) => boolean {

@@ -1,7 +1,7 @@
 import { createMatcher } from '../../../query/match.js';
 import { Halt } from '../../client/halt.js';
 import type { PlannerContext } from '../context.js';
-import { layoutOf, promisesMore } from '../read/chunk-reader.js';
+import { pagingOf, promisesMore } from '../read/chunk-reader.js';
 import type { Chunk, ProbeGroup } from '../read/chunk.js';
 import type { Region } from '../region.js';
 import { WAIT } from '../sketch-cache.js';
@@ -69,7 +69,9 @@ export class Prober {
     this.current = new ProbeResults(context.journal.chunks);
   }
 
-  /** A prober that has been tested on pages that the engine has just `returned`. There is none if it cannot find them. */
+  /**
+   * A prober that has been tested on pages that the engine has just `returned`. There is none if it cannot find them.
+   */
   static async tested(
     context: PlannerContext,
     roots: readonly Region[],
@@ -128,7 +130,7 @@ export class Prober {
   }
 
   private async testOr(): Promise<boolean> {
-    let size = largestBatch(this.context.limits, layoutOf(this.context).step);
+    let size = largestBatch(this.context.limits, pagingOf(this.context).step);
     const root = this.largestRoot();
     for (let tries = 0; root && tries < OR_TEST.sizes; tries += 1) {
       const witnesses = this.fitting(root, this.takeWitnesses(root, size, { alone: false }));
@@ -287,7 +289,7 @@ export class Prober {
       const note = await chunk.ask(page);
       if (chunk.plan.partial) return false;
       const isRepeat = note.digest === chunk.plan.pages[page - 1]?.digest;
-      if (isRepeat || !promisesMore(note, layoutOf(this.context).step)) return true;
+      if (isRepeat || !promisesMore(note, pagingOf(this.context).step)) return true;
       if (targets.every(({ url }) => chunk.ranks.has(url))) return true;
       if (note.count > 0 && !chunk.urlsOn(page).slice(-PADDING_TAIL).some(hasPhrase)) return true;
     }

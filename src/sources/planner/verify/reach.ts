@@ -1,8 +1,8 @@
-import type { Share } from '../../../model/measurement.js';
+import { wilson, type Estimate } from '../../../model/estimate.js';
 import { addTo } from '../../../system/maps.js';
 import { sumOf } from '../../../system/sum.js';
 import type { PlannerContext } from '../context.js';
-import { ChunkReader, layoutOf } from '../read/chunk-reader.js';
+import { ChunkReader, pagingOf } from '../read/chunk-reader.js';
 import type { Chunk } from '../read/chunk.js';
 import type { Region } from '../region.js';
 import { WAIT } from '../sketch-cache.js';
@@ -10,7 +10,7 @@ import { testFor, type Sketch } from '../sketch.js';
 import { until } from '../spending.js';
 import { regionWithWord } from '../split/included-words.js';
 import { WordCounts } from '../word-counts.js';
-import { shuffled, wilson } from './statistics.js';
+import { shuffled } from './statistics.js';
 
 /** The found documents from which the words are drawn. */
 const MOST_DOCUMENTS = 1500;
@@ -94,7 +94,7 @@ export class Reach {
     // A clause whose results all fit on one page has too few to matter, unless all are so.
     const isSmall = (root: Region): boolean => {
       const chunk = context.journal.find(root);
-      return chunk !== undefined && chunk.isWhole && chunk.size < layoutOf(context).step;
+      return chunk !== undefined && chunk.isWhole && chunk.size < pagingOf(context).step;
     };
     const large = roots.filter((root) => !isSmall(root));
     this.roots = large.length > 0 ? large : roots.filter((root) => context.journal.find(root)?.size);
@@ -133,7 +133,7 @@ export class Reach {
   }
 
   /** The reach as of now. It counts the pages that these queries have added themselves. */
-  estimate(): Share | undefined {
+  estimate(): Estimate | undefined {
     if (this.sampled.length === 0) return undefined;
     const { journal, documents } = this.context;
     this.update();
@@ -212,7 +212,7 @@ export class Reach {
   private openNext(): Chunk | undefined {
     const { journal } = this.context;
     const root = this.roots[this.queries % this.roots.length];
-    const results = Math.min(RESULTS.most, RESULTS.shareOfPage * Math.min(layoutOf(this.context).step, this.size));
+    const results = Math.min(RESULTS.most, RESULTS.shareOfPage * Math.min(pagingOf(this.context).step, this.size));
     const wanted = (results * this.counts.sample.length) / this.size;
     const fewest = Math.max(POOL.fewestDocuments, Math.floor(wanted * POOL.low));
     const most = Math.max(fewest + 1, Math.ceil(wanted * POOL.high));

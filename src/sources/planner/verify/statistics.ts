@@ -1,15 +1,4 @@
 import { hash } from 'node:crypto';
-import type { Share } from '../../../model/measurement.js';
-
-const Z_95 = 1.96;
-
-/** Wilson's interval for a share that was seen in `size` independent trials. */
-export function wilson(share: number, size: number, z = Z_95): Share {
-  const pull = z ** 2 / size;
-  const centre = (share + pull / 2) / (1 + pull);
-  const margin = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4) / (1 + pull);
-  return { estimate: share, low: share === 0 ? 0 : centre - margin, high: share === 1 ? 1 : centre + margin };
-}
 
 /** The chance of at most `count` successes in so many trials, each with the given chance. */
 export function chanceOfAtMost(count: number, trials: number, chance: number): number {
