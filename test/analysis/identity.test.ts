@@ -47,6 +47,15 @@ test('of documents that are merged, the one that lives on is not lost', () => {
   ]);
 });
 
+test('a redirect that comes back after the documents did is judged afresh', () => {
+  const bothToList = (text: string) => ({ ...THREE, [A]: { finalUrl: LIST, text }, [B]: { finalUrl: LIST, text } });
+  const fatesOf = (rounds: RoundSketch[]) => pagesOf(rounds).map(([, fate]) => fate);
+  const listing = bothToList(article(9));
+  expect(fatesOf(roundsOf(listing, THREE, listing))).toEqual(['disappeared', 'disappeared', 'trel']);
+  const movedThere = bothToList(article(1));
+  expect(fatesOf(roundsOf(THREE, listing, THREE, movedThere))).toEqual(['intermittent', 'disappeared', 'trel']);
+});
+
 test('short items that are much alike are still lost when they all lead to a listing', () => {
   const item = (n: number) => ({ text: `${article(1)} ${n}`, type: 'text' as const });
   const merged = { finalUrl: LIST, text: article(9) };

@@ -51,12 +51,14 @@ export class LinkedUrls {
       this.held.set(url, []);
       this.declared.set(url, url.history.findLast(declaresPage)?.canonical ?? url.id);
     }
-    const lostAt = new Map<string, readonly UrlHistory[]>();
+    let lostNow = new Map<string, readonly UrlHistory[]>();
     for (const t of urls[0]?.history.keys() ?? []) {
+      const lostBefore = lostNow;
+      lostNow = new Map();
       for (const [destination, arrivals] of this.arrivalsIn(t)) {
-        // The same arrivals as in an earlier round lose the same documents, which spares a long study the search.
+        // The same arrivals as in the round before lose the same documents, which spares a long study the search.
         const key = `${destination} ${arrivals.map(({ url }) => url.id).join()}`;
-        const lost = new Set(entryOf(lostAt, key, () => this.lostBy(arrivals, t)));
+        const lost = new Set(entryOf(lostNow, key, () => lostBefore.get(key) ?? this.lostBy(arrivals, t)));
         for (const arrival of arrivals) {
           if (lost.has(arrival.url)) entryOf(this.mergedAway, arrival.url.id, () => new Set()).add(t);
           else this.historyOf(arrival.url)[t] = arrival;
