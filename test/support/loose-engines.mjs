@@ -103,8 +103,24 @@ export const LOOSE_ENGINES = {
   'loses 3%, with a budget for half': { habits: [SOME_LOSS], budget: 40 },
 };
 
+/** A round that is stopped after every so many requests, and resumed. */
+async function interruptedRound(study, engine, stopEvery) {
+  let stop = new AbortController();
+  engine.reply = (page) => {
+    if (engine.requests % stopEvery === 0) stop.abort();
+    return page;
+  };
+  const unlessStopped = (error) => (stop.signal.aborted ? undefined : Promise.reject(error));
+  let result = await study.round({ signal: stop.signal }).catch(unlessStopped);
+  while (!result) {
+    stop = new AbortController();
+    result = await study.retry({ signal: stop.signal }).catch(unlessStopped);
+  }
+  return result;
+}
+
 /** The engine holds `size` pages, and then drops a tenth of them. */
-export async function twoRounds(behaviour, { seed = 1, size = 1200, createSource, parseQuery }) {
+export async function twoRounds(behaviour, { seed = 1, size = 1200, stopEvery = Infinity, createSource, parseQuery }) {
   const { habits = [], rewrite = (query) => query, sites = 60, budget = 1000 } = behaviour;
   const web = corpus({ seed, sites, longest: 400 });
   const pages = web.grow(size);
@@ -125,7 +141,7 @@ export async function twoRounds(behaviour, { seed = 1, size = 1200, createSource
   const rounds = [];
   for (const held of [pages, kept]) {
     engine.search = indexOf(held);
-    const result = await study.round();
+    const result = await interruptedRound(study, engine, stopEvery);
     rounds.push({ ...result, trueReach: held.filter(({ url }) => result.returned.has(url)).length / held.length });
   }
   const [first, second] = rounds;

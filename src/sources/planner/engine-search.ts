@@ -8,7 +8,7 @@ import type { Region } from './region.js';
 import { until } from './spending.js';
 import { rootAsAsked } from './split/clauses.js';
 import { firstPass } from './split/first-pass.js';
-import { FurtherPasses } from './split/further-passes.js';
+import { FurtherPasses, firstFurtherPass } from './split/further-passes.js';
 import { Operators } from './split/operators.js';
 import { Audit, listSitesOf, requireSameIndex, type AuditOptions } from './verify/absences.js';
 import { behavioursOf, countOmitted, matchesItsCounts } from './verify/behaviours.js';
@@ -93,7 +93,8 @@ export class EngineSearch {
     const absent = await documents.absent();
     const control = await requireWorking(this.context);
     this.control = control;
-    const hasSearchedFurther = this.isLossHeavy() && !this.isOutOfBudget;
+    const hasBegunFurther = firstFurtherPass(this.context) !== undefined && !this.hasBegunProbes();
+    const hasSearchedFurther = (hasBegunFurther || this.isLossHeavy()) && !this.isOutOfBudget;
     if (hasSearchedFurther) await this.searchFurther();
     this.requireNoCollapse();
     await this.verifyFormerResults(absent, control);
@@ -155,6 +156,10 @@ export class EngineSearch {
   private absentFormerResults(): number {
     const { past, journal } = this.context;
     return past?.urls.filter((url) => !journal.returned.has(url)).length ?? 0;
+  }
+
+  private hasBegunProbes(): boolean {
+    return this.context.journal.chunks.some(({ plan }) => plan.probe?.group === 'returned');
   }
 
   private isLossHeavy(): boolean {
@@ -227,10 +232,12 @@ export class EngineSearch {
   private async verifyFormerResults(absent: readonly AbsentPage[], control: Control): Promise<void> {
     const { journal, client, past } = this.context;
     const former = absent.filter(({ url, before }) => before === 'returned' && !journal.returned.has(url));
-    const hasBegun = journal.chunks.some(({ plan }) => plan.probe?.group === 'returned');
+    const hasBegun = this.hasBegunProbes();
     if (former.length === 0 && !hasBegun) return;
 
-    const requestsLeft = (): number => client.left - (this.isOutOfBudget ? keptForReach(this.setup.budget) - 1 : 0);
+    // The control has had one of the requests that were kept back.
+    const kept = this.reach ? 0 : keptForReach(this.setup.budget) - 1;
+    const requestsLeft = (): number => client.left - kept;
     const probe = async (): Promise<void> => {
       const prober = await this.testedProber();
       if (!prober) {

@@ -144,7 +144,7 @@ test('probes that the budget cut short give an estimate, and go on where they st
   const { study, documents, index, round, sourceWith } = scenario({ size: 150, engine: { limits: { or: undefined } } });
   await round();
   index(documents.slice(30));
-  const cut = await study.round({ through: sourceWith({ budget: 30 }) });
+  const cut = await study.round({ through: sourceWith({ budget: 40 }) });
   expect(cut).toMatchObject({ finished: false, problem: expect.stringContaining('budget') });
   expect(cut.settled.size).toBeGreaterThan(5);
   expect(cut.measured.unknownGone.high).toBeGreaterThan(0.95);

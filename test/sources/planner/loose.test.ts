@@ -44,6 +44,28 @@ test.each(Object.entries<any>(LOOSE_ENGINES))('an engine that %s is measured', a
   }
 });
 
+test.each(['excludes only from its top 400', 'ends lists at 50 to 150', 'loses 3%, and has no OR'])(
+  'an engine that %s is measured as well, and pays for no page twice, if the search is stopped again and again',
+  async (name) => {
+    const options = { seed, size: SIZE, createSource, parseQuery };
+    const { rounds, dropped, forgotten, falselyForgotten } = await twoRounds(LOOSE_ENGINES[name], {
+      ...options,
+      stopEvery: 17,
+    });
+    expect({ forgotten, falselyForgotten }).toEqual({ forgotten: dropped, falselyForgotten: 0 });
+    for (const { finished, trueReach, chunks } of rounds) {
+      expect(finished).toBe(true);
+      expect(trueReach).toBeGreaterThan(0.94);
+      const paid = chunks.filter(({ purpose }) => ['search', 'reach', 'probe'].includes(purpose));
+      const pages = paid.flatMap(({ query, plan }) => {
+        const { region, pages: read } = JSON.parse(plan);
+        return Object.keys(read).map((page) => `${region.pass} ${query} ${page}`);
+      });
+      expect(paid.reduce((sum, { requests }) => sum + requests, 0)).toBe(new Set(pages).size);
+    }
+  },
+);
+
 describe('the statistics', () => {
   test("give Wilson's interval as Newcombe (1998) does", () => {
     expect(wilson(81 / 263, 263)).toMatchObject({ low: expect.closeTo(0.2553, 4), high: expect.closeTo(0.3662, 4) });

@@ -30,6 +30,12 @@ const SMOOTHING = 5;
 
 export type FurtherPass = (reach: Reach) => Promise<void>;
 
+const partitionName = (number: number): string => `partition ${number}`;
+
+/** The name of the further pass with which this round began, if it has made one. */
+export const firstFurtherPass = ({ journal }: PlannerContext): string | undefined =>
+  journal.chunks.find(({ region }) => region.pass !== undefined)?.region.pass;
+
 /** Other ways to ask for a topic, for the pages that the first pass did not bring. Each goes on while it yields. */
 export class FurtherPasses {
   private readonly context: PlannerContext;
@@ -44,12 +50,15 @@ export class FurtherPasses {
     this.operators = operators;
   }
 
-  /** The likeliest to help comes first. */
+  /** The likeliest to help comes first. A search that resumes keeps the order that it began with. */
   inOrder(reach: Reach, behaviours: readonly Behaviour[]): FurtherPass[] {
     const bySite: FurtherPass = (now) => this.bySite(now);
     const inShorterLists: FurtherPass = (now) => this.inShorterLists(now);
     const byIncludedWords: FurtherPass = (now) => this.byIncludedWords(now);
-    const areListsCut = 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
+    const begun = firstFurtherPass(this.context);
+    const areListsCut = begun
+      ? begun === partitionName(1)
+      : 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
     const passes = areListsCut ? [inShorterLists, bySite] : [bySite, inShorterLists];
     return [...passes, byIncludedWords].map((pass) => (now) => this.whileItYields(pass, now));
   }
@@ -88,7 +97,7 @@ export class FurtherPasses {
     const { journal, health } = this.context;
     const { step } = pagingOf(this.context);
     this.partitions += 1;
-    const pass = `partition ${this.partitions}`;
+    const pass = partitionName(this.partitions);
     const first = journal.searches.filter(({ region, isWhole }) => isWhole && region.pass === undefined);
     const longest = first.reduce((most, { size }) => Math.max(most, size), 0);
     if (longest < step) return;

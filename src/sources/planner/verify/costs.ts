@@ -21,7 +21,7 @@ export function largestBatch({ or }: EngineLimits, step: number): number {
 export const pagesPerProbe = (batchSize: number): number => Math.max(1, batchSize - 1);
 
 export const pagesVerifiedBy = (requests: number, perProbe: number): number =>
-  Math.max(0, Math.floor(((requests - 1) * perProbe) / TRIES));
+  Math.max(0, Math.floor(((requests - OVERHEAD) * perProbe) / TRIES));
 
 export const requestsToVerify = (pages: number, perProbe: number): number =>
   pages === 0 ? 0 : Math.ceil((pages * TRIES) / perProbe) + OVERHEAD;

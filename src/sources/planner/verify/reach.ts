@@ -21,8 +21,8 @@ const POOL = { low: 0.7, high: 1.2, fewestDocuments: 2 } as const;
 const MOST_PAGES = 4;
 /** The effective size of the sample: at least so large, or this share of a small topic, and at most. */
 const SIZE = { ifExact: 50, ifLoose: 110, shareOfTopic: 0.5, most: 250 } as const;
-/** Measuring takes at most this share of the other requests, but is allowed this many. */
-const REQUESTS = { share: 0.3, least: 8 } as const;
+/** Measuring takes at most this share of the other requests, but is allowed this many for each of a few clauses. */
+const REQUESTS = { share: 0.3, least: 8, mostClauses: 3 } as const;
 const MOST_USELESS_QUERIES = 4;
 /** An engine has ignored a word if fewer than this share of its matching results have it. */
 const LEAST_WITH_WORD = 1 / 3;
@@ -204,7 +204,8 @@ export class Reach {
   private mayAsk(): boolean {
     const { journal, client } = this.context;
     const spent = sumOf(journal.chunks, ({ purpose, pagesRead }) => (purpose === 'reach' ? pagesRead.length : 0));
-    const allowed = Math.max(REQUESTS.least, REQUESTS.share * (client.requests - spent));
+    const least = REQUESTS.least * Math.min(this.roots.length, REQUESTS.mostClauses);
+    const allowed = Math.max(least, REQUESTS.share * (client.requests - spent));
     return spent < allowed && this.uselessInARow < MOST_USELESS_QUERIES * this.roots.length;
   }
 
