@@ -1,7 +1,6 @@
 // A long study of few pages: 20 URLs, a list and an engine, in hourly rounds. Every command should be linear in rounds.
-// ROUNDS is a list of lengths. With KEEP, the studies are written to that folder and left there.
+// ROUNDS is a list of lengths.
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { ArchiveWriter } from '../dist/archive/writer.js';
@@ -83,7 +82,6 @@ const rows = {};
 for (const roundCount of (process.env.ROUNDS ?? '876,8760').split(',').map(Number)) {
   const dir = watching(urls, 'vacuum');
   writeStudy(dir, roundCount);
-  if (process.env.KEEP) cpSync(dir, join(process.env.KEEP, String(roundCount)), { recursive: true });
   for (const command of process.env.COMMANDS?.split(',') ?? COMMANDS) {
     const { cpu, megabytes } = await topictrail(dir, command.split(' '), { keepOutput: false });
     rows[command] = { ...rows[command], [roundCount]: `${cpu.toFixed(1)} CPU-s, ${Math.round(megabytes)} MB` };

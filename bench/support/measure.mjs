@@ -14,7 +14,11 @@ export function need(path, debianPackage) {
 }
 
 const scratches = [];
-process.on('exit', () => scratches.forEach((dir) => fs.rmSync(dir, { recursive: true, force: true })));
+// KEEP=1 leaves the studies in the temporary folder, for profiling.
+process.on(
+  'exit',
+  () => process.env.KEEP || scratches.forEach((dir) => fs.rmSync(dir, { recursive: true, force: true })),
+);
 
 export function scratch() {
   const dir = fs.mkdtempSync(join(tmpdir(), 'topictrail-bench-'));

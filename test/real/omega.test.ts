@@ -63,7 +63,9 @@ test('a study of real manuals finds all that Omega has, and then follows each pa
   await omega.reindex();
   dropped.write();
   removed.remove();
-  edited.write('<html><title>Notes</title><p>This page is now about something else entirely.</p></html>');
+  edited.write(
+    `<html><title>Notes</title><p>${'This page is now about something else entirely. '.repeat(12)}</p></html>`,
+  );
   late.write();
   topic('tables', { query: 'table', sources: [...sources, { type: 'list', urls: [late.url] }], fetch });
   expect(await round('2')).toEqual({

@@ -1,13 +1,15 @@
 import { share } from '../../analysis/tables/table.js';
 import { DOCUMENT_TYPES, type DocumentType } from '../../model/document.js';
 import { isPast } from '../../model/facts.js';
+import type { GrowthRow } from '../../analysis/tables/growth.js';
+import { entryOf } from '../../system/maps.js';
 import { sumOf } from '../../system/sum.js';
 import { occurring, stacks, type Layer } from '../charts/stacks.js';
 import { GREY, seriesColour } from '../charts/theme.js';
 import { Timeline } from '../charts/timeline.js';
 import { evenly, type Figure, type Grid, type Section } from '../model.js';
 import type { ReportPart } from '../parts.js';
-import { ofRound, type Results } from '../results.js';
+import type { Results } from '../results.js';
 import { count, percent, whole, type Selection } from '../../analysis/wording.js';
 
 interface TypeGroup {
@@ -106,8 +108,10 @@ function growthSection(results: Results): Section {
   const groups = GROUPS.filter(
     (group) => (hasTypes && PAPER_GROUPS.includes(group)) || within(tables.totals, group).length > 0,
   );
+  const byRound = new Map<string, GrowthRow[]>();
+  for (const row of tables.growth) entryOf(byRound, row.round, () => []).push(row);
   const rounds = study.rounds.map(({ label }): RoundCounts => {
-    const rows = ofRound(tables.growth, label);
+    const rows = byRound.get(label) ?? [];
     return {
       round: label,
       total: sumOf(rows, ({ matches }) => matches),

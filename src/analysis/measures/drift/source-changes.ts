@@ -1,4 +1,4 @@
-import { profileChanges } from '../../../model/search.js';
+import { profileChanges, type Search } from '../../../model/search.js';
 import type { StudySource } from '../../classify/pages.js';
 
 export interface SourceChange {
@@ -7,16 +7,18 @@ export interface SourceChange {
   readonly detail?: string;
 }
 
-function changeIn(searches: StudySource['searches'], round: number): SourceChange | undefined {
-  if (round === 0) return undefined;
-  const now = searches[round];
-  if (!now) return searches[round - 1] && { change: 'left' };
-  const last = searches.slice(0, round).findLast(Boolean);
-  const detail = (last && profileChanges(last.profile, now.profile).join('; ')) || undefined;
-  if (!searches[round - 1]) return { change: 'joined', detail };
-  return detail === undefined ? undefined : { change: 'reconfigured', detail };
+function changesAt({ searches }: StudySource): (SourceChange | undefined)[] {
+  let last: Search | undefined;
+  return searches.map((now, round) => {
+    const before = searches[round - 1];
+    const detail = (now && last && profileChanges(last.profile, now.profile).join('; ')) || undefined;
+    last = now ?? last;
+    if (round === 0) return undefined;
+    if (!now) return before && { change: 'left' };
+    if (!before) return { change: 'joined', detail };
+    return detail === undefined ? undefined : { change: 'reconfigured', detail };
+  });
 }
 
 /** For each source and round, how the source's part in the study changed, if it did. */
-export const changesOf = (sources: readonly StudySource[]): (SourceChange | undefined)[][] =>
-  sources.map(({ searches }) => searches.map((_, round) => changeIn(searches, round)));
+export const changesOf = (sources: readonly StudySource[]): (SourceChange | undefined)[][] => sources.map(changesAt);
