@@ -79,6 +79,15 @@ function isBeyondChance({ missed, missedByChance }: ProbeTally, { pagesPerReques
   return missed.length === 0 || missedByChance <= Math.max(TOLERANCE.pages, share * missed.length);
 }
 
+/** Asks again for the witnesses that were missed. These probes have witnesses too, which may be missed in turn. */
+async function followUpWitnesses(prober: Prober): Promise<void> {
+  for (let followed = 0; followed < prober.results.missedWitnesses.length;) {
+    const { missedWitnesses } = prober.results;
+    followed = missedWitnesses.length;
+    await prober.probe(missedWitnesses, MOST_MISSES - 1, 'test');
+  }
+}
+
 /** Asks for pages as often as the engine's rate of misses requires. Those that are `missed` are gone if `isSure`. */
 export async function examine(
   urls: readonly string[],
@@ -86,10 +95,13 @@ export async function examine(
   prober: Prober,
 ): Promise<ProbeTally & { isSure: boolean }> {
   let misses = 0;
+  const isEnough = (): boolean => isBeyondChance(tallyOf(urls, misses, prober.results), prober);
   do {
     misses += 1;
     await prober.probe(urls, misses, group);
-  } while (misses < MOST_MISSES && !isBeyondChance(tallyOf(urls, misses, prober.results), prober));
+    // This may show a higher rate of misses, and so call for another try.
+    if (isEnough()) await followUpWitnesses(prober);
+  } while (misses < MOST_MISSES && !isEnough());
 
   // The last few of many that were found may be those that the engine ranks lowest, and so cuts from any shared answer.
   const { found, missed } = tallyOf(urls, misses, prober.results);
@@ -98,7 +110,7 @@ export async function examine(
     await prober.probe(missed, misses, group, { singly: true });
   }
 
-  await prober.probe(prober.results.missedWitnesses, MOST_MISSES - 1, 'test');
+  await followUpWitnesses(prober);
   const { unfindableWitnesses, witnessesTried } = prober.results;
   if (unfindableWitnesses.length > Math.max(MOST_UNFINDABLE.pages, MOST_UNFINDABLE.share * witnessesTried)) {
     prober.discard('probes do not work');
@@ -263,8 +275,11 @@ export class Audit {
     // The interval is for these very pages, so it allows for chance among them as well as in the sample.
     const goneShare = (probed - found - sumOf(tallies, stillThereIn)) / probed;
     const rest = wilson(Math.max(0, goneShare), 1 / (1 / probed + 1 / Math.max(1, unprobed)));
+    // Those that other queries have returned since are no longer unknown, and none of them is gone.
+    const { returned } = this.context.journal;
+    const returnedSince = this.pages.filter((url) => returned.has(url) && !this.prober.results.of(url).isFound).length;
     const shareOf = (ofRest: number, there: number): number =>
-      (ofRest * unprobed + Math.max(0, missed - there)) / (unprobed + missed);
+      Math.min(1, (ofRest * unprobed + Math.max(0, missed - there)) / Math.max(1, unprobed + missed - returnedSince));
     const doubt = sumOf(unsure, ({ unfindable }) => unfindable);
     return {
       estimate: shareOf(rest.estimate, stillThere),

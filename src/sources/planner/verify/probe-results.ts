@@ -35,9 +35,9 @@ export class ProbeResults {
     return [...new Set(this.witnesses.missed)];
   }
 
-  /** The witnesses that no later probe has found either, as when the engine's copy has other text than ours. */
+  /** The witnesses that later probes have missed too, as when the engine's copy has other text than ours. */
   get unfindableWitnesses(): readonly string[] {
-    return this.missedWitnesses.filter((url) => !this.of(url).isFound);
+    return this.missedWitnesses.filter((url) => !this.of(url).isFound && this.of(url).misses > 0);
   }
 
   of(url: string): PageResult {

@@ -28,8 +28,8 @@ const MOST_USELESS_QUERIES = 4;
 const LEAST_WITH_WORD = 1 / 3;
 /** No page weighs more than this many times the median page, or one very short page could decide the estimate. */
 const HEAVIEST = 3;
-/** Reach is enough if it is above `sure` with 90% confidence, or else is estimated above `likely`. */
-const ENOUGH = { sure: 0.95, z: 1.28, likely: 0.975 } as const;
+/** Reach is enough if it is above `sure` with 95% confidence, or else is estimated above `likely`. */
+const ENOUGH = { sure: 0.95, z: 1.645, likely: 0.975 } as const;
 
 /** Below this reach, there is no need to know more before going on. */
 const PLAINLY_SHORT = 0.85;
