@@ -32,6 +32,12 @@ test.each([
   expect(await claimsOf(rounds, 'revised-counts')).toEqual([]);
 });
 
+test('a document that was merged away stays lost when its URL alone still leads there', () => {
+  const merged = { finalUrl: LIST, text: article(9) };
+  const rounds = roundsOf(THREE, { [A]: merged, [B]: merged }, { [A]: merged, [B]: { outcome: 'inaccessible' } });
+  expect(pagesOf(rounds)[0]).toEqual([A, 'disappeared']);
+});
+
 test('of documents that are merged, the one that lives on is not lost', () => {
   const moved = { finalUrl: LIST, text: article(1) };
   const intoC = { finalUrl: C, text: article(3) };

@@ -51,17 +51,22 @@ export class LinkedUrls {
       this.held.set(url, []);
       this.declared.set(url, url.history.findLast(declaresPage)?.canonical ?? url.id);
     }
-    let lostNow = new Map<string, readonly UrlHistory[]>();
+    /** Where each URL that is merged away now leads. It stays lost while it leads there, even if it does so alone. */
+    const lostTo = new Map<UrlHistory, Key>();
+    let examined = new Set<string>();
     for (const t of urls[0]?.history.keys() ?? []) {
-      const lostBefore = lostNow;
-      lostNow = new Map();
+      const examinedBefore = examined;
+      examined = new Set();
       for (const [destination, arrivals] of this.arrivalsIn(t)) {
-        // The same arrivals as in the round before lose the same documents, which spares a long study the search.
+        // The same arrivals as in the round before lose nothing more, which spares a long study the search.
         const key = `${destination} ${arrivals.map(({ url }) => url.id).join()}`;
-        const lost = new Set(entryOf(lostNow, key, () => lostBefore.get(key) ?? this.lostBy(arrivals, t)));
+        examined.add(key);
+        for (const url of examinedBefore.has(key) ? [] : this.lostBy(arrivals, t)) lostTo.set(url, destination);
         for (const arrival of arrivals) {
-          if (lost.has(arrival.url)) entryOf(this.mergedAway, arrival.url.id, () => new Set()).add(t);
-          else this.historyOf(arrival.url)[t] = arrival;
+          const { url } = arrival;
+          if (lostTo.get(url) !== destination) lostTo.delete(url);
+          if (lostTo.has(url)) entryOf(this.mergedAway, url.id, () => new Set()).add(t);
+          else this.historyOf(url)[t] = arrival;
         }
       }
     }

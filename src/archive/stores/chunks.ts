@@ -129,7 +129,7 @@ export function* chunkFacts(db: Connection, round: number): Iterable<ChunkFact> 
       (SELECT count(*) FROM retrievals WHERE chunk = c.id) AS results, ${CRAWL_DEPTH} AS crawlDepth,
       ${SOUGHT} AS sought
     FROM chunks c JOIN sources s ON s.id = c.source WHERE round = ? ORDER BY c.source, c.id`;
-  for (const row of db.eachRow(sql, round)) {
+  for (const row of db.rows(sql, round)) {
     const { sought, ...chunk } = withoutNulls<Omit<ChunkFact, 'sought'> & { sought?: string }>(row);
     yield { ...chunk, finished: Boolean(chunk.finished), ...(sought && { sought: JSON.parse(sought) as string[] }) };
   }
