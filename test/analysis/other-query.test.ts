@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { reportStudy } from '../../src/report/report-study.js';
 import { runRound } from '../../src/rounds/collect/round.js';
 import { rejudge } from '../../src/rounds/rejudge/rejudge.js';
-import { defineEngine } from '../../src/sources/engine.js';
+import { EngineError, defineEngine } from '../../src/sources/engine.js';
 import { withStudy } from '../../src/workspace/open-study.js';
 import { workspaceAt } from '../../src/workspace/workspace.js';
 import { rowsOf, writeRounds } from '../support/archive.js';
@@ -26,6 +26,7 @@ async function web() {
   const { origin } = await serve(({ url = '' }, response) =>
     send(response, pages[url] ? 200 : 404, pages[url] ?? '', { 'content-type': 'text/plain' }),
   );
+  const quota = { endsAt: '', isSpent: false };
   const engine = defineEngine({
     type: 'own',
     summary: '',
@@ -33,6 +34,8 @@ async function web() {
     limits: { pageSize: 8, cap: 8, requestsPerSecond: 1000, words: 'bare' },
     profile: () => ({ index: 'own', scope: 'web' }),
     async page({ query }) {
+      quota.isSpent ||= query === quota.endsAt;
+      if (quota.isSpent) throw new EngineError('quota', 'spent');
       const hits = Object.keys(indexed).filter((path) =>
         query
           .replaceAll('"', '')
@@ -49,6 +52,7 @@ async function web() {
   return {
     pages,
     indexed,
+    quota,
     workspace,
     define,
     run: (name: string, label: string) => runRound(workspace, name, { label }),
@@ -84,11 +88,11 @@ test('one collection of "a OR b" gives the fates and statuses that a collection 
 });
 
 test('a search that failed only in the other part of the query is finished for this part', async () => {
-  const { pages, indexed, define, run, lines } = await web();
+  const { indexed, quota, define, run, lines } = await web();
   define('wide', 'bees OR wasps');
   await run('wide', '1');
   delete indexed['/dropped'];
-  for (let n = 0; n < 10; n++) pages[`/w${n}`] = indexed[`/w${n}`] = 'more wasps';
+  quota.endsAt = 'wasps';
   await run('wide', '2');
   expect(await lines('wide', 'coverage')).toContain('2 /dropped unknown');
   expect(await lines('wide', 'coverage', { query: 'bees' })).toContain('2 /dropped forgotten');

@@ -24,7 +24,7 @@ async function studied(topic = {}) {
   return space;
 }
 
-test('holds every table, described and summed, and no key', async () => {
+test('holds every table that quotes no page, described and summed, and no key', async () => {
   const url = 'http://127.0.0.1:9/?q={searchTerms}&api_key=written-in-a-url';
   const space = await studied({ sources: [{ type: 'opensearch', url }], alerts: { email: ['ada@example.org'] } });
   await space.import('round,url,outcome,reason\n2018,a.example,unknown,bad key from-the-environment');
@@ -40,7 +40,7 @@ test('holds every table, described and summed, and no key', async () => {
     if (schema) expect(text(files[path]).split('\n')[0]).toBe(schema.fields.map(({ name }: any) => name).join());
   }
   expect(resources.map(({ name }: any) => name)).toEqual([
-    ...TABLES.map(({ name }) => name),
+    ...TABLES.filter(({ quotes }) => !quotes).map(({ name }) => name),
     'report.html',
     'results.json',
     'topic.json',

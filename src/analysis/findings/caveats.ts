@@ -7,13 +7,17 @@ import type { Claim, Finding } from './claim.js';
 /** The settings of a topic that decide outcomes. */
 const RULES = { query: 'the query', match: 'the way of matching', render: 'rendering', ocr: 'OCR' } as const;
 
-const majorOf = (version: string): number => Number.parseInt(version);
+/** A version as a number that rises, without its patch level. Any larger step may change how pages are judged. */
+function releaseNumberOf(version: string): number {
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  return major * 1000 + minor;
+}
 
 /** Each change, between the rounds that we collected, in how documents were judged. */
 function ruleChangesOf({ rounds, facts }: Study): string[] {
   // A rejudging applies its release's rules to every earlier round.
-  const rejudgedBy = majorOf(facts.rejudgings.at(-1)?.version ?? '0');
-  const releaseOf = ({ version }: Round): number => Math.max(majorOf(version), rejudgedBy);
+  const rejudgedBy = releaseNumberOf(facts.rejudgings.at(-1)?.version ?? '0');
+  const releaseOf = ({ version }: Round): number => Math.max(releaseNumberOf(version), rejudgedBy);
   const settingOf = ({ topic }: Round, key: string): unknown => (topic[key] === 'words' ? false : topic[key] || false);
   const live = rounds.filter(isLive);
   return live.flatMap((round, t) => {
