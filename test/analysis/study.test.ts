@@ -68,7 +68,7 @@ const LAPSE: RoundSketch[] = [
 ];
 
 test('a URL that a round lacks is unknown there, not gone', async () => {
-  const none = { cohort: '2023', trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
+  const none = { cohort: '2023', since: '2023', trel: 0, intermittent: 0, inaccessible: 0, noMatch: 0, unknown: 0 };
   expect(await rowsOf(studyOf(LAPSE), 'cohorts')).toEqual([
     { ...none, round: '2023', trel: 2 },
     { ...none, round: '2024', noMatch: 1, unknown: 1 },
