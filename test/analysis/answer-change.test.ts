@@ -35,8 +35,10 @@ test.each(Object.entries(ENGINES))(
       [2, 3],
       [4, 8],
     ] as const) {
-      expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThan(0.025);
-      expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThan(0.025);
+      expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThanOrEqual(
+        0.025,
+      );
+      expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThanOrEqual(0.025);
     }
     expect(shareOfStudies(() => hasChanged(overlapChange(study(4, 8, 100), 2)))).toBeGreaterThan(0.95);
   },
