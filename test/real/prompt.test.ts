@@ -83,7 +83,7 @@ test('keyless sources are ticked, and a key is typed masked and saved for its ow
     '--no-webhook',
   ];
   const t = await terminal(dir, standIns().env, 'new', 'bees', ...answered, ...INERT);
-  await t.shows(/◉ mediawiki +no key[^]*◯ brave +needs a key +cap 200 +\$5 per 1,000 +storage terms/);
+  await t.shows(/◉ mediawiki +no key[^]*◯ brave +needs a key +cap 200 +\$5 per 1,000 +see terms/);
   const rows = (await t.screen()).match(/[◉◯] \w+/g)!;
   await t.press(...Array(rows.indexOf('◯ brave')).fill('Down'), 'Space', 'Enter');
   await t.answer('BRAVE_API_KEY:', 'my-s3cret');

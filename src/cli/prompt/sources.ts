@@ -36,7 +36,7 @@ function factsOf(description: SourceDescription, draft: Draft): string[] {
     needsOf(description, draft),
     needsQuestions ? 'answers' : capOf(cap),
     priceOf(description, draft),
-    storageTerms ? 'storage terms' : '',
+    storageTerms ? 'see terms' : '',
   ];
 }
 
