@@ -43,7 +43,12 @@ test("a topic's minus, which this search drops, does not turn the topic into its
   expect(await study('table -column')).toMatchObject({ code: 0, titles: wanted.sort() });
 });
 
-test('a query that must be split is left unfinished, since the minus is not obeyed', async () => {
-  const { code, stderr } = await study('table', { cap: 10 });
-  expect({ code, stderr }).toEqual({ code: 3, stderr: expect.stringContaining('does not obey excluded words') });
+test('a query that must be split is searched in other ways, since the minus is not obeyed', async () => {
+  const wanted = having('table').sort();
+  expect(wanted.length).toBeGreaterThan(10);
+  expect(await study('table', { cap: 10 })).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('It is loose'),
+    titles: wanted,
+  });
 });

@@ -41,7 +41,8 @@ function serveReplayer(wacz: Buffer) {
   });
 }
 
-test.skipIf(!process.env.WABAC)('every page of every round replays, those that a 304 confirmed included', async () => {
+test('every page of every round replays, those that a 304 confirmed included', async () => {
+  expect(process.env.WABAC, 'Set WABAC as .ci/run does').toBeDefined();
   const web = await site({
     '/tagged': tagged(article('tagged bees')),
     '/packed': tagged(gzipSync(article('packed bees')), { 'content-encoding': 'gzip' }),

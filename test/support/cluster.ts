@@ -159,7 +159,9 @@ export const coordinatorProcess = (redis: string, dir: string) =>
 /** Every attempt in a topic's archive. */
 export function attemptsIn({ archive }: ReturnType<typeof watching>) {
   const db = new Database(databaseFile(archive), { readonly: true });
-  const select = 'SELECT u.url, a.at, a.outcome, a.reason FROM attempts a JOIN urls u ON u.id = a.url ORDER BY a.id';
+  // An attempt that was in doubt when its round was killed is void, and is made again.
+  const select = `SELECT u.url, a.at, a.outcome, a.reason FROM attempts a JOIN urls u ON u.id = a.url
+                  WHERE a.void IS NOT 1 ORDER BY a.id`;
   const rows = db.prepare<[], { url: string; at: number; outcome: string; reason: string | null }>(select).all();
   db.close();
   return rows;
