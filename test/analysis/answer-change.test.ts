@@ -22,6 +22,9 @@ const ENGINES: Record<string, (first: number) => Set<number>> = {
   },
 };
 
+/** One side of a 95% interval, 2.5%, and two standard errors of a share of 400 studies. */
+const MOST_FALSE = 0.025 + 2 * Math.sqrt((0.025 * 0.975) / 400);
+
 const shareOfStudies = (happens: () => boolean | undefined) => times(400, happens).filter(Boolean).length / 400;
 
 test.each(Object.entries(ENGINES))(
@@ -35,10 +38,8 @@ test.each(Object.entries(ENGINES))(
       [2, 3],
       [4, 8],
     ] as const) {
-      expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThanOrEqual(
-        0.025,
-      );
-      expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThanOrEqual(0.025);
+      expect(shareOfStudies(() => hasChanged(overlapChange(study(questions, repeats, 0), 2)))).toBeLessThan(MOST_FALSE);
+      expect(shareOfStudies(() => shareChange(study(questions, repeats, 0), 1, 1)!.low > 0)).toBeLessThan(MOST_FALSE);
     }
     expect(shareOfStudies(() => hasChanged(overlapChange(study(4, 8, 100), 2)))).toBeGreaterThan(0.95);
   },
