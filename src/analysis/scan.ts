@@ -15,6 +15,16 @@ export class Scan {
     this.count(needs);
   }
 
+  /** The same, with the digest of the facts, which then takes no pass of its own. */
+  static async withDigest(study: Study, needs: Iterable<TallyMaker>): Promise<{ scan: Scan; digest: string }> {
+    const scan = new Scan(study, []);
+    const tallies = scan.start(needs);
+    const digest = await study.pagesWithDigest((page) => {
+      for (const tally of tallies) tally.add(page);
+    });
+    return { scan, digest };
+  }
+
   /** A tally that was not among the needs takes another pass. */
   resultOf<Result>(maker: TallyMaker<Result>): Result {
     if (!this.tallies.has(maker)) this.count([maker]);
@@ -22,12 +32,16 @@ export class Scan {
     return this.results.get(maker) as Result;
   }
 
-  private count(makers: Iterable<TallyMaker>): void {
-    const tallies = [...new Set(makers)].map((maker) => {
+  private start(makers: Iterable<TallyMaker>): Tally<unknown>[] {
+    return [...new Set(makers)].map((maker) => {
       const tally = maker(this.study);
       this.tallies.set(maker, tally);
       return tally;
     });
+  }
+
+  private count(makers: Iterable<TallyMaker>): void {
+    const tallies = this.start(makers);
     if (tallies.length === 0) return;
     for (const page of this.study.pages()) for (const tally of tallies) tally.add(page);
   }

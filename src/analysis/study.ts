@@ -131,11 +131,18 @@ export class Study {
   }
 
   /** Every page in view, in one ordered scan. */
-  *pages(): Iterable<Page> {
-    for (const each of this.correctedPages()) {
-      const page = this.classify(each);
-      if (page) yield page;
+  pages(): Iterable<Page> {
+    return this.classified(this.correctedPages(this.facts.histories()));
+  }
+
+  /** Hands over every page in view, in the order of URLs, and returns what `digest` would. */
+  async pagesWithDigest(use: (page: Page) => void): Promise<string> {
+    const begun = new Set<readonly number[]>();
+    for await (const { histories, digest } of this.facts.historiesWithDigest(this.end)) {
+      for (const page of this.classified(this.correctedPages(histories, begun))) use(page);
+      if (digest) return digest;
     }
+    throw new Error('The histories ended without a digest.');
   }
 
   /** The page to which the URL with this id belongs, if it is in view. */
@@ -187,7 +194,7 @@ export class Study {
    * any.
    */
   judgementCounts(): JudgementCounts {
-    return (this.knownCounts ??= countJudgements(this.judgements, this.correctedPages()));
+    return (this.knownCounts ??= countJudgements(this.judgements, this.correctedPages(this.facts.histories())));
   }
 
   /** The digest of the facts up to the last round in view. It takes a scan. Judgements have a digest of their own. */
@@ -195,7 +202,8 @@ export class Study {
     return this.facts.digest(this.end);
   }
 
-  private get identity(): Identity {
+  /** Which URLs are one page, as of the last round in view. */
+  get identity(): Identity {
     return (this.knownIdentity ??= this.view.by === 'url' ? BY_URL : identityOf(this.contents, this.end));
   }
 
@@ -212,10 +220,17 @@ export class Study {
     return old?.history.some((seen, round) => round < t && seen?.outcome === 'match') ? [{ ...move, t }] : [];
   }
 
-  private *correctedPages(): Iterable<CorrectedPage> {
+  private *classified(pages: Iterable<CorrectedPage>): Iterable<Page> {
+    for (const each of pages) {
+      const page = this.classify(each);
+      if (page) yield page;
+    }
+  }
+
+  /** A page of several URLs is made when the first of them comes, and is then among those `begun`. */
+  private *correctedPages(urls: Iterable<UrlHistory>, begun = new Set<readonly number[]>()): Iterable<CorrectedPage> {
     const pages = this.pageUrls;
-    const begun = new Set<readonly number[]>();
-    for (const url of this.facts.histories()) {
+    for (const url of urls) {
       const ids = pages.get(url.id);
       if (ids && begun.has(ids)) continue;
       if (ids) begun.add(ids);

@@ -1,49 +1,65 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
-import type { History, Round } from '../model/facts.js';
+import { LRUCache } from 'lru-cache';
+import type { Round } from '../model/facts.js';
 import type { Connection } from './connection.js';
-import { PACKED_HISTORY } from './stores/histories.js';
+import type { LineReader, State } from './stores/histories.js';
 
-const HISTORIES_BY_URL = `
-  SELECT url, (SELECT ${PACKED_HISTORY} FROM observations o WHERE o.url = u.id) FROM urls u ORDER BY url`;
+/** A URL's rounds mostly name the same ids, so the last few answers are kept. */
+const REMEMBERED_IDS = 64;
+
+function jsonById(db: Connection, sql: string): (id: number | undefined) => string {
+  const memoMethod = (id: number): string => JSON.stringify(db.value(sql, id) ?? null);
+  const known = new LRUCache({ max: REMEMBERED_IDS, memoMethod });
+  return (id) => (id === undefined ? 'null' : known.memo(id));
+}
 
 /**
  * The digest of what was recorded in a study's first rounds. No id enters it, so it is the same on any machine and
  * after any later round. docs/archive.md defines it, and published reports quote it: it must never change.
  */
-export function digestOfFacts(db: Connection, rounds: readonly Round[], unpack: (packed: string) => History): string {
-  const hash = createHash('sha256');
-  const addLine = (values: unknown[]): unknown => hash.update(`${JSON.stringify(values)}\n`);
-  const urlOf = (id?: number): unknown => id && db.value('SELECT url FROM urls WHERE id = ?', id);
-  const textDigestOf = (id?: number): unknown => id && db.value('SELECT digest FROM texts WHERE id = ?', id);
+export class FactsDigest {
+  private readonly hash = createHash('sha256');
+  private readonly jsonOfStates = new WeakMap<State, string>();
+  private readonly urlOf: (id: number | undefined) => string;
+  private readonly textDigestOf: (id: number | undefined) => string;
+  private observations: string[] = [];
 
-  for (const { label, date, searches } of rounds) {
-    const finished = new Map(searches.map((search) => [search.source, search.finished]));
-    addLine([label, date, [...finished.keys()].sort().map((source) => [source, finished.get(source)])]);
+  constructor(
+    db: Connection,
+    private readonly rounds: readonly Round[],
+  ) {
+    this.urlOf = jsonById(db, 'SELECT url FROM urls WHERE id = ?');
+    this.textDigestOf = jsonById(db, 'SELECT digest FROM texts WHERE id = ?');
+    for (const { label, date, searches } of rounds) {
+      const finished = new Map(searches.map((search) => [search.source, search.finished]));
+      const sources = [...finished.keys()].sort().map((source) => [source, finished.get(source)]);
+      this.hash.update(`${JSON.stringify([label, date, sources])}\n`);
+    }
   }
-  for (const [url, packed] of db.eachTuple<[string, string]>(HISTORIES_BY_URL)) {
-    const observations = unpack(packed).flatMap((seen, t) => {
-      if (!seen || t >= rounds.length) return [];
-      const { outcome, reason, type, sources, settled = [], final, canonical, text } = seen;
-      const read = [urlOf(final), urlOf(canonical), textDigestOf(text)];
-      if (seen.survivor) read.push('survivor');
-      return [[t + 1, outcome, reason, type, sources.toSorted(), settled.toSorted(), ...read]];
-    });
-    if (observations.length > 0) addLine([url, ...observations]);
+
+  /** Takes an observation of the URL that `endUrl` names next. */
+  readonly add: LineReader = (t, state, final, canonical, _document, text) => {
+    if (t >= this.rounds.length) return;
+    const read = `${this.urlOf(final)},${this.urlOf(canonical)},${this.textDigestOf(text)}`;
+    this.observations[t] = `,[${t + 1},${this.jsonOf(state)},${read}${state.survivor ? ',"survivor"]' : ']'}`;
+  };
+
+  /** URLs must come in the order of their bytes. */
+  endUrl(url: string): void {
+    if (this.observations.length > 0) this.hash.update(`[${JSON.stringify(url)}${this.observations.join('')}]\n`);
+    this.observations = [];
   }
-  return `sha256:${hash.digest('hex')}`;
-}
 
-export interface ThreadDigest {
-  readonly digest: string;
-  /** Of the archive as the thread saw it. */
-  readonly revision: string;
-}
+  result(): string {
+    return `sha256:${this.hash.digest('hex')}`;
+  }
 
-/** Has digest-thread.ts open the archive and make the digest. It gives nothing if the thread fails. */
-export async function digestInThread(dir: string, roundCount: number): Promise<ThreadDigest | undefined> {
-  const worker = new Worker(new URL('digest-thread.js', import.meta.url), { workerData: { dir, roundCount } });
-  const [message] = (await once(worker, 'message').catch(() => [])) as [ThreadDigest?];
-  return message;
+  private jsonOf(state: State): string {
+    const known = this.jsonOfStates.get(state);
+    if (known) return known;
+    const { outcome, reason, type, sources, settled = [] } = state;
+    const json = JSON.stringify([outcome, reason, type, sources.toSorted(), settled.toSorted()]).slice(1, -1);
+    this.jsonOfStates.set(state, json);
+    return json;
+  }
 }

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { isOpen, isPast } from '../model/facts.js';
 import type {
+  Alias,
   Attempt,
   Copy,
   DocumentFact,
   Facts,
   Guess,
-  History,
+  HistoryBatch,
   Rejudging,
   Revision,
   Round,
@@ -19,7 +20,6 @@ import type { ChunkFact, RetrievalFact } from '../model/search.js';
 import { backUpArchive, copyArchive, type ArchiveBackup } from './backup.js';
 import type { Connection } from './connection.js';
 import { openForReading, warcFolder, type ReadOnlyDatabase } from './database.js';
-import { digestInThread, digestOfFacts } from './digest.js';
 import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
 import { AttemptStore } from './stores/attempts.js';
@@ -27,13 +27,14 @@ import { answerFacts, chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DiscardStore, type DiscardedRound } from './stores/discards.js';
 import { DocumentStore } from './stores/documents.js';
 import { allGuesses } from './stores/guesses.js';
-import { PACKED_HISTORY, historyUnpacker } from './stores/histories.js';
+import { HistoryParser, PACKED_HISTORY } from './stores/histories.js';
 import { EarlierVersions } from './stores/earlier-versions.js';
 import { ObservationStore, type OutcomeChange } from './stores/observations.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
 import { WebArchiveStore } from './stores/web-archives.js';
+import { batchesFromThread, batchesOf, historiesIn, type Batch } from './url-scan.js';
 import { verifyArchive, type Verification } from './verify.js';
 
 /** With fewer URLs times rounds than this, starting a thread costs more than it saves. */
@@ -44,6 +45,8 @@ const DECISIVE_RECORD =
 const HISTORY = `SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`;
 const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
                    FROM observations o GROUP BY o.url ORDER BY o.url`;
+const ALIASES = `SELECT DISTINCT url AS id, final, canonical FROM observations
+                 WHERE (final IS NOT NULL OR canonical IS NOT NULL) AND +round IN (SELECT value FROM json_each(?))`;
 
 /** Ways to see an archive as it was before some later work. */
 export interface ReaderOptions {
@@ -73,7 +76,7 @@ export class ArchiveReader implements Facts {
   private readonly attemptStore: AttemptStore;
   private readonly rejudgingStore: RejudgingStore;
   private readonly changeCount: number;
-  private readonly unpack: (packed: string) => History;
+  private readonly parser: HistoryParser;
 
   constructor(
     readonly dir: string,
@@ -97,7 +100,7 @@ export class ArchiveReader implements Facts {
     this.discarded = new DiscardStore(db).all();
     this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
     this.changeCount = roundStore.changeCount();
-    this.unpack = historyUnpacker(this.rounds, roundStore.sourceNames());
+    this.parser = new HistoryParser(this.rounds, roundStore.sourceNames());
   }
 
   /**
@@ -110,12 +113,12 @@ export class ArchiveReader implements Facts {
 
   *histories(): Iterable<UrlHistory> {
     for (const [id, url, packed] of this.db.eachTuple<[number, string, string]>(HISTORIES)) {
-      yield { id, url, history: this.unpack(packed) };
+      yield { id, url, history: this.parser.unpack(packed) };
     }
   }
 
   history(id: number): UrlHistory {
-    return { id, url: this.url(id), history: this.unpack(this.db.value(HISTORY, id) as string) };
+    return { id, url: this.url(id), history: this.parser.unpack(this.db.value(HISTORY, id)) };
   }
 
   idOf(url: string): number | undefined {
@@ -126,8 +129,8 @@ export class ArchiveReader implements Facts {
     return this.urls.url(id);
   }
 
-  aliased(): Iterable<number> {
-    return this.db.eachValue('SELECT DISTINCT url FROM observations WHERE final IS NOT NULL OR canonical IS NOT NULL');
+  aliases(roundCount: number): Iterable<Alias> {
+    return this.db.eachRow(ALIASES, JSON.stringify(this.rounds.slice(0, roundCount).map(({ id }) => id)));
   }
 
   parameterised(): Iterable<{ id: number; url: string }> {
@@ -235,15 +238,21 @@ export class ArchiveReader implements Facts {
   }
 
   digest(roundCount: number): string {
-    return digestOfFacts(this.db, this.rounds.slice(0, roundCount), this.unpack);
+    let last: Batch | undefined;
+    for (last of this.batches(roundCount));
+    return last?.digest as string;
   }
 
-  /** The same as `digest`, which takes as long as a report's own scan. So a large study's is made in another thread. */
-  async digestInBackground(roundCount: number): Promise<string> {
+  async *historiesWithDigest(roundCount: number): AsyncIterable<HistoryBatch> {
     const urlCount = this.db.value<number>('SELECT max(id) FROM urls') ?? 0;
-    const made = urlCount * roundCount < WORTH_A_THREAD ? undefined : await digestInThread(this.dir, roundCount);
-    // The thread opened the archive a moment later, when more may have been written to it.
-    return made?.revision === this.revision() ? made.digest : this.digest(roundCount);
+    const here = this.batches(roundCount);
+    const order = { dir: this.dir, revision: this.revision(), roundCount };
+    const batches = urlCount * this.rounds.length < WORTH_A_THREAD ? here : batchesFromThread(order, here);
+    for await (const batch of batches) yield { histories: historiesIn(batch, this.rounds), digest: batch.digest };
+  }
+
+  batches(roundCount: number): Iterable<Batch> {
+    return batchesOf(this.db, this.rounds, this.parser, roundCount);
   }
 
   /** Checks the database, every text and every WARC record against their digests. */

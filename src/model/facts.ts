@@ -101,6 +101,19 @@ export interface UrlHistory {
   readonly history: History;
 }
 
+export interface HistoryBatch {
+  readonly histories: Iterable<UrlHistory>;
+  /** Only the last batch has it. */
+  readonly digest?: string;
+}
+
+/** The ids of a URL, of another that it led to, and of another that it named as canonical. */
+export interface Alias {
+  readonly id: number;
+  readonly final: number | null;
+  readonly canonical: number | null;
+}
+
 /** What was read from a body, apart from its text. */
 export interface DocumentFact {
   readonly type: DocumentType;
@@ -197,12 +210,14 @@ export interface Facts {
   history(id: number): UrlHistory;
   idOf(url: string): number | undefined;
   url(id: number): string;
-  /** The ids of the URLs that ever led to another URL or named one as canonical. */
-  aliased(): Iterable<number>;
+  /** The aliases that the first rounds saw. */
+  aliases(roundCount: number): Iterable<Alias>;
   /** The URLs with a parameter in them. */
   parameterised(): Iterable<{ readonly id: number; readonly url: string }>;
   /** The digest of all that was observed in the first rounds. */
   digest(roundCount: number): string;
+  /** Every observed URL, in the order of its bytes, and that digest. It is quicker than asking for each. */
+  historiesWithDigest(roundCount: number): AsyncIterable<HistoryBatch>;
   chunks(round: number): Iterable<ChunkFact>;
   answers(round: number): AnswerFact[];
   /** A round's results, or one chunk's, in order of rank. */

@@ -1,4 +1,4 @@
-import { Scan } from '../analysis/scan.js';
+import type { Scan } from '../analysis/scan.js';
 import type { Study } from '../analysis/study.js';
 import { viewInWords } from '../analysis/view.js';
 import { NONE, listed, plain } from '../analysis/wording.js';
@@ -56,11 +56,11 @@ const withoutZeros = (section: Section): Section => ({
   blocks: section.blocks.map((block) => (block.kind === 'grid' ? withoutZeroColumns(block) : block)),
 });
 
-/** The whole report. The subject is awaited only after the scan, so that its digest is computed meanwhile. */
-export async function composeReport(pending: Promise<Subject>, study: Study): Promise<Report> {
-  const scan = new Scan(study, [...RESULTS_NEEDS, ...PARTS.flatMap(({ needs = [] }) => needs)]);
+export const REPORT_NEEDS = [...RESULTS_NEEDS, ...PARTS.flatMap(({ needs = [] }) => needs)];
+
+export async function composeReport(subject: Subject, scan: Scan): Promise<Report> {
+  const { study } = scan;
   const results = await resultsOf(scan);
-  const subject = await pending;
   const parts: Part[] = [];
   for (const part of PARTS) parts.push(await part.write(results));
   const sections = results.tables.totals.length > 0 ? parts.flatMap((part) => part.sections) : [];

@@ -23,6 +23,7 @@ import { sizeRows, type SizeRow } from '../analysis/tables/size.js';
 import { sourceCohortsTally, type SourceCohortRow } from '../analysis/tables/source-cohorts.js';
 import type { Row } from '../analysis/tables/table.js';
 import { domainOf } from '../model/url.js';
+import { entryOf } from '../system/maps.js';
 
 export type DomainRow = GroupRow & { domain: string };
 
@@ -68,22 +69,24 @@ export interface Results {
 
 function placesTally(study: Study): Tally<{ domains: DomainRow[]; sites: SiteRow[] }> {
   const domains = new Map<string, Tally<GroupRow[]>>();
-  const sites = new Map<string, SiteRow>();
+  const sites = new Map<string, { counts: SiteRow; domain: Tally<GroupRow[]> }>();
+  const inOrder = <Value>(byName: Map<string, Value>): [string, Value][] =>
+    [...byName].sort(([a], [b]) => (a < b ? -1 : 1));
   return {
     add(page) {
       const fate = page.fates.at(-1);
       if (!fate) return;
-      const domain = domainOf(page.address);
-      const { site } = page;
-      if (!domains.has(domain)) domains.set(domain, groupTally(study));
-      domains.get(domain)?.add(page);
-      const counts = sites.get(site) ?? { site, matches: 0, disappeared: 0, unknown: 0 };
+      const { site, address } = page;
+      const { counts, domain } = entryOf(sites, site, () => ({
+        counts: { site, matches: 0, disappeared: 0, unknown: 0 },
+        domain: entryOf(domains, domainOf(address), () => groupTally(study)),
+      }));
+      domain.add(page);
       counts[fate === 'disappeared' || fate === 'unknown' ? fate : 'matches'] += 1;
-      sites.set(site, counts);
     },
     result: () => ({
-      domains: [...domains].flatMap(([domain, tally]) => tally.result().map((row) => ({ domain, ...row }))),
-      sites: [...sites.values()],
+      domains: inOrder(domains).flatMap(([domain, tally]) => tally.result().map((row) => ({ domain, ...row }))),
+      sites: inOrder(sites).map(([, { counts }]) => counts),
     }),
   };
 }

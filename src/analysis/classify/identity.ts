@@ -1,29 +1,35 @@
 // Which URLs are one page. Most URLs have nothing to do with any other, so this first gathers the few that are linked
 // by a redirect, a canonical link or a tracking parameter. linked-urls.ts then decides within each such group.
 import type { StoredContents } from '../../content/stored.js';
-import type { History } from '../../model/facts.js';
+import type { Facts, History } from '../../model/facts.js';
 import { withoutTracking } from '../../model/url.js';
 import { DisjointSets } from './disjoint-sets.js';
 import { LinkedUrls } from './linked-urls.js';
 
-/** Each group of two or more URLs that were observed, and were ever linked, in the first rounds. */
-export function* linkedUrlsOf(contents: StoredContents, roundCount: number): Iterable<LinkedUrls> {
-  const { facts } = contents;
+/** The ids in each group of URLs that were ever linked in the first rounds. */
+function groupsOfLinkedUrls(facts: Facts, roundCount: number): number[][] {
   const sets = new DisjointSets();
   for (const { id, url } of facts.parameterised()) {
     const plain = withoutTracking(url);
     if (plain !== url) sets.join(id, facts.idOf(plain) ?? plain);
   }
-  for (const id of facts.aliased()) {
-    for (const seen of facts.history(id).history.slice(0, roundCount)) {
-      if (seen?.final !== undefined) sets.join(id, seen.final);
-      if (seen?.canonical !== undefined) sets.join(id, seen.canonical);
-    }
+  for (const { id, final, canonical } of facts.aliases(roundCount)) {
+    if (final !== null) sets.join(id, final);
+    if (canonical !== null) sets.join(id, canonical);
   }
-  for (const ids of sets.groups()) {
+  return sets.groups();
+}
+
+/** Each of these groups that has two or more URLs which were observed in the first rounds. */
+export function* linkedUrlsOf(
+  groups: Iterable<readonly number[]>,
+  contents: StoredContents,
+  roundCount: number,
+): Iterable<LinkedUrls> {
+  for (const ids of groups) {
     const urls = ids
-      .map((id) => facts.history(id))
-      .map((url) => ({ ...url, history: url.history.slice(0, roundCount) }))
+      .map((id) => contents.facts.history(id))
+      .map(({ id, url, history }) => ({ id, url, history: history.slice(0, roundCount) }))
       .filter(({ history }) => history.some(Boolean));
     if (urls.length > 1) yield new LinkedUrls(urls, contents);
   }
@@ -34,21 +40,25 @@ export interface Identity {
   readonly pages: ReadonlyMap<number, readonly number[]>;
   /** For a URL's id, the rounds in which it led to one document together with URLs that had held others. */
   readonly mergedAway: ReadonlyMap<number, ReadonlySet<number>>;
+  /** The ids in each group of linked URLs that earlier rounds may have divided into other pages. */
+  readonly revisable: readonly (readonly number[])[];
 }
 
-export const BY_URL: Identity = { pages: new Map(), mergedAway: new Map() };
+export const BY_URL: Identity = { pages: new Map(), mergedAway: new Map(), revisable: [] };
 
 /** The pages as they are known after the first `roundCount` rounds. */
 export function identityOf(contents: StoredContents, roundCount: number): Identity {
   const pages = new Map<number, readonly number[]>();
   const mergedAway = new Map<number, ReadonlySet<number>>();
-  for (const linked of linkedUrlsOf(contents, roundCount)) {
+  const revisable: number[][] = [];
+  for (const linked of linkedUrlsOf(groupsOfLinkedUrls(contents.facts, roundCount), contents, roundCount)) {
+    if (!linked.isAlwaysOnePage) revisable.push(linked.urls.map(({ id }) => id));
     for (const [id, rounds] of linked.mergedAway) mergedAway.set(id, rounds);
     for (const ids of linked.pagesAfter(roundCount).filter(({ length }) => length > 1)) {
       for (const id of ids) pages.set(id, ids);
     }
   }
-  return { pages, mergedAway };
+  return { pages, mergedAway, revisable };
 }
 
 /** A URL's history, in which it is gone in each round in which it was merged away. */

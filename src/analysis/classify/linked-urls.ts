@@ -34,6 +34,8 @@ const declaresPage = (seen: Observation | undefined): boolean =>
 export class LinkedUrls {
   /** For a URL's id, the rounds in which a redirect from many documents to one lost its own. */
   readonly mergedAway = new Map<number, Set<number>>();
+  /** Whether each URL led to one and the same place from its first round on. Most groups are as plain as that. */
+  readonly isAlwaysOnePage: boolean;
   /** For each URL, in each round. A document that is merged away is none. */
   private readonly held = new Map<UrlHistory, (Held | undefined)[]>();
   private readonly declared = new Map<UrlHistory, number>();
@@ -51,10 +53,20 @@ export class LinkedUrls {
       this.held.set(url, []);
       this.declared.set(url, url.history.findLast(declaresPage)?.canonical ?? url.id);
     }
+    this.followRounds();
+    const destination = this.historyOf(urls[0] as UrlHistory).find(Boolean)?.destination;
+    this.isAlwaysOnePage = urls.every((url) => {
+      const held = this.historyOf(url);
+      const wasReadAtOnce = held[url.history.findIndex(Boolean)] !== undefined;
+      return wasReadAtOnce && held.every((each) => !each || each.destination === destination);
+    });
+  }
+
+  private followRounds(): void {
     /** Where each URL that is merged away now leads. It stays lost while it leads there, even if it does so alone. */
     const lostTo = new Map<UrlHistory, Key>();
     let examined = new Set<string>();
-    for (const t of urls[0]?.history.keys() ?? []) {
+    for (const t of this.urls[0]?.history.keys() ?? []) {
       const examinedBefore = examined;
       examined = new Set();
       for (const [destination, arrivals] of this.arrivalsIn(t)) {
@@ -97,10 +109,11 @@ export class LinkedUrls {
 
   /** The documents of one round, by where they are. */
   private arrivalsIn(t: number): Map<Key, Held[]> {
-    const read = this.urls.flatMap((url) => {
+    const read: { url: UrlHistory; seen: Observation; address: number }[] = [];
+    for (const url of this.urls) {
       const seen = url.history[t];
-      return seen && isRead(seen.outcome) ? { url, seen, address: seen.final ?? url.id } : [];
-    });
+      if (seen && isRead(seen.outcome)) read.push({ url, seen, address: seen.final ?? url.id });
+    }
     for (const { seen, address } of read) if (seen.text !== undefined) this.textAt.set(address, seen.text);
     const arrivals = new Map<Key, Held[]>();
     for (const { url, seen, address } of read) {
@@ -157,10 +170,13 @@ export class LinkedUrls {
   /** Whether, in one of the first rounds, two of these URLs held documents that were less alike than `alike`. */
   private heldDifferent(urls: readonly UrlHistory[], roundCount: number, alike: number): boolean {
     for (let t = 0; urls.length > 1 && t < roundCount; t += 1) {
-      const [first, ...others] = urls.flatMap((url) => this.historyOf(url)[t] ?? []);
-      const differs = (other: Held): boolean =>
-        first !== undefined && first.destination !== other.destination && this.areDifferent(first, other, alike);
-      if (others.some(differs)) return true;
+      let first: Held | undefined;
+      for (const url of urls) {
+        const held = this.historyOf(url)[t];
+        if (!held) continue;
+        first ??= held;
+        if (first.destination !== held.destination && this.areDifferent(first, held, alike)) return true;
+      }
     }
     return false;
   }

@@ -45,12 +45,18 @@ export const cohortOf = (history: History): number => history.findIndex((seen) =
 // A page matches if any of its URLs does. So one unknown URL, which may match, outweighs any number of lapses.
 const PRECEDENCE: readonly Outcome[] = ['match', 'unknown', 'no-match', 'inaccessible'];
 
+const weightier = (a: Observation, b: Observation): Observation =>
+  PRECEDENCE.indexOf(b.outcome) < PRECEDENCE.indexOf(a.outcome) ? b : a;
+
 function merge(observations: readonly Observation[]): Observation | undefined {
-  const [decisive] = observations.toSorted((a, b) => PRECEDENCE.indexOf(a.outcome) - PRECEDENCE.indexOf(b.outcome));
-  if (!decisive || observations.length === 1) return decisive;
+  if (observations.length < 2) return observations[0];
+  const decisive = observations.reduce(weightier);
+  const sources: string[] = [];
+  for (const each of observations)
+    for (const source of each.sources) if (!sources.includes(source)) sources.push(source);
   return {
     ...decisive,
-    sources: [...new Set(observations.flatMap(({ sources }) => sources))],
+    sources,
     // A source may still have the page under any matching URL that no probe has settled.
     settled: decisive.settled?.filter((source) =>
       observations.every(({ outcome, settled }) => outcome !== 'match' || settled?.includes(source)),
@@ -65,11 +71,12 @@ const byAge = (a: UrlHistory, b: UrlHistory): number =>
   firstSeen(a) - firstSeen(b) || a.url.length - b.url.length || (a.url < b.url ? -1 : 1);
 
 function asOne(urls: readonly UrlHistory[]): UrlHistory {
+  if (urls.length === 1) return urls[0] as UrlHistory;
   const inOrder = urls.toSorted(byAge);
-  const earliest = inOrder[0] as UrlHistory;
-  if (urls.length === 1) return earliest;
-  const history = earliest.history.map((_, round) => merge(inOrder.flatMap((url) => url.history[round] ?? [])));
-  return { ...earliest, history };
+  const { id, url, history } = inOrder[0] as UrlHistory;
+  const seenIn = (t: number): Observation[] =>
+    inOrder.map((each) => each.history[t]).filter((seen) => seen !== undefined);
+  return { id, url, history: history.map((_, t) => merge(seenIn(t))) };
 }
 
 /** Classifies the page that these URLs, one or more, make up. */

@@ -7,9 +7,12 @@ export const STATUSES = [
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
-/** Whether the status is that of a matching page which the source returned. */
+/**
+ * Whether the status is that of a matching page which the source returned. A scan asks this more than anything else,
+ * and V8 compares strings far faster where it has met nothing but strings.
+ */
 export const isCovered = (status: Status | undefined): boolean =>
-  status === 'retrieved' || status === 'recovered' || status === 'missed';
+  status !== undefined && (status === 'retrieved' || status === 'recovered' || status === 'missed');
 
 /**
  * What it means that a search did not return a page: that the source does not have it, that it may still have it, or

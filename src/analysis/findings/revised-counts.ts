@@ -24,7 +24,7 @@ function revisionsOf(study: Study): number[] {
   const revisions = study.rounds.map(() => 0);
   const start = study.facts.rounds.findIndex(({ id }) => id === study.rounds[0]?.id);
   const end = start + study.rounds.length;
-  for (const linked of linkedUrlsOf(study.contents, end)) {
+  for (const linked of linkedUrlsOf(study.identity.revisable, study.contents, end)) {
     const pagesNow = linked.pagesAfter(end);
     const inView = pagesNow.flatMap(([id = NaN]) => study.page(id)?.urls ?? []);
     for (let t = 0; t < revisions.length - 1; t += 1) {

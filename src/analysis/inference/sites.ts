@@ -23,10 +23,12 @@ export function hashOfName(name: string): number {
 
 /** It depends on the site's name alone, so results do not depend on the order in which pages were stored. */
 function groupOf(site: string): number {
-  if (site === lastSite) return lastGroup;
-  const hash = hashOfName(site);
+  if (site !== lastSite) {
+    const hash = hashOfName(site);
+    lastGroup = ((hash ^ (hash >>> 16)) >>> 0) % GROUPS;
+  }
+  // Even if they are equal: the very same string is then recognised without reading it.
   lastSite = site;
-  lastGroup = ((hash ^ (hash >>> 16)) >>> 0) % GROUPS;
   return lastGroup;
 }
 

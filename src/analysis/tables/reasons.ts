@@ -30,7 +30,9 @@ export function reasonsTally({ rounds }: Study): Tally<ReasonRow[]> {
     },
     result: () =>
       all.flatMap(({ outcomes }) =>
-        Object.values(outcomes).flatMap((rows) => [...rows.values()].sort((a, b) => b.pages - a.pages)),
+        Object.values(outcomes).flatMap((rows) =>
+          [...rows.values()].sort((a, b) => b.pages - a.pages || ((a.reason ?? '') < (b.reason ?? '') ? -1 : 1)),
+        ),
       ),
   };
 }

@@ -1,51 +1,110 @@
+// A scan of a large study spends most of its time in bringing rows into JavaScript. So SQLite packs a URL's rows into
+// one string, with a line of JSON for each. A line is five ids and then a state, and a study has few different states.
+// Parsing each state only once makes unpacking twice as fast as JSON.parse.
 import type { DocumentType } from '../../model/document.js';
 import type { History, Observation, Round } from '../../model/facts.js';
-import type { Outcome } from '../../model/outcome.js';
+import { OUTCOMES, type Outcome } from '../../model/outcome.js';
 import { parseStored } from '../connection.js';
 
-type Id = number | null;
-type Packed = [number, Outcome, string | null, DocumentType | null, string, string | null, Id, Id, Id, Id, 1 | null];
-
-/** SQL that packs a URL's rows into one JSON value, which is far cheaper to cross into JavaScript than the rows. */
 export const PACKED_HISTORY =
-  'json_group_array(json_array(round, outcome, reason, type, sources, settled, final, canonical, document, ' +
-  'text, survivor))';
+  'group_concat(json_array(round, final, canonical, document, text, outcome, reason, type, sources, settled, ' +
+  'survivor), char(10))';
 
-/** Returns the function that unpacks `PACKED_HISTORY` into an observation for each of these rounds. */
-export function historyUnpacker(
-  rounds: readonly Round[],
-  sourceNames: ReadonlyMap<number, string>,
-): (packed: string) => History {
-  const places = new Map(rounds.map(({ id }, place) => [id, place]));
-  const lists = new Map<string, readonly string[]>();
+/** An observation without its ids. */
+export type State = Omit<Observation, 'final' | 'canonical' | 'document' | 'text'>;
 
-  function namesOf(ids: string): readonly string[] {
-    let names = lists.get(ids);
-    if (!names) {
-      names = (parseStored(ids) as number[]).sort((a, b) => a - b).map((id) => sourceNames.get(id) ?? '');
-      lists.set(ids, names);
-    }
-    return names;
+type PackedState = [Outcome, string | null, DocumentType | null, string, string | null, 1 | null];
+type Id = number | undefined;
+
+/** Is given each line of a packed history. `place` is that of its round. */
+export type LineReader = (place: number, state: State, final: Id, canonical: Id, document: Id, text: Id) => void;
+
+/** An imported table may give each row a reason of its own. */
+const MOST_STATES = 100_000;
+const ZERO = '0'.charCodeAt(0);
+const COMMA = ','.charCodeAt(0);
+const NULL = 'n'.charCodeAt(0);
+
+/** V8 compares a constant far faster than an equal string that was made while it ran. */
+export const withConstants = (state: State): State => ({
+  ...state,
+  outcome: OUTCOMES.find((outcome) => outcome === state.outcome) ?? state.outcome,
+});
+
+export const noHistory = (rounds: readonly Round[]): (Observation | undefined)[] => rounds.map(() => undefined);
+
+export function observationOf(state: State, final: Id, canonical: Id, document: Id, text: Id): Observation {
+  const { outcome, reason, type, sources, settled, survivor } = state;
+  return { outcome, reason, type, sources, settled, final, canonical, document, text, survivor };
+}
+
+/** Reads `PACKED_HISTORY` for some rounds. Equal states are, as a rule, one object. */
+export class HistoryParser {
+  private readonly places: ReadonlyMap<number, number>;
+  private readonly states = new Map<string, State>();
+  private position = 0;
+
+  constructor(
+    private readonly rounds: readonly Round[],
+    private readonly sourceNames: ReadonlyMap<number, string>,
+  ) {
+    this.places = new Map(rounds.map(({ id }, place) => [id, place]));
   }
 
-  return (packed) => {
-    const history = rounds.map((): Observation | undefined => undefined);
-    for (const row of parseStored(packed) as Packed[]) {
-      const place = places.get(row[0]);
-      if (place === undefined) continue;
-      history[place] = {
-        outcome: row[1],
-        reason: row[2] ?? undefined,
-        type: row[3] ?? undefined,
-        sources: namesOf(row[4]),
-        settled: row[5] === null ? undefined : namesOf(row[5]),
-        final: row[6] ?? undefined,
-        canonical: row[7] ?? undefined,
-        document: row[8] ?? undefined,
-        text: row[9] ?? undefined,
-        survivor: row[10] === null ? undefined : true,
-      };
-    }
+  /** An observation for each of the rounds. */
+  unpack(packed = ''): History {
+    const history = noHistory(this.rounds);
+    this.parse(packed, (place, state, final, canonical, document, text) => {
+      history[place] = observationOf(state, final, canonical, document, text);
+    });
     return history;
-  };
+  }
+
+  parse(packed: string, use: LineReader): void {
+    for (let start = 0; start < packed.length;) {
+      const lineBreak = packed.indexOf('\n', start);
+      const end = lineBreak < 0 ? packed.length : lineBreak;
+      this.position = start + 1;
+      start = end + 1;
+      const place = this.places.get(this.nextId(packed) as number);
+      if (place === undefined) continue;
+      const final = this.nextId(packed);
+      const canonical = this.nextId(packed);
+      const document = this.nextId(packed);
+      const text = this.nextId(packed);
+      use(place, this.stateOf(packed.slice(this.position, end)), final, canonical, document, text);
+    }
+  }
+
+  private nextId(packed: string): Id {
+    if (packed.charCodeAt(this.position) === NULL) {
+      this.position += 'null,'.length;
+      return undefined;
+    }
+    let id = 0;
+    let at = this.position;
+    for (; at < packed.length && packed.charCodeAt(at) !== COMMA; at += 1) id = id * 10 + packed.charCodeAt(at) - ZERO;
+    this.position = at + 1;
+    return id;
+  }
+
+  private stateOf(packed: string): State {
+    const known = this.states.get(packed);
+    if (known !== undefined) return known;
+    const [outcome, reason, type, sources, settled, survivor] = parseStored(`[${packed}`) as PackedState;
+    const state = withConstants({
+      outcome,
+      reason: reason ?? undefined,
+      type: type ?? undefined,
+      sources: this.namesOf(sources),
+      settled: settled === null ? undefined : this.namesOf(settled),
+      survivor: survivor === null ? undefined : true,
+    });
+    if (this.states.size < MOST_STATES) this.states.set(packed, state);
+    return state;
+  }
+
+  private namesOf(ids: string): string[] {
+    return (parseStored(ids) as number[]).sort((a, b) => a - b).map((id) => this.sourceNames.get(id) ?? '');
+  }
 }
