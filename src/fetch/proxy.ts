@@ -5,13 +5,16 @@ import http from 'node:http';
 import https from 'node:https';
 import { isIPv6, type Socket } from 'node:net';
 import { unescape } from 'node:querystring';
-import ipaddr from 'ipaddr.js';
+import type Ipaddr from 'ipaddr.js';
 import type { Environment } from '../system/secrets.js';
 import { errorCode, InputError } from '../system/errors.js';
 import { headerOf } from '../http/headers.js';
 import type { HttpExchange } from '../model/http.js';
 import { bareHost } from '../http/private-address.js';
 import { NoReplyError } from './no-reply.js';
+import { commonJs } from '../system/commonjs.js';
+
+const ipaddr = commonJs('ipaddr.js') as typeof Ipaddr;
 
 const setting = (env: Environment, name: string): string => (env[name.toLowerCase()] || env[name] || '').trim();
 

@@ -6,7 +6,7 @@ import { Agent as HttpAgent, type ClientRequest, type IncomingMessage } from 'no
 import { Agent as HttpsAgent } from 'node:https';
 import { unescape } from 'node:querystring';
 import { TLSSocket } from 'node:tls';
-import axios, { type AxiosProxyConfig } from 'axios';
+import type { AxiosProxyConfig, AxiosStatic } from 'axios';
 import { bareHost } from '../http/private-address.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Clock } from '../system/clock.js';
@@ -16,6 +16,9 @@ import { systemTimer } from '../system/timer.js';
 import { userAgent } from '../system/version.js';
 import { isFromProxy, proxyChooser } from './proxy.js';
 import { headOf, requestOf } from './transfer.js';
+import { commonJs } from '../system/commonjs.js';
+
+const axios = commonJs('axios') as AxiosStatic;
 
 export interface ServiceRequest {
   readonly url: string;

@@ -1,6 +1,6 @@
 import type { ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
 import type { TLSSocket } from 'node:tls';
-import axios, { type InternalAxiosRequestConfig } from 'axios';
+import type { AxiosStatic, InternalAxiosRequestConfig } from 'axios';
 import { errorCode, errorMessage } from '../system/errors.js';
 import type { HttpExchange } from '../model/http.js';
 import type { Timer } from '../system/timer.js';
@@ -10,6 +10,9 @@ import { KEPT_OF_OVERSIZED } from '../http/decode.js';
 import { NoReplyError, noReplyFrom, type NoReply } from './no-reply.js';
 import { proxyFault } from './proxy.js';
 import { Watchdog } from './watchdog.js';
+import { commonJs } from '../system/commonjs.js';
+
+const axios = commonJs('axios') as AxiosStatic;
 
 export interface HttpRequest {
   readonly url: string;

@@ -1,5 +1,8 @@
 import { isIP } from 'node:net';
-import ipaddr from 'ipaddr.js';
+import type Ipaddr from 'ipaddr.js';
+import { commonJs } from '../system/commonjs.js';
+
+const ipaddr = commonJs('ipaddr.js') as typeof Ipaddr;
 
 /** Where an IPv6 address of these ranges holds the IPv4 address that it leads to. */
 const EMBEDDED_AT: Readonly<Record<string, number>> = { ipv4Mapped: 12, rfc6052: 12, rfc6145: 12, '6to4': 2 };

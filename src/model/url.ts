@@ -1,5 +1,8 @@
 import { domainToUnicode } from 'node:url';
-import { parse } from 'tldts';
+import type * as Tldts from 'tldts';
+import { commonJs } from '../system/commonjs.js';
+
+const { parse } = commonJs('tldts') as typeof Tldts;
 
 /** A URL's identity: its WHATWG serialisation without the fragment. Only http and https URLs have one. */
 export function identify(text: string, base?: string): string | undefined {

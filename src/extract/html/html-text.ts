@@ -9,6 +9,9 @@ const SHOWS_VALUE = /^(?:text|search|submit|button|reset|email|url)$/;
 /** A page with more text than this is not an empty shell for scripts to fill, so we stop looking for signs of one. */
 const LONGEST_SHELL = 2000;
 
+/** A page is read without a pause, so all pages can share this. One for each would keep the garbage collector busy. */
+const BODY_CODES = new Uint16Array(256 * 1024);
+
 /** Is told of each tag, with the number of characters in the body's text so far. */
 export type TagListener = (tag: Scanner, name: string, at: number) => void;
 
@@ -34,7 +37,7 @@ class HtmlText {
     private readonly onTag?: TagListener,
   ) {
     this.tags = new Scanner(html);
-    this.into = this.body = new TextBuilder(html.length >> 1);
+    this.into = this.body = new TextBuilder(BODY_CODES);
   }
 
   read(): PartialExtraction {

@@ -27,18 +27,15 @@ const mayEndWord = (before: number, after: number): boolean =>
 /** How many more bytes a UTF-8 character has after this first one: one less than its leading 1 bits. */
 const continuationsAfter = (first: number): number => Math.clz32(~first << 24) - 1;
 
-const uninitialised = (length: number): Uint16Array =>
-  length <= 32 ? new Uint16Array(length) : new Uint16Array(Buffer.allocUnsafeSlow(2 * length).buffer);
+const uninitialised = (length: number): Uint16Array => new Uint16Array(Buffer.allocUnsafeSlow(2 * length).buffer);
 
 /** Gathers text as a browser lays it out, with white space collapsed. The result shares no memory with its sources. */
 export class TextBuilder {
   length = 0;
-  private codes: Uint16Array;
   private pendingGap: Gap = GAP.none;
 
-  constructor(expectedLength = 32) {
-    this.codes = uninitialised(expectedLength);
-  }
+  /** It writes into `codes` until they are too few. */
+  constructor(private codes: Uint16Array = new Uint16Array(32)) {}
 
   gap(gap: Gap): void {
     if (gap > this.pendingGap) this.pendingGap = gap;

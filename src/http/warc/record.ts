@@ -34,7 +34,7 @@ export function packRecord(fields: WarcFields, block: readonly Uint8Array[], lev
   for (const name in fields) if (fields[name] !== undefined) head += `${name}: ${fields[name]}\r\n`;
   head += `WARC-Block-Digest: sha256:${digest.digest('hex')}\r\nContent-Length: ${length}\r\n\r\n`;
   const record = Buffer.concat([Buffer.from(head), ...block, BLANK_LINE]);
-  return record.length <= SHORT ? gzipStored(record) : gzipSync(record, { level });
+  return record.length <= SHORT ? gzipStored(record) : gzipSync(record, { level, chunkSize: record.length });
 }
 
 /** An HTTP message as its head, with the blank line, and its body. */

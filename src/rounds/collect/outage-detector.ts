@@ -1,6 +1,9 @@
-import ipaddr from 'ipaddr.js';
+import type Ipaddr from 'ipaddr.js';
 import type { Clock } from '../../system/clock.js';
 import { SECOND } from '../../system/duration.js';
+import { commonJs } from '../../system/commonjs.js';
+
+const ipaddr = commonJs('ipaddr.js') as typeof Ipaddr;
 
 /** `unsure` where nothing answers, but too little has been tried to blame our own network. */
 export type NetworkState = 'working' | 'down' | 'unsure';
