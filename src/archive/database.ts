@@ -6,7 +6,15 @@ import { Draft } from '../system/atomic-file.js';
 import { SECOND } from '../system/duration.js';
 import { RunError, errorCode, errorMessage } from '../system/errors.js';
 import { Connection } from './connection.js';
-import { APPLICATION_ID, FORMAT_VERSION, emptyDatabase, formatOf, migrate, presentAsCurrent } from './schema.js';
+import {
+  APPLICATION_ID,
+  FORMAT_VERSION,
+  emptyDatabase,
+  formatOf,
+  migrate,
+  missingPartOf,
+  presentAsCurrent,
+} from './schema.js';
 
 const LOCK_TIMEOUT = 30 * SECOND;
 
@@ -52,12 +60,16 @@ function checked(db: Connection, dir: string, steps: { before?: string; after: (
         'Install a newer topictrail. The archive was left as it is.',
       );
     }
+    const missing = missingPartOf(db);
+    if (missing) throw damaged(dir, `it lacks ${missing}`);
     db.value('SELECT count(*) FROM rounds');
     steps.after();
     return db;
   } catch (error) {
     db.close();
-    throw isDamage(error) ? damaged(dir, errorMessage(error), error) : error;
+    // Our own SQL fails here only where the tables are not those of the stated format.
+    const isDamaged = isDamage(error) || kindOf(error) === 'SQLITE_ERROR';
+    throw isDamaged ? damaged(dir, errorMessage(error), error) : error;
   }
 }
 

@@ -137,6 +137,11 @@ export class ArchiveReader implements Facts {
     return this.db.eachRow(`SELECT id, url FROM urls WHERE instr(url, '=')`);
   }
 
+  /** The past rounds that a backfill began and did not finish. */
+  unfinishedPastRounds(): Round[] {
+    return new RoundStore(this.db).unfinishedPast();
+  }
+
   revisions(): Iterable<Revision> {
     return this.rejudgingStore.revisions();
   }

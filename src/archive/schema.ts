@@ -1,3 +1,4 @@
+import { entryOf } from '../system/maps.js';
 import { Connection } from './connection.js';
 
 /** Marks a SQLite file as ours: "trel" in ASCII. */
@@ -148,10 +149,28 @@ export function migrate(db: Connection): void {
 }
 
 /** A database in memory, with every table and no row. */
-export function emptyDatabase(): Connection {
+export function emptyDatabase(format = FORMAT_VERSION): Connection {
   const db = new Connection(':memory:');
-  migrate(db);
+  db.exec(MIGRATIONS.slice(0, format).join(';'));
   return db;
+}
+
+const PARTS = `
+  SELECT m.name || coalesce('.' || c.name, '') FROM main.sqlite_schema m LEFT JOIN pragma_table_info(m.name, 'main') c`;
+const partsByFormat = new Map<number, readonly string[]>();
+
+function partsOfFormat(format: number): string[] {
+  const db = emptyDatabase(format);
+  const parts = [...db.eachValue<string>(PARTS)];
+  db.close();
+  return parts;
+}
+
+/** A column or an index that the database's format has, and it lacks. One damaged byte in a name can do that. */
+export function missingPartOf(db: Connection): string | undefined {
+  const format = formatOf(db);
+  const present = new Set(db.eachValue<string>(PARTS));
+  return entryOf(partsByFormat, format, () => partsOfFormat(format)).find((part) => !present.has(part));
 }
 
 interface Column {

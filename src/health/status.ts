@@ -129,12 +129,21 @@ function conditionOf(situation: Situation): Condition {
   return condition(situation.due <= situation.now ? 'due' : 'ok');
 }
 
+function unfinishedBackfill(archive: ArchiveReader): string[] {
+  const [first] = archive.unfinishedPastRounds();
+  if (!first || isBeingWritten(archive.dir)) return [];
+  // Until it is finished, its label is that of its period and a remark.
+  const [period] = first.label.split(' ');
+  return [`The past round for ${period} is not finished. The same "topictrail backfill" command goes on with it.`];
+}
+
 function remindersOf({ archive, state: { outbox, tested }, due }: Situation): string[] {
   const unsent = [...new Set(outbox.flatMap(({ problem }) => problem ?? []))];
   const found = tested?.due === due ? tested.problems : [];
   return [
     ...unsent.map((problem) => `${counted(outbox.length, 'alert')} could not be sent yet. ${problem}`),
     ...found.map((problem) => `The test ahead of the next round found: ${problem}`),
+    ...unfinishedBackfill(archive),
     ...[lostFilesWarning(archive.lostFiles())].filter((warning) => warning !== undefined),
   ];
 }

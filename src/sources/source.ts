@@ -60,6 +60,8 @@ export interface SearchContext {
   readonly env: Environment;
   readonly clock: Clock;
   readonly signal: AbortSignal;
+  /** Tells the user of a problem that does not leave the search unfinished. */
+  readonly warn?: (message: string) => void;
 }
 
 export type PreviewContext = Pick<SearchContext, 'query' | 'typedQuery' | 'env' | 'clock' | 'signal'> & {

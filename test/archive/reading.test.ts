@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, readFileSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -216,4 +216,14 @@ test.skipIf(process.platform === 'win32')('a reader that no writer can see notic
   const { stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', program], { encoding: 'utf8', ...user });
   chmodSync(archive, 0o755);
   expect(stderr).toContain('changed while it was being read');
+});
+
+test('a damaged name of a column is reported as damage, by a reader and by a writer', () => {
+  const { archive } = formatOne();
+  const file = join(archive, 'record.sqlite');
+  const bytes = readFileSync(file);
+  bytes.write('m', bytes.indexOf('noise_floor'));
+  writeFileSync(file, bytes);
+  expect(() => new ArchiveReader(archive)).toThrow('is damaged: it lacks searches.noise_floor');
+  expect(() => ArchiveWriter.open(archive, systemClock)).toThrow('is damaged: it lacks searches.noise_floor');
 });

@@ -122,7 +122,10 @@ test.each([
 
   for (const document of documents.slice(2, 5)) document.rank += 100;
   engine.search = indexOf(documents.slice(2));
-  expect((await runRound(space.workspace, 't', { label: 'b' })).finished).toBe(true);
+  const warnings = [];
+  const onProgress = (event) => event.kind === 'warning' && warnings.push(event.message);
+  expect((await runRound(space.workspace, 't', { label: 'b', onProgress })).finished).toBe(true);
+  expect(warnings).toEqual('budget' in settings ? [expect.stringContaining('The probes stopped')] : []);
 
   expect((await space.rows('top')).at(-1)).toMatchObject({ pages: 20, ...expected });
   const statuses = (await space.rows('coverage')).filter(({ round }) => round === 'b').map(({ status }) => status);

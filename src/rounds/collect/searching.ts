@@ -49,13 +49,14 @@ export class Searching {
   }
 
   private async ask(source: Source): Promise<SearchResult> {
-    const { workspace, round, query, typedQuery, signal } = this.parts;
+    const { workspace, round, query, typedQuery, signal, report } = this.parts;
     const { env, clock } = workspace;
     const chunks = round.chunksOf(source.name);
     const log = searchLogFor(chunks, this.parts, (count) => (this.requests += count));
     const documents = documentsFor(chunks, this.parts, () => this.waitForOthers());
+    const warn = (message: string): void => report({ kind: 'warning', message: `${source.name}: ${message}` });
     try {
-      return await source.search({ query, typedQuery, log, documents, env, clock, signal });
+      return await source.search({ query, typedQuery, log, documents, env, clock, signal, warn });
     } catch (error) {
       signal.throwIfAborted();
       // A fault in one source must not cost the round. One in the archive stops it at the next write.

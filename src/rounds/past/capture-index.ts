@@ -8,6 +8,8 @@ import type { PastWork } from './past-work.js';
 /** A part of a body, and an answer to a conditional request, show nothing by themselves. */
 const USELESS_STATUSES: ReadonlySet<number | undefined> = new Set([206, 304]);
 
+const FIRST_CAPTURES = Date.UTC(1996, 0, 1);
+
 /** Gives each revisit the status of the capture that it repeats, which may well be a 404. */
 function withStatuses(captures: readonly ListedCapture[]): ListedCapture[] {
   const statuses = new Map(captures.flatMap(({ digest, status }) => (digest && status ? [[digest, status]] : [])));
@@ -43,8 +45,16 @@ export class CaptureIndex {
 
   /** Every URL that an archive has captured on a URL's host, or why it does not tell. */
   async urlsOnHost(webArchive: WebArchive, url: string): Promise<string[] | Miss> {
-    const miss = await this.ask(webArchive, url, 'host');
-    return miss ?? this.work.archive.webArchives.urlsOnHost(this.targetOf(webArchive, url, 'host'));
+    const { archive, workspace } = this.work;
+    const target = this.targetOf(webArchive, url, 'host');
+    let miss = await this.ask(webArchive, url, 'host');
+    // The Wayback Machine is reported to time out on a site's recent years alone, though it can list all its years.
+    const query = this.storedQuery(webArchive, url, 'host');
+    if (miss?.reason === 'archive-failed' && query?.cursor === '' && query.from > FIRST_CAPTURES) {
+      archive.commit(() => archive.webArchives.startQuery({ ...target, from: FIRST_CAPTURES }, workspace.clock.now()));
+      miss = await this.ask(webArchive, url, 'host');
+    }
+    return miss ?? archive.webArchives.urlsOnHost(target);
   }
 
   private targetOf(webArchive: WebArchive, url: string, scope: IndexScope): QueryTarget {

@@ -1,7 +1,7 @@
 import type { LoggedChunk, SearchLog } from '../../model/search-log.js';
 import { digestOf } from '../../system/digest.js';
 import { printable } from '../../system/printable.js';
-import { Halt } from '../client/halt.js';
+import { Halt, problemDuring } from '../client/halt.js';
 import type { CheckedResultPage, PreparedEngine } from '../client/prepared-engine.js';
 import { spellTyped, type Spelled } from '../client/spelling.js';
 import { costOf, type EngineSetup } from '../engine-setup.js';
@@ -130,12 +130,10 @@ async function probeExits(engine: PreparedEngine, context: SearchContext): Promi
   const former = new Set(urlsOf(earlierRanking(log)));
   if (former.size === 0) return;
   const left = (await documents.absent()).flatMap(({ url }) => (former.has(url) ? url : []));
-  try {
-    await probeOutOfTop(engine, context, { inTop: urlsOf(rankingIn(log.chunks())), left });
-  } catch (error) {
-    // The list was read, so the search is finished. Why those pages left it stays unknown.
-    if (!(error instanceof Halt)) throw error;
-  }
+  const inTop = urlsOf(rankingIn(log.chunks()));
+  const problem = await problemDuring(() => probeOutOfTop(engine, context, { inTop, left }));
+  // The list was read, so the search is finished all the same.
+  if (problem) context.warn?.(`The probes stopped, so it is unknown why some pages left the list. ${problem}`);
 }
 
 export function topSampler(setup: EngineSetup, top: number): Sampler {

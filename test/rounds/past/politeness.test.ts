@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { seeded } from '../../../src/demo/random.js';
+import { statusOf } from '../../../src/health/status.js';
 import { DAY, HOUR, SECOND } from '../../../src/system/duration.js';
 import { send, serve } from '../../support/server.js';
 import { webArchive, type Dialect } from '../../support/web-archive.js';
@@ -28,6 +29,15 @@ test.each([
   };
   await t.backfill('2018', '2019');
   expect(times.map((all) => Math.min(...all.slice(1).map((time, n) => time - all[n]!)))).toEqual(least);
+});
+
+test("a site's listing that times out for recent years is asked for from the first year", async () => {
+  const old = { url: 'http://a.example/old', at: '2005', body: note('bees long ago') };
+  const archive = await webArchive('wayback', [...CAPTURES, old]);
+  const t = pastStudy([], [archive], { sources: [{ type: 'crawl', urls: ['http://a.example/'] }] });
+  archive.intercept = ({ url }, response) => url!.includes('from=2018') && (send(response, 504), true);
+  await t.backfill('2018', '2019');
+  expect(await t.verdicts()).toEqual({ [URLS[0]!]: ['match', 'match'] });
 });
 
 describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) => {
@@ -60,9 +70,11 @@ describe.each<Dialect>(['wayback', 'pywb'])('in the dialect of %s', (dialect) =>
     archive.intercept = (request) => archive.asked.length > 6 && request.socket.destroy();
     await expect(t.backfill('2018', '2019')).rejects.toThrow('is not working');
     expect(await t.verdicts()).toEqual({});
+    expect(statusOf(t.workspace, 't').notes).toEqual([expect.stringContaining('past round for 2018 is not finished')]);
     archive.intercept = () => false;
     await t.backfill('2018', '2019');
     expect(await t.verdicts()).toEqual(ALL_MATCH);
+    expect(statusOf(t.workspace, 't').notes).toEqual([]);
   });
 
   test('a capture that always fails is unknown, and is tried again for a week', async () => {
