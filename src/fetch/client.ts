@@ -15,8 +15,6 @@ import type { Environment } from '../system/secrets.js';
 import { cachedLookup, unblockedLookup, type Lookup } from './resolver.js';
 import { transfer, type HttpRequest } from './transfer.js';
 
-export { decodeBody } from '../http/decode.js';
-export { headerOf, retryAfter } from '../http/headers.js';
 export type { HttpRequest, Lookup, NoReply };
 
 export interface HttpClientOptions {

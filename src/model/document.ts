@@ -83,7 +83,7 @@ export interface Extraction extends Shortfall {
 }
 
 /** The `reader` of a text that a browser made by running the page's scripts. */
-export const BROWSER_READER = 'chromium';
+const BROWSER_READER = 'chromium';
 
 /** The `reader` of a title and abstract that a scholarly source gave, in the place of the work's own page. */
 export const ABSTRACT_READER = 'abstract';

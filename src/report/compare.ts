@@ -1,9 +1,9 @@
 // Several topics side by side. It is a report like any other, and so has the same writers.
 import { findingRow, findings as findingsTable, findingsOf } from '../analysis/findings/catalog.js';
 import type { Finding } from '../analysis/findings/claim.js';
-import { growth } from '../analysis/findings/growth.js';
 import { SURVIVAL_METHOD, halfLife } from '../analysis/findings/half-life.js';
 import { loss } from '../analysis/findings/loss.js';
+import { growthWithTemplates } from '../analysis/findings/template.js';
 import { addressesTally, commonPagesOf, type Addresses } from '../analysis/measures/common-pages.js';
 import { pairsOf } from '../analysis/measures/drift/source-sets.js';
 import { birthsTally, type BirthRow } from '../analysis/measures/dynamics/births.js';
@@ -24,7 +24,7 @@ import { supported } from './dynamics/results.js';
 import type { Block, Figure, Grid, Report, Section } from './model.js';
 import { writable, type WritableReport } from './writers/catalog.js';
 
-const CLAIMS = [growth, loss, halfLife];
+const CLAIMS = [growthWithTemplates, loss, halfLife];
 const NEEDS = [...CLAIMS.flatMap(({ needs }) => needs), ...ENGINE_NEEDS, birthsTally, livesTally, addressesTally];
 
 /** What is compared of one topic. It outlives the open study. */
@@ -40,12 +40,12 @@ export interface ComparedTopic {
 }
 
 export async function comparedTopic(name: string, study: Study): Promise<ComparedTopic> {
-  const scan = new Scan(study, NEEDS);
+  const { scan, digest } = await Scan.withDigest(study, NEEDS);
   const findings = await findingsOf(scan, CLAIMS);
   return {
     name,
     study,
-    digest: study.digest(),
+    digest,
     findings,
     births: scan.resultOf(birthsTally),
     curve: supported(curveOf(scan.resultOf(livesTally), study)),

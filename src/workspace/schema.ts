@@ -11,7 +11,7 @@ import { alertsSchema } from './alerts.js';
 import { checkTimeZone, parseSchedule } from './schedule.js';
 
 /** A refinement that passes on the message and advice of a parser. */
-export const parsing =
+const parsing =
   (parse: (text: string) => unknown) =>
   (text: string, context: z.RefinementCtx): void => {
     try {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
@@ -32,12 +32,14 @@ async function studied() {
 const PLACES = ['main', 'template', 'template', 'template', 'template'];
 
 test('a match in the template is a match, which the findings point out and --match-in main takes away', async () => {
-  const { column, table } = await studied();
+  const { space, column, table } = await studied();
   expect(await column('outcome')).toEqual(Array(5).fill('match'));
   expect(await column('matchedIn')).toEqual(PLACES);
   expect(await column('outcome', '--match-in', 'main')).toEqual(['match', ...Array(4).fill('no-match')]);
   expect((await table('findings'))[0].text).toMatch(/4 of all 5 matching pages .* match only in .* were 1 in/);
   expect((await table('findings', '--match-in', 'main'))[0].text).not.toContain('template');
+  cpSync(join(space.dir, 'topics', 't.json'), join(space.dir, 'topics', 'other.json'));
+  expect((await space.ok('compare', 't', 'other')).stdout).toContain('4 of all 5');
 });
 
 test('a page whose content may be unread is unknown by main content, and not a no-match', async () => {

@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { decodeBody, headerOf } from '../../src/fetch/client.js';
+import { decodeBody } from '../../src/http/decode.js';
+import { headerOf } from '../../src/http/headers.js';
 import { client, coded, manualTimer, serveRaw, text } from '../support/fetch.js';
 import { freePort } from '../support/ports.js';
 import { send, serve } from '../support/server.js';

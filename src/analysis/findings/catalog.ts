@@ -24,7 +24,7 @@ import { termChange } from './terms.js';
 
 /** In the order in which a reader needs them. */
 // prettier-ignore
-export const CLAIMS: readonly Claim[] = [
+const CLAIMS: readonly Claim[] = [
   queries,
   growthWithTemplates,
   engineChange,

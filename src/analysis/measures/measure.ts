@@ -47,8 +47,6 @@ export function measureTable(measure: Measure): Table {
   };
 }
 
-export { entryOf } from '../../system/maps.js';
-
 export const mean = (values: readonly number[]): number | null =>
   values.length > 0 ? sum(values) / values.length : null;
 

@@ -16,7 +16,7 @@ export interface CohortPeriod {
 }
 
 /** Whether a study is so long that its cohorts are grouped by period. */
-export const isLong = ({ rounds, view }: Study): boolean => rounds.length > MOST_ROUNDS_APART && !view.exact;
+const isLong = ({ rounds, view }: Study): boolean => rounds.length > MOST_ROUNDS_APART && !view.exact;
 
 /** For each round, its period: itself, or in a long study its day, month or year. The first and last stand alone. */
 export function cohortPeriodsOf(study: Study): CohortPeriod[] {

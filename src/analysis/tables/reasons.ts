@@ -1,5 +1,5 @@
+import { entryOf } from '../../system/maps.js';
 import type { Outcome } from '../../model/outcome.js';
-import { entryOf } from '../measures/measure.js';
 import type { Study, Tally } from '../study.js';
 import { ROUND, column, type Table } from './table.js';
 

@@ -6,6 +6,7 @@ import {
   shareInWords,
 } from '../../analysis/measures/drift/verification.js';
 import type { DriftRow } from '../../analysis/tables/drift.js';
+import { percent } from '../../analysis/wording.js';
 import { BEHAVIOURS } from '../../model/measurement.js';
 import type { Search } from '../../model/search.js';
 import { counted } from '../../system/printable.js';
@@ -18,10 +19,14 @@ interface Asked {
   readonly search: Search;
 }
 
+/** Probes leave so little doubt that it would only be mistaken for the interval over sites, which is far wider. */
+const NARROW = 0.005;
+
 function forgettingInWords(row: DriftRow | undefined, unit: string): string | undefined {
   const { forgettingEstimate: estimate, forgettingEstimateLow: low, forgettingEstimateHigh: high } = row ?? {};
   if (!row || typeof estimate !== 'number') return undefined;
-  const rate = shareInWords({ estimate, low: low ?? estimate, high: high ?? estimate });
+  const interval = { low: low ?? estimate, high: high ?? estimate };
+  const rate = interval.high - interval.low < NARROW ? percent(estimate) : shareInWords({ estimate, ...interval });
   return `It forgot ${rate} of the ${counted(row.forgettable, unit)} that it had.`;
 }
 

@@ -50,7 +50,7 @@ export function placeIn(
 }
 
 /** A head with a true Content-Length. `fields` are whole header lines. */
-export function headOf(status: number, fields: readonly string[], length: number): Buffer {
+function headOf(status: number, fields: readonly string[], length: number): Buffer {
   const lines = [`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`, ...fields, `Content-Length: ${length}`];
   return Buffer.from(`${lines.join('\r\n')}\r\n\r\n`, 'latin1');
 }

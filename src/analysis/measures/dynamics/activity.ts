@@ -1,9 +1,10 @@
+import { entryOf } from '../../../system/maps.js';
 import { DAY, HOUR } from '../../../system/duration.js';
 import { sumOf } from '../../../system/sum.js';
 import type { Study } from '../../study.js';
 import { column } from '../../tables/table.js';
 import { WEEKDAYS, split, type LocalTime } from './calendar.js';
-import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
+import { Unsupported, measureTable, type Measured } from '../measure.js';
 import { pageActivityOf, type PageActivity } from './updates.js';
 
 type Unit = 'hour' | 'day';

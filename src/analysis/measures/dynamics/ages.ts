@@ -1,9 +1,10 @@
+import { entryOf } from '../../../system/maps.js';
 import { DAY, MINUTE } from '../../../system/duration.js';
 import type { Attempt } from '../../../model/facts.js';
 import type { Study } from '../../study.js';
 import { PAGE_URL, ROUND, column, datetime } from '../../tables/table.js';
 import { WEEKDAYS, localTime } from './calendar.js';
-import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
+import { Unsupported, measureTable, type Measured } from '../measure.js';
 import { attemptsAt, textsIn } from './page-texts.js';
 
 const BIRTH_OF_THE_WEB = Date.UTC(1990, 11, 1);

@@ -1,12 +1,12 @@
 import { DAY } from '../../../system/duration.js';
-import { addTo } from '../../../system/maps.js';
+import { addTo, entryOf } from '../../../system/maps.js';
 import { criticalValue } from '../../inference/intervals.js';
 import { SiteCount, isEnough, resample } from '../../inference/sites.js';
 import type { Page } from '../../classify/pages.js';
 import { isRead } from '../../../model/outcome.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';
-import { NO_TEXTS, Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
+import { NO_TEXTS, Unsupported, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { textsIn } from './page-texts.js';
 import {
   fitWeibull,

@@ -1,3 +1,4 @@
+import { entryOf } from '../../../system/maps.js';
 import { DAY, SECOND } from '../../../system/duration.js';
 import type { Cost } from '../../../model/search.js';
 import { sum } from '../../../system/sum.js';
@@ -6,7 +7,7 @@ import { column, type Row } from '../../tables/table.js';
 import { period } from '../../wording.js';
 import { usualGapOf } from '../survival/age-scale.js';
 import { AT_BOUND, changeRatesOf, type ChangeRates } from './change-rates.js';
-import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
+import { Unsupported, measureTable, type Measured } from '../measure.js';
 import { weibullMeanOf, type Weibull } from './weibull.js';
 
 /** To be current for this share of pages, forgiving changes within the last `graceDays`. */

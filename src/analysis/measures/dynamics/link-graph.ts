@@ -1,6 +1,6 @@
+import { entryOf } from '../../../system/maps.js';
 import type { Study } from '../../study.js';
 import { column, datetime, type Table } from '../../tables/table.js';
-import { entryOf } from '../measure.js';
 import { linksAt } from './page-texts.js';
 import { traceOf } from './traces.js';
 

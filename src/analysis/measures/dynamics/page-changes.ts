@@ -1,19 +1,11 @@
+import { entryOf } from '../../../system/maps.js';
 import { DAY } from '../../../system/duration.js';
 import { hostOf } from '../../../model/url.js';
 import type { Study } from '../../study.js';
 import { PAGE_URL, column, share, type Table } from '../../tables/table.js';
 import { firstRoundIdf } from './changes.js';
 import { PageWords, type Bag, type Degree } from './distances.js';
-import {
-  NO_TEXTS,
-  Unsupported,
-  entryOf,
-  mean,
-  measureTable,
-  quantile,
-  tooFewRounds,
-  type Measured,
-} from '../measure.js';
+import { NO_TEXTS, Unsupported, mean, measureTable, quantile, tooFewRounds, type Measured } from '../measure.js';
 import { textsIn, versionsOf } from './page-texts.js';
 
 /** A week, a month and a quarter, where rounds are weekly as in the paper. */

@@ -1,9 +1,9 @@
+import { entryOf } from '../../../system/maps.js';
 import type { Attempt, UrlHistory } from '../../../model/facts.js';
 import { isRead } from '../../../model/outcome.js';
 import { withoutTracking } from '../../../model/url.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
-import { entryOf } from '../measure.js';
 
 /** A page's whole text in one round. */
 export interface PageText {

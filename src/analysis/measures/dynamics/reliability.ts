@@ -1,9 +1,10 @@
+import { entryOf } from '../../../system/maps.js';
 import type { Outcome } from '../../../model/outcome.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study, Tally } from '../../study.js';
 import { ROUND, column } from '../../tables/table.js';
 import { byDepth, crawlDepthIn, crawlsOf, type CrawlDepth } from './depths.js';
-import { Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
+import { Unsupported, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { linksAt } from './page-texts.js';
 import { finalLapseOf, shapeOf, traceOf } from './traces.js';
 

@@ -1,10 +1,11 @@
+import { entryOf } from '../../../system/maps.js';
 import { capabilitiesOf } from '../../../model/search.js';
 import { hostOf } from '../../../model/url.js';
 import { isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 import { ROUND, SOURCE, column, share } from '../../tables/table.js';
 import { crawlsOf } from './depths.js';
-import { Unsupported, entryOf, measureTable, type Measured } from '../measure.js';
+import { Unsupported, measureTable, type Measured } from '../measure.js';
 
 type SiteCounts = { round: string; site: string; source: string; pages: number; returned: number; unknown: number };
 export type SiteCoverageRow = SiteCounts & { coverage: number | null };

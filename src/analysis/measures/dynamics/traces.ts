@@ -5,7 +5,7 @@ import type { Study, Tally } from '../../study.js';
 import { cohortPeriodsOf } from '../../tables/cohort-periods.js';
 import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.js';
 
-export const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
+const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
 export type Shape = (typeof SHAPES)[number];
 
 const MARKS = { match: '1', 'no-match': '0', inaccessible: '0', unknown: '?' } as const;
@@ -62,7 +62,7 @@ export function tracesTally(): Tally<TraceCounts> {
   };
 }
 
-export const traceCountsOf = (study: Study): TraceCounts => study.tally({ counts: tracesTally() }).counts;
+const traceCountsOf = (study: Study): TraceCounts => study.tally({ counts: tracesTally() }).counts;
 
 export type ShapeRow = { shape: Shape; pages: number; share: number | null; persistence: number | null };
 

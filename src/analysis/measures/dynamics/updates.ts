@@ -1,3 +1,4 @@
+import { entryOf } from '../../../system/maps.js';
 import { sum } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
@@ -5,7 +6,7 @@ import { column, share } from '../../tables/table.js';
 import { DEFAULT_MINOR_EDIT } from '../../view.js';
 import { newSourceTest } from './births.js';
 import { editDistance, workFor } from './edit-distance.js';
-import { NO_TEXTS, Unsupported, entryOf, mean, measureTable, tooFewRounds, type Measured } from '../measure.js';
+import { NO_TEXTS, Unsupported, mean, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { textsIn, versionsOf } from './page-texts.js';
 import { wordHashes } from '../../../content/word-hashes.js';
 

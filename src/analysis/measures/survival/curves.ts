@@ -4,12 +4,12 @@
 // link-rot.ts counts dead links by other studies' rules.
 import type { Interval } from '../../../model/estimate.js';
 import { isLapse } from '../../../model/outcome.js';
-import { groupedBy } from '../../../system/maps.js';
+import { entryOf, groupedBy } from '../../../system/maps.js';
 import { shareInterval } from '../../inference/intervals.js';
 import { SiteCount, isEnough, resampleAll, type Resampled, type TotalOf } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';
-import { Unsupported, entryOf, measureTable, tooFewRounds, type Measured } from '../measure.js';
+import { Unsupported, measureTable, tooFewRounds, type Measured } from '../measure.js';
 import { AgeScale, type Age } from './age-scale.js';
 import { turnbull } from './turnbull.js';
 

@@ -1,3 +1,4 @@
+import { entryOf } from '../../../system/maps.js';
 import { hasEvidence, type Observation, type Round } from '../../../model/facts.js';
 import { FAILURES } from '../../../model/failures.js';
 import { isFailure, isHostGone, isRead } from '../../../model/outcome.js';
@@ -7,7 +8,7 @@ import { SiteCount, isEnough } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 import { column, share } from '../../tables/table.js';
 import { attemptsAt } from '../dynamics/page-texts.js';
-import { entryOf, measureTable, tooFewRounds } from '../measure.js';
+import { measureTable, tooFewRounds } from '../measure.js';
 import { COHORT } from './curves.js';
 
 type Link = 'alive' | 'dead' | 'unknown';

@@ -36,7 +36,7 @@ export function atEachAge(page: Page, scale: AgeScale, use: (place: number, seen
   }
 }
 
-export const checkedAt = (states: StatesAtAge): SiteCount => SiteCount.sum(STATES.map((state) => states[state]));
+const checkedAt = (states: StatesAtAge): SiteCount => SiteCount.sum(STATES.map((state) => states[state]));
 export const inaccessibleAt = ({ deadPage, deadSite, dead }: StatesAtAge): SiteCount =>
   SiteCount.sum([deadPage, deadSite, dead]);
 export const knownAt = (states: StatesAtAge): SiteCount =>

@@ -67,7 +67,7 @@ function standardised(values: readonly number[]): number[] {
  *
  * Worth: 9% of a first round, and 28% for a topic in three languages.
  */
-export function correlationWith(others: readonly number[], sketches: readonly Sketch[]): (hash: number) => number {
+function correlationWith(others: readonly number[], sketches: readonly Sketch[]): (hash: number) => number {
   const lengths = standardised(sketches.map(({ words }) => Math.log(words.length + 1)));
   function presenceOf(hash: number): number[] {
     const presence = standardised(sketches.map((sketch) => Number(hasWord(sketch, hash))));
