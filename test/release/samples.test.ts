@@ -66,7 +66,7 @@ test("format-1's survival curves end where they did, although losses now lie bet
 
 test("format-2's discarded round can be brought back", async () => {
   const space = copyOf('format-2');
-  await space.ok('close', 'bees');
+  await space.run('close', 'bees');
   await space.ok('discard', 'bees', 'pilot', '--undo');
   expect((await space.table('bees', 'observations')).filter(({ round }) => round === 'pilot')).toHaveLength(22);
 });
