@@ -19,7 +19,7 @@ run(`npm install --silent --ignore-scripts --no-audit ./${tarball}`);
 const binary = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
 cpSync(binary, join(dir, binary));
 
-expectOutput('npm exec --no -- topictrail demo --quiet', 'The engine that forgot most');
+expectOutput('npm exec --no -- topictrail demo --quiet', 'The engine birch changed in 2023');
 cpSync(join(dir, 'node_modules/topictrail/examples/custom-engine.mjs'), join(dir, 'example.mjs'));
 expectOutput('node example.mjs', '25 pages match');
 console.log(`${tarball} installs, and runs the demo and the example.`);

@@ -68,5 +68,7 @@ test("format-2's discarded round can be brought back", async () => {
   const space = copyOf('format-2');
   await space.run('close', 'bees');
   await space.ok('discard', 'bees', 'pilot', '--undo');
-  expect((await space.table('bees', 'observations')).filter(({ round }) => round === 'pilot')).toHaveLength(22);
+  expect(
+    (await space.table('bees', 'observations', '--no-judgements')).filter(({ round }) => round === 'pilot'),
+  ).toHaveLength(22);
 });
