@@ -277,6 +277,7 @@ export class Study {
   }
 
   private inView({ id, url, history }: UrlHistory): UrlHistory {
+    if (!this.view.unknownAs && !history.includes(undefined)) return { id, url, history };
     let hasMatched = false;
     const seen = history.map((recorded): Observation | undefined => {
       // An imported round may lack a URL that matched before. That is no evidence of its death.

@@ -42,7 +42,8 @@ const WORTH_A_THREAD = 50_000;
 
 const DECISIVE_RECORD =
   'SELECT record FROM attempts WHERE id = (SELECT attempt FROM observations WHERE url = ? AND round = ?)';
-const HISTORY = `SELECT ${PACKED_HISTORY} FROM observations WHERE url = ?`;
+const HISTORY = `SELECT (SELECT url FROM urls WHERE id = :id) AS url, ${PACKED_HISTORY} AS packed
+                 FROM observations WHERE url = :id`;
 const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
                    FROM observations o GROUP BY o.url ORDER BY o.url`;
 const ALIASES = `SELECT DISTINCT url AS id, final, canonical FROM observations
@@ -118,7 +119,8 @@ export class ArchiveReader implements Facts {
   }
 
   history(id: number): UrlHistory {
-    return { id, url: this.url(id), history: this.parser.unpack(this.db.value(HISTORY, id)) };
+    const { url, packed } = this.db.row(HISTORY, { id }) as { url: string; packed: string | null };
+    return { id, url, history: this.parser.unpack(packed ?? '') };
   }
 
   idOf(url: string): number | undefined {

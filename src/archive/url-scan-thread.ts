@@ -10,4 +10,7 @@ function* batchesFor({ dir, revision, roundCount }: ScanOrder): Generator<Batch>
 }
 
 const batches = batchesFor(workerData as ScanOrder);
-parentPort?.on('message', () => parentPort?.postMessage(batches.next().value));
+parentPort?.on('message', () => {
+  const batch = batches.next().value as Batch | undefined;
+  parentPort?.postMessage(batch, batch && [batch.lines.buffer]);
+});

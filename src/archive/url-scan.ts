@@ -32,7 +32,7 @@ export interface Batch {
   readonly ends: number[];
   readonly states: State[];
   /** For each observation: the places of its round and its state, and then its four ids, with 0 for none. */
-  readonly lines: Uint32Array;
+  readonly lines: Uint32Array<ArrayBuffer>;
   /** Only in the last batch. */
   readonly digest?: string;
 }
@@ -42,7 +42,7 @@ class BatchWriter {
   private readonly urls: string[] = [];
   private readonly ends: number[] = [];
   private readonly states = new Map<State, number>();
-  private readonly lines: Uint32Array;
+  private readonly lines: Uint32Array<ArrayBuffer>;
   private length = 0;
 
   constructor(roundCount: number) {

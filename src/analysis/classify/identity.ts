@@ -40,25 +40,25 @@ export interface Identity {
   readonly pages: ReadonlyMap<number, readonly number[]>;
   /** For a URL's id, the rounds in which it led to one document together with URLs that had held others. */
   readonly mergedAway: ReadonlyMap<number, ReadonlySet<number>>;
-  /** The ids in each group of linked URLs that earlier rounds may have divided into other pages. */
-  readonly revisable: readonly (readonly number[])[];
+  /** The ids in each group of linked URLs, whether or not they are one page. */
+  readonly groups: readonly { readonly ids: readonly number[]; readonly hasOneDestination: boolean }[];
 }
 
-export const BY_URL: Identity = { pages: new Map(), mergedAway: new Map(), revisable: [] };
+export const BY_URL: Identity = { pages: new Map(), mergedAway: new Map(), groups: [] };
 
 /** The pages as they are known after the first `roundCount` rounds. */
 export function identityOf(contents: StoredContents, roundCount: number): Identity {
   const pages = new Map<number, readonly number[]>();
   const mergedAway = new Map<number, ReadonlySet<number>>();
-  const revisable: number[][] = [];
+  const groups = [];
   for (const linked of linkedUrlsOf(groupsOfLinkedUrls(contents.facts, roundCount), contents, roundCount)) {
-    if (!linked.isAlwaysOnePage) revisable.push(linked.urls.map(({ id }) => id));
+    groups.push({ ids: linked.urls.map(({ id }) => id), hasOneDestination: linked.hasOneDestination });
     for (const [id, rounds] of linked.mergedAway) mergedAway.set(id, rounds);
     for (const ids of linked.pagesAfter(roundCount).filter(({ length }) => length > 1)) {
       for (const id of ids) pages.set(id, ids);
     }
   }
-  return { pages, mergedAway, revisable };
+  return { pages, mergedAway, groups };
 }
 
 /** A URL's history, in which it is gone in each round in which it was merged away. */

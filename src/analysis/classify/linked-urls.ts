@@ -34,8 +34,6 @@ const declaresPage = (seen: Observation | undefined): boolean =>
 export class LinkedUrls {
   /** For a URL's id, the rounds in which a redirect from many documents to one lost its own. */
   readonly mergedAway = new Map<number, Set<number>>();
-  /** Whether each URL led to one and the same place from its first round on. Most groups are as plain as that. */
-  readonly isAlwaysOnePage: boolean;
   /** For each URL, in each round. A document that is merged away is none. */
   private readonly held = new Map<UrlHistory, (Held | undefined)[]>();
   private readonly declared = new Map<UrlHistory, number>();
@@ -53,20 +51,10 @@ export class LinkedUrls {
       this.held.set(url, []);
       this.declared.set(url, url.history.findLast(declaresPage)?.canonical ?? url.id);
     }
-    this.followRounds();
-    const destination = this.historyOf(urls[0] as UrlHistory).find(Boolean)?.destination;
-    this.isAlwaysOnePage = urls.every((url) => {
-      const held = this.historyOf(url);
-      const wasReadAtOnce = held[url.history.findIndex(Boolean)] !== undefined;
-      return wasReadAtOnce && held.every((each) => !each || each.destination === destination);
-    });
-  }
-
-  private followRounds(): void {
     /** Where each URL that is merged away now leads. It stays lost while it leads there, even if it does so alone. */
     const lostTo = new Map<UrlHistory, Key>();
     let examined = new Set<string>();
-    for (const t of this.urls[0]?.history.keys() ?? []) {
+    for (const t of urls[0]?.history.keys() ?? []) {
       const examinedBefore = examined;
       examined = new Set();
       for (const [destination, arrivals] of this.arrivalsIn(t)) {
@@ -82,6 +70,13 @@ export class LinkedUrls {
         }
       }
     }
+  }
+
+  /** Whether all that they ever gave was at one place. Most linked URLs are as plain as that. */
+  get hasOneDestination(): boolean {
+    const all = [...this.held.values()];
+    const destination = all.find((history) => history.some(Boolean))?.find(Boolean)?.destination;
+    return all.every((history) => history.every((held) => !held || held.destination === destination));
   }
 
   /** The ids of each page's URLs, in order, as the first `roundCount` rounds show them. */

@@ -89,7 +89,7 @@ export function pageOf(
   const { id, url, history } = asOne(urls);
   const cohort = cohortOf(history);
   const { final } = history[cohort] ?? history.find((seen) => isRead(seen?.outcome)) ?? {};
-  const address = final === undefined ? url : facts.url(final);
+  const address = final === undefined ? url : (urls.find((each) => each.id === final)?.url ?? facts.url(final));
   return {
     id,
     url,

@@ -24,7 +24,12 @@ function revisionsOf(study: Study): number[] {
   const revisions = study.rounds.map(() => 0);
   const start = study.facts.rounds.findIndex(({ id }) => id === study.rounds[0]?.id);
   const end = start + study.rounds.length;
-  for (const linked of linkedUrlsOf(study.identity.revisable, study.contents, end)) {
+  // URLs that were read at one place were one page even then. But a judgement can make a match of one that was not read.
+  const hasCorrections = study.judgements.all.some(({ correction }) => correction);
+  const revisable = study.identity.groups.flatMap(({ ids, hasOneDestination }) =>
+    hasOneDestination && !hasCorrections ? [] : [ids],
+  );
+  for (const linked of linkedUrlsOf(revisable, study.contents, end)) {
     const pagesNow = linked.pagesAfter(end);
     const inView = pagesNow.flatMap(([id = NaN]) => study.page(id)?.urls ?? []);
     for (let t = 0; t < revisions.length - 1; t += 1) {

@@ -11,8 +11,12 @@ export const NO_FATES: FateCounts = { trel: 0, intermittent: 0, inaccessible: 0,
 
 export function countFate(counts: FateCounts, { fates, history }: Page, round: number): void {
   const fate = fates[round];
-  if (fate === 'disappeared') counts[history[round]?.outcome === 'no-match' ? 'noMatch' : 'inaccessible'] += 1;
-  else if (fate) counts[fate] += 1;
+  if (fate === undefined) return;
+  if (fate === 'trel') counts.trel += 1;
+  else if (fate === 'intermittent') counts.intermittent += 1;
+  else if (fate === 'unknown') counts.unknown += 1;
+  else if (history[round]?.outcome === 'no-match') counts.noMatch += 1;
+  else counts.inaccessible += 1;
 }
 
 export const FATE_COLUMNS: readonly Column[] = [

@@ -52,7 +52,7 @@ export class HistoryParser {
   }
 
   /** An observation for each of the rounds. */
-  unpack(packed = ''): History {
+  unpack(packed: string): History {
     const history = noHistory(this.rounds);
     this.parse(packed, (place, state, final, canonical, document, text) => {
       history[place] = observationOf(state, final, canonical, document, text);

@@ -17,16 +17,17 @@ class Panel {
   private nowInDoubt = 0;
 
   add(before: Status, now: Status): void {
+    const wasReturned = isCovered(before);
+    const isReturned = isCovered(now);
     this.size += 1;
+    if (wasReturned) this.before += 1;
+    if (isReturned) this.now += 1;
     if (before === 'unknown') this.beforeInDoubt += 1;
-    else if (isCovered(before)) this.before += 1;
     if (now === 'unknown') this.nowInDoubt += 1;
-    else if (isCovered(now)) this.now += 1;
 
-    if (isCovered(before) && now === 'unknown') this.maybeDropped += 1;
-    if (before === 'unknown' || now === 'unknown' || isCovered(before) === isCovered(now)) return;
-    if (isCovered(now)) this.caughtUp += 1;
-    else this.dropped += 1;
+    if (wasReturned && now === 'unknown') this.maybeDropped += 1;
+    else if (wasReturned && !isReturned) this.dropped += 1;
+    else if (isReturned && !wasReturned && before !== 'unknown') this.caughtUp += 1;
   }
 
   /** The change in coverage: exact where no absence is in doubt, and always with its bounds. */
@@ -61,13 +62,27 @@ export class SourceCounts {
   readonly recovery = new Crossing();
   readonly panel = new Panel();
   /** The panel as it would be had no source joined the study after this one. */
-  readonly steadyPanel = new Panel();
+  readonly steadyPanel: Panel;
   /** Matching pages that it returned both now and when it was last asked, and either time. */
   returnedBoth = 0;
   returnedEither = 0;
   /** Pages that it returned for the first time, and the days for which they had been known, all together. */
   takenUp = 0;
   daysWaited = 0;
+
+  constructor(haveSourcesJoinedLater = true) {
+    this.steadyPanel = haveSourcesJoinedLater ? new Panel() : this.panel;
+  }
+
+  /** Each is named, since `statuses[status]` takes V8 as long as all the other counts together. */
+  addStatus(status: Status): void {
+    const { statuses } = this;
+    if (status === 'retrieved') statuses.retrieved += 1;
+    else if (status === 'recovered') statuses.recovered += 1;
+    else if (status === 'forgotten') statuses.forgotten += 1;
+    else if (status === 'uncovered') statuses.uncovered += 1;
+    else statuses[status] += 1;
+  }
 }
 
 /** The place of the last earlier round in which the source was asked, or -1. */
@@ -79,17 +94,17 @@ export function lastAsked(searches: readonly unknown[], round: number): number {
 
 /** Counts for each source, then each round. */
 export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]> {
+  const staggered = new Set(sources.map(({ searches }) => searches.findIndex(Boolean))).size > 1;
   const trails = sources.map(({ searches, absences }) => ({
     absences,
     joined: searches.findIndex(Boolean),
     previous: searches.map((_, round) => lastAsked(searches, round)),
-    counts: searches.map(() => new SourceCounts()),
+    counts: searches.map(() => new SourceCounts(staggered)),
   }));
-  const staggered = new Set(trails.map(({ joined }) => joined)).size > 1;
 
   /** The first round in which the page would have matched, had no source joined after round `joined`. */
   function steadyCohort({ cohort, history, statuses }: Page, joined: number): number {
-    if (!staggered || history[cohort]?.sources.length === 0) return cohort;
+    if (history[cohort]?.sources.length === 0) return cohort;
     let first = Infinity;
     trails.forEach((trail, s) => {
       const round = trail.joined <= joined ? (statuses[s]?.findIndex(isCovered) ?? -1) : -1;
@@ -110,7 +125,7 @@ export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]>
   function addTrail(page: Page, { absences, joined, previous, counts }: (typeof trails)[number], s: number): void {
     const { history } = page;
     const statuses = page.statuses[s] ?? [];
-    const steadySince = steadyCohort(page, joined);
+    const steadySince = staggered ? steadyCohort(page, joined) : Infinity;
     addLag(page, statuses, joined, counts);
     let standing: 'new' | 'held' | 'lost' = 'new';
     for (let t = joined; t < counts.length; t += 1) {
@@ -125,7 +140,7 @@ export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]>
         if (covered && coveredLast) cell.returnedBoth += 1;
       }
       if (!status) continue;
-      cell.statuses[status] += 1;
+      cell.addStatus(status);
       if (history[t]?.outcome !== 'match' || absences[t] === 'no-status') continue;
 
       const isInPanel = t > 0 && history[t - 1]?.outcome === 'match' && absences[t - 1] !== 'no-status';

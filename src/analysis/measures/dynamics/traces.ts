@@ -1,4 +1,4 @@
-import type { History } from '../../../model/facts.js';
+import type { History, Observation } from '../../../model/facts.js';
 import { addTo } from '../../../system/maps.js';
 import { sum } from '../../../system/sum.js';
 import type { Study, Tally } from '../../study.js';
@@ -8,14 +8,15 @@ import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.j
 const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
 export type Shape = (typeof SHAPES)[number];
 
-const MARKS = { match: '1', 'no-match': '0', inaccessible: '0', unknown: '?' } as const;
+const markOf = (seen: Observation | undefined): string =>
+  seen?.outcome === 'match' ? '1' : seen?.outcome === 'unknown' ? '?' : '0';
 
 /**
  * The appearance trace: 1 for a match, 0 for a lapse or not yet found, ? for unknown (Bordino and others 2008, 4.1).
  */
 export function traceOf(history: History): string {
   let trace = '';
-  for (const seen of history) trace += seen ? MARKS[seen.outcome] : '0';
+  for (const seen of history) trace += markOf(seen);
   return trace;
 }
 

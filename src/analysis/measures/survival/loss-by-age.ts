@@ -16,12 +16,12 @@ type State = (typeof STATES)[number];
 /** What had become of the pages that a round checked at one age. */
 export type StatesAtAge = Readonly<Record<State, SiteCount>> & { readonly age: Age };
 
-function stateOf({ outcome, reason }: Observation): State {
-  if (outcome === 'match') return 'matches';
-  if (outcome === 'no-match') return 'noMatch';
-  if (outcome === 'unknown') return 'unknown';
-  if (reason === undefined) return 'dead';
-  return isHostGone(reason) ? 'deadSite' : 'deadPage';
+function countFor({ outcome, reason }: Observation, states: StatesAtAge): SiteCount {
+  if (outcome === 'match') return states.matches;
+  if (outcome === 'no-match') return states.noMatch;
+  if (outcome === 'unknown') return states.unknown;
+  if (reason === undefined) return states.dead;
+  return isHostGone(reason) ? states.deadSite : states.deadPage;
 }
 
 /** Calls back once for each later age at which a page was seen. Of several rounds at one age, the last counts. */
@@ -48,7 +48,7 @@ export function statesByAgeTally({ rounds }: Study): Tally<StatesAtAge[]> {
     (age) => ({ age, ...Object.fromEntries(STATES.map((state) => [state, new SiteCount()])) }) as StatesAtAge,
   );
   return {
-    add: (page) => atEachAge(page, scale, (place, seen) => byAge[place]?.[stateOf(seen)].add(page.site)),
+    add: (page) => atEachAge(page, scale, (place, seen) => countFor(seen, byAge[place] as StatesAtAge).add(page.site)),
     result: () => byAge.filter((states) => checkedAt(states).total > 0),
   };
 }
