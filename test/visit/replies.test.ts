@@ -36,6 +36,23 @@ describe('a status', () => {
   });
 });
 
+describe('a body that is cut', () => {
+  const MENU = '<html><title>The society</title><body><p>News</p><p>Members</p>';
+  const cutAfter = (start: string) => (response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html', 'content-length': 9999 })
+      .write(start, () => response.destroy());
+
+  it('before its first word is not a blank page', async () => {
+    expect(await resultAt({ [PATH]: cutAfter('<html><body><p>(') })).toBe('cut-off');
+  });
+
+  it("after the site's menu is not the page that made-up addresses give", async () => {
+    const pages = { '/': answer(200, article()), '/*': answer(200, `${MENU}</body></html>`) };
+    expect(await resultAt({ ...pages, [PATH]: cutAfter(MENU) })).toBe('cut-off');
+  });
+});
+
 describe('an encoded body', () => {
   const plain = Buffer.from(article('Nothing.'));
   const encoded = (body: Uint8Array, claim?: string) => answer(200, body, claim ? { 'content-encoding': claim } : {});

@@ -7,7 +7,7 @@
 //    catch-all redirect (redirects.ts), and its root shows whether the site is working at all.
 // 3. What is left: if the earlier version (earlier.ts) was a document and this is next to nothing, it is no evidence.
 import type { VisitContext } from '../../fetch/fetcher.js';
-import { failed, type Verdict } from '../../model/outcome.js';
+import { failed, type Reason, type Verdict } from '../../model/outcome.js';
 import { siteOf } from '../../model/url.js';
 import type { EarlierVersion } from '../../model/visit.js';
 import type { Loaded } from '../load.js';
@@ -55,6 +55,14 @@ const SAME_SHARE = 0.7;
 /** A home page has at least a menu. */
 const HOME_LINKS = 8;
 
+/** These rest on what a page lacks, and a body that was cut may have had it further on. */
+const BY_WHAT_IS_MISSING: ReadonlySet<Reason | undefined> = new Set<Reason>([
+  'stand-in',
+  'soft-404',
+  'redirect-to-home',
+  'redirect-to-listing',
+]);
+
 const standIn = (detail: string): Verdict => failed('stand-in', detail);
 const GATE = failed('sign-in', 'a page that asks for a sign-in or for consent');
 const SITE_WIDE = standIn('the whole site gives this page, its root included');
@@ -83,7 +91,9 @@ class StandInTest {
     if (isSuspect) verdict ??= this.byNotices();
     verdict ??= await this.bySite();
     if (isSuspect) verdict ??= await this.byWhatIsLeft();
-    return verdict;
+    const { cut } = this.served;
+    const isInDoubt = cut && BY_WHAT_IS_MISSING.has(verdict?.reason) && !hintsAtAbsence(this.served);
+    return isInDoubt ? failed(cut) : verdict;
   }
 
   private get change(): Change | undefined {
