@@ -75,7 +75,7 @@ const COMMANDS = [
   `history t ${urls[0]}`,
   'verify t',
   'rejudge t',
-  'bundle t --out deposit',
+  'bundle t --evidence --out deposit',
 ];
 
 const rows = {};

@@ -123,6 +123,7 @@ const FORMAT_2 = `
   ) WITHOUT ROWID;
 
   CREATE INDEX records_with_body ON records (url) WHERE original IS NULL;
+  CREATE INDEX records_by_round ON records (round, url);
   CREATE INDEX observations_by_round ON observations (round);
 
   CREATE TABLE discards (round INTEGER PRIMARY KEY, at INTEGER NOT NULL, label TEXT NOT NULL);

@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { errorCode } from '../system/errors.js';
 import { reportFailure } from './exit.js';
 import { hasTerminal } from './output.js';
 import { createProgram } from './program.js';
+
+// V8 would let garbage grow to four times what is in use, which is a gigabyte in a long study.
+setFlagsFromString('--heap-growing-percent=100');
 
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : reportFailure(error)));

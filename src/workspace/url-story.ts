@@ -5,6 +5,7 @@ import type { Status } from '../analysis/classify/statuses.js';
 import { copyOf, lossOf } from '../analysis/measures/copies.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, Copy, DocumentFact, Observation, Round } from '../model/facts.js';
+import { groupedBy } from '../system/maps.js';
 import { matcherFor } from '../query/match.js';
 import { absenceNotes, type AbsenceNote } from './absence-notes.js';
 import { sampleNotes } from './sample-notes.js';
@@ -75,7 +76,8 @@ export function storyOf(
   const own = page?.urls.find((each) => each.id === id);
   if (!page || !own) return undefined;
 
-  const attempts = facts.attempts(own.id);
+  const attempts = groupedBy(facts.attempts(own.id), ({ round }) => round);
+  const departures = study.movesFrom(own.id);
   const arrivals = study.moves().filter(({ to }) => to === own.id);
   const asSurvivor = study.asSurvivor(own.id);
   const lostIn = lossOf(page)?.lapse;
@@ -102,11 +104,11 @@ export function storyOf(
       statuses: Object.fromEntries(statuses),
       samples: sampleNotes(study, page, t),
       absences: absenceNotes(study, page, t),
-      attempts: attempts.filter((attempt) => attempt.round === round.id),
+      attempts: attempts.get(round.id) ?? [],
       document: document === undefined ? undefined : facts.document(document),
       changed,
       matchedIn: study.matchedIn(url, observation, t),
-      move: study.movesFrom(own.id).find((move) => move.t === t),
+      move: departures.find((move) => move.t === t),
       movedFrom: arrivals.filter((move) => move.t === t).map(({ from }) => facts.url(from)),
       copy: t === lostIn ? copyOf(study, page) : undefined,
       passages: text === undefined ? {} : (last?.passages ?? {}),

@@ -2,7 +2,6 @@ import { EARLIER_TEXT_LENGTH, type EarlierVersion } from '../../model/visit.js';
 import type { Connection } from '../connection.js';
 
 interface Row {
-  readonly attempt: number;
   readonly finalUrl: string;
   readonly title: string | null;
   readonly text: number;
@@ -15,11 +14,16 @@ interface RoundPlace {
 }
 
 const READ_BEFORE = `
-  SELECT o.attempt, u.url AS finalUrl, d.title, d.text
+  SELECT u.url AS finalUrl, d.title, d.text
   FROM observations o JOIN rounds r ON r.id = o.round JOIN documents d ON d.id = o.document
     JOIN urls u ON u.id = coalesce(o.final, o.url)
-  WHERE o.url = :url AND o.outcome IN ('match', 'no-match') AND (r.date, r.id) < (coalesce(:date, (SELECT date FROM rounds WHERE id = :id)), :id)
-  ORDER BY r.date DESC, r.id DESC LIMIT 1 OFFSET :skipped`;
+  WHERE o.url = :url AND o.outcome IN ('match', 'no-match')
+    AND (r.date, r.id) < (coalesce(:date, (SELECT date FROM rounds WHERE id = :id)), :id)
+  ORDER BY r.date DESC, r.id DESC LIMIT 1`;
+
+const READ_BY = `
+  SELECT u.url AS finalUrl, d.title, d.text
+  FROM attempts a JOIN documents d ON d.id = a.document JOIN urls u ON u.id = coalesce(a.final, a.url) WHERE a.id = ?`;
 
 const TEXT = `SELECT substr(text, 1, ${EARLIER_TEXT_LENGTH}) FROM texts WHERE id = ?`;
 
@@ -27,20 +31,26 @@ const TEXT = `SELECT substr(text, 1, ${EARLIER_TEXT_LENGTH}) FROM texts WHERE id
 export class EarlierVersions {
   constructor(private readonly db: Connection) {}
 
-  /** The last version that was read before `round`. The attempts in `overturned` are known to have read a stand-in. */
-  before(round: RoundPlace, url: number, overturned?: ReadonlySet<number>): EarlierVersion | undefined {
+  /** The last version that was read before `round`. It looks through all the URL's rounds. */
+  before({ id, date }: RoundPlace, url: number): EarlierVersion | undefined {
+    return this.versionIn(this.db.row(READ_BEFORE, { url, id, date }));
+  }
+
+  /** The version that this attempt read. */
+  readBy(attempt: number): EarlierVersion | undefined {
+    return this.versionIn(this.db.row(READ_BY, attempt));
+  }
+
+  private versionIn(row: Row | undefined): EarlierVersion | undefined {
     const { db } = this;
-    for (let skipped = 0; ; skipped++) {
-      const row = db.row<Row>(READ_BEFORE, { url, id: round.id, date: round.date, skipped });
-      if (!row) return undefined;
-      if (overturned?.has(row.attempt)) continue;
-      return {
+    return (
+      row && {
         finalUrl: row.finalUrl,
         title: row.title ?? undefined,
         get text(): string {
           return db.value<string>(TEXT, row.text) ?? '';
         },
-      };
-    }
+      }
+    );
   }
 }

@@ -56,8 +56,8 @@ function hasOtherDocument(was: JudgedReply, { document, finalUrl }: Visit): bool
 
 /**
  * Judges each of a round's stored replies again, by the code that judges a live visit. Where a WARC file is lost or
- * damaged, the stored text is used instead. `overturned` gathers the attempts that turn out to have read a stand-in,
- * so that later rounds are not compared with those, whether or not the changes are stored.
+ * damaged, the stored text is used instead. `lastRead` gathers, by URL, the last attempt that still counts as read. So a
+ * later round is never compared with what has turned out to be a stand-in, whether or not the changes are stored.
  */
 export async function* newVerdicts(
   workspace: Workspace,
@@ -65,7 +65,7 @@ export async function* newVerdicts(
   archive: StoredReplies,
   round: Round,
   onUnreadable: () => void,
-  overturned: Set<number>,
+  lastRead: Map<number, number>,
 ): AsyncIterable<NewVerdict> {
   const { replay } = archive;
   const matcher = matcherFor(settings);
@@ -99,13 +99,14 @@ export async function* newVerdicts(
       // Only the round as a whole showed that this page was a filter's.
       if (was.reason === 'block-page') continue;
       current = was;
-      const earlier = archive.earlierVersions.before({ id: round.id }, was.id, overturned);
+      const earlierAttempt = lastRead.get(was.id);
+      const earlier = earlierAttempt === undefined ? undefined : archive.earlierVersions.readBy(earlierAttempt);
       const tried =
         was.record === undefined ? undefined : await replayer.visit(was.url, earlier).catch(skipIfUnreadable);
       const replayed = tried && !knowsLess(was, tried.visit) ? tried : undefined;
       const verdict = replayed?.visit.verdict ?? verdictOnStoredText(was);
       if (!verdict) continue;
-      if (isRead(was.outcome) && !isRead(verdict.outcome)) overturned.add(was.attempt);
+      if (isRead(verdict.outcome) && was.text !== undefined) lastRead.set(was.id, was.attempt);
       yield {
         was,
         verdict,

@@ -77,17 +77,10 @@ async function readAgain(
 ): Promise<RejudgeResult> {
   const counts = { read: 0, verdicts: 0, readings: 0, unreadable: 0 };
   const onUnreadable = (): void => void (counts.unreadable += 1);
-  const overturned = new Set<number>();
+  const lastRead = new Map<number, number>();
   for (const round of rounds.filter(hasEvidence)) {
     const store = storeIn?.(round);
-    for await (const change of newVerdicts(
-      workspace,
-      visitSettingsOf(topic),
-      archive,
-      round,
-      onUnreadable,
-      overturned,
-    )) {
+    for await (const change of newVerdicts(workspace, visitSettingsOf(topic), archive, round, onUnreadable, lastRead)) {
       signal?.throwIfAborted();
       counts.read += 1;
       onProgress?.({ read: counts.read, round: round.label });
