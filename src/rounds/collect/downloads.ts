@@ -50,7 +50,10 @@ export class Downloads {
     this.limit = pLimit(dispatcher.capacity);
     this.originsWithoutRobots = archive.attempts.originsWithoutRobotsSince(clock.now() - ROBOTS_FAILURE_LIMIT);
     // No source may be left waiting for a visit that will never be made.
-    stop.signal.addEventListener('abort', () => this.stored.eventNames().forEach((id) => this.stored.emit(id)));
+    stop.signal.addEventListener('abort', () => {
+      // `once` also listens for "error", and to emit that would throw.
+      for (const id of this.stored.eventNames()) if (id !== 'error') this.stored.emit(id);
+    });
   }
 
   /** Starts on the URLs that are queued for a pass. */
