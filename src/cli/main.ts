@@ -5,9 +5,6 @@ import { reportFailure } from './exit.js';
 import { hasTerminal } from './output.js';
 import { createProgram } from './program.js';
 
-// V8 would let garbage grow to four times what is in use, which is a gigabyte in a long study.
-setFlagsFromString('--heap-growing-percent=100');
-
 // A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : reportFailure(error)));
 // A round must not end because nobody reads its progress.
@@ -15,8 +12,17 @@ process.stderr.on('error', () => {});
 
 const fail = (error: unknown): void => void (process.exitCode = reportFailure(error));
 
+/**
+ * V8 lets garbage grow to four times what is in use, which is a gigabyte in a long study's report. A lower limit costs
+ * time, so other commands go without it.
+ */
+function limitGarbage(command: string): void {
+  if (command === 'report' || command === 'bundle') setFlagsFromString('--heap-growing-percent=100');
+}
+
 const run = (args: string[]): Promise<void> =>
   createProgram()
+    .hook('preAction', (_, command) => limitGarbage(command.name()))
     .parseAsync(args, { from: 'user' })
     .then(() => {}, fail);
 
