@@ -91,6 +91,8 @@ export interface EngineRequest {
 export interface EngineReply {
   readonly status: number;
   readonly text: string;
+  /** The value of a header, by its name in lower case. */
+  header?(name: string): string | undefined;
   /** The text of a success. Any other status throws the `EngineError` that it usually means. */
   ok(): string;
   /** Like `ok`, as JSON. */

@@ -23,6 +23,11 @@ afterAll(async () => {
 const FAST = { cap: 100, requestsPerSecond: 1000 };
 const fetch = { ...LOOPBACK, timeout: '60s' };
 
+async function askSearx(path = '') {
+  const reply = await globalThis.fetch(`${searx.url}${path}`);
+  return [reply.status, await reply.text(), { 'server-timing': reply.headers.get('server-timing')! }] as const;
+}
+
 test('a study of real manuals finds all that Omega has, and then follows each page', async () => {
   const { ok, topic, table } = cli();
   const sources = [
@@ -92,8 +97,7 @@ test('searx with its back end stopped mid-round forgets nothing, and a retry fin
   let stopAt = Infinity;
   const front = await serve(async (request, response) => {
     if (front.asked.length === stopAt) await omega.down();
-    const reply = await globalThis.fetch(`${searx.url}${request.url}`);
-    send(response, reply.status, await reply.text());
+    send(response, ...(await askSearx(request.url)));
   });
   const { ok, run, topic, table } = cli();
   topic('t', { query: 'index', sources: [{ type: 'searxng', url: front.origin, ...FAST, cap: 50 }], fetch });
@@ -110,4 +114,18 @@ test('searx with its back end stopped mid-round forgets nothing, and a retry fin
 
   await ok('retry', 't');
   expect([...(await statuses())].filter((status) => status !== 'stale')).toEqual(['retrieved']);
+});
+
+test('searx that suspends its back end after one failure is waited for, and the search finishes', async () => {
+  const front = await serve(async (request, response) => {
+    const fails = front.asked.length === 2;
+    if (fails) await omega.down();
+    const reply = await askSearx(request.url);
+    if (fails) await omega.up();
+    send(response, ...reply);
+  });
+  const { ok, topic, table } = cli();
+  topic('t', { query: 'vacuum', sources: [{ type: 'searxng', url: front.origin, ...FAST }], fetch });
+  await ok('run', 't');
+  expect(new Set((await table('t', 'observations')).map((row) => row.url))).toEqual(await omega.hits('vacuum'));
 });

@@ -90,3 +90,13 @@ test('SearXNG is not asked for an engine that it lacks, since others would answe
   expect((await study.round()).problem).toContain('no engine "wev". Did you mean "web"?');
   expect(searches).toEqual([]);
 });
+
+test.each([0, 1])('a searx whose engine is suspended after %i requests is asked again', async (before) => {
+  const engine = await vendorServer('searxng');
+  const suspended = [200, { results: [], unresponsive_engines: [] }, { 'server-timing': 'total;dur=1.2' }] as const;
+  engine.override = (_, n) => n > before && n <= before + 3 && [...suspended];
+  const { finished, returned, took } = await engine.study.round();
+  expect({ finished, returned }).toEqual({ finished: true, returned: engine.expected });
+  expect(new Set(engine.searches.slice(before, before + 4).map(({ params }) => String(params))).size).toBe(1);
+  expect(took).toBeGreaterThanOrEqual(7000);
+});

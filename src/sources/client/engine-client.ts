@@ -206,11 +206,7 @@ export class EngineClient {
 
       if (!location) {
         const isDescription = purpose === 'preparation' && evidence.status < 300;
-        return replyOf(
-          evidence.status,
-          isDescription ? text : connection.mask(text),
-          this.setup.engine.key !== undefined,
-        );
+        return replyOf(evidence, isDescription ? text : connection.mask(text), this.setup.engine.key !== undefined);
       }
       // A key goes only to the server that the topic names.
       const leaves = connection.hasSecrets ? location.origin !== url.origin : location.hostname !== url.hostname;

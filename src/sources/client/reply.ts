@@ -25,7 +25,8 @@ const excerpt = (text: string): string =>
     .slice(0, EXCERPT_LENGTH);
 
 /** If the engine takes a key, that is the likely cause of a 401 or 403. */
-export function replyOf(status: number, text: string, takesKey: boolean): EngineReply {
+export function replyOf(exchange: HttpExchange, text: string, takesKey: boolean): EngineReply {
+  const { status } = exchange;
   function ok(): string {
     if (status >= 200 && status < 300) return text;
     throw new EngineError(faultOf(status, takesKey), `HTTP ${status} ${excerpt(text)}`.trim());
@@ -33,6 +34,7 @@ export function replyOf(status: number, text: string, takesKey: boolean): Engine
   return {
     status,
     text,
+    header: (name) => headerOf(exchange, name),
     ok,
     json() {
       const body = ok();

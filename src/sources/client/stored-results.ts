@@ -23,7 +23,7 @@ function replaying(stored: readonly HttpExchange[]): EngineCall<unknown>['fetch'
     const exchange = waiting.shift();
     if (!exchange) throw new EngineError('unavailable', 'no more replies are on record');
     const { bytes } = await decodeBody(exchange, MAX_REPLY_BYTES);
-    return replyOf(exchange.status, new TextDecoder().decode(bytes), false);
+    return replyOf(exchange, new TextDecoder().decode(bytes), false);
   };
 }
 

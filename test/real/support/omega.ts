@@ -58,6 +58,8 @@ export async function startOmega(dir: string) {
     lighttpd(
       port,
       'server.modules = ("mod_alias", "mod_setenv", "mod_cgi")',
+      // searx takes a connection that is closed just as it is used again for a failure of the engine.
+      'server.max-keep-alive-requests = 0',
       'alias.url = ("/omega" => "/usr/lib/cgi-bin/omega/omega")',
       'cgi.assign = ("omega" => "")',
       `setenv.add-environment = ("OMEGA_CONFIG_FILE" => "${dir}/omega.conf")`,
