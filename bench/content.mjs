@@ -5,6 +5,7 @@ import { ArchiveWriter } from '../dist/archive/writer.js';
 import { seeded } from '../dist/demo/random.js';
 import { readHtml } from '../dist/extract/html/html-text.js';
 import { systemClock } from '../dist/system/clock.js';
+import { digestOf } from '../dist/system/digest.js';
 import { topictrail, watching } from './support/measure.mjs';
 
 const [URLS, ROUNDS] = (process.env.STUDIES ?? '36000x7').split('x').map(Number);
@@ -45,7 +46,8 @@ function visitOf({ site, url, title, paragraphs }, at) {
   const body = Buffer.from(html);
   const reply = { url, at, status: 200, request: Buffer.from('GET / HTTP/1.1\r\n\r\n'), head: HEAD, body };
   const document = { ...readHtml(body), type: 'html', reader: 'html' };
-  return { url, at, finalUrl: url, hops: [], others: [], verdict: { outcome: 'match' }, reply, document };
+  const validators = { payloadDigest: digestOf(body) };
+  return { url, at, finalUrl: url, hops: [], others: [], verdict: { outcome: 'match' }, reply, validators, document };
 }
 
 /** Returns the number of moves, and of distinct texts. */

@@ -1,6 +1,5 @@
 // Every measure of dynamics on a large study with texts, links and evidence: each table alone, and the whole report.
 // STUDIES is a list of URLs x kilobytes of text x the percentage of pages that change in each of 7 rounds.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DYNAMICS } from '../dist/analysis/measures/dynamics/catalog.js';
 import { ArchiveWriter } from '../dist/archive/writer.js';
@@ -92,5 +91,4 @@ for (const study of (process.env.STUDIES ?? '36000x10x30').split(',')) {
     if (WHOLE_SET.includes(command)) wholeSet += cpu;
   }
   console.log(`The first three, which compute every measure: ${wholeSet.toFixed(0)} CPU-s\n`);
-  rmSync(dir, { recursive: true });
 }

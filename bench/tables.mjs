@@ -1,5 +1,4 @@
 // The tables and the drift report of a large study: three engines, and one URL in twenty redirecting to another.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ArchiveWriter } from '../dist/archive/writer.js';
 import { seeded } from '../dist/demo/random.js';
@@ -66,5 +65,4 @@ for (const size of (process.env.STUDIES ?? '36000x7,1000000x12').split(',')) {
   }
   console.log(`${urlCount} URLs over ${roundCount} rounds`);
   console.table(rows);
-  rmSync(dir, { recursive: true });
 }

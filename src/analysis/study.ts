@@ -19,7 +19,13 @@ import {
   type CorrectedPage,
   type JudgementCounts,
 } from './classify/judgements.js';
-import { matchLocatorFor, withoutTemplateMatch, type MatchedIn, type MatchLocator } from './classify/matched-in.js';
+import {
+  matchLocatorFor,
+  matchingTexts,
+  withoutTemplateMatch,
+  type MatchedIn,
+  type MatchLocator,
+} from './classify/matched-in.js';
 import { factsUnder, judgementsUnder } from './classify/other-query.js';
 import { StudyMoves, type Move } from './classify/moves.js';
 import { pageOf, type Page, type StudySource } from './classify/pages.js';
@@ -88,6 +94,7 @@ export class Study {
   private knownIdentity: Identity | undefined;
   private readonly locators: MatchLocator[] = [];
   private knownFragments: ReadonlySet<number> | undefined;
+  private areMatchesSeparated = false;
   private knownCounts: JudgementCounts | undefined;
 
   constructor(
@@ -132,11 +139,13 @@ export class Study {
 
   /** Every page in view, in one ordered scan. */
   pages(): Iterable<Page> {
+    this.separateMatches();
     return this.classified(this.correctedPages(this.facts.histories()));
   }
 
   /** Hands over every page in view, in the order of URLs, and returns what `digest` would. */
   async pagesWithDigest(use: (page: Page) => void): Promise<string> {
+    this.separateMatches();
     const begun = new Set<readonly number[]>();
     for await (const { histories, digest } of this.facts.historiesWithDigest(this.end)) {
       for (const page of this.classified(this.correctedPages(histories, begun))) use(page);
@@ -254,6 +263,13 @@ export class Study {
   private withoutSurvivors(history: History): History {
     if (this.view.withSurvivors || !history.some((seen) => seen?.survivor)) return history;
     return history.map((seen) => (seen?.survivor ? undefined : seen));
+  }
+
+  /** Under `--match-in main`, a scan needs the main content of every match. */
+  private separateMatches(): void {
+    if (this.view.matchIn !== 'main' || this.areMatchesSeparated) return;
+    this.contents.separateAhead(matchingTexts(this.facts, this.start, this.end));
+    this.areMatchesSeparated = true;
   }
 
   /** Under `--match-in main`, takes away the matches that rest on a template. */

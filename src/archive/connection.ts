@@ -126,5 +126,8 @@ export function parseStored(json: string, reviver?: (name: string, value: unknow
 
 /** A row with SQL's nulls as absent values. */
 export function withoutNulls<T>(row: unknown): T {
-  return Object.fromEntries(Object.entries(row as object).filter(([, value]) => value !== null)) as T;
+  const columns = row as Record<string, unknown>;
+  const present: Record<string, unknown> = {};
+  for (const name in columns) if (columns[name] !== null) present[name] = columns[name];
+  return present as T;
 }

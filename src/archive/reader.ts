@@ -58,6 +58,13 @@ export interface ReaderOptions {
   readonly withOpenRound?: boolean;
 }
 
+/** What another thread needs in order to read the same facts. */
+export interface ReaderOrder {
+  readonly dir: string;
+  readonly options: ReaderOptions;
+  readonly revision: string;
+}
+
 /**
  * An archive as it stood when it was opened. It takes no lock and changes nothing, so it works during a round, on an
  * older format, and in a folder that cannot be written.
@@ -81,8 +88,9 @@ export class ArchiveReader implements Facts {
 
   constructor(
     readonly dir: string,
-    { beforeRejudging = Infinity, withoutPastRounds = false, withOpenRound = false }: ReaderOptions = {},
+    private readonly options: ReaderOptions = {},
   ) {
+    const { beforeRejudging = Infinity, withoutPastRounds = false, withOpenRound = false } = options;
     this.database = openForReading(dir);
     const db = (this.db = this.database.db);
     this.urls = new UrlStore(db);
@@ -110,6 +118,10 @@ export class ArchiveReader implements Facts {
    */
   revision(): string {
     return JSON.stringify([this.changeCount, this.rounds, this.openRound?.label, this.rejudgings]);
+  }
+
+  order(): ReaderOrder {
+    return { dir: this.dir, options: this.options, revision: this.revision() };
   }
 
   *histories(): Iterable<UrlHistory> {
@@ -288,6 +300,14 @@ export class ArchiveReader implements Facts {
     this.db.close();
     if (wasHoldingOn) this.database.requireUndisturbed();
   }
+}
+
+/** It gives nothing if the archive has changed since the order was made. */
+export function readerFor({ dir, options, revision }: ReaderOrder): ArchiveReader | undefined {
+  const archive = new ArchiveReader(dir, options);
+  if (archive.revision() === revision) return archive;
+  archive.close();
+  return undefined;
 }
 
 function reading<T>(dir: string, read: (archive: ArchiveReader) => T): T {

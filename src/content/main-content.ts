@@ -3,8 +3,8 @@
 //
 // Two kinds of evidence tell the two apart, line by line. The layout says which lines are links, and which elements
 // call themselves menus or footers. recurrence.ts counts on how many of the site's pages each line stands, which is
-// the only evidence on the many sites that mark nothing. This file weighs the two. stored.ts applies it to an
-// archive's texts, with a cache.
+// the only evidence on the many sites that mark nothing. This file weighs the two. separator.ts applies it to an
+// archive's texts, among the pages that origins.ts names, and stored.ts keeps the results.
 //
 // similarity.ts compares main contents, and moves.ts finds with it where lost pages went. move-rules.ts and
 // signature.ts give a round the addresses to guess and the words to ask an engine for.

@@ -111,6 +111,7 @@ class MoveFinder {
   /** For the text of each lapse, the texts whose sketches share hashes with its own, and how many. */
   similarTexts(lapses: readonly Lapse[]): Map<number, Map<number, number>> {
     const similar = new Map(lapses.map(({ text }) => [text, new Map([[text, SKETCH_SIZE]])]));
+    this.contents.separateAhead([...similar.keys(), ...this.holders.keys()]);
     const index = new Map<number, number[]>();
     for (const text of similar.keys()) {
       for (const hash of this.contents.sketch(text)) entryOf(index, hash, () => []).push(text);

@@ -1,22 +1,20 @@
 import { createHash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
 import type { Facts } from '../model/facts.js';
-import type { Layout } from '../model/layout.js';
-import { isRead } from '../model/outcome.js';
-import { hostOf } from '../model/url.js';
-import { digestOf } from '../system/digest.js';
-import { entryOf } from '../system/maps.js';
-import { mainStretches, textOf, type Stretches } from './main-content.js';
-import { Recurrence, lineHashesOf, type LineHashes } from './recurrence.js';
-import { sketchOf, type Shingles } from './similarity.js';
+import { mainChangeOf, type MainChange, type Version } from './main-change.js';
+import { textOf, type Stretches } from './main-content.js';
+import { Origins, shortened } from './origins.js';
+import {
+  Separator,
+  hostByHost,
+  separateEach,
+  type LayoutReader,
+  type Separated,
+  type Unseparated,
+} from './separator.js';
+import type { Shingles } from './similarity.js';
 
 /** Raise it with any change to what this folder computes, so that no earlier result is taken from a cache. */
 const METHOD_VERSION = 4;
-/** A host's template is learnt from at most this many of its pages in a round. */
-const MOST_PAGES = 500;
-/** The hashes of so many lines are kept, since an unchanged page is among its host's pages in every round. */
-const LINES_KEPT = 8_000_000;
-const OVERHEAD_IN_LINES = 150;
 
 /** Keeps results between runs. It may forget any of them. */
 export interface DerivedCache {
@@ -24,31 +22,11 @@ export interface DerivedCache {
   set(key: string, value: string): void;
 }
 
-/** Reads the page that a URL gave in a round, from the evidence. Both are ids. It gives `lost` if the WARC file is. */
-export type LayoutReader = (url: number, round: number) => { text: string; layout: Layout } | 'lost' | undefined;
-
 export interface ContentSources {
   readonly readLayout?: LayoutReader;
   readonly cache?: DerivedCache;
-}
-
-/** The HTML pages that one host showed in one round. */
-interface HostInRound {
-  /** The id of the round. */
-  readonly round: number;
-  /** The id of a document for each of its texts. */
-  readonly documents: Map<number, number>;
-  sample?: { readonly texts: readonly number[]; readonly key: string };
-  recurrence?: Recurrence;
-}
-
-/** Where an HTML text was first seen. */
-interface Origin {
-  /** The round's place among all rounds. */
-  readonly t: number;
-  readonly url: number;
-  readonly address: string;
-  readonly host: HostInRound;
+  /** Gives what `separateEach` would, sooner and in any order. */
+  readonly separateMany?: (all: readonly Unseparated[]) => Iterable<Separated>;
 }
 
 interface Separation {
@@ -56,26 +34,8 @@ interface Separation {
   readonly sketch: Shingles;
 }
 
-/** Enough of a digest to tell a study's texts apart. */
-const shortened = (digest: string): string => digest.slice(-16);
-
 /**
- * More may be known of a site in one round than in another, so a line can be main content in one version of a page and
- * template in the next. That is no change of the page. This leaves out the lines that the other version has as template.
- */
-function withoutSeparatedOtherwise(main: string, otherMain: string, otherText: string): string {
-  if (main === otherMain) return main;
-  const template = new Set(otherText.split('\n'));
-  for (const line of otherMain.split('\n')) template.delete(line);
-  return main
-    .split('\n')
-    .filter((line) => !template.has(line))
-    .join('\n');
-}
-
-/**
- * The main content of the texts in an archive, worked out when it is first asked for. A text is separated once, among
- * the pages of its host in the first round that had it. So later rounds never change it.
+ * The main content of the texts in an archive, worked out when it is first asked for.
  *
  * A key in the cache is made from the digests of all the texts that the result depends on. So it holds
  * whatever is later imported, rejudged or restored.
@@ -83,31 +43,28 @@ function withoutSeparatedOtherwise(main: string, otherMain: string, otherText: s
 export class StoredContents {
   /** The texts that were separated without their layout, since their WARC records could not be read. */
   readonly withoutEvidence = new Set<number>();
-  private knownOrigins: Map<number, Origin> | undefined;
+  private knownOrigins: Origins | undefined;
   private knownDigests: Map<number, string> | undefined;
   private last: { readonly kind: string; readonly id: number; readonly value: unknown } | undefined;
   private readonly separations = new Map<number, Separation>();
-  private readonly hashed = new LRUCache<number, LineHashes & { title?: string }>({
-    maxSize: LINES_KEPT,
-    sizeCalculation: ({ lines }) => lines.length + OVERHEAD_IN_LINES,
-  });
+  private readonly separator: Separator;
 
   constructor(
     readonly facts: Facts,
     private readonly sources: ContentSources = {},
-  ) {}
+  ) {
+    this.separator = new Separator(facts, sources.readLayout);
+  }
 
   /** The text with this id, without its site's template. Anything but an HTML page is all main content. */
   mainText(id: number): string {
-    const text = this.facts.text(id);
-    return this.origins.has(id) ? textOf(text, this.separationOf(id).stretches) : text;
+    const { text, stretches } = this.version(id);
+    return textOf(text, stretches);
   }
 
   /** The main contents of two versions of a page, unless they are the same. */
-  mainChange(earlier: number, later: number): { before: string; after: string } | undefined {
-    const before = withoutSeparatedOtherwise(this.mainText(earlier), this.mainText(later), this.facts.text(later));
-    const after = withoutSeparatedOtherwise(this.mainText(later), this.mainText(earlier), this.facts.text(earlier));
-    return before === after ? undefined : { before, after };
+  mainChange(earlier: number, later: number): MainChange | undefined {
+    return mainChangeOf(this.version(earlier), this.version(later));
   }
 
   /** The sketch of a text's main content. */
@@ -115,13 +72,19 @@ export class StoredContents {
     return this.separationOf(id).sketch;
   }
 
+  /** For many texts that will all be asked about. It takes far less time and memory than to separate each when asked. */
+  separateAhead(ids: Iterable<number>): void {
+    const { readLayout, separateMany } = this.sources;
+    const unknown = [...new Set(ids)].filter((id) => !this.knownSeparation(id));
+    const all = unknown.map((id) => ({ id, origin: this.origins.of(id) })).sort(hostByHost);
+    for (const separated of separateMany?.(all) ?? separateEach(all, this.facts, readLayout)) this.keep(separated);
+  }
+
   /** Something that depends only on a text's main content, and on what `kind` says. It must survive `JSON.stringify`. */
   derived<Value>(kind: string, id: number, compute: () => Value): Value {
     // An unchanged page is asked about in one round after another.
     if (this.last?.id === id && this.last.kind === kind) return this.last.value as Value;
-    const host = this.origins.get(id)?.host;
-    const key = `${host ? this.sampleOf(host).key : ''} ${this.digestOf(id)} ${kind}`;
-    const value = this.cached(key, compute, () => !this.withoutEvidence.has(id));
+    const value = this.cached(this.keyOf(kind, id), compute, () => !this.withoutEvidence.has(id));
     this.last = { kind, id, value };
     return value;
   }
@@ -129,17 +92,21 @@ export class StoredContents {
   /** Something that depends on all the ids, texts and outcomes of the first rounds. */
   derivedFromRounds<Value>(kind: string, roundCount: number, compute: () => Value): Value {
     if (!this.sources.cache) return compute();
-    return this.cached(`${this.digestOfRounds(roundCount)} ${kind}`, compute, () => this.withoutEvidence.size === 0);
+    const key = `${METHOD_VERSION} ${this.digestOfRounds(roundCount)} ${kind}`;
+    return this.cached(key, compute, () => this.withoutEvidence.size === 0);
   }
 
   private cached<Value>(key: string, compute: () => Value, isSure: () => boolean): Value {
     const { cache } = this.sources;
-    const versioned = `${METHOD_VERSION} ${key}`;
-    const kept = cache?.get(versioned);
+    const kept = cache?.get(key);
     if (kept !== undefined) return JSON.parse(kept) as Value;
     const value = compute();
-    if (isSure()) cache?.set(versioned, JSON.stringify(value));
+    if (isSure()) cache?.set(key, JSON.stringify(value));
     return value;
+  }
+
+  private keyOf(kind: string, id: number): string {
+    return `${METHOD_VERSION} ${this.origins.of(id)?.sample.key ?? ''} ${this.digestOf(id)} ${kind}`;
   }
 
   /** Unlike the study's published digest it has the ids in it, and is quick to make. */
@@ -158,72 +125,34 @@ export class StoredContents {
     return shortened(this.knownDigests.get(text) ?? '');
   }
 
-  private get origins(): ReadonlyMap<number, Origin> {
-    return (this.knownOrigins ??= this.findOrigins());
+  private get origins(): Origins {
+    return (this.knownOrigins ??= new Origins(this.facts, (text) => this.digestOf(text)));
   }
 
-  private findOrigins(): Map<number, Origin> {
-    const { facts } = this;
-    const origins = new Map<number, Origin>();
-    const hosts = new Map<string, HostInRound[]>();
-    for (const { id, url, history } of facts.histories()) {
-      let ownHost: string | undefined;
-      for (const [t, { id: round }] of facts.rounds.entries()) {
-        const { outcome, type, text, document, final } = history[t] ?? {};
-        if (type !== 'html' || text === undefined || document === undefined) continue;
-        // An error page or a wall is no sign of what the site's own pages have in common.
-        if (!isRead(outcome)) continue;
-        const name = final === undefined ? (ownHost ??= hostOf(url)) : hostOf(facts.url(final));
-        const rounds = entryOf(hosts, name, () => []);
-        const host = (rounds[t] ??= { round, documents: new Map() });
-        host.documents.set(text, document);
-        const first = origins.get(text);
-        // Ids depend on which download ended first, so a tie is settled by the address.
-        if (!first || t < first.t || (t === first.t && url < first.address)) {
-          origins.set(text, { t, url: id, address: url, host });
-        }
-      }
-    }
-    return origins;
-  }
-
-  /** The texts from which a host's template is learnt. Digests are as good as random, so the lowest are a fair sample. */
-  private sampleOf(host: HostInRound): NonNullable<HostInRound['sample']> {
-    if (host.sample) return host.sample;
-    const all = [...host.documents.keys()].map((text) => ({ text, digest: this.digestOf(text) }));
-    const drawn = all.sort((a, b) => (a.digest < b.digest ? -1 : 1)).slice(0, MOST_PAGES);
-    const key = shortened(digestOf(drawn.map(({ digest }) => digest).join()));
-    return (host.sample = { texts: drawn.map(({ text }) => text), key });
-  }
-
-  private hashesOf(id: number, { documents }: HostInRound, text?: string): LineHashes & { title?: string } {
-    const known = this.hashed.get(id);
-    if (known) return known;
-    const { title } = this.facts.document(documents.get(id) as number);
-    const hashes = { ...lineHashesOf({ text: text ?? this.facts.text(id), title }), title };
-    this.hashed.set(id, hashes);
-    return hashes;
+  private version(id: number): Version {
+    const text = this.facts.text(id);
+    return { text, stretches: this.origins.of(id) ? this.separationOf(id).stretches : [0, text.length] };
   }
 
   private separationOf(id: number): Separation {
-    return entryOf(this.separations, id, () => {
-      const [stretches, sketch] = this.derived('separation', id, (): [Stretches, number[]] => {
-        const text = this.facts.text(id);
-        const origin = this.origins.get(id);
-        const found = origin ? this.separate(id, text, origin) : [0, text.length];
-        return [found, Array.from(sketchOf(textOf(text, found)))];
-      });
-      return { stretches, sketch: new Int32Array(sketch) };
-    });
+    return this.knownSeparation(id) ?? this.keep(this.separator.separate({ id, origin: this.origins.of(id) }));
   }
 
-  private separate(id: number, text: string, { url, host }: Origin): Stretches {
-    const hashes = this.hashesOf(id, host, text);
-    host.recurrence ??= new Recurrence(this.sampleOf(host).texts.map((each) => this.hashesOf(each, host)));
-    const read = this.sources.readLayout?.(url, host.round);
-    if (read === 'lost') this.withoutEvidence.add(id);
-    // The stored text is not the reply's own if the page was rendered, or was read by another reader.
-    const layout = read !== 'lost' && read?.text === text ? read.layout : undefined;
-    return mainStretches({ text, title: hashes.title, layout }, hashes, host.recurrence);
+  private knownSeparation(id: number): Separation | undefined {
+    const known = this.separations.get(id);
+    const kept = known ? undefined : this.sources.cache?.get(this.keyOf('separation', id));
+    return kept === undefined ? known : this.remember(id, ...(JSON.parse(kept) as [Stretches, number[]]));
+  }
+
+  private keep({ id, stretches, sketch, lacksEvidence }: Separated): Separation {
+    if (lacksEvidence) this.withoutEvidence.add(id);
+    else this.sources.cache?.set(this.keyOf('separation', id), JSON.stringify([stretches, sketch]));
+    return this.remember(id, stretches, sketch);
+  }
+
+  private remember(id: number, stretches: Stretches, sketch: readonly number[]): Separation {
+    const separation = { stretches, sketch: new Int32Array(sketch) };
+    this.separations.set(id, separation);
+    return separation;
   }
 }

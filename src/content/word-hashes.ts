@@ -1,13 +1,21 @@
+import { endianness } from 'node:os';
 import { MAYBE_BREAK } from '../model/document.js';
 import { LETTER, UNSPACED, spelledWordsOf } from '../query/words.js';
 
-const BEYOND_ASCII = /[^\0-\x7f]/;
+const BIG_ENDIAN = endianness() === 'BE';
 const IS_LETTER = new RegExp(`[${LETTER}]`, 'u');
 const IS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 
 const KIND = { unseen: 0, gap: 1, letter: 2, special: 3 } as const;
 /** The kind of each UTF-16 unit, filled in as units are met. */
 const kinds = new Uint8Array(2 ** 16);
+
+const roomFor = (length: number): { units: Uint16Array; halves: Int32Array } => ({
+  units: new Uint16Array(length),
+  halves: new Int32Array(length + 1),
+});
+/** A text is scanned without a pause, so all but the longest can share this. */
+const SHARED = roomFor(256 * 1024);
 
 function learn(code: number): number {
   const unit = String.fromCharCode(code);
@@ -24,17 +32,23 @@ export function scramble(bits: number): number {
   return bits ^ (bits >>> 16);
 }
 
-/** Gives up at an emoji or a script without spaces, unless the text `isSplit` into words already. */
+/**
+ * Gives up at an emoji or a script without spaces, unless the text `isSplit` into words already. V8 reads the units of
+ * an array nearly twice as fast as those of a string.
+ */
 function scan(text: string, isSplit: boolean): Int32Array | undefined {
   const { length } = text;
-  const halves = new Int32Array(length + 1);
+  const { units, halves } = length < SHARED.units.length ? SHARED : roomFor(length);
+  const bytes = Buffer.from(units.buffer, 0, 2 * length);
+  bytes.write(text, 'utf16le');
+  if (BIG_ENDIAN) bytes.swap16();
   let count = 0;
   for (let i = 0; i < length; i++) {
     const start = i;
     let low = 1;
     let high = 1;
     for (; i < length; i++) {
-      const code = text.charCodeAt(i);
+      const code = units[i] as number;
       const kind = kinds[code] || learn(code);
       if (kind === KIND.gap) break;
       if (kind === KIND.special && !isSplit) return undefined;
@@ -45,7 +59,7 @@ function scan(text: string, isSplit: boolean): Int32Array | undefined {
     halves[count++] = scramble(low);
     halves[count++] = high ^ (high >>> 15);
   }
-  return halves.subarray(0, count);
+  return halves.slice(0, count);
 }
 
 /**
@@ -53,8 +67,7 @@ function scan(text: string, isSplit: boolean): Int32Array | undefined {
  * half the time of a regular expression that fills a Map: 0.2 s against 0.4 s for three million words.
  */
 export function wordHashes(text: string): Int32Array {
-  const plain = BEYOND_ASCII.test(text)
-    ? text.replaceAll(MAYBE_BREAK, '').replaceAll('\u00ad', '').normalize('NFKC')
-    : text;
+  const isAscii = Buffer.byteLength(text) === text.length;
+  const plain = isAscii ? text : text.replaceAll(MAYBE_BREAK, '').replaceAll('\u00ad', '').normalize('NFKC');
   return scan(plain.toLowerCase(), false) ?? scan(spelledWordsOf(plain).join(' '), true) ?? new Int32Array();
 }

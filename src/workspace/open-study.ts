@@ -1,11 +1,12 @@
 import { Study, type Scopes, type View } from '../analysis/study.js';
 import { ArchiveReader } from '../archive/reader.js';
-import { StoredContents } from '../content/stored.js';
+import type { StoredContents } from '../content/stored.js';
 import { InputError } from '../system/errors.js';
 import { Judgements } from '../model/judgements.js';
 import { entryOf } from '../system/maps.js';
 import { counted } from '../system/printable.js';
-import { contentCacheOf, layoutsIn } from './contents.js';
+import { contentCacheOf } from './contents/cache.js';
+import { contentsOf } from './contents/contents.js';
 import { readJudgements } from './judgements/read.js';
 import { shownResultsIn } from './shown-results.js';
 import { readTopic } from './topic-file.js';
@@ -45,8 +46,6 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
 
   const cache = contentCacheOf(workspace, name);
   const contents = new Map<ArchiveReader, StoredContents>();
-  const contentsOf = (facts: ArchiveReader): StoredContents =>
-    entryOf(contents, facts, () => new StoredContents(facts, { readLayout: layoutsIn(facts), cache }));
 
   function factsFor({ beforeRejudging, withoutPastRounds }: View): ArchiveReader {
     if (beforeRejudging === undefined && !withoutPastRounds) return archive;
@@ -67,7 +66,7 @@ export function openStudy(workspace: Workspace, name: string): OpenStudy {
       return new Study(
         facts,
         view,
-        contentsOf(facts),
+        entryOf(contents, facts, () => contentsOf(facts, cache)),
         applied && forRoundsIn(facts, applied, labels),
         scopesOf(topic),
         shownResultsIn(archive, workspace.engines),

@@ -1,5 +1,5 @@
 import type { StoredContents } from '../../content/stored.js';
-import type { Observation, Round } from '../../model/facts.js';
+import type { Facts, Observation, Round } from '../../model/facts.js';
 import type { MatchMode } from '../../model/visit.js';
 import { matcherFor } from '../../query/match.js';
 import { digestOf } from '../../system/digest.js';
@@ -21,6 +21,15 @@ export function matchLocatorFor({ topic }: Round, contents: StoredContents): Mat
     const urls = final === undefined ? [url] : [url, contents.facts.url(final)];
     return matcher.testFound(found, { type, urls }) ? 'main' : 'template';
   };
+}
+
+/** The ids of the HTML texts that match in the rounds from `start` to just before `end`. */
+export function* matchingTexts(facts: Facts, start: number, end: number): Iterable<number> {
+  for (const { history } of facts.hasTexts() ? facts.histories() : []) {
+    for (const seen of history.slice(start, end)) {
+      if (seen?.outcome === 'match' && seen.type === 'html' && seen.text !== undefined) yield seen.text;
+    }
+  }
 }
 
 /**

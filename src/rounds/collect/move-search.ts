@@ -8,7 +8,7 @@ import { applyRule, pageNameOf, rulesOf, type MoveRule } from '../../content/mov
 import { ALIKE, findMoves, isSameAddress, lapsesOf, type Lapse } from '../../content/moves.js';
 import { signaturesAmong, titlePhraseOf } from '../../content/signature.js';
 import { countShared, shinglesOf } from '../../content/similarity.js';
-import { StoredContents } from '../../content/stored.js';
+import type { StoredContents } from '../../content/stored.js';
 import type { Guess, UrlHistory } from '../../model/facts.js';
 import { NO_MOVE } from '../../model/judgements.js';
 import { isRead } from '../../model/outcome.js';
@@ -17,7 +17,8 @@ import type { Visit } from '../../model/visit.js';
 import type { LookUp } from '../../sources/source.js';
 import { MINUTE } from '../../system/duration.js';
 import { entryOf, groupedBy } from '../../system/maps.js';
-import { contentCacheOf, layoutsIn } from '../../workspace/contents.js';
+import { contentCacheOf } from '../../workspace/contents/cache.js';
+import { contentsOf } from '../../workspace/contents/contents.js';
 import type { Progress } from '../progress.js';
 import type { Collection } from './collect.js';
 import type { Dispatcher } from './dispatcher.js';
@@ -273,7 +274,7 @@ export async function searchForMoves(parts: Parts): Promise<void> {
   const facts = new ArchiveReader(archive.dir, { withOpenRound: true });
   const cache = contentCacheOf(workspace, topic.name);
   try {
-    await new MoveSearch(parts, new StoredContents(facts, { readLayout: layoutsIn(facts), cache })).run();
+    await new MoveSearch(parts, contentsOf(facts, cache)).run();
   } finally {
     cache.close();
     facts.close();

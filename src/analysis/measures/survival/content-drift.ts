@@ -4,7 +4,7 @@ import { shareOf } from '../../inference/intervals.js';
 import { SiteCount, isEnough } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 import { column } from '../../tables/table.js';
-import { textsIn } from '../dynamics/page-texts.js';
+import { textsIn, versionsOf } from '../dynamics/page-texts.js';
 import { NO_TEXTS, measureTable, type Measured } from '../measure.js';
 import { AgeScale } from './age-scale.js';
 import { AGE, atEachAge } from './loss-by-age.js';
@@ -31,6 +31,14 @@ export function contentDriftTally(study: Study): Tally<Measured<ContentDriftRow[
     changed: 0,
     drifted: new SiteCount(),
   }));
+
+  function* textsOfChangedPages(): Iterable<number> {
+    for (const page of study.pages()) {
+      const versions = page.cohort < 0 ? [] : versionsOf(textsOf(page));
+      if (versions.length > 1) for (const { text } of versions) yield text;
+    }
+  }
+  study.contents.separateAhead(textsOfChangedPages());
 
   /** None where the main content is unchanged. */
   function similarityOf(first: number, later: number): number | undefined {
