@@ -143,7 +143,7 @@ export class Study {
     return this.classified(this.correctedPages(this.facts.histories()));
   }
 
-  /** Hands over every page in view, in the order of URLs, and returns what `digest` would. */
+  /** Hands over every page in view, and returns what `digest` would. */
   async pagesWithDigest(use: (page: Page) => void): Promise<string> {
     this.separateMatches();
     const begun = new Set<readonly number[]>();
@@ -249,13 +249,14 @@ export class Study {
   }
 
   private corrected(urls: readonly UrlHistory[]): CorrectedPage | undefined {
-    const seen = urls
-      .map(({ id, url, history }) => {
-        const counted = this.allMoves.withoutGuessed(id, history, this.view.followMoves);
-        const inRange = withLossesByMerging(counted, this.identity.mergedAway.get(id)).slice(this.start, this.end);
-        return { id, url, history: this.byMainContent(url, this.withoutSurvivors(inRange)) };
-      })
-      .filter(({ history }) => history.some(Boolean));
+    const seen: UrlHistory[] = [];
+    for (const { id, url, history: recorded } of urls) {
+      const counted = this.allMoves.withoutGuessed(id, recorded, this.view.followMoves);
+      const all = withLossesByMerging(counted, this.identity.mergedAway.get(id));
+      const inRange = this.rounds.length === all.length ? all : all.slice(this.start, this.end);
+      const history = this.byMainContent(url, this.withoutSurvivors(inRange));
+      if (history.some((each) => each !== undefined)) seen.push({ id, url, history });
+    }
     return seen.length > 0 ? applyJudgements(seen, this.judgements, this.rounds) : undefined;
   }
 

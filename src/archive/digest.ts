@@ -6,6 +6,7 @@ import type { LineReader, State } from './stores/histories.js';
 
 /** A URL's rounds mostly name the same ids, so the last few answers are kept. */
 const REMEMBERED_IDS = 64;
+const CHARACTERS_HASHED_AT_ONCE = 32_000;
 
 function jsonById(db: Connection, sql: string): (id: number | undefined) => string {
   const memoMethod = (id: number): string => JSON.stringify(db.value(sql, id) ?? null);
@@ -13,53 +14,54 @@ function jsonById(db: Connection, sql: string): (id: number | undefined) => stri
   return (id) => (id === undefined ? 'null' : known.memo(id));
 }
 
+function lineOfRound({ label, date, searches }: Round): string {
+  const finished = new Map(searches.map((search) => [search.source, search.finished]));
+  const sources = [...finished.keys()].sort().map((source) => [source, finished.get(source)]);
+  return `${JSON.stringify([label, date, sources])}\n`;
+}
+
+/** The JSON that stands before an observation's ids, that after them, and both with no id between. */
+function piecesOf({ outcome, reason, type, sources, settled = [], survivor }: State): [string, string, string] {
+  const before = JSON.stringify([outcome, reason, type, sources.toSorted(), settled.toSorted()]).slice(1, -1);
+  const after = survivor ? ',"survivor"]' : ']';
+  return [before, after, [before, ',null,null,null', after].join('')];
+}
+
 /**
  * The digest of what was recorded in a study's first rounds. No id enters it, so it is the same on any machine and
  * after any later round. docs/archive.md defines it, and published reports quote it: it must never change.
  */
-export class FactsDigest {
-  private readonly hash = createHash('sha256');
-  private readonly jsonOfStates = new WeakMap<State, string>();
-  private readonly urlOf: (id: number | undefined) => string;
-  private readonly textDigestOf: (id: number | undefined) => string;
-  private observations: string[] = [];
-
-  constructor(
-    db: Connection,
-    private readonly rounds: readonly Round[],
-  ) {
-    this.urlOf = jsonById(db, 'SELECT url FROM urls WHERE id = ?');
-    this.textDigestOf = jsonById(db, 'SELECT digest FROM texts WHERE id = ?');
-    for (const { label, date, searches } of rounds) {
-      const finished = new Map(searches.map((search) => [search.source, search.finished]));
-      const sources = [...finished.keys()].sort().map((source) => [source, finished.get(source)]);
-      this.hash.update(`${JSON.stringify([label, date, sources])}\n`);
-    }
-  }
-
-  /** Takes an observation of the URL that `endUrl` names next. */
-  readonly add: LineReader = (t, state, final, canonical, _document, text) => {
-    if (t >= this.rounds.length) return;
-    const read = `${this.urlOf(final)},${this.urlOf(canonical)},${this.textDigestOf(text)}`;
-    this.observations[t] = `,[${t + 1},${this.jsonOf(state)},${read}${state.survivor ? ',"survivor"]' : ']'}`;
+export function digestOfFacts(
+  db: Connection,
+  rounds: readonly Round[],
+  readObservations: (id: number, use: LineReader) => void,
+): string {
+  const urlOf = jsonById(db, 'SELECT url FROM urls WHERE id = ?');
+  const textDigestOf = jsonById(db, 'SELECT digest FROM texts WHERE id = ?');
+  const starts = rounds.map((_, t) => `,[${t + 1},`);
+  const known = new Map<State, ReturnType<typeof piecesOf>>();
+  const observations = rounds.map(() => '');
+  const use: LineReader = (t, state, final, canonical, _document, text) => {
+    if (t >= rounds.length) return;
+    let pieces = known.get(state);
+    if (!pieces) known.set(state, (pieces = piecesOf(state)));
+    observations[t] =
+      (final ?? canonical ?? text) === undefined
+        ? starts[t] + pieces[2]
+        : `${starts[t]}${pieces[0]},${urlOf(final)},${urlOf(canonical)},${textDigestOf(text)}${pieces[1]}`;
   };
 
-  /** URLs must come in the order of their bytes. */
-  endUrl(url: string): void {
-    if (this.observations.length > 0) this.hash.update(`[${JSON.stringify(url)}${this.observations.join('')}]\n`);
-    this.observations = [];
+  const hash = createHash('sha256');
+  let unhashed = rounds.map(lineOfRound).join('');
+  for (const [id, url] of db.eachTuple<[number, string]>('SELECT id, url FROM urls ORDER BY url')) {
+    readObservations(id, use);
+    let line = '';
+    for (const observation of observations) line += observation;
+    observations.fill('');
+    if (line) unhashed += `[${JSON.stringify(url)}${line}]\n`;
+    if (unhashed.length < CHARACTERS_HASHED_AT_ONCE) continue;
+    hash.update(unhashed);
+    unhashed = '';
   }
-
-  result(): string {
-    return `sha256:${this.hash.digest('hex')}`;
-  }
-
-  private jsonOf(state: State): string {
-    const known = this.jsonOfStates.get(state);
-    if (known) return known;
-    const { outcome, reason, type, sources, settled = [] } = state;
-    const json = JSON.stringify([outcome, reason, type, sources.toSorted(), settled.toSorted()]).slice(1, -1);
-    this.jsonOfStates.set(state, json);
-    return json;
-  }
+  return `sha256:${hash.update(unhashed).digest('hex')}`;
 }

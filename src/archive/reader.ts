@@ -22,19 +22,20 @@ import type { Connection } from './connection.js';
 import { openForReading, warcFolder, type ReadOnlyDatabase } from './database.js';
 import { lostFilesIn, type LostFile } from './evidence/lost-files.js';
 import { RecordReader } from './evidence/record-reader.js';
+import { historiesIn } from './history-batch.js';
 import { AttemptStore } from './stores/attempts.js';
 import { answerFacts, chunkFacts, retrievalFacts } from './stores/chunks.js';
 import { DiscardStore, type DiscardedRound } from './stores/discards.js';
 import { DocumentStore } from './stores/documents.js';
 import { allGuesses } from './stores/guesses.js';
-import { HistoryParser, PACKED_HISTORY } from './stores/histories.js';
+import { HistoryStore } from './stores/histories.js';
 import { EarlierVersions } from './stores/earlier-versions.js';
 import { ObservationStore, type OutcomeChange } from './stores/observations.js';
 import { RejudgingStore, type JudgedReply } from './stores/rejudgings.js';
 import { RoundStore } from './stores/rounds.js';
 import { UrlStore } from './stores/urls.js';
 import { WebArchiveStore } from './stores/web-archives.js';
-import { batchesFromThread, batchesOf, historiesIn, type Batch } from './url-scan.js';
+import { scanInThread, scanOf, type ScanPart } from './url-scan.js';
 import { verifyArchive, type Verification } from './verify.js';
 
 /** With fewer URLs times rounds than this, starting a thread costs more than it saves. */
@@ -42,10 +43,6 @@ const WORTH_A_THREAD = 50_000;
 
 const DECISIVE_RECORD =
   'SELECT record FROM attempts WHERE id = (SELECT attempt FROM observations WHERE url = ? AND round = ?)';
-const HISTORY = `SELECT (SELECT url FROM urls WHERE id = :id) AS url, ${PACKED_HISTORY} AS packed
-                 FROM observations WHERE url = :id`;
-const HISTORIES = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED_HISTORY}
-                   FROM observations o GROUP BY o.url ORDER BY o.url`;
 const ALIASES = `SELECT DISTINCT url AS id, final, canonical FROM observations
                  WHERE (final IS NOT NULL OR canonical IS NOT NULL) AND +round IN (SELECT value FROM json_each(?))`;
 
@@ -84,7 +81,7 @@ export class ArchiveReader implements Facts {
   private readonly attemptStore: AttemptStore;
   private readonly rejudgingStore: RejudgingStore;
   private readonly changeCount: number;
-  private readonly parser: HistoryParser;
+  private readonly historyStore: HistoryStore;
 
   constructor(
     readonly dir: string,
@@ -109,7 +106,7 @@ export class ArchiveReader implements Facts {
     this.discarded = new DiscardStore(db).all();
     this.rejudgings = this.rejudgingStore.all().filter(({ number }) => number < beforeRejudging);
     this.changeCount = roundStore.changeCount();
-    this.parser = new HistoryParser(this.rounds, roundStore.sourceNames());
+    this.historyStore = new HistoryStore(db, this.rounds, roundStore.sourceNames());
   }
 
   /**
@@ -124,15 +121,12 @@ export class ArchiveReader implements Facts {
     return { dir: this.dir, options: this.options, revision: this.revision() };
   }
 
-  *histories(): Iterable<UrlHistory> {
-    for (const [id, url, packed] of this.db.eachTuple<[number, string, string]>(HISTORIES)) {
-      yield { id, url, history: this.parser.unpack(packed) };
-    }
+  histories(): Iterable<UrlHistory> {
+    return this.historyStore.all();
   }
 
   history(id: number): UrlHistory {
-    const { url, packed } = this.db.row(HISTORY, { id }) as { url: string; packed: string | null };
-    return { id, url, history: this.parser.unpack(packed ?? '') };
+    return this.historyStore.of(id);
   }
 
   idOf(url: string): number | undefined {
@@ -257,21 +251,21 @@ export class ArchiveReader implements Facts {
   }
 
   digest(roundCount: number): string {
-    let last: Batch | undefined;
-    for (last of this.batches(roundCount));
-    return last?.digest as string;
+    let last: ScanPart | undefined;
+    for (last of this.scan(roundCount));
+    return last as string;
   }
 
   async *historiesWithDigest(roundCount: number): AsyncIterable<HistoryBatch> {
-    const urlCount = this.db.value<number>('SELECT max(id) FROM urls') ?? 0;
-    const here = this.batches(roundCount);
-    const order = { dir: this.dir, revision: this.revision(), roundCount };
-    const batches = urlCount * this.rounds.length < WORTH_A_THREAD ? here : batchesFromThread(order, here);
-    for await (const batch of batches) yield { histories: historiesIn(batch, this.rounds), digest: batch.digest };
+    const isLarge = (this.db.value<number>('SELECT max(id) FROM urls') ?? 0) * this.rounds.length >= WORTH_A_THREAD;
+    const here = this.scan(roundCount);
+    for await (const part of isLarge ? scanInThread({ archive: this.order(), roundCount }, here) : here) {
+      yield typeof part === 'string' ? { histories: [], digest: part } : { histories: historiesIn(part, this.rounds) };
+    }
   }
 
-  batches(roundCount: number): Iterable<Batch> {
-    return batchesOf(this.db, this.rounds, this.parser, roundCount);
+  scan(roundCount: number): Iterable<ScanPart> {
+    return scanOf(this.db, this.rounds, this.historyStore, roundCount);
   }
 
   /** Checks the database, every text and every WARC record against their digests. */

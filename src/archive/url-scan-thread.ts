@@ -1,16 +1,16 @@
-// The thread that `batchesFromThread` starts. It answers each message with the next batch.
-import { parentPort, workerData } from 'node:worker_threads';
-import { ArchiveReader } from './reader.js';
-import type { Batch, ScanOrder } from './url-scan.js';
+// The thread that `scanInThread` starts. It posts each part of the scan, and stops at any message.
+import { parentPort, receiveMessageOnPort, workerData, type MessagePort } from 'node:worker_threads';
+import { readerFor } from './reader.js';
+import type { ScanOrder } from './url-scan.js';
 
-function* batchesFor({ dir, revision, roundCount }: ScanOrder): Generator<Batch> {
-  const archive = new ArchiveReader(dir);
-  if (archive.revision() === revision) yield* archive.batches(roundCount);
-  archive.close();
+const { archive: order, roundCount } = workerData as ScanOrder;
+const port = parentPort as MessagePort;
+const archive = readerFor(order);
+try {
+  for (const part of archive?.scan(roundCount) ?? [undefined]) {
+    if (receiveMessageOnPort(port)) break;
+    port.postMessage(part);
+  }
+} finally {
+  archive?.close();
 }
-
-const batches = batchesFor(workerData as ScanOrder);
-parentPort?.on('message', () => {
-  const batch = batches.next().value as Batch | undefined;
-  parentPort?.postMessage(batch, batch && [batch.lines.buffer]);
-});

@@ -1,148 +1,79 @@
-// A report needs every history, and the digest of them all. One pass in the order of URLs gives both. In a large study
-// that pass takes as long as all the counting, so it runs in another thread (url-scan-thread.ts) and sends batches.
+// A report needs every history, and the digest of them all. One pass gives both. In a large study that pass takes as
+// long as all the counting, so it runs in another thread (url-scan-thread.ts), which sends batches and then the digest.
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Round, UrlHistory } from '../model/facts.js';
-import { entryOf } from '../system/maps.js';
+import type { Round } from '../model/facts.js';
 import type { Connection } from './connection.js';
-import { FactsDigest } from './digest.js';
-import {
-  type HistoryParser,
-  PACKED_HISTORY,
-  noHistory,
-  observationOf,
-  withConstants,
-  type LineReader,
-  type State,
-} from './stores/histories.js';
-
-const HISTORIES_BY_URL = `
-  SELECT id, url, (SELECT ${PACKED_HISTORY} FROM observations o WHERE o.url = u.id) FROM urls u ORDER BY url`;
+import { digestOfFacts } from './digest.js';
+import { BatchWriter, readLines, type Batch, type Lines } from './history-batch.js';
+import type { ReaderOrder } from './reader.js';
+import type { HistoryStore, LineReader } from './stores/histories.js';
 
 const OBSERVATIONS_IN_A_BATCH = 16_000;
-/** The thread may be this far ahead, which is about 60 MB. Counting starts late, as it first joins URLs into pages. */
-const BATCHES_AHEAD = 128;
-const NUMBERS_IN_A_LINE = 6;
 
-/** Some histories, in a form that is cheap to send between threads. */
-export interface Batch {
-  readonly ids: number[];
-  readonly urls: string[];
-  /** For each URL, where its lines end. */
-  readonly ends: number[];
-  readonly states: State[];
-  /** For each observation: the places of its round and its state, and then its four ids, with 0 for none. */
-  readonly lines: Uint32Array<ArrayBuffer>;
-  /** Only in the last batch. */
-  readonly digest?: string;
-}
+/** The last part of a scan is the digest. */
+export type ScanPart = Batch | string;
 
-class BatchWriter {
-  private readonly ids: number[] = [];
-  private readonly urls: string[] = [];
-  private readonly ends: number[] = [];
-  private readonly states = new Map<State, number>();
-  private readonly lines: Uint32Array<ArrayBuffer>;
-  private length = 0;
-
-  constructor(roundCount: number) {
-    this.lines = new Uint32Array((OBSERVATIONS_IN_A_BATCH + roundCount) * NUMBERS_IN_A_LINE);
-  }
-
-  get isFull(): boolean {
-    return this.length >= OBSERVATIONS_IN_A_BATCH * NUMBERS_IN_A_LINE;
-  }
-
-  readonly add: LineReader = (t, state, final = 0, canonical = 0, document = 0, text = 0) => {
-    const { lines, states, length } = this;
-    lines[length] = t;
-    lines[length + 1] = entryOf(states, state, () => states.size);
-    lines[length + 2] = final;
-    lines[length + 3] = canonical;
-    lines[length + 4] = document;
-    lines[length + 5] = text;
-    this.length += NUMBERS_IN_A_LINE;
-  };
-
-  endUrl(id: number, url: string): void {
-    this.ids.push(id);
-    this.urls.push(url);
-    this.ends.push(this.length);
-  }
-
-  result(digest?: string): Batch {
-    const { ids, urls, ends, lines, states } = this;
-    return { ids, urls, ends, lines, states: [...states.keys()], digest };
-  }
-}
-
-/** The histories over all these rounds, and the digest of the first `roundCount`. */
-export function* batchesOf(
+/**
+ * The histories over all these rounds, and the digest of the first `roundCount`. The digest takes URLs in the order of
+ * their bytes, but SQLite reads over twice as fast in the order of ids. So the batches are held until all are read.
+ */
+export function* scanOf(
   db: Connection,
   rounds: readonly Round[],
-  parser: HistoryParser,
+  histories: HistoryStore,
   roundCount: number,
-): Generator<Batch> {
-  const digest = new FactsDigest(db, rounds.slice(0, roundCount));
-  let batch = new BatchWriter(rounds.length);
-  const add: LineReader = (t, state, final, canonical, document, text) => {
-    digest.add(t, state, final, canonical, document, text);
-    batch.add(t, state, final, canonical, document, text);
-  };
-  for (const [id, url, packed] of db.eachTuple<[number, string, string | null]>(HISTORIES_BY_URL)) {
-    if (packed === null) continue;
-    parser.parse(packed, add);
-    digest.endUrl(url);
-    batch.endUrl(id, url);
-    if (!batch.isFull) continue;
-    yield batch.result();
-    batch = new BatchWriter(rounds.length);
+): Generator<ScanPart> {
+  const urlsInABatch = Math.ceil(OBSERVATIONS_IN_A_BATCH / Math.max(1, rounds.length));
+  const writer = new BatchWriter(urlsInABatch * rounds.length);
+  const held: Lines[] = [];
+  /** For each id, how many URLs had been read once it was. */
+  const turns = new Uint32Array(1 + (db.value<number>('SELECT max(id) FROM urls') ?? 0));
+  function take(): Batch {
+    const batch = writer.take();
+    held.push({ states: batch.states, bytes: batch.bytes, ends: batch.ends });
+    return batch;
   }
-  yield batch.result(digest.result());
+
+  let turn = 0;
+  for (const [id, url, packed] of histories.allPacked()) {
+    histories.parse(packed, writer.add);
+    writer.endUrl(id, url);
+    turns[id] = turn += 1;
+    if (writer.urlCount === urlsInABatch) yield take();
+  }
+  yield take();
+
+  yield digestOfFacts(db, rounds.slice(0, roundCount), (id: number, use: LineReader): void => {
+    const place = (turns[id] ?? 0) - 1;
+    if (place >= 0) readLines(held[Math.floor(place / urlsInABatch)] as Lines, place % urlsInABatch, use);
+  });
 }
 
-export function* historiesIn(batch: Batch, rounds: readonly Round[]): Generator<UrlHistory> {
-  const { ids, urls, ends, lines } = batch;
-  const states = batch.states.map(withConstants);
-  const idAt = (place: number): number | undefined => lines[place] || undefined;
-  let at = 0;
-  for (const [place, end] of ends.entries()) {
-    const history = noHistory(rounds);
-    for (; at < end; at += NUMBERS_IN_A_LINE) {
-      const state = states[lines[at + 1] as number] as State;
-      history[lines[at] as number] = observationOf(state, idAt(at + 2), idAt(at + 3), idAt(at + 4), idAt(at + 5));
-    }
-    yield { id: ids[place] as number, url: urls[place] as string, history };
-  }
-}
-
-/** What the thread is to scan. It opens the archive a moment later, and gives nothing if that is then another revision. */
 export interface ScanOrder {
-  readonly dir: string;
-  readonly revision: string;
+  readonly archive: ReaderOrder;
   readonly roundCount: number;
 }
 
-/** The batches from another thread. Where that gives none, or fails, the same batches go on from `inThisThread`. */
-export async function* batchesFromThread(order: ScanOrder, inThisThread: Iterable<Batch>): AsyncGenerator<Batch> {
+/** The parts from another thread. Where that gives none, or fails, the same parts go on from `inThisThread`. */
+export async function* scanInThread(order: ScanOrder, inThisThread: Iterable<ScanPart>): AsyncGenerator<ScanPart> {
   const worker = new Worker(new URL('url-scan-thread.js', import.meta.url), { workerData: order });
   let given = 0;
   try {
-    for (let asked = 0; asked < BATCHES_AHEAD; asked += 1) worker.postMessage('next');
-    for await (const [batch] of on(worker, 'message') as AsyncIterable<[Batch | undefined]>) {
-      if (!batch) break;
-      worker.postMessage('next');
-      yield batch;
-      if (batch.digest) return;
+    for await (const [part] of on(worker, 'message') as AsyncIterable<[ScanPart | undefined]>) {
+      if (part === undefined) break;
+      yield part;
+      if (typeof part === 'string') return;
       given += 1;
     }
   } catch {
     // An error loses its class between threads. If it is the archive's, it comes again below, with its advice.
   } finally {
-    await worker.terminate();
+    // To terminate a thread while it is inside SQLite's driver can end the whole process.
+    worker.on('error', () => {}).postMessage('stop');
   }
-  for (const batch of inThisThread) {
+  for (const part of inThisThread) {
     if (given > 0) given -= 1;
-    else yield batch;
+    else yield part;
   }
 }

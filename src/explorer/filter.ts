@@ -1,5 +1,5 @@
 import { FATES } from '../analysis/classify/fates.js';
-import { STATUSES, isCovered } from '../analysis/classify/statuses.js';
+import { STATUSES } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { Selection } from '../analysis/wording.js';
 import { DOCUMENT_TYPES, typeNamed } from '../model/document.js';
@@ -101,7 +101,7 @@ function bySource({ study, index }: Searchable, { source, status, also, found, f
   const names = study.sources.map(({ name }) => name);
   const all = names.map((_, place) => place);
   const chosen = source === undefined ? all : [placeIn(names, 'source', source)];
-  const covers = (entry: IndexedPage, round: number, s: number): boolean => isCovered(index.status(entry, round, s));
+  const covers = (entry: IndexedPage, round: number, s: number): boolean => index.covers(entry, round, s);
   const tests: Test[] = [];
 
   if (status === 'undecided') {

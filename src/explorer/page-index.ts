@@ -1,6 +1,6 @@
 import { FATES, type Fate } from '../analysis/classify/fates.js';
 import type { Page } from '../analysis/classify/pages.js';
-import { STATUSES, type Status } from '../analysis/classify/statuses.js';
+import { STATUSES, isCovered, type Status, type StatusCode } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import type { DocumentType } from '../model/document.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
@@ -25,7 +25,7 @@ export interface IndexedPage {
 const OUTCOME = 0;
 const FATE = 1;
 const REASON = 2;
-const STATUS = 3;
+const FIRST_STATUS = 3;
 
 /** 0 for nothing, and otherwise one more than the value's place. */
 const markOf = <T>(values: readonly T[], value: T | undefined): number => values.indexOf(value as T) + 1;
@@ -38,7 +38,7 @@ export class PageIndex {
   private readonly stride: number;
 
   constructor(study: Study) {
-    this.stride = STATUS + study.sources.length;
+    this.stride = FIRST_STATUS + study.sources.length;
     this.entries = Array.from(study.pages(), (page) => this.entryOf(page));
   }
 
@@ -55,7 +55,11 @@ export class PageIndex {
   }
 
   status(entry: IndexedPage, round: number, source: number): Status | undefined {
-    return this.read(STATUSES, entry, round, STATUS + source);
+    return this.read(STATUSES, entry, round, FIRST_STATUS + source);
+  }
+
+  covers({ marks }: IndexedPage, round: number, source: number): boolean {
+    return isCovered(marks.charCodeAt(round * this.stride + FIRST_STATUS + source) as StatusCode);
   }
 
   private read<T>(values: readonly T[], { marks }: IndexedPage, round: number, field: number): T | undefined {
@@ -69,7 +73,7 @@ export class PageIndex {
     const texts = history.map((seen, t) => {
       if (seen?.reason && !this.reasons.includes(seen.reason)) this.reasons.push(seen.reason);
       marks.push(markOf(OUTCOMES, seen?.outcome), markOf(FATES, fates[t]), markOf(this.reasons, seen?.reason));
-      for (const trail of statuses) marks.push(markOf(STATUSES, trail[t]));
+      for (const trail of statuses) marks.push(trail[t] ?? 0);
       text = seen?.text ?? text;
       return text;
     });

@@ -1,5 +1,5 @@
 import { fatesOf, type Fate } from '../analysis/classify/fates.js';
-import { statusesOf, type Absence, type Status } from '../analysis/classify/statuses.js';
+import { statusName, statusesOf, type Absence, type Status } from '../analysis/classify/statuses.js';
 import { InputError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
 import { OUTCOMES, type Outcome } from '../model/outcome.js';
@@ -37,7 +37,7 @@ export function classify(history: readonly Step[]): Classes[] {
   const names = new Set(steps.flatMap(({ sources, unfinished, asked = [] }) => [...sources, ...unfinished, ...asked]));
   const trails = [...names].map((name) => {
     const absences = history.map((step) => absenceAt(name, step));
-    return { name, statuses: statusesOf(steps, name, absences) };
+    return { name, statuses: statusesOf(steps, name, absences).map(statusName) };
   });
   return fatesOf(steps).map((fate, t) => {
     const known = trails.flatMap(({ name, statuses }) => (statuses[t] ? [[name, statuses[t]] as const] : []));

@@ -216,7 +216,7 @@ export interface Facts {
   parameterised(): Iterable<{ readonly id: number; readonly url: string }>;
   /** The digest of all that was observed in the first rounds. */
   digest(roundCount: number): string;
-  /** Every observed URL, in the order of its bytes, and that digest. It is quicker than asking for each. */
+  /** Every observed URL, in order of id, and then that digest. It is quicker than asking for each. */
   historiesWithDigest(roundCount: number): AsyncIterable<HistoryBatch>;
   chunks(round: number): Iterable<ChunkFact>;
   answers(round: number): AnswerFact[];

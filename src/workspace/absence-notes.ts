@@ -1,5 +1,5 @@
 import type { Page } from '../analysis/classify/pages.js';
-import type { Status } from '../analysis/classify/statuses.js';
+import { statusName, type Status } from '../analysis/classify/statuses.js';
 import type { Study } from '../analysis/study.js';
 import { capabilitiesOf, type ChunkFact, type Search } from '../model/search.js';
 import { siteOf } from '../model/url.js';
@@ -77,7 +77,7 @@ export function absenceNotes(study: Study, page: Page, t: number): AbsenceNote[]
   const round = study.rounds[t];
   return study.sources.flatMap(({ name: source, searches }, s) => {
     const search = searches[t];
-    const status = page.statuses[s]?.[t];
+    const status = statusName(page.statuses[s]?.[t]);
     if (!round || !search || !capabilitiesOf(search.profile).showsCoverage || !ABSENT.includes(status)) return [];
     const chunks = chunksOf(study, round.id, source);
     const last = lastReturnOf(study, page, source, t);

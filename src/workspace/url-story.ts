@@ -1,7 +1,7 @@
 import type { Fate } from '../analysis/classify/fates.js';
 import type { MatchedIn } from '../analysis/classify/matched-in.js';
 import type { Move } from '../analysis/classify/moves.js';
-import type { Status } from '../analysis/classify/statuses.js';
+import { statusName, type Status } from '../analysis/classify/statuses.js';
 import { copyOf, lossOf } from '../analysis/measures/copies.js';
 import type { Study } from '../analysis/study.js';
 import type { Attempt, Copy, DocumentFact, Observation, Round } from '../model/facts.js';
@@ -94,7 +94,7 @@ export function storyOf(
     const changed = text !== undefined && last !== undefined && text !== last.text;
     if (text !== undefined && text !== last?.text) last = { text, passages: passagesIn(facts.text(text)) };
     const statuses = sources.flatMap(({ name }, s): [string, Status][] => {
-      const status = page.statuses[s]?.[t];
+      const status = statusName(page.statuses[s]?.[t]);
       return status ? [[name, status]] : [];
     });
     return {

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fatesOf } from '../../src/analysis/classify/fates.js';
-import { absenceIn, statusesOf } from '../../src/analysis/classify/statuses.js';
+import { absenceIn, statusName, statusesOf as statusCodesOf } from '../../src/analysis/classify/statuses.js';
 import { OUTCOMES } from '../../src/model/outcome.js';
+
+const statusesOf = (...given: Parameters<typeof statusCodesOf>) => statusCodesOf(...given).map(statusName);
 
 const LETTERS = { m: 'match', n: 'no-match', i: 'inaccessible', u: 'unknown' } as const;
 

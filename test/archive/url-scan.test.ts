@@ -64,7 +64,7 @@ test.each([
     histories.push(...batch.histories);
     digests.push(batch.digest);
   }
-  expect(digests).toEqual([undefined, undefined, undefined, expected]);
+  expect(digests).toEqual([undefined, undefined, undefined, undefined, expected]);
   expect(archive.digest(ROUNDS)).toBe(expected);
   expect(JSON.stringify(histories.toSorted((a, b) => a.id - b.id))).toBe(JSON.stringify([...archive.histories()]));
 });

@@ -4,7 +4,7 @@ import { isRead, type Outcome } from '../../model/outcome.js';
 import { capabilitiesOf, type Search, type SourceProfile } from '../../model/search.js';
 import { siteOf } from '../../model/url.js';
 import { fatesOf, type Fate } from './fates.js';
-import { statusesOf, type Absence, type Status } from './statuses.js';
+import { statusesOf, type Absence, type StatusCode } from './statuses.js';
 
 /** One source through a study's rounds. */
 export interface StudySource {
@@ -37,7 +37,7 @@ export interface Page extends UrlHistory {
   readonly type: DocumentType | undefined;
   readonly fates: readonly (Fate | undefined)[];
   /** For each of the study's sources, its status in each round. */
-  readonly statuses: readonly (readonly (Status | undefined)[])[];
+  readonly statuses: readonly (readonly StatusCode[])[];
 }
 
 export const cohortOf = (history: History): number => history.findIndex((seen) => seen?.outcome === 'match');

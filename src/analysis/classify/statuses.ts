@@ -7,12 +7,25 @@ export const STATUSES = [
 ] as const;
 export type Status = (typeof STATUSES)[number];
 
-/**
- * Whether the status is that of a matching page which the source returned. A scan asks this more than anything else,
- * and V8 compares strings far faster where it has met nothing but strings.
- */
-export const isCovered = (status: Status | undefined): boolean =>
-  status !== undefined && (status === 'retrieved' || status === 'recovered' || status === 'missed');
+/** A scan handles a status for each page, source and round. V8 does that far faster with numbers than with names. */
+// prettier-ignore
+export const STATUS = {
+  none: 0, retrieved: 1, recovered: 2, missed: 3, forgotten: 4, uncovered: 5, unknown: 6, stale: 7, unchecked: 8,
+} as const;
+export type StatusCode = (typeof STATUS)[keyof typeof STATUS];
+
+export const statusName = (status: StatusCode | undefined): Status | undefined =>
+  status ? STATUSES[status - 1] : undefined;
+
+const COVERED = (1 << STATUS.retrieved) | (1 << STATUS.recovered) | (1 << STATUS.missed);
+
+/** 1 if the status is that of a matching page which the source returned, and otherwise 0. */
+export const timesCovered = (status: StatusCode = STATUS.none): number => (COVERED >> status) & 1;
+
+export const isCovered = (status: StatusCode | undefined): boolean => timesCovered(status) === 1;
+
+/** Whether the status is one that only a matching page can have. */
+export const isOfMatch = (status: StatusCode): boolean => status >= STATUS.retrieved && status <= STATUS.unknown;
 
 /**
  * What it means that a search did not return a page: that the source does not have it, that it may still have it, or
@@ -30,29 +43,29 @@ export function statusesOf(
   history: readonly (Pick<Observation, 'outcome' | 'sources' | 'settled'> | undefined)[],
   source: string,
   absences: readonly (Absence | undefined)[],
-): (Status | undefined)[] {
+): StatusCode[] {
   let wasReturned = false;
   let wasCovered = false;
   let wasForgotten = false;
   let wasUncovered = false;
   return history.map((observation, round) => {
     const absence = absences[round];
-    if (!observation || !absence) return undefined;
+    if (!observation || !absence) return STATUS.none;
     const { outcome, sources, settled } = observation;
 
     if (sources.includes(source)) {
       const isFirstReturn = !wasReturned;
       wasReturned = true;
-      if (outcome !== 'match') return outcome === 'unknown' ? 'unchecked' : 'stale';
+      if (outcome !== 'match') return outcome === 'unknown' ? STATUS.unchecked : STATUS.stale;
       wasCovered = true;
-      if (wasForgotten) return 'recovered';
-      return isFirstReturn && wasUncovered ? 'missed' : 'retrieved';
+      if (wasForgotten) return STATUS.recovered;
+      return isFirstReturn && wasUncovered ? STATUS.missed : STATUS.retrieved;
     }
 
-    if (outcome !== 'match' || absence === 'no-status') return undefined;
-    if (absence === 'in-doubt' && !settled?.includes(source)) return 'unknown';
+    if (outcome !== 'match' || absence === 'no-status') return STATUS.none;
+    if (absence === 'in-doubt' && !settled?.includes(source)) return STATUS.unknown;
     wasForgotten ||= wasCovered;
     wasUncovered ||= !wasCovered;
-    return wasCovered ? 'forgotten' : 'uncovered';
+    return wasCovered ? STATUS.forgotten : STATUS.uncovered;
   });
 }

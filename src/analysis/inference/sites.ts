@@ -22,7 +22,7 @@ export function hashOfName(name: string): number {
 }
 
 /** It depends on the site's name alone, so results do not depend on the order in which pages were stored. */
-function groupOf(site: string): number {
+export function groupOf(site: string): number {
   if (site !== lastSite) {
     const hash = hashOfName(site);
     lastGroup = ((hash ^ (hash >>> 16)) >>> 0) % GROUPS;
@@ -76,14 +76,19 @@ export class SiteCount {
     return found;
   }
 
-  private addToGroup(group: number, amount: number): void {
-    if (!this.groups && this.amount !== 0 && group !== this.onlyGroup) {
-      this.groups = new Float64Array(GROUPS);
-      this.groups[this.onlyGroup] = this.amount;
-    }
-    if (this.groups) this.groups[group] = this.inGroup(group) + amount;
-    else this.onlyGroup = group;
+  /** As `add`, for a tally that adds one page to many counts. */
+  addToGroup(group: number, amount = 1): void {
+    const groups = this.groups ?? this.makeRoomFor(group);
+    if (groups) (groups[group] as number) += amount;
     this.amount += amount;
+  }
+
+  private makeRoomFor(group: number): Float64Array | undefined {
+    if (this.amount === 0) this.onlyGroup = group;
+    if (group === this.onlyGroup) return undefined;
+    this.groups = new Float64Array(GROUPS);
+    this.groups[this.onlyGroup] = this.amount;
+    return this.groups;
   }
 }
 

@@ -2,6 +2,7 @@ import type { Outcome } from '../../model/outcome.js';
 import { capabilitiesOf } from '../../model/search.js';
 import { withoutTracking } from '../../model/url.js';
 import type { Page } from '../classify/pages.js';
+import { STATUS } from '../classify/statuses.js';
 import { rankingsOf, type Ranking } from '../measures/drift/rankings.js';
 import { hasNewModel } from '../measures/samples/answer-rounds.js';
 import { citationsOf, hasChanged, sinceRound, type Citations, type Since } from '../measures/samples/citations.js';
@@ -213,7 +214,7 @@ export function citationOverlapRows(
     if (!search || !capabilitiesOf(search.profile).ranks) return [];
     const first = rankings[t]?.get(name)?.pages.slice(0, FIRST_RESULTS);
     const isAbsent = ({ statuses }: Page): boolean =>
-      statuses[s]?.[t] === 'forgotten' || statuses[s]?.[t] === 'uncovered';
+      statuses[s]?.[t] === STATUS.forgotten || statuses[s]?.[t] === STATUS.uncovered;
     return {
       round: study.label(t),
       source,

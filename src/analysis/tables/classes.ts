@@ -1,3 +1,4 @@
+import { statusName } from '../classify/statuses.js';
 import { PAGE_URL, ROUND, SOURCE, column, type Cell, type Table } from './table.js';
 
 const FIXED = [ROUND, PAGE_URL, column('fate', 'string', 'trel, intermittent, disappeared or unknown.')];
@@ -20,7 +21,7 @@ export const classes: Table = {
         const fate = fates[t];
         if (!fate) continue;
         const row: Record<string, Cell> = { round: label, url, fate };
-        names.forEach((name, s) => (row[name] = statuses[s]?.[t] ?? null));
+        names.forEach((name, s) => (row[name] = statusName(statuses[s]?.[t]) ?? null));
         yield row;
       }
     }
@@ -40,7 +41,7 @@ export const coverage: Table = {
     for (const { url, statuses } of study.pages()) {
       for (const [t, { label }] of study.rounds.entries()) {
         for (const [s, { name }] of study.sources.entries()) {
-          const status = statuses[s]?.[t];
+          const status = statusName(statuses[s]?.[t]);
           if (status) yield { round: label, source: name, url, status };
         }
       }

@@ -1,6 +1,6 @@
 import { sum, sumOf } from '../../system/sum.js';
 import { showsCoverage } from '../classify/pages.js';
-import { isCovered } from '../classify/statuses.js';
+import { timesCovered } from '../classify/statuses.js';
 import { shareOf } from '../inference/intervals.js';
 import { countsTally } from '../measures/drift/counts.js';
 import { Flow, flowsTally } from '../measures/drift/flows.js';
@@ -24,7 +24,8 @@ function returnsTally({ rounds, sources }: Study): Tally<Returns> {
     add({ statuses }) {
       let isInUnion = false;
       byRounds.forEach((pages, s) => {
-        const times = sumOf(statuses[s] ?? [], (status) => Number(isCovered(status)));
+        let times = 0;
+        for (const status of statuses[s] ?? []) times += timesCovered(status);
         pages[times] = (pages[times] ?? 0) + 1;
         if (times > 0 && isEngine[s]) isInUnion = true;
       });

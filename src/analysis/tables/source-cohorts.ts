@@ -1,4 +1,4 @@
-import { isCovered } from '../classify/statuses.js';
+import { STATUS, isCovered } from '../classify/statuses.js';
 import type { Study, Tally } from '../study.js';
 import { cohortPeriodsOf, type CohortPeriod } from './cohort-periods.js';
 import { SINCE } from './cohorts.js';
@@ -39,9 +39,9 @@ export function sourceCohortsTally(study: Study): Tally<SourceCohortRow[]> {
         for (let t = period.last; t < rows.length; t += 1) {
           const row = rows[t];
           if (!row) continue;
-          if (trail[t] === 'recovered') row.recovered += 1;
+          if (trail[t] === STATUS.recovered) row.recovered += 1;
           else if (isCovered(trail[t])) row.retrieved += 1;
-          else if (trail[t] === 'forgotten') row.forgotten += 1;
+          else if (trail[t] === STATUS.forgotten) row.forgotten += 1;
           else if (fates[t] === 'disappeared') row.disappeared += 1;
           else row.unknown += 1;
         }

@@ -1,17 +1,21 @@
 // A scan of a large study spends most of its time in bringing rows into JavaScript. So SQLite packs a URL's rows into
-// one string, with a line of JSON for each. A line is five ids and then a state, and a study has few different states.
-// Parsing each state only once makes unpacking twice as fast as JSON.parse.
+// one string, with a line of JSON for each. A line is five ids and then a state. A study has few different states, so
+// each is parsed only once.
 import type { DocumentType } from '../../model/document.js';
-import type { History, Observation, Round } from '../../model/facts.js';
+import type { History, Observation, Round, UrlHistory } from '../../model/facts.js';
 import { OUTCOMES, type Outcome } from '../../model/outcome.js';
-import { parseStored } from '../connection.js';
+import { parseStored, type Connection } from '../connection.js';
 
-export const PACKED_HISTORY =
+const PACKED =
   'group_concat(json_array(round, final, canonical, document, text, outcome, reason, type, sources, settled, ' +
   'survivor), char(10))';
 
-/** An observation without its ids. */
-export type State = Omit<Observation, 'final' | 'canonical' | 'document' | 'text'>;
+const ONE = `SELECT (SELECT url FROM urls WHERE id = :id) AS url, ${PACKED} AS packed FROM observations WHERE url = :id`;
+const ALL = `SELECT o.url, (SELECT url FROM urls WHERE id = o.url), ${PACKED}
+             FROM observations o GROUP BY o.url ORDER BY o.url`;
+
+/** An observation without ids. */
+export type State = Observation & Partial<Record<'final' | 'canonical' | 'document' | 'text', undefined>>;
 
 type PackedState = [Outcome, string | null, DocumentType | null, string, string | null, 1 | null];
 type Id = number | undefined;
@@ -25,39 +29,47 @@ const ZERO = '0'.charCodeAt(0);
 const COMMA = ','.charCodeAt(0);
 const NULL = 'n'.charCodeAt(0);
 
-/** V8 compares a constant far faster than an equal string that was made while it ran. */
-export const withConstants = (state: State): State => ({
-  ...state,
-  outcome: OUTCOMES.find((outcome) => outcome === state.outcome) ?? state.outcome,
-});
-
-export const noHistory = (rounds: readonly Round[]): (Observation | undefined)[] => rounds.map(() => undefined);
-
-export function observationOf(state: State, final: Id, canonical: Id, document: Id, text: Id): Observation {
+/** All observations are made here, since V8 reads objects of one shape fastest. */
+function withIds(state: State, final?: Id, canonical?: Id, document?: Id, text?: Id): Observation {
   const { outcome, reason, type, sources, settled, survivor } = state;
   return { outcome, reason, type, sources, settled, final, canonical, document, text, survivor };
 }
 
-/** Reads `PACKED_HISTORY` for some rounds. Equal states are, as a rule, one object. */
-export class HistoryParser {
+/** V8 compares a constant far faster than an equal string that was made while it ran. */
+export const withConstants = (state: State): State =>
+  withIds({ ...state, outcome: OUTCOMES.find((outcome) => outcome === state.outcome) ?? state.outcome }) as State;
+
+export const noHistory = (rounds: readonly Round[]): (Observation | undefined)[] => rounds.map(() => undefined);
+
+export const observationOf = (state: State, final: Id, canonical: Id, document: Id, text: Id): Observation =>
+  (final ?? canonical ?? document ?? text) === undefined ? state : withIds(state, final, canonical, document, text);
+
+/** Reads the histories of URLs over some rounds. Equal states are, as a rule, one object. */
+export class HistoryStore {
   private readonly places: ReadonlyMap<number, number>;
   private readonly states = new Map<string, State>();
   private position = 0;
 
   constructor(
+    private readonly db: Connection,
     private readonly rounds: readonly Round[],
     private readonly sourceNames: ReadonlyMap<number, string>,
   ) {
     this.places = new Map(rounds.map(({ id }, place) => [id, place]));
   }
 
-  /** An observation for each of the rounds. */
-  unpack(packed: string): History {
-    const history = noHistory(this.rounds);
-    this.parse(packed, (place, state, final, canonical, document, text) => {
-      history[place] = observationOf(state, final, canonical, document, text);
-    });
-    return history;
+  of(id: number): UrlHistory {
+    const { url, packed } = this.db.row(ONE, { id }) as { url: string; packed: string | null };
+    return { id, url, history: this.unpack(packed ?? '') };
+  }
+
+  /** Every observed URL, in order of id. */
+  *all(): Iterable<UrlHistory> {
+    for (const [id, url, packed] of this.allPacked()) yield { id, url, history: this.unpack(packed) };
+  }
+
+  allPacked(): Iterable<[id: number, url: string, packed: string]> {
+    return this.db.eachTuple(ALL);
   }
 
   parse(packed: string, use: LineReader): void {
@@ -74,6 +86,14 @@ export class HistoryParser {
       const text = this.nextId(packed);
       use(place, this.stateOf(packed.slice(this.position, end)), final, canonical, document, text);
     }
+  }
+
+  private unpack(packed: string): History {
+    const history = noHistory(this.rounds);
+    this.parse(packed, (place, state, final, canonical, document, text) => {
+      history[place] = observationOf(state, final, canonical, document, text);
+    });
+    return history;
   }
 
   private nextId(packed: string): Id {

@@ -3,7 +3,7 @@
 import { scramble } from '../../../content/word-hashes.js';
 import { hasEvidence, type Observation } from '../../../model/facts.js';
 import { entryOf } from '../../../system/maps.js';
-import { isCovered } from '../../classify/statuses.js';
+import { STATUS, isCovered } from '../../classify/statuses.js';
 import type { Page } from '../../classify/pages.js';
 import { hashOfName } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
@@ -89,7 +89,7 @@ function membershipsOf({ history, cohort, fates, statuses }: Page, first: number
   // Both are read as they first were, since a lost page has no later text.
   if (fates[last] === 'disappeared') groups.push(['lost', history[cohort]]);
   else if (matchesNow && cohort < last) groups.push(['lasting', history[cohort]]);
-  if (statuses.some((each) => each[last] === 'forgotten')) groups.push(['forgotten', history[last]]);
+  if (statuses.some((each) => each[last] === STATUS.forgotten)) groups.push(['forgotten', history[last]]);
   else if (statuses.some((each) => isCovered(each[last]) && each.findIndex(isCovered) < last)) {
     groups.push(['remembered', history[last]]);
   }

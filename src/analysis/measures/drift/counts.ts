@@ -1,41 +1,61 @@
 import { DAY } from '../../../system/duration.js';
+import { sum, sumOf } from '../../../system/sum.js';
 import type { Page } from '../../classify/pages.js';
-import { isCovered, type Status } from '../../classify/statuses.js';
+import {
+  STATUS,
+  STATUSES,
+  isCovered,
+  isOfMatch,
+  timesCovered,
+  type Status,
+  type StatusCode,
+} from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
+
+const PRESENCES = [0, 1, 2] as const;
+const [ABSENT, RETURNED, IN_DOUBT] = PRESENCES;
+
+/** Whether a source returned a matching page. It is worked out without a branch, which a processor could not foresee. */
+const presenceOf = (status: StatusCode): number => timesCovered(status) + IN_DOUBT * Number(status === STATUS.unknown);
 
 /** Pages that match in two rounds running, and how many of them a source returned, or may have, in each. */
 class Panel {
-  size = 0;
-  /** Returned in the first round and not in the second, and the other way round. */
-  dropped = 0;
-  caughtUp = 0;
-  /** Returned in the first round, and in doubt in the second. */
-  maybeDropped = 0;
-  private before = 0;
-  private beforeInDoubt = 0;
-  private now = 0;
-  private nowInDoubt = 0;
+  /** For the first round and then the second: absent, returned or in doubt. */
+  private readonly pages = [0, 0, 0, 0, 0, 0, 0, 0, 0];
 
-  add(before: Status, now: Status): void {
-    const wasReturned = isCovered(before);
-    const isReturned = isCovered(now);
-    this.size += 1;
-    if (wasReturned) this.before += 1;
-    if (isReturned) this.now += 1;
-    if (before === 'unknown') this.beforeInDoubt += 1;
-    if (now === 'unknown') this.nowInDoubt += 1;
+  add(before: StatusCode, now: StatusCode): void {
+    (this.pages[3 * presenceOf(before) + presenceOf(now)] as number) += 1;
+  }
 
-    if (wasReturned && now === 'unknown') this.maybeDropped += 1;
-    else if (wasReturned && !isReturned) this.dropped += 1;
-    else if (isReturned && !wasReturned && before !== 'unknown') this.caughtUp += 1;
+  get size(): number {
+    return sum(this.pages);
+  }
+
+  /** Returned in the first round and not in the second. */
+  get dropped(): number {
+    return this.count(RETURNED, ABSENT);
+  }
+
+  get caughtUp(): number {
+    return this.count(ABSENT, RETURNED);
+  }
+
+  get maybeDropped(): number {
+    return this.count(RETURNED, IN_DOUBT);
   }
 
   /** The change in coverage: exact where no absence is in doubt, and always with its bounds. */
   drift(): { exact: number | null; low: number | null; high: number | null } {
     if (this.size === 0) return { exact: null, low: null, high: null };
-    const low = (this.now - this.before - this.beforeInDoubt) / this.size;
-    const high = (this.now + this.nowInDoubt - this.before) / this.size;
+    const before = (presence: number): number => sumOf(PRESENCES, (now) => this.count(presence, now));
+    const now = (presence: number): number => sumOf(PRESENCES, (earlier) => this.count(earlier, presence));
+    const low = (now(RETURNED) - before(RETURNED) - before(IN_DOUBT)) / this.size;
+    const high = (now(RETURNED) + now(IN_DOUBT) - before(RETURNED)) / this.size;
     return { exact: low === high ? low : null, low, high };
+  }
+
+  private count(before: number, now: number): number {
+    return this.pages[3 * before + now] ?? 0;
   }
 }
 
@@ -45,21 +65,22 @@ class Crossing {
   did = 0;
   inDoubt = 0;
 
-  add(status: Status, crossed: boolean): void {
+  constructor(private readonly to: number) {}
+
+  add(status: StatusCode): void {
+    const presence = presenceOf(status);
     this.could += 1;
-    if (status === 'unknown') this.inDoubt += 1;
-    else if (crossed) this.did += 1;
+    this.did += Number(presence === this.to);
+    this.inDoubt += Number(presence === IN_DOUBT);
   }
 }
 
 /** All that is counted for one source in one round. */
 export class SourceCounts {
-  // prettier-ignore
-  readonly statuses: Record<Status, number> = {
-    retrieved: 0, recovered: 0, missed: 0, forgotten: 0, uncovered: 0, unknown: 0, stale: 0, unchecked: 0,
-  };
-  readonly forgetting = new Crossing();
-  readonly recovery = new Crossing();
+  /** The pages with each status, by its code. */
+  readonly byStatus = Object.values(STATUS).map(() => 0);
+  readonly forgetting = new Crossing(ABSENT);
+  readonly recovery = new Crossing(RETURNED);
   readonly panel = new Panel();
   /** The panel as it would be had no source joined the study after this one. */
   readonly steadyPanel: Panel;
@@ -74,14 +95,8 @@ export class SourceCounts {
     this.steadyPanel = haveSourcesJoinedLater ? new Panel() : this.panel;
   }
 
-  /** Each is named, since `statuses[status]` takes V8 as long as all the other counts together. */
-  addStatus(status: Status): void {
-    const { statuses } = this;
-    if (status === 'retrieved') statuses.retrieved += 1;
-    else if (status === 'recovered') statuses.recovered += 1;
-    else if (status === 'forgotten') statuses.forgotten += 1;
-    else if (status === 'uncovered') statuses.uncovered += 1;
-    else statuses[status] += 1;
+  get statuses(): Record<Status, number> {
+    return Object.fromEntries(STATUSES.map((name) => [name, this.byStatus[STATUS[name]]])) as Record<Status, number>;
   }
 }
 
@@ -115,9 +130,9 @@ export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]>
 
   /** A page that was known before the source joined, or whose absence was ever in doubt, shows no lag. */
   function addLag({ cohort }: Page, statuses: Page['statuses'][number], joined: number, counts: SourceCounts[]): void {
-    const first = statuses.findIndex((status) => isCovered(status) || status === 'unknown');
+    const first = statuses.findIndex((status) => isCovered(status) || status === STATUS.unknown);
     const cell = counts[first];
-    if (!cell || first === joined || cohort < joined || statuses[first] === 'unknown') return;
+    if (!cell || first === joined || cohort < joined || statuses[first] === STATUS.unknown) return;
     cell.takenUp += 1;
     cell.daysWaited += ((rounds[first]?.date ?? 0) - (rounds[cohort]?.date ?? 0)) / DAY;
   }
@@ -127,31 +142,28 @@ export function countsTally({ rounds, sources }: Study): Tally<SourceCounts[][]>
     const statuses = page.statuses[s] ?? [];
     const steadySince = staggered ? steadyCohort(page, joined) : Infinity;
     addLag(page, statuses, joined, counts);
-    let standing: 'new' | 'held' | 'lost' = 'new';
+    /** Whether the source returned the page when that was last clear. It is absent before the first return. */
+    let isHeld: boolean | undefined;
     for (let t = joined; t < counts.length; t += 1) {
       const cell = counts[t] as SourceCounts;
-      const status = statuses[t];
-      const covered = isCovered(status);
-      const last = previous[t] ?? -1;
+      const status = statuses[t] as StatusCode;
+      const last = previous[t] as number;
 
       if (last >= 0 && history[t]?.outcome !== 'unknown' && history[last]?.outcome !== 'unknown') {
-        const coveredLast = isCovered(statuses[last]);
-        if (covered || coveredLast) cell.returnedEither += 1;
-        if (covered && coveredLast) cell.returnedBoth += 1;
+        cell.returnedEither += timesCovered(status) | timesCovered(statuses[last]);
+        cell.returnedBoth += timesCovered(status) & timesCovered(statuses[last]);
       }
-      if (!status) continue;
-      cell.addStatus(status);
-      if (history[t]?.outcome !== 'match' || absences[t] === 'no-status') continue;
+      (cell.byStatus[status] as number) += 1;
+      if (!isOfMatch(status) || absences[t] === 'no-status') continue;
 
-      const isInPanel = t > 0 && history[t - 1]?.outcome === 'match' && absences[t - 1] !== 'no-status';
-      const before = isInPanel ? statuses[t - 1] : undefined;
-      if (before) cell.panel.add(before, status);
-      if (before && steadySince < t) cell.steadyPanel.add(before, status);
+      const before = t > 0 && absences[t - 1] !== 'no-status' ? (statuses[t - 1] as StatusCode) : STATUS.none;
+      if (isOfMatch(before)) {
+        cell.panel.add(before, status);
+        if (steadySince < t) cell.steadyPanel.add(before, status);
+      }
 
-      if (standing === 'held') cell.forgetting.add(status, !covered);
-      if (standing === 'lost') cell.recovery.add(status, covered);
-      if (covered) standing = 'held';
-      else if (status === 'forgotten') standing = 'lost';
+      if (isHeld !== undefined) (isHeld ? cell.forgetting : cell.recovery).add(status);
+      if (isCovered(status) || status === STATUS.forgotten) isHeld = isCovered(status);
     }
   }
 

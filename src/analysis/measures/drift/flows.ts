@@ -1,8 +1,8 @@
 import type { Measurement } from '../../../model/measurement.js';
 import { capabilitiesOf } from '../../../model/search.js';
 import type { Page } from '../../classify/pages.js';
-import { isCovered } from '../../classify/statuses.js';
-import { SiteCount } from '../../inference/sites.js';
+import { STATUS, isCovered, isOfMatch, timesCovered, type StatusCode } from '../../classify/statuses.js';
+import { SiteCount, groupOf } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 
 /** Pages that could have gone from returned to absent between two rounds, or the other way, and how many did. */
@@ -67,35 +67,34 @@ export function flowsTally({ sources }: Study): Tally<Flows> {
   });
 
   function wasReturnedByAny({ statuses }: Page, some: readonly number[], round: number): boolean {
-    for (const s of some) if (isCovered(statuses[s]?.[round])) return true;
-    return false;
+    let times = 0;
+    for (const s of some) times += timesCovered(statuses[s]?.[round]);
+    return times > 0;
   }
 
-  function addRound(page: Page, t: number): void {
-    const { site, cohort, statuses } = page;
-    for (let s = 0; s < engines.length; s += 1) {
-      const { rounds, since, others } = engines[s] as (typeof engines)[number];
+  function addTrail(
+    page: Page,
+    { rounds, since, others }: (typeof engines)[number],
+    trail: readonly StatusCode[],
+  ): void {
+    const group = groupOf(page.site);
+    for (let t = 1; t < trail.length; t += 1) {
+      const before = trail[t - 1] as StatusCode;
+      const now = trail[t] as StatusCode;
       const flows = rounds[t];
-      const before = statuses[s]?.[t - 1];
-      if (!flows || before === 'unknown') continue;
+      if (!flows || !isOfMatch(before) || !isOfMatch(now) || before === STATUS.unknown) continue;
       const wasReturned = isCovered(before);
       // An engine's first round finds pages of every age at once, so what it lacked then is like no later round's.
       if (!wasReturned && (t - 1 === since || !wasReturnedByAny(page, others, t - 1))) continue;
-      const flow = wasReturned ? flows.dropped : flows.takenUp[cohort === t - 1 ? 0 : 1];
-      const now = statuses[s]?.[t];
-      flow.pages.add(site);
-      if (now === 'unknown') flow.inDoubt.add(site);
-      else if (isCovered(now) !== wasReturned) flow.moved.add(site);
+      const flow = wasReturned ? flows.dropped : flows.takenUp[page.cohort === t - 1 ? 0 : 1];
+      flow.pages.addToGroup(group);
+      if (now === STATUS.unknown) flow.inDoubt.addToGroup(group);
+      else if (isCovered(now) !== wasReturned) flow.moved.addToGroup(group);
     }
   }
 
   return {
-    add(page) {
-      const { history } = page;
-      for (let t = 1; t < history.length; t += 1) {
-        if (history[t]?.outcome === 'match' && history[t - 1]?.outcome === 'match') addRound(page, t);
-      }
-    },
+    add: (page) => engines.forEach((engine, s) => addTrail(page, engine, page.statuses[s] ?? [])),
     result: () =>
       engines.map(({ rounds }, s) =>
         rounds.map(

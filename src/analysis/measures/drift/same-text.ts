@@ -1,4 +1,4 @@
-import { isCovered } from '../../classify/statuses.js';
+import { STATUS, isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 
 /** A set of ids, one bit each. A `Set` for every source and round would take gigabytes on a million pages. */
@@ -36,7 +36,7 @@ export function forgottenElsewhereTally({ rounds, sources }: Study): Tally<(numb
         for (let s = 0; s < statuses.length; s += 1) {
           const status = statuses[s]?.[t];
           if (isCovered(status)) cells[s]?.[t]?.returned.add(text);
-          else if (status === 'forgotten') cells[s]?.[t]?.forgotten.push(text);
+          else if (status === STATUS.forgotten) cells[s]?.[t]?.forgotten.push(text);
         }
       }
     },

@@ -1,6 +1,6 @@
 import { sumOf } from '../../../system/sum.js';
-import { isCovered } from '../../classify/statuses.js';
-import { SiteCount } from '../../inference/sites.js';
+import { STATUS, isCovered } from '../../classify/statuses.js';
+import { SiteCount, groupOf } from '../../inference/sites.js';
 import type { Study, Tally } from '../../study.js';
 
 /** The matching pages of one round that exactly these sources returned. A source is its place in the study's list. */
@@ -46,16 +46,17 @@ export function sourceSetsTally({ rounds }: Study): Tally<SourceSet[][]> {
   const roots = rounds.map(() => new Branch());
   return {
     add({ site, history, statuses }) {
+      const group = groupOf(site);
       for (let t = 0; t < roots.length; t += 1) {
         const outcome = history[t]?.outcome;
         if (outcome !== 'match' && outcome !== 'unknown') continue;
         let branch = roots[t] as Branch;
         for (let s = 0; s < statuses.length; s += 1) {
           const status = statuses[s]?.[t];
-          if (isCovered(status) || status === 'unchecked') branch = branch.returnedBy(s);
-          else if (status === 'unknown') branch = branch.inDoubtAt(s);
+          if (isCovered(status) || status === STATUS.unchecked) branch = branch.returnedBy(s);
+          else if (status === STATUS.unknown) branch = branch.inDoubtAt(s);
         }
-        (outcome === 'match' ? branch.matches : branch.unjudged).add(site);
+        (outcome === 'match' ? branch.matches : branch.unjudged).addToGroup(group);
       }
     },
     result: () => roots.map((root) => root.sets()),

@@ -1,7 +1,7 @@
 import { entryOf } from '../../../system/maps.js';
 import { capabilitiesOf } from '../../../model/search.js';
 import { hostOf } from '../../../model/url.js';
-import { isCovered } from '../../classify/statuses.js';
+import { STATUS, isCovered } from '../../classify/statuses.js';
 import type { Study, Tally } from '../../study.js';
 import { ROUND, SOURCE, column, share } from '../../tables/table.js';
 import { crawlsOf } from './depths.js';
@@ -40,7 +40,7 @@ export function siteCoverageTally(study: Study): Tally<Measured<SiteCoverageRow[
           const row = entryOf(counts, `${host} ${name}`, () => blank);
           row.pages += 1;
           row.returned += Number(isCovered(status));
-          row.unknown += Number(status === 'unknown');
+          row.unknown += Number(status === STATUS.unknown);
         }
       }
     },
