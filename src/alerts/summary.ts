@@ -26,7 +26,9 @@ function warningsOf({ rounds }: Study, { drifts, floods }: RoundChanges): AlertS
     ...floods.map(({ site, count, before }): AlertSection => ({
       kind: 'flood',
       count,
-      text: `A flood from ${site}: ${counted(count, 'new page')}, where it had ${before.toLocaleString('en')}. It may be spam or a mirror.`,
+      text:
+        `A flood from ${site}: ${counted(count, 'new page')}, ` +
+        `where it had ${before.toLocaleString('en')}. It may be spam or a mirror.`,
     })),
   ];
 }

@@ -8,7 +8,7 @@ const MORE = 128;
 const MOST_BYTES_IN_A_LINE = 6 * 8;
 
 /** All that is needed to read a batch's observations. */
-export interface Lines {
+export interface PackedLines {
   readonly states: readonly State[];
   /**
    * For each observation: the place of its round, and twice the place of its state. If it has ids, that is one more,
@@ -19,7 +19,7 @@ export interface Lines {
   readonly ends: Uint32Array;
 }
 
-export interface Batch extends Lines {
+export interface PackedBatch extends PackedLines {
   readonly ids: readonly number[];
   /** As JSON, which crosses to another thread sooner than the strings do. */
   readonly urls: string;
@@ -58,7 +58,7 @@ export class BatchWriter {
   }
 
   /** Gives what was written, and starts again. */
-  take(): Batch {
+  take(): PackedBatch {
     const batch = {
       ids: this.ids,
       urls: JSON.stringify(this.urls),
@@ -77,7 +77,7 @@ export class BatchWriter {
 }
 
 /** Gives `use` each observation of the URL at this place in a batch. */
-export function readLines({ states, bytes, ends }: Lines, place: number, use: LineReader): void {
+export function readLines({ states, bytes, ends }: PackedLines, place: number, use: LineReader): void {
   let at = place === 0 ? 0 : (ends[place - 1] as number);
   function next(): number {
     let number = 0;
@@ -96,7 +96,7 @@ export function readLines({ states, bytes, ends }: Lines, place: number, use: Li
   }
 }
 
-export function* historiesIn(batch: Batch, rounds: readonly Round[]): Generator<UrlHistory> {
+export function* historiesIn(batch: PackedBatch, rounds: readonly Round[]): Generator<UrlHistory> {
   const lines = { ...batch, states: batch.states.map(withConstants) };
   let history = noHistory(rounds);
   const use: LineReader = (t, state, final, canonical, document, text) => {

@@ -5,14 +5,14 @@ import { Worker } from 'node:worker_threads';
 import type { Round } from '../model/facts.js';
 import type { Connection } from './connection.js';
 import { digestOfFacts } from './digest.js';
-import { BatchWriter, readLines, type Batch, type Lines } from './history-batch.js';
+import { BatchWriter, readLines, type PackedBatch, type PackedLines } from './history-batch.js';
 import type { ReaderOrder } from './reader.js';
 import type { HistoryStore, LineReader } from './stores/histories.js';
 
 const OBSERVATIONS_IN_A_BATCH = 16_000;
 
 /** The last part of a scan is the digest. */
-export type ScanPart = Batch | string;
+export type ScanPart = PackedBatch | string;
 
 /**
  * The histories over all these rounds, and the digest of the first `roundCount`. The digest takes URLs in the order of
@@ -26,10 +26,10 @@ export function* scanOf(
 ): Generator<ScanPart> {
   const urlsInABatch = Math.ceil(OBSERVATIONS_IN_A_BATCH / Math.max(1, rounds.length));
   const writer = new BatchWriter(urlsInABatch * rounds.length);
-  const held: Lines[] = [];
+  const held: PackedLines[] = [];
   /** For each id, how many URLs had been read once it was. */
   const turns = new Uint32Array(1 + (db.value<number>('SELECT max(id) FROM urls') ?? 0));
-  function take(): Batch {
+  function take(): PackedBatch {
     const batch = writer.take();
     held.push({ states: batch.states, bytes: batch.bytes, ends: batch.ends });
     return batch;
@@ -46,7 +46,7 @@ export function* scanOf(
 
   yield digestOfFacts(db, rounds.slice(0, roundCount), (id: number, use: LineReader): void => {
     const place = (turns[id] ?? 0) - 1;
-    if (place >= 0) readLines(held[Math.floor(place / urlsInABatch)] as Lines, place % urlsInABatch, use);
+    if (place >= 0) readLines(held[Math.floor(place / urlsInABatch)] as PackedLines, place % urlsInABatch, use);
   });
 }
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command, type OptionValues } from '@commander-js/extra-typings';
-import { FORMAT_NAMES, type Format } from '../sheets/writers/catalog.js';
+import { FORMAT_NAMES, type TableFormat } from '../sheets/writers/catalog.js';
 import { DAY, DURATION, parseDuration } from '../system/duration.js';
 import type { TopicFlags } from './prompt/flags.js';
 
@@ -37,7 +37,7 @@ export const assumeOnlineFlag = (): Option<'--assume-online'> =>
 export const redisFlag = (): Option<'--redis <url>'> =>
   new Option('--redis <url>', 'have the downloads made by the workers on this Redis');
 
-export const tableFormatFlag = (): Option<'--format <format>', undefined, undefined, undefined, false, Format> =>
+export const tableFormatFlag = (): Option<'--format <format>', undefined, undefined, undefined, false, TableFormat> =>
   new Option('--format <format>', "the default is --out's extension, or csv").choices(FORMAT_NAMES);
 
 export const outFlag = (): Option<'--out <file>'> =>

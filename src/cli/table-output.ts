@@ -3,21 +3,21 @@ import { extname } from 'node:path';
 import type { Study } from '../analysis/study.js';
 import type { Table } from '../analysis/tables/table.js';
 import { exportTable } from '../publish/export.js';
-import { FORMATS, FORMAT_NAMES, formatOf, type Format } from '../sheets/writers/catalog.js';
+import { FORMATS, FORMAT_NAMES, formatOf, type TableFormat } from '../sheets/writers/catalog.js';
 import { saveFile } from '../system/atomic-file.js';
 import { InputError } from '../system/errors.js';
 import { interruptibly } from './exit.js';
 import { print, say } from './output.js';
 
 interface OutputFlags {
-  readonly format?: Format;
+  readonly format?: TableFormat;
   readonly out?: string;
 }
 
 /** Extensions that promise something which no format here gives. */
 const MISLEADING = /^\.(?:xls|ods|docx?|odt|rtf|tex|png|svg|json|tsv|html?|pdf|gz|zip)$/i;
 
-function formatFor(out = ''): Format {
+function formatFor(out = ''): TableFormat {
   if (!MISLEADING.test(extname(out))) return formatOf(out) ?? 'csv';
   throw new InputError(`No format has the extension ${extname(out)}.`, `Choose from ${FORMAT_NAMES.join(', ')}.`);
 }

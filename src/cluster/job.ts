@@ -18,7 +18,7 @@ export interface Job {
 }
 
 /** A schema for every field of `T`. If `T` gains a field, the schema fails to compile, rather than drop the field. */
-export type Shape<T> = { [Key in keyof Required<T>]: z.ZodType<T[Key]> };
+export type FieldSchemas<T> = { [Key in keyof Required<T>]: z.ZodType<T[Key]> };
 
 export const validatorsShape = {
   payloadDigest: z.string().max(200),
@@ -28,7 +28,7 @@ export const validatorsShape = {
 
 const amount = z.number().nonnegative();
 
-export const pauseSchema = z.object({ wait: amount, hold: amount } satisfies Shape<HostPause>);
+export const pauseSchema = z.object({ wait: amount, hold: amount } satisfies FieldSchemas<HostPause>);
 
 export const jobSchema: z.ZodType<Job> = z.object({
   id: z.string(),
@@ -43,10 +43,10 @@ export const jobSchema: z.ZodType<Job> = z.object({
       secondAttempt: amount,
       allowPrivate: z.boolean(),
       maxBytes: amount,
-    } satisfies Shape<VisitSettings['fetch']>),
+    } satisfies FieldSchemas<VisitSettings['fetch']>),
     ocr: z.string().optional(),
     render: z.boolean(),
-  } satisfies Shape<VisitSettings>),
+  } satisfies FieldSchemas<VisitSettings>),
   host: z.string(),
   pause: pauseSchema,
   requests: z.array(
@@ -57,7 +57,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
         .optional(),
       earlier: z.object({ finalUrl: z.string(), title: z.string().optional(), text: z.string() }).optional(),
       robotsLongUnavailable: z.boolean().optional(),
-    } satisfies Shape<VisitRequest>),
+    } satisfies FieldSchemas<VisitRequest>),
   ),
 });
 

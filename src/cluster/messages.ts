@@ -5,7 +5,7 @@ import { FAILURES, type Failure } from '../model/failures.js';
 import type { HttpExchange } from '../model/http.js';
 import { isRead, type Verdict } from '../model/outcome.js';
 import type { HostPause, Visit, VisitRequest } from '../model/visit.js';
-import { pauseSchema, validatorsShape, type Shape } from './job.js';
+import { pauseSchema, validatorsShape, type FieldSchemas } from './job.js';
 
 /** What a worker says of a job: a visit, or else that the job is over, perhaps for a `problem`. */
 export interface WorkerMessage<Content = Visit> {
@@ -133,7 +133,7 @@ const extraction = z.object({
   canonical: text,
   refresh: text,
   hasPasswordField: z.boolean().optional(),
-} satisfies Shape<Extraction>);
+} satisfies FieldSchemas<Extraction>);
 
 const visitSchema = z.object({
   url,

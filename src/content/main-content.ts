@@ -8,7 +8,7 @@
 //
 // similarity.ts compares main contents, and moves.ts finds with it where lost pages went. move-rules.ts and
 // signature.ts give a round the addresses to guess and the words to ask an engine for.
-import type { Block, Layout } from '../model/layout.js';
+import type { LayoutBlock, Layout } from '../model/layout.js';
 import { Recurrence, TITLE_SEPARATOR, lineHashesOf, type LineHashes, type PageText } from './recurrence.js';
 
 /** The stretches of a text that are its main content: a start and an end for each, counted in characters. */
@@ -44,8 +44,8 @@ const MENU_LINKS = 3;
 const NEARLY_ALL = 0.8;
 
 const isCommon = (count: number, { pages }: Recurrence): boolean => count > 1 && count >= COMMON_SHARE * pages;
-const holds = (outer: Block, inner: Block): boolean => outer.from <= inner.from && outer.to >= inner.to;
-const has = ({ from, to }: Block, line: number): boolean => line >= from && line < to;
+const holds = (outer: LayoutBlock, inner: LayoutBlock): boolean => outer.from <= inner.from && outer.to >= inner.to;
+const has = ({ from, to }: LayoutBlock, line: number): boolean => line >= from && line < to;
 
 function linesOf({ text, layout }: LaidOutText, hashes: LineHashes, site: Recurrence): Line[] {
   // On a large site, two or three pages have the same line by chance.
@@ -68,16 +68,16 @@ function linesOf({ text, layout }: LaidOutText, hashes: LineHashes, site: Recurr
 }
 
 /** Returns the function that adds up a weight over the lines of a block, in constant time. */
-function summing(lines: readonly Line[], weightOf: (line: Line) => number): (block: Block) => number {
+function summing(lines: readonly Line[], weightOf: (line: Line) => number): (block: LayoutBlock) => number {
   const sums = [0];
   for (const line of lines) sums.push((sums.at(-1) ?? 0) + weightOf(line));
   return ({ from, to }) => (sums[to] ?? 0) - (sums[from] ?? 0);
 }
 
 /** Marks the lines in menus, sidebars and footers, and returns the part that the page calls its content, or else `body`. */
-function applyRoles(lines: readonly Line[], blocks: readonly Block[], body: Block): Block {
+function applyRoles(lines: readonly Line[], blocks: readonly LayoutBlock[], body: LayoutBlock): LayoutBlock {
   const proseIn = summing(lines, (line) => (line.isLink || line.isCommon ? 0 : line.length));
-  const hasMostProse = (block: Block): boolean => proseIn(block) > proseIn(body) / 2;
+  const hasMostProse = (block: LayoutBlock): boolean => proseIn(block) > proseIn(body) / 2;
   const mains = blocks.filter(({ role }) => role === 'main');
   const articles = blocks.filter(({ role }) => role === 'article');
   const heading = blocks.find(({ role }) => role === 'heading');
@@ -108,7 +108,7 @@ function weightOf(line: Line, isWellKnown: boolean): number {
 }
 
 /** The run of lines with the greatest weight, which is the heart of the main content. It is empty if none has any. */
-function coreOf(lines: readonly Line[], { from, to }: Block, isWellKnown: boolean): Block {
+function coreOf(lines: readonly Line[], { from, to }: LayoutBlock, isWellKnown: boolean): LayoutBlock {
   let best = { from, to: from, weight: 0 };
   let start = from;
   let weight = 0;
@@ -124,7 +124,7 @@ function coreOf(lines: readonly Line[], { from, to }: Block, isWellKnown: boolea
 }
 
 /** Common links such as "Next" end the core, though the page's own title or its neighbour's may stand beyond them. */
-function withinCommonLinks(lines: readonly Line[], core: Block): Block {
+function withinCommonLinks(lines: readonly Line[], core: LayoutBlock): LayoutBlock {
   const part = lines.slice(core.from, core.to);
   const isProse = (line: Line): boolean => !line.isLink && !line.isCommon && line.length >= PROSE;
   const first = part.findIndex(isProse);
@@ -151,8 +151,8 @@ function runsOfCommonLinks(lines: readonly Line[]): boolean[] {
 }
 
 /** The largest blocks that lie beside the core, and do not overlap it. */
-function blocksBeside(core: Block, blocks: readonly Block[], root: Block): Block[] {
-  const beside: Block[] = [];
+function blocksBeside(core: LayoutBlock, blocks: readonly LayoutBlock[], root: LayoutBlock): LayoutBlock[] {
+  const beside: LayoutBlock[] = [];
   for (const block of blocks.toReversed()) {
     const isBeside = holds(root, block) && (block.to <= core.from || block.from >= core.to);
     if (isBeside && block.from < (beside.at(-1)?.from ?? Infinity)) beside.push(block);
@@ -161,9 +161,13 @@ function blocksBeside(core: Block, blocks: readonly Block[], root: Block): Block
 }
 
 /** Whether each line is in a menu that the markup does not mark. `container` is the content's own element, if it has one. */
-function menusOf(lines: readonly Line[], beside: readonly Block[], container: Block | undefined): boolean[] {
+function menusOf(
+  lines: readonly Line[],
+  beside: readonly LayoutBlock[],
+  container: LayoutBlock | undefined,
+): boolean[] {
   const inMenu = runsOfCommonLinks(lines);
-  const shareOf = (holdsFor: (line: Line) => boolean): ((block: Block) => number) => {
+  const shareOf = (holdsFor: (line: Line) => boolean): ((block: LayoutBlock) => number) => {
     const part = summing(lines, (line) => (holdsFor(line) ? line.length : 0));
     const whole = summing(lines, (line) => line.length);
     return (block) => part(block) / whole(block);
@@ -181,7 +185,12 @@ function menusOf(lines: readonly Line[], beside: readonly Block[], container: Bl
 }
 
 /** Whether each line is main content. */
-function chooseLines(lines: readonly Line[], blocks: readonly Block[], body: Block, isWellKnown: boolean): boolean[] {
+function chooseLines(
+  lines: readonly Line[],
+  blocks: readonly LayoutBlock[],
+  body: LayoutBlock,
+  isWellKnown: boolean,
+): boolean[] {
   const root = applyRoles(lines, blocks, body);
   const core = withinCommonLinks(lines, coreOf(lines, root, isWellKnown));
   if (core.from === core.to) {
@@ -191,7 +200,7 @@ function chooseLines(lines: readonly Line[], blocks: readonly Block[], body: Blo
     return own.includes(true) ? own : unmarked;
   }
 
-  const isAroundCore = (block: Block): boolean => holds(block, core) && block.to - block.from > 1;
+  const isAroundCore = (block: LayoutBlock): boolean => holds(block, core) && block.to - block.from > 1;
   const container = root === body ? blocks.find(isAroundCore) : root;
   const inMenu = menusOf(lines, blocksBeside(core, blocks, root), container);
   const headings = new Set(blocks.flatMap(({ role, from }) => (role === 'heading' ? from : [])));

@@ -27,7 +27,7 @@ export interface HostSample {
 }
 
 /** Where an HTML text was first seen. */
-export interface Origin extends StoredPage {
+export interface TextOrigin extends StoredPage {
   /** The id of the URL. */
   readonly url: number;
   readonly sample: HostSample;
@@ -84,7 +84,7 @@ export class Origins {
   }
 
   /** There is none for a text that was never read as an HTML page. */
-  of(text: number): Origin | undefined {
+  of(text: number): TextOrigin | undefined {
     const first = this.sightings.get(text);
     if (!first) return undefined;
     const { url, host } = first;

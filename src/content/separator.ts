@@ -3,7 +3,7 @@ import type { Facts } from '../model/facts.js';
 import type { Layout } from '../model/layout.js';
 import { entryOf } from '../system/maps.js';
 import { mainStretches, textOf, type Stretches } from './main-content.js';
-import type { HostSample, Origin, StoredPage } from './origins.js';
+import type { HostSample, TextOrigin, StoredPage } from './origins.js';
 import { Recurrence, lineHashesOf, type LineHashes } from './recurrence.js';
 import { sketchOf } from './similarity.js';
 
@@ -19,7 +19,7 @@ export type Texts = Pick<Facts, 'text' | 'document'>;
 /** The id of a text, and its origin if it is an HTML page's. Any other text is all main content. */
 export interface Unseparated {
   readonly id: number;
-  readonly origin: Origin | undefined;
+  readonly origin: TextOrigin | undefined;
 }
 
 export interface Separated {
@@ -53,7 +53,7 @@ export class Separator {
     return { id, stretches, sketch: Array.from(sketchOf(textOf(text, stretches))), lacksEvidence: read === 'lost' };
   }
 
-  private stretchesOf(text: string, layout: Layout | undefined, origin: Origin): Stretches {
+  private stretchesOf(text: string, layout: Layout | undefined, origin: TextOrigin): Stretches {
     const { sample } = origin;
     const hashes = this.hashesOf(origin, text);
     const site = entryOf(

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
 
 /** Plain words and addresses, which need no escaping in any format. */
-export interface Content {
+export interface DemoContent {
   readonly title: string;
   readonly sentences: readonly string[];
   readonly links: readonly string[];
@@ -10,14 +10,14 @@ export interface Content {
   readonly menu?: readonly string[];
 }
 
-function html({ title, sentences, links, menu = [] }: Content): string {
+function html({ title, sentences, links, menu = [] }: DemoContent): string {
   const entries = menu.map((entry) => `<div><a href="/${entry.toLowerCase()}/">${entry}</a></div>`).join('');
   const further = links.map((link) => `<li><a href="${link}">Further reading</a></li>`).join('');
   const main = `<h1>${title}</h1>${sentences.map((sentence) => `<p>${sentence}</p>`).join('')}`;
   return `<!doctype html><html lang="en"><title>${title}</title><div>${entries}</div><div>${main}</div><nav><ul>${further}</ul></nav></html>`;
 }
 
-function pdf({ title, sentences }: Content): string {
+function pdf({ title, sentences }: DemoContent): string {
   const lines = [title, ...sentences].map((line) => `(${line})'`).join('\n');
   const drawing = `BT /Body 9 Tf 14 TL 50 800 Td\n${lines}\nET`;
   const font = '<</Type/Font/Subtype/Type1/BaseFont/Times-Roman>>';
@@ -32,7 +32,7 @@ function pdf({ title, sentences }: Content): string {
   return `${body}xref\n0 5\n0000000000 65535 f\r\n${places}trailer<</Root 1 0 R/Size 5>>\nstartxref\n${body.length}\n%%EOF`;
 }
 
-function docx({ title, sentences }: Content): Promise<Uint8Array> {
+function docx({ title, sentences }: DemoContent): Promise<Uint8Array> {
   const ooxml = 'http://schemas.openxmlformats.org';
   const paragraphs = [title, ...sentences].map((text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`).join('');
   const mainType = 'application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml';
@@ -58,7 +58,10 @@ export const FORMATS = {
   html: { contentType: 'text/html; charset=utf-8', write: html },
   pdf: { contentType: 'application/pdf', write: pdf },
   docx: { contentType: 'application/octet-stream', write: docx },
-  txt: { contentType: 'text/plain', write: ({ title, sentences }: Content) => [title, '', ...sentences].join('\n') },
+  txt: {
+    contentType: 'text/plain',
+    write: ({ title, sentences }: DemoContent) => [title, '', ...sentences].join('\n'),
+  },
 } as const;
 
-export type Format = keyof typeof FORMATS;
+export type DemoFormat = keyof typeof FORMATS;

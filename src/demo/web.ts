@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { DAY } from '../system/duration.js';
-import { FORMATS, type Content, type Format } from './documents.js';
+import { FORMATS, type DemoContent, type DemoFormat } from './documents.js';
 import { SUBJECT_COUNT, proseOn } from './prose.js';
 import type { Random } from './random.js';
 
@@ -38,19 +38,19 @@ interface Site {
 export interface SimulatedPage {
   url: string;
   readonly site: Site;
-  readonly format: Format;
+  readonly format: DemoFormat;
   readonly subject: number;
   readonly term: string;
   /** Its place in every engine's ranking. */
   readonly rank: number;
-  content: Content;
+  content: DemoContent;
   modified: number;
   onTopic: boolean;
   online: boolean;
 }
 
 /** A page as a reader finds it now. */
-export function contentOf({ site, format, content, term, onTopic }: SimulatedPage): Content {
+export function contentOf({ site, format, content, term, onTopic }: SimulatedPage): DemoContent {
   return {
     ...content,
     menu: format === 'html' ? site.menu : [],
@@ -156,7 +156,7 @@ export class SimulatedWeb {
 
   private add(when: number, site = this.random.favouring(this.sites.filter(({ closed }) => !closed))): SimulatedPage {
     const { random } = this;
-    const format = random.chance(0.8) ? 'html' : random.favouring<Format>(['pdf', 'docx', 'txt']);
+    const format = random.chance(0.8) ? 'html' : random.favouring<DemoFormat>(['pdf', 'docx', 'txt']);
     const subject = random.below(SUBJECT_COUNT);
     const prose = proseOn(subject, random);
     const title = prose.title();

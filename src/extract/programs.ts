@@ -4,14 +4,14 @@ import { InputError } from '../system/errors.js';
 import type { Environment } from '../system/secrets.js';
 
 /** A program of the user's that adds to what we can read. */
-export interface Program {
+export interface InstalledProgram {
   readonly command: string;
   readonly version: string;
 }
 
 export interface Programs {
-  readonly ghostscript?: Program;
-  readonly tesseract?: Program & { readonly languages: readonly string[] };
+  readonly ghostscript?: InstalledProgram;
+  readonly tesseract?: InstalledProgram & { readonly languages: readonly string[] };
 }
 
 /** How to read pictures: the command that starts Tesseract, and its languages, such as `eng+deu`. */
@@ -37,7 +37,7 @@ export function commandsFor(program: keyof Programs, env: Environment): string[]
   return process.platform === 'win32' ? ['gswin64c', 'gswin32c'] : ['gs'];
 }
 
-async function find(program: keyof Programs, env: Environment): Promise<Program | undefined> {
+async function find(program: keyof Programs, env: Environment): Promise<InstalledProgram | undefined> {
   for (const command of commandsFor(program, env)) {
     const version = /\d+(?:\.\d+)+/.exec((await outputOf(command, '--version')) ?? '')?.[0];
     if (version) return { command, version };

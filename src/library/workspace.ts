@@ -5,9 +5,9 @@ import type { Progress, RoundSummary } from '../rounds/progress.js';
 import { retryRound, runRound } from '../rounds/collect/round.js';
 import { openStudy } from '../workspace/open-study.js';
 import { topicNames, writeTopic } from '../workspace/topic-file.js';
-import { workspaceAt, type WorkspaceOptions as Settings } from '../workspace/workspace.js';
+import { workspaceAt, type WorkspaceSettings } from '../workspace/workspace.js';
 
-export type WorkspaceOptions = Pick<Settings, 'env' | 'engines' | 'readers'>;
+export type WorkspaceOptions = Pick<WorkspaceSettings, 'env' | 'engines' | 'readers'>;
 
 export interface RetryOptions {
   /** Stops the work, which rejects with the signal's reason. The next call goes on from there. */

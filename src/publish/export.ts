@@ -3,7 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Study } from '../analysis/study.js';
 import type { Row, Table } from '../analysis/tables/table.js';
-import { FORMATS, type Format } from '../sheets/writers/catalog.js';
+import { FORMATS, type TableFormat } from '../sheets/writers/catalog.js';
 
 const BATCH = 2000;
 
@@ -25,7 +25,11 @@ async function* inBatches(rows: Iterable<Row> | AsyncIterable<Row>): AsyncIterab
 }
 
 /** A table as the pieces of a file. Rows are computed only as the pieces are taken. */
-export async function* exportTable(study: Study, table: Table, format: Format): AsyncIterable<string | Uint8Array> {
+export async function* exportTable(
+  study: Study,
+  table: Table,
+  format: TableFormat,
+): AsyncIterable<string | Uint8Array> {
   const { encode } = await FORMATS[format].load();
   yield* encode({ name: table.name, columns: table.columns(study), batches: inBatches(table.rows(study)) });
 }

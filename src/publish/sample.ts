@@ -23,7 +23,7 @@ export interface SampleOptions {
   readonly stratify?: Stratification;
 }
 
-export interface Sample extends Table {
+export interface CodingSample extends Table {
   readonly size: number;
   /** The number of pages that it was drawn from. */
   readonly population: number;
@@ -116,7 +116,7 @@ function glimpseOf(page: Page, { facts, rounds }: Study, matcher: Matcher): Row 
  * under the seed, from each stratum in turn. So it is the same on any machine, and a larger sample begins with the
  * smaller.
  */
-export function drawSample(study: Study, { query, match }: Topic, options: SampleOptions): Sample {
+export function drawSample(study: Study, { query, match }: Topic, options: SampleOptions): CodingSample {
   const { size, outcome, stratify } = options;
   const strata = strataOf(study, options);
   const population = sumOf(strata, ({ pages }) => pages);

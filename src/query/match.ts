@@ -7,7 +7,7 @@ import { termsOf, type Atom, type Query } from './query.js';
 import { termFinder } from './term.js';
 
 /** A document as the query sees it. */
-export interface Subject {
+export interface MatchInput {
   readonly text: string;
   /** Whether `text` is all of it. Part of a document can prove that a term is there, but never that it is not. */
   readonly whole: boolean;
@@ -21,11 +21,11 @@ export type Truth = boolean | undefined;
 
 export interface Matcher {
   readonly hasQuery: boolean;
-  test(subject: Subject): Truth;
+  test(subject: MatchInput): Truth;
   /** The query's words and phrases that occur in a text, as typed. */
   found(text: string): string[];
   /** Tests a whole text of which only the result of `found` is at hand. */
-  testFound(found: readonly string[], subject: Pick<Subject, 'type' | 'urls'>): Truth;
+  testFound(found: readonly string[], subject: Pick<MatchInput, 'type' | 'urls'>): Truth;
   /** The text around a term's first occurrence. */
   passage(text: string, term: string): string | undefined;
 }
@@ -71,7 +71,7 @@ const CONTEXT = 70;
 export function createMatcher(query: Query | undefined, mode: MatchMode = 'words'): Matcher {
   const finders = new Map((query ? termsOf(query) : []).map((term) => [term, termFinder(term, mode)]));
 
-  function testWith(hasTerm: (term: string) => Truth, { type, urls }: Pick<Subject, 'type' | 'urls'>): Truth {
+  function testWith(hasTerm: (term: string) => Truth, { type, urls }: Pick<MatchInput, 'type' | 'urls'>): Truth {
     if (!query) return true;
     return evaluate(query, ({ kind, value }) => {
       if (kind === 'filetype') return typeNamed(value) === type;

@@ -1,4 +1,4 @@
-// A report is made in three steps. This file scans the study, and compose.ts has each part in parts.ts turn the counts into
+// A report is made in three steps. This file scans the study. compose.ts has each part in parts.ts turn the counts into
 // paragraphs, tables and figures in no particular format (model.ts). writers/ then renders those as text, Markdown,
 // HTML, PDF, LaTeX, JSON or a workbook. charts/ draws the figures, and is loaded only by the formats that show them.
 

@@ -14,7 +14,7 @@ const DOWNLOAD_TIMEOUT = 6 * SECOND;
 const TRIED = 8;
 
 /** What came of downloading a few results. */
-export interface Downloads {
+export interface TrialDownloads {
   readonly tried: number;
   readonly read: number;
   readonly matching: number;
@@ -27,7 +27,7 @@ export interface SourcePreview extends Preview {
   readonly type: string;
   /** How the vendor's terms restrict keeping results. */
   readonly storageTerms?: string;
-  readonly downloads?: Downloads;
+  readonly downloads?: TrialDownloads;
 }
 
 export interface PreviewOptions {
@@ -55,7 +55,7 @@ function textsOf(visits: readonly Visit[]): Map<string, string> {
   return texts;
 }
 
-function downloadsOf(visits: readonly Visit[]): Downloads {
+function downloadsOf(visits: readonly Visit[]): TrialDownloads {
   const verdicts = visits.map(({ verdict }) => verdict);
   const reasons: Record<string, number> = {};
   for (const { reason } of verdicts) if (reason) reasons[reason] = (reasons[reason] ?? 0) + 1;
@@ -85,7 +85,7 @@ export function previewTopic(
   }
   const read = async (urls: readonly string[]): Promise<Map<string, string>> => textsOf(await visit(urls));
 
-  async function tryResults({ results, round, sample, abstracts }: Preview): Promise<Downloads | undefined> {
+  async function tryResults({ results, round, sample, abstracts }: Preview): Promise<TrialDownloads | undefined> {
     const isSearchEngine = round !== undefined && sample !== 'answers';
     if (!isSearchEngine || abstracts === 'always' || results.length === 0) return undefined;
     return downloadsOf(await visit(results.slice(0, TRIED).map(({ url }) => url)));

@@ -65,7 +65,8 @@ function lineFor(progress: Progress): string {
     case 'searched': {
       const { source, finished, requests, cost, problem = '' } = progress.search;
       const price = cost ? `, about ${describeCost(cost)}` : '';
-      return `${source}: ${finished ? 'finished' : 'unfinished'} after ${counted(requests, 'request')}${price}. ${problem}`.trim();
+      const state = finished ? 'finished' : 'unfinished';
+      return `${source}: ${state} after ${counted(requests, 'request')}${price}. ${problem}`.trim();
     }
     case 'warning':
       return `Warning: ${progress.message}`;

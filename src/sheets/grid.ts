@@ -9,7 +9,7 @@ export interface GridRow {
 }
 
 /** A text file, or one sheet of a workbook. */
-export interface Grid {
+export interface CellGrid {
   /** How messages name it. */
   readonly name: string;
   /** The ways in which its rows might be divided into cells, likeliest first. A workbook has only `undefined`. */
@@ -49,7 +49,7 @@ export const keyword = (cell: string): string =>
 const OPENING_ROWS = 100;
 
 /** The first rows of a grid, in which its header is sought. */
-export function opening(grid: Grid, separator: string | undefined): GridRow[] {
+export function opening(grid: CellGrid, separator: string | undefined): GridRow[] {
   const rows: GridRow[] = [];
   for (const row of grid.rows(separator)) if (rows.push(row) === OPENING_ROWS) break;
   return rows;

@@ -1,11 +1,11 @@
 // This folder reads the tables that people save, and writes tables for them. A file is opened here as one or more
-// `Grid`s: rows of text cells, from CSV (text-grid.ts), JSON Lines or a workbook. table.ts finds a header and named
+// `CellGrid`s: rows of text cells, from CSV (text-grid.ts), JSON Lines or a workbook. table.ts finds a header and named
 // columns in a grid, and url-list.ts finds addresses in one. cells.ts, address.ts and dates.ts say what a cell means.
 // writers/ goes the other way, from rows to CSV, JSON Lines, XLSX and Parquet.
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { InputError } from '../system/errors.js';
 import { tableText } from '../system/saved-text.js';
-import type { Grid } from './grid.js';
+import type { CellGrid } from './grid.js';
 import { jsonGrid, textGrid } from './text-grid.js';
 import { workbookGrids } from './workbook.js';
 
@@ -38,7 +38,7 @@ const notATable = (name: string): InputError =>
   new InputError(`${name} is not a table or a list.`, 'Save it as CSV, XLSX or plain text.');
 
 /** The sheets of a file, whose kind is told by its content. `name` is how messages name it. */
-export function gridsOf(file: string, name = file): Grid[] {
+export function gridsOf(file: string, name = file): CellGrid[] {
   const head = headOf(file, name).toString('latin1');
   if (WORKBOOK.test(head)) return workbookGrids(file, name);
   if (OTHER_FORMAT.test(head)) throw notATable(name);

@@ -1,5 +1,5 @@
 import { InputError } from '../system/errors.js';
-import { faultAt, keyword, opening, quoted, type Grid, type GridRow, type Place } from './grid.js';
+import { faultAt, keyword, opening, quoted, type CellGrid, type GridRow, type Place } from './grid.js';
 
 /** The columns to look for. Each lists other headings that people give it. */
 export type Headings<Name extends string> = Readonly<Record<Name, readonly string[]>>;
@@ -34,7 +34,7 @@ function placesIn<Name extends string>(cells: readonly string[], headings: Headi
 }
 
 /** The rows that might be the header, with those that name the most columns first. */
-function candidates<Name extends string>(grid: Grid, headings: Headings<Name>): Header<Name>[] {
+function candidates<Name extends string>(grid: CellGrid, headings: Headings<Name>): Header<Name>[] {
   const found: Header<Name>[] = [];
   let fault: unknown;
   for (const separator of grid.separators) {
@@ -57,7 +57,7 @@ function candidates<Name extends string>(grid: Grid, headings: Headings<Name>): 
 }
 
 function* rowsUnder<Name extends string>(
-  grid: Grid,
+  grid: CellGrid,
   header: Header<Name>,
   names: readonly Name[],
 ): Generator<TableRow<Name>> {
@@ -86,7 +86,7 @@ function* rowsUnder<Name extends string>(
 }
 
 /** Finds a table by its header, under any titles and with any separator. Gives nothing if no row names a column. */
-export function tableIn<Name extends string>(grid: Grid, headings: Headings<Name>): SavedTable<Name> | undefined {
+export function tableIn<Name extends string>(grid: CellGrid, headings: Headings<Name>): SavedTable<Name> | undefined {
   const [header] = candidates(grid, headings);
   if (!header) return undefined;
   const taken = [...header.places.values()];

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../system/errors.js';
 import { unescapeFormula } from './formulas.js';
-import { faultAt, tidy, type Grid, type GridRow } from './grid.js';
+import { faultAt, tidy, type CellGrid, type GridRow } from './grid.js';
 
 /** The most characters that one line, or one row, may hold. */
 const LONGEST_ROW = 4 << 20;
@@ -81,7 +81,7 @@ function* rowsOf(text: Iterable<string>, sheet: string, separator: string | unde
 }
 
 /** CSV, TSV and the like. The text is parsed anew, a block at a time, whenever its rows are asked for. */
-export const textGrid = (text: Iterable<string>, name: string): Grid => ({
+export const textGrid = (text: Iterable<string>, name: string): CellGrid => ({
   name,
   separators: ['\t', ',', ';', '|', ' '],
   rows: (separator) => rowsOf(text, name, separator),
@@ -114,7 +114,7 @@ function* objectsOf(text: Iterable<string>, sheet: string): Generator<[row: numb
 }
 
 /** JSON Lines, with the keys of all its objects as a header. */
-export function jsonGrid(text: Iterable<string>, name: string): Grid {
+export function jsonGrid(text: Iterable<string>, name: string): CellGrid {
   const found = new Set<string>();
   for (const [, object] of objectsOf(text, name)) for (const key in object) found.add(key);
   const keys = [...found];

@@ -1,6 +1,6 @@
 import { InputError } from '../system/errors.js';
 import { URL_HEADINGS, addressOf, adviceOnAddress } from './address.js';
-import { faultAt, keyword, opening, quoted, type Grid, type GridRow } from './grid.js';
+import { faultAt, keyword, opening, quoted, type CellGrid, type GridRow } from './grid.js';
 import { gridsOf } from './open.js';
 
 const HEADINGS = ['url', ...URL_HEADINGS].map(keyword);
@@ -45,7 +45,7 @@ function isNote({ cells, links = [] }: GridRow): boolean {
 }
 
 /** A comma may be part of a URL, so it divides cells only where the file shows itself to be a table. */
-function divides(grid: Grid, separator: string): boolean {
+function divides(grid: CellGrid, separator: string): boolean {
   let rows: GridRow[];
   try {
     rows = opening(grid, separator);
@@ -74,13 +74,13 @@ function urlsAt({ cells, links }: GridRow, places: readonly number[], isTable: b
 }
 
 /** Text with tabs is often saved with no quoting, so a title that starts with `"` can swallow the rows after it. */
-function requireNoSwallowedRow(grid: Grid, { number, cells }: GridRow): void {
+function requireNoSwallowedRow(grid: CellGrid, { number, cells }: GridRow): void {
   if (!cells.some((cell) => /\thttps?:\/\/.*\n/.test(cell))) return;
   const advice = 'Remove the mark, or save the list as CSV.';
   throw faultAt({ sheet: grid.name, row: number }, 'a quotation mark joins it to the rows after it.', advice);
 }
 
-function* urlsIn(grid: Grid): Generator<string> {
+function* urlsIn(grid: CellGrid): Generator<string> {
   const separator = grid.separators.find((each) => each !== undefined && each !== ' ' && divides(grid, each));
   const header = opening(grid, separator).find((row) => urlColumnOf(row) !== undefined);
   const column = header && urlColumnOf(header);

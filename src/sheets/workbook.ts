@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { deserialize } from 'node:v8';
 import { InputError } from '../system/errors.js';
-import type { Grid } from './grid.js';
+import type { CellGrid } from './grid.js';
 import type { WorkbookResult } from './workbook-process.js';
 
 // The path holds from src/ as well as from dist/.
@@ -12,7 +12,7 @@ const READER = fileURLToPath(new URL('../../dist/sheets/workbook-process.js', im
  * The sheets of an XLSX, XLS or ODS file. SheetJS reads it in a process of its own, since it prints warnings for every
  * file from LibreOffice, and since it needs about five times the size of the cells in memory.
  */
-export function workbookGrids(file: string, name: string): Grid[] {
+export function workbookGrids(file: string, name: string): CellGrid[] {
   const { stdout, status, error } = spawnSync(process.execPath, [READER, file], {
     stdio: ['ignore', 'pipe', 'ignore'],
     maxBuffer: Infinity,

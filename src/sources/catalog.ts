@@ -35,7 +35,8 @@ const CLOSED: ReadonlyMap<string, string> = new Map([
   ],
   [
     'gemini',
-    'Gemini\'s terms forbid collecting and analysing the links in its answers. For Google\'s AI Overviews, give "serpapi" some "questions".',
+    "Gemini's terms forbid collecting and analysing the links in its answers. " +
+      'For Google\'s AI Overviews, give "serpapi" some "questions".',
   ],
   [
     'bing',

@@ -12,7 +12,7 @@ import { keysOf } from '../sources/catalog.js';
 import type { Engine } from '../sources/engine.js';
 import { readDotEnv } from './dot-env.js';
 
-export interface WorkspaceOptions {
+export interface WorkspaceSettings {
   /** Keys, proxies and the contact address. It overrides the workspace's `.env`. The default is `process.env`. */
   readonly env?: Environment;
   readonly clock?: Clock;
@@ -23,11 +23,11 @@ export interface WorkspaceOptions {
 }
 
 /** A folder of topics and their archives, and all that work in it depends on. */
-export interface Workspace extends Required<WorkspaceOptions> {
+export interface Workspace extends Required<WorkspaceSettings> {
   readonly dir: string;
 }
 
-export function workspaceAt(folder: string, options: WorkspaceOptions = {}): Workspace {
+export function workspaceAt(folder: string, options: WorkspaceSettings = {}): Workspace {
   const { env = process.env, clock = systemClock, engines = [], readers = [] } = options;
   const dir = resolve(folder);
   if (statSync(dir, { throwIfNoEntry: false })?.isFile()) {

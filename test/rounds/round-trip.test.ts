@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ArchiveWriter } from '../../src/archive/writer.js';
-import type { Format } from '../../src/sheets/writers/catalog.js';
+import type { TableFormat } from '../../src/sheets/writers/catalog.js';
 import { systemClock } from '../../src/system/clock.js';
 import { OUTCOMES } from '../../src/model/outcome.js';
 import { escapeFormula, unescapeFormula } from '../../src/sheets/formulas.js';
@@ -37,34 +37,36 @@ const everything = async ({ lines }: ReturnType<typeof beesWorkspace>) => [
   await lines('observations', 'roundNumber round date url outcome reason type cohort fate page'),
 ];
 
-test.each<Format>(['csv', 'jsonl', 'xlsx'])('observations exported as %s and imported give the same study', (format) =>
-  fc.assert(
-    fc.asyncProperty(fc.array(round, { minLength: 1, maxLength: LABELS.length }), async (sketches) => {
-      const [first, second] = [beesWorkspace(), beesWorkspace()];
-      for (const { urls, searches } of sketches) {
-        for (const each of Object.values(urls)) each.sources = each.sources.filter((name) => name in searches);
-      }
-      writeRounds(
-        first.archive,
-        sketches.map((sketch, t) => ({ ...sketch, label: LABELS[t]! })),
-      );
-      const archive = ArchiveWriter.open(first.archive, systemClock);
-      archive.commit(() => {
-        for (const [t, { urls, searches }] of sketches.entries()) {
-          for (const [url, { probed }] of Object.entries(urls)) {
-            if (!probed || !('alpha' in searches)) continue;
-            const chunks = archive.continueRound(archive.rounds()[t]!).chunksOf('alpha');
-            chunks.record(chunks.open({ purpose: 'probe', query: url }), { settles: [url] });
-          }
+test.each<TableFormat>(['csv', 'jsonl', 'xlsx'])(
+  'observations exported as %s and imported give the same study',
+  (format) =>
+    fc.assert(
+      fc.asyncProperty(fc.array(round, { minLength: 1, maxLength: LABELS.length }), async (sketches) => {
+        const [first, second] = [beesWorkspace(), beesWorkspace()];
+        for (const { urls, searches } of sketches) {
+          for (const each of Object.values(urls)) each.sources = each.sources.filter((name) => name in searches);
         }
-      });
-      archive.close();
+        writeRounds(
+          first.archive,
+          sketches.map((sketch, t) => ({ ...sketch, label: LABELS[t]! })),
+        );
+        const archive = ArchiveWriter.open(first.archive, systemClock);
+        archive.commit(() => {
+          for (const [t, { urls, searches }] of sketches.entries()) {
+            for (const [url, { probed }] of Object.entries(urls)) {
+              if (!probed || !('alpha' in searches)) continue;
+              const chunks = archive.continueRound(archive.rounds()[t]!).chunksOf('alpha');
+              chunks.record(chunks.open({ purpose: 'probe', query: url }), { settles: [url] });
+            }
+          }
+        });
+        archive.close();
 
-      await second.import(await first.exported('observations', format));
-      expect(await everything(second)).toEqual(await everything(first));
-    }),
-    { seed: 1, numRuns: 20 },
-  ),
+        await second.import(await first.exported('observations', format));
+        expect(await everything(second)).toEqual(await everything(first));
+      }),
+      { seed: 1, numRuns: 20 },
+    ),
 );
 
 test('the escape of a formula can always be undone, and leaves none', () => {

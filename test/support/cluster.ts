@@ -8,7 +8,7 @@ import { onTestFinished, vi } from 'vitest';
 import { databaseFile } from '../../src/archive/database.js';
 import { redisDispatcher, runWorker } from '../../src/cluster/cluster.js';
 import { runRound, type RoundOptions } from '../../src/rounds/collect/round.js';
-import { workspaceAt, type WorkspaceOptions } from '../../src/workspace/workspace.js';
+import { workspaceAt, type WorkspaceSettings } from '../../src/workspace/workspace.js';
 import { scratch } from './cli.js';
 import { freePort } from './ports.js';
 import { send } from './server.js';
@@ -98,7 +98,7 @@ export async function hosts(count: number, pages: number, answer?: (hit: Hit, re
 export const isPage = ({ path }: Hit) => /^\/\d+$/.test(path);
 
 /** A worker in this process, whose contact is its name. */
-export function worker(redis: string, name: string, options: WorkspaceOptions = {}, takeover = TAKEOVER) {
+export function worker(redis: string, name: string, options: WorkspaceSettings = {}, takeover = TAKEOVER) {
   const stopping = new AbortController();
   const messages: string[] = [];
   const workspace = workspaceAt(scratch(), { ...options, env: { TOPICTRAIL_CONTACT: name, ...options.env } });

@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers';
 import yauzl from 'yauzl';
 import { readFileSync } from 'node:fs';
 import { exportTable } from '../../src/publish/export.js';
-import type { Format } from '../../src/sheets/writers/catalog.js';
+import type { TableFormat } from '../../src/sheets/writers/catalog.js';
 import { importFiles } from '../../src/rounds/import/import.js';
 import type { ImportOptions } from '../../src/rounds/import/imported.js';
 import { saveFile } from '../../src/system/atomic-file.js';
@@ -37,7 +37,7 @@ export function beesWorkspace(topic: object = {}) {
         .sort(),
     import: (content: string | Uint8Array, options: ImportOptions = {}, file = 'in.csv') =>
       importFiles(workspace, 'bees', [space.write(file, content)], options),
-    async exported(table: string, format: Format) {
+    async exported(table: string, format: TableFormat) {
       const file = space.write(`out.${format}`, '');
       await withStudy(workspace, 'bees', (open) =>
         saveFile(file, exportTable(open.study(), tableNamed(table), format)),

@@ -1,4 +1,4 @@
-import { workspaceAt, type WorkspaceOptions } from '../../src/workspace/workspace.js';
+import { workspaceAt, type WorkspaceSettings } from '../../src/workspace/workspace.js';
 import { Study } from '../../src/analysis/study.js';
 import { ArchiveReader } from '../../src/archive/reader.js';
 import { join } from 'node:path';
@@ -26,7 +26,7 @@ export async function site(pages: Record<string, string | number | Handler> = {}
 }
 
 /** A workspace with the topic `t`, which watches these URLs for the word `bees`. */
-export function watching(urls: string[], overrides: object = {}, options: WorkspaceOptions = {}) {
+export function watching(urls: string[], overrides: object = {}, options: WorkspaceSettings = {}) {
   const space = cli();
   const define = (more: object) =>
     space.topic('t', { query: 'bees', sources: [{ type: 'list', urls }], fetch: LOOPBACK, ...overrides, ...more });

@@ -17,7 +17,8 @@ export const revisiting: Claim = {
     if (!row?.revisitOnly || !row.revisitOnlyLow) return [];
     const { round, matches, revisitOnly, revisitOnlyLow } = row;
     const found = { text: range(revisitOnlyLow, revisitOnly, whole), pages: { round, found: 'revisit' } };
-    const text = sentence`${found} of the ${counted(matches, `matching ${unitOf(scan.study)}`)} ${inRound(round)} ${agree(revisitOnly, 'was', 'were')} found only by revisiting.`;
+    const all = `${counted(matches, `matching ${unitOf(scan.study)}`)} ${inRound(round)}`;
+    const text = sentence`${found} of the ${all} ${agree(revisitOnly, 'was', 'were')} found only by revisiting.`;
     return [{ claim: 'revisit-only', round, ...exactly(revisitOnlyLow, revisitOnly), pages: matches, text }];
   },
 };
@@ -53,10 +54,13 @@ export const completeness: Claim = {
       outcomes = [' Unknown outcomes are counted as inaccessible, so losses are at their greatest.'];
     } else if (unknown > 0) {
       const why = unjudged[0]?.reason ? `, most often ${unjudged[0].reason}` : '';
-      outcomes = sentence` Of ${counted(pages, unitOf(study))} checked, ${count(unknown, { round, outcome: 'unknown' })} could not be judged (${percent(unknown / pages)}${why}), and ${agree(unknown, 'is', 'are')} not counted as lost.`;
+      const some = count(unknown, { round, outcome: 'unknown' });
+      const rest = `(${percent(unknown / pages)}${why}), and ${agree(unknown, 'is', 'are')} not counted as lost.`;
+      outcomes = sentence` Of ${counted(pages, unitOf(study))} checked, ${some} could not be judged ${rest}`;
     }
     const isUnsearchedPast = searches.length === 0 && study.rounds.at(-1)?.past !== undefined;
-    const text = sentence`${capitalised(inRound(round))}, ${isUnsearchedPast ? 'the outcomes come from web archives' : searchesInWords(searches)}.${outcomes}`;
+    const basis = isUnsearchedPast ? 'the outcomes come from web archives' : searchesInWords(searches);
+    const text = sentence`${capitalised(inRound(round))}, ${basis}.${outcomes}`;
     return [{ claim: 'unknown-outcomes', round, ...exactly(unknown), pages, text }];
   },
 };

@@ -11,9 +11,9 @@ import { CONTACT } from '../../schedule/variables.js';
 import { hanging } from '../output.js';
 import { checkedAddresses } from './answers.js';
 import { confirm, introduce, secret, tell, text, tick } from './ask.js';
-import { stringsIn, type Draft } from './draft.js';
+import { stringsIn, type TopicDraft } from './draft.js';
 
-async function askMailServer(draft: Draft): Promise<void> {
+async function askMailServer(draft: TopicDraft): Promise<void> {
   const { settings } = draft;
   const { env } = draft.workspace;
   if (env[MAIL.server] && (await confirm(`Send through ${env[MAIL.server]}?`, true))) return;
@@ -32,7 +32,7 @@ async function askMailServer(draft: Draft): Promise<void> {
   if (password) settings[MAIL.password] = password;
 }
 
-async function askMail(draft: Draft): Promise<string[]> {
+async function askMail(draft: TopicDraft): Promise<string[]> {
   const contact = stringsIn(draft.workspace.env[CONTACT]).filter(isMailAddress);
   const initial = stringsIn(draft.within('alerts').email).join(', ') || contact[0];
   const addresses = checkedAddresses(await text('Write to:', initial, checkedAddresses));
@@ -46,7 +46,7 @@ const askAddress = (what: string, isSet: boolean): Promise<string> =>
   });
 
 /** Returns the topic's `webhook`. A new address gets a variable of its own if another topic posts to the old one. */
-async function askWebhook(draft: Draft): Promise<string | true> {
+async function askWebhook(draft: TopicDraft): Promise<string | true> {
   const { workspace, name } = draft;
   let variable = stringsIn(draft.within('alerts').webhook).find(isWebhookVariable) ?? DEFAULT_WEBHOOK;
   const before = workspace.env[variable];
@@ -59,13 +59,13 @@ async function askWebhook(draft: Draft): Promise<string | true> {
   return variable === DEFAULT_WEBHOOK || variable;
 }
 
-async function askHeartbeat({ settings, workspace }: Draft, isWanted: boolean): Promise<void> {
+async function askHeartbeat({ settings, workspace }: TopicDraft, isWanted: boolean): Promise<void> {
   const before = workspace.env[HEARTBEAT] ?? '';
   const address = isWanted ? (await askAddress('heartbeat', before !== '')) || before : '';
   if (address !== before) settings[HEARTBEAT] = address;
 }
 
-export async function askAlerts(draft: Draft): Promise<void> {
+export async function askAlerts(draft: TopicDraft): Promise<void> {
   const { email, webhook } = draft.within('alerts');
   introduce(
     'After each round, topictrail can tell you what is new, changed or gone. It also tells you if a round fails.',

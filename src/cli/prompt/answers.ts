@@ -5,7 +5,7 @@ import { describeQuery } from '../../query/describe.js';
 import { normalForm } from '../../query/normal-form.js';
 import { parseQuery, queryHints, queryOf } from '../../query/parse.js';
 import { isMailAddress } from '../../workspace/alerts.js';
-import type { Draft, WrittenSource } from './draft.js';
+import type { TopicDraft, WrittenSource } from './draft.js';
 
 // Each answer is read in one way, whether it is typed or given as a flag. A bad one throws an `InputError`.
 
@@ -54,7 +54,7 @@ export function checkedContact(text: string): string {
 }
 
 /** A source of this type, at an address if one is given: an engine's server, a list's or crawl's page, or a folder. */
-export function sourceAt(draft: Draft, type: string, address: string | undefined): WrittenSource {
+export function sourceAt(draft: TopicDraft, type: string, address: string | undefined): WrittenSource {
   if (address === undefined) return { type };
   if (type === 'saved') return { type, files: [address] };
   return (draft.describe({ type })?.kind ?? 'engine') === 'engine' ? { type, url: address } : { type, urls: [address] };

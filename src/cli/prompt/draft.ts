@@ -22,7 +22,7 @@ export const stringsIn = (value: unknown): string[] => [value].flat().filter((ea
 export const nameOf = ({ name, type }: WrittenSource): string => stringsIn([name, type])[0] ?? 'unnamed';
 
 /** A topic while it is being defined. Nothing is written until `save`, and no key is lost that was not asked about. */
-export class Draft {
+export class TopicDraft {
   readonly rounds: readonly Round[];
   /** What is to be saved in `.env`. */
   readonly settings: Record<string, string> = {};

@@ -8,12 +8,12 @@ import { collectRound } from '../commands/run.js';
 import { installInScheduler } from '../commands/schedule.js';
 import { reportFailure } from '../exit.js';
 import { say, warn } from '../output.js';
-import type { Draft } from './draft.js';
+import type { TopicDraft } from './draft.js';
 import type { TopicFlags } from './flags.js';
 import { cautionsOf, summaryOf } from './summary.js';
 
 /** Whether the topic has a schedule that no installed task looks at often enough. */
-function needsScheduler({ schedule }: Topic, { workspace }: Draft): boolean {
+function needsScheduler({ schedule }: Topic, { workspace }: TopicDraft): boolean {
   const task = installedTask(workspace);
   return (
     schedule !== undefined && (!task || (task.minutes > 1 && task.minutes * MINUTE > longestCheckInterval(workspace)))
@@ -21,7 +21,7 @@ function needsScheduler({ schedule }: Topic, { workspace }: Draft): boolean {
 }
 
 /** With `--yes`, shows what the questions would have shown. */
-function showSaved(topic: Topic, draft: Draft): void {
+function showSaved(topic: Topic, draft: TopicDraft): void {
   say(summaryOf(topic, draft));
   const known = new Set(draft.rounds.flatMap(({ searches }) => searches.map(({ profile }) => profile.vendor)));
   const terms = topic.sources.flatMap((source) =>
@@ -40,12 +40,12 @@ interface NextSteps {
 const YEARS_OFFERED = 10;
 
 /** The first year of a backfill, for a new topic with a source that can tell which URLs were known in the past. */
-function firstPastYear({ sources }: Topic, { workspace, rounds }: Draft): string | undefined {
+function firstPastYear({ sources }: Topic, { workspace, rounds }: TopicDraft): string | undefined {
   const isPossible = rounds.length === 0 && sources.some((source) => createSource(source, workspace).past);
   return isPossible ? String(new Date(workspace.clock.now()).getUTCFullYear() - YEARS_OFFERED) : undefined;
 }
 
-async function askWhatNext(topic: Topic, draft: Draft, flags: TopicFlags): Promise<NextSteps> {
+async function askWhatNext(topic: Topic, draft: TopicDraft, flags: TopicFlags): Promise<NextSteps> {
   const { Cancelled, confirm } = await import('./ask.js');
   const from = firstPastYear(topic, draft);
   const canStart = draft.rounds.length === 0 && topic.sources.length > 0;
@@ -68,7 +68,7 @@ async function askWhatNext(topic: Topic, draft: Draft, flags: TopicFlags): Promi
 }
 
 /** Saves the draft, and then installs the schedule and collects a round, if those are wanted. */
-export async function finish(draft: Draft, flags: TopicFlags): Promise<void> {
+export async function finish(draft: TopicDraft, flags: TopicFlags): Promise<void> {
   const { name, workspace } = draft;
   if (flags.yes && flags.trial) await (await import('./preview.js')).showPreviews(draft);
   const topic = draft.save();

@@ -2,7 +2,7 @@ import { InputError, errorMessage } from '../../system/errors.js';
 import { checkTimeZone, parseSchedule } from '../../workspace/schedule.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { checkedAddresses, checkedContact, checkedQuery, checkedUrl, sourceAt, urlsInFile } from './answers.js';
-import { nameOf, type Draft, type WrittenSource } from './draft.js';
+import { nameOf, type TopicDraft, type WrittenSource } from './draft.js';
 import { applySampleFlags, needsQuestions, type SampleFlags } from './samples.js';
 
 /** The answers that were given on the command line. */
@@ -34,7 +34,7 @@ function sidesOf(text: string): [string, string | undefined] {
   return at < 0 ? [text.trim(), undefined] : [text.slice(0, at).trim(), text.slice(at + 1).trim()];
 }
 
-function sourceFrom(draft: Draft, flag: string): WrittenSource {
+function sourceFrom(draft: TopicDraft, flag: string): WrittenSource {
   const [typed, address] = sidesOf(flag);
   const type = typed.toLowerCase();
   const source = sourceAt(draft, type, address);
@@ -56,7 +56,7 @@ function sourceFrom(draft: Draft, flag: string): WrittenSource {
  * Replaces the engines with those that `--source` names. An engine that stays keeps its name and settings. A list or a
  * crawl is replaced only if `--source` names its type.
  */
-function replaceSources(draft: Draft, wanted: WrittenSource[]): void {
+function replaceSources(draft: TopicDraft, wanted: WrittenSource[]): void {
   const types = new Set(wanted.map(({ type }) => type));
   const isReplaced = (source: WrittenSource): boolean =>
     types.has(source.type) || (draft.describe(source)?.kind ?? 'engine') === 'engine';
@@ -78,7 +78,7 @@ function replaceSources(draft: Draft, wanted: WrittenSource[]): void {
 }
 
 function applySources(
-  draft: Draft,
+  draft: TopicDraft,
   { source, addSource = [], removeSource = [], renameSource = [] }: TopicFlags,
 ): void {
   for (const [from, to] of renameSource.map(sidesOf)) {
@@ -102,7 +102,7 @@ function applySources(
 }
 
 /** Puts each given answer into the draft, or throws an `InputError`. */
-export async function applyFlags(draft: Draft, flags: TopicFlags): Promise<void> {
+export async function applyFlags(draft: TopicDraft, flags: TopicFlags): Promise<void> {
   const { description, query, url = [], urlsFrom = [], schedule, timeZone, contact, email, webhook } = flags;
   if (description !== undefined) draft.written.description = description || undefined;
   if (query === '') throw new InputError('--query is empty.', 'To count every readable document, write --no-query.');

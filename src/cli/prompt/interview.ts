@@ -4,7 +4,7 @@ import { checkedName, topicFile, type Workspace } from '../../workspace/workspac
 import { CONTACT } from '../../schedule/variables.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, introduce, tell, text } from './ask.js';
-import type { Draft } from './draft.js';
+import type { TopicDraft } from './draft.js';
 import { canBill } from './prices.js';
 import type { TopicFlags } from './flags.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
@@ -32,7 +32,7 @@ export async function confirmReplacing(name: string): Promise<void> {
   throw new Cancelled('Nothing was written.', `To change the topic, type: topictrail edit ${name}`);
 }
 
-async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<void> {
+async function offerPreview(draft: TopicDraft, wanted: boolean | undefined): Promise<void> {
   const engines = draft.sources.filter((source) => draft.isEngine(source)).map((source) => draft.describe(source));
   if (wanted === false || engines.length === 0 || draft.text('query') === undefined) return;
   if (!wanted) {
@@ -66,7 +66,7 @@ async function offerPreview(draft: Draft, wanted: boolean | undefined): Promise<
 }
 
 /** Asks each question about a new topic that no flag has answered. */
-export async function interview(draft: Draft, flags: TopicFlags): Promise<void> {
+export async function interview(draft: TopicDraft, flags: TopicFlags): Promise<void> {
   if (flags.query === undefined) await askQuery(draft);
   await askAboutAnswers(draft);
   await (flags.source ? askKeys(draft) : askSources(draft, { isNew: true }));

@@ -7,7 +7,7 @@ import { clipped } from '../../alerts/alert.js';
 import { withoutSecrets } from '../../system/secrets.js';
 import { hanging, say, screenWidth } from '../output.js';
 import { OVER_BUDGET, describeSize } from '../preview.js';
-import type { Draft } from './draft.js';
+import type { TopicDraft } from './draft.js';
 import { canBill, money } from './prices.js';
 
 const SAMPLES = 3;
@@ -33,7 +33,7 @@ function describePreview(preview: Preview): string {
 const sampleLine = (text: string): string => INDENT + clipped(printable(text), screenWidth() - INDENT.length);
 
 async function showPreview(
-  draft: Draft,
+  draft: TopicDraft,
   query: string | undefined,
   source: SourceDefinition,
 ): Promise<Preview | undefined> {
@@ -55,7 +55,7 @@ async function showPreview(
  * Shows each engine's first results, the likely size of the topic there, and the likely cost of a round.
  * Returns the names of those at which the whole topic is too large for the budget.
  */
-export async function showPreviews(draft: Draft): Promise<string[]> {
+export async function showPreviews(draft: TopicDraft): Promise<string[]> {
   const { query, sources } = draft.topic();
   const engines = sources.filter((source) => draft.isEngine(source));
   say(`  Asking ${counted(engines.length, 'engine')}…`);

@@ -9,9 +9,9 @@ import { CONTACT } from '../../schedule/variables.js';
 import { hanging, withAdvice } from '../output.js';
 import { checkedContact, checkedUrl, draggedPath, queryInWords, urlsInFile } from './answers.js';
 import { choose, confirm, introduce, live, tell, text, tick } from './ask.js';
-import { stringsIn, type Draft } from './draft.js';
+import { stringsIn, type TopicDraft } from './draft.js';
 
-export async function askQuery(draft: Draft): Promise<void> {
+export async function askQuery(draft: TopicDraft): Promise<void> {
   const collected = draft.rounds.at(-1)?.topic;
   if (collected)
     introduce(
@@ -68,7 +68,7 @@ async function keptUrls(urls: string[]): Promise<string[]> {
   return urls.filter((url) => !dropped.has(url));
 }
 
-export async function askWatched(draft: Draft): Promise<void> {
+export async function askWatched(draft: TopicDraft): Promise<void> {
   const counts = draft.text('query') ? ' They count towards the topic while they match the query.' : '';
   introduce(`You can also name pages to visit in every round, whether or not an engine finds them.${counts}`);
   for (;;) {
@@ -89,7 +89,7 @@ export async function askWatched(draft: Draft): Promise<void> {
 }
 
 /** Without this, pages on an intranet would be `unknown` in every round. */
-export async function askAboutPrivatePages(draft: Draft): Promise<void> {
+export async function askAboutPrivatePages(draft: TopicDraft): Promise<void> {
   // An engine on a private network mostly indexes pages there, but searxng only relays the Web's.
   const urls = draft.sources
     .flatMap(({ type, url, urls: listed }) => [...stringsIn(listed), ...(type === 'searxng' ? [] : stringsIn([url]))])
@@ -113,7 +113,7 @@ function scheduleChoice(schedule: string | undefined, isNew: boolean): string {
 
 const scheduleInWords = (typed: string): string => `A round ${describeSchedule(parseSchedule(typed))}.`;
 
-export async function askSchedule(draft: Draft, { isNew = false } = {}): Promise<void> {
+export async function askSchedule(draft: TopicDraft, { isNew = false } = {}): Promise<void> {
   const before = draft.text('schedule');
   tell('');
   let schedule = await choose(
@@ -139,7 +139,7 @@ export async function askSchedule(draft: Draft, { isNew = false } = {}): Promise
   draft.written.timeZone = await text('Time zone:', draft.text('timeZone') ?? 'UTC', checkTimeZone);
 }
 
-export async function askContact(draft: Draft): Promise<void> {
+export async function askContact(draft: TopicDraft): Promise<void> {
   introduce(
     'Each site that topictrail visits is given an address at which to reach you. ' +
       'That makes it less likely to block you.',

@@ -6,7 +6,7 @@ import type { WrittenTopic } from '../../workspace/topic-file.js';
 import { hanging, withAdvice } from '../output.js';
 import { askAlerts } from './alerts.js';
 import { Cancelled, choose, confirm, inEditor, tell, text, type Choice } from './ask.js';
-import { isRecord, type Draft } from './draft.js';
+import { isRecord, type TopicDraft } from './draft.js';
 import { askAboutPrivatePages, askContact, askQuery, askSchedule, askWatched } from './questions.js';
 import { askKeys, askSources, askToRename } from './sources.js';
 import { cautionsOf, summaryOf } from './summary.js';
@@ -23,7 +23,7 @@ export const editAsText = async (initial: string): Promise<WrittenTopic> =>
   topicIn(await inEditor('The whole topic:', initial, topicIn));
 
 /** Offers to fix each mistyped key. */
-export async function fixMistypedKeys({ written, workspace }: Draft): Promise<void> {
+export async function fixMistypedKeys({ written, workspace }: TopicDraft): Promise<void> {
   const known = Object.keys(topicSchema(workspace.engines).shape);
   for (const key of Object.keys(written).filter((each) => !known.includes(each))) {
     const meant = nearest(
@@ -37,22 +37,22 @@ export async function fixMistypedKeys({ written, workspace }: Draft): Promise<vo
   }
 }
 
-type Step = (draft: Draft) => Promise<unknown>;
+type Step = (draft: TopicDraft) => Promise<unknown>;
 
 const thenAboutPrivatePages =
   (step: Step): Step =>
   (draft) =>
     step(draft).then(() => askAboutPrivatePages(draft));
 
-async function askDescription(draft: Draft): Promise<void> {
+async function askDescription(draft: TopicDraft): Promise<void> {
   draft.written.description = (await text('A note for the report:', draft.text('description'))) || undefined;
 }
 
-async function askWhole(draft: Draft): Promise<void> {
+async function askWhole(draft: TopicDraft): Promise<void> {
   draft.written = await editAsText(`${JSON.stringify(draft.whole(), null, 2)}\n`);
 }
 
-function changesTo(draft: Draft, isValid: boolean): Choice<Step>[] {
+function changesTo(draft: TopicDraft, isValid: boolean): Choice<Step>[] {
   const sources = draft.sources.map((source) => draft.describe(source));
   const offers: [string, Step, boolean][] = [
     ['Change the query', askQuery, draft.rounds.length === 0 || !isValid],
@@ -71,7 +71,7 @@ function changesTo(draft: Draft, isValid: boolean): Choice<Step>[] {
 }
 
 /** Shows the draft, or what is wrong with it, and says whether it could be saved. */
-function show(draft: Draft): boolean {
+function show(draft: TopicDraft): boolean {
   try {
     const topic = draft.topic();
     const cautions = cautionsOf(topic, draft).map((caution) => hanging('  ! ', caution));
@@ -85,7 +85,7 @@ function show(draft: Draft): boolean {
 }
 
 /** Lets the user change the draft until they choose to save it. Throws `Cancelled` if they leave. */
-export async function review(draft: Draft): Promise<void> {
+export async function review(draft: TopicDraft): Promise<void> {
   for (;;) {
     const isValid = show(draft);
     const next = await choose<Step | 'save' | 'leave'>('What now?', [

@@ -1,17 +1,17 @@
 import { InputError } from '../../system/errors.js';
 import { introduce, tell, text } from './ask.js';
-import { nameOf, type Draft, type WrittenSource } from './draft.js';
+import { nameOf, type TopicDraft, type WrittenSource } from './draft.js';
 
 /** How many results are suggested for a topic that is too large to read to its end. */
 const SUGGESTED_TOP = 100;
 
-export const needsQuestions = (draft: Draft, source: WrittenSource): boolean =>
+export const needsQuestions = (draft: TopicDraft, source: WrittenSource): boolean =>
   draft.describe(source)?.needsQuestions === true;
 
-const givesList = (draft: Draft, source: WrittenSource): boolean =>
+const givesList = (draft: TopicDraft, source: WrittenSource): boolean =>
   draft.isEngine(source) && !needsQuestions(draft, source) && source.questions === undefined;
 
-function change(draft: Draft, applies: (source: WrittenSource) => boolean, settings: WrittenSource): void {
+function change(draft: TopicDraft, applies: (source: WrittenSource) => boolean, settings: WrittenSource): void {
   draft.sources = draft.sources.map((source) => (applies(source) ? { ...source, ...settings } : source));
 }
 
@@ -21,7 +21,7 @@ export type SampleFlags = {
   readonly question?: readonly string[];
 };
 
-export function applySampleFlags(draft: Draft, { top, model, question }: SampleFlags): void {
+export function applySampleFlags(draft: TopicDraft, { top, model, question }: SampleFlags): void {
   if (top !== undefined) {
     if (!/^([1-9]\d*|none)$/.test(top))
       throw new InputError(`--top ${top} is not a number of results.`, 'Write --top 100, or --top none.');
@@ -51,7 +51,7 @@ export function applySampleFlags(draft: Draft, { top, model, question }: SampleF
 }
 
 /** Asks for whatever an answer engine still lacks. One that is given no model or question is left out. */
-export async function askAboutAnswers(draft: Draft): Promise<void> {
+export async function askAboutAnswers(draft: TopicDraft): Promise<void> {
   for (const source of draft.sources.filter((each) => needsQuestions(draft, each) && !(each.model && each.questions))) {
     const name = nameOf(source);
     introduce(
@@ -77,7 +77,7 @@ async function askQuestions(): Promise<string[] | undefined> {
 }
 
 /** Has these sources read only the top of their rankings. */
-export function followTop(draft: Draft, names: readonly string[]): void {
+export function followTop(draft: TopicDraft, names: readonly string[]): void {
   draft.sources = draft.sources.map((source) => {
     const cap = Number(source.cap ?? draft.describe(source)?.cap ?? Infinity);
     return names.includes(nameOf(source)) ? { ...source, top: Math.min(SUGGESTED_TOP, cap) } : source;

@@ -4,7 +4,7 @@ import { dotEnvLine } from '../../workspace/dot-env.js';
 import { aligned, hanging } from '../output.js';
 import { sourceAt } from './answers.js';
 import { choose, introduce, secret, tell, text, tick } from './ask.js';
-import { nameOf, type Draft } from './draft.js';
+import { nameOf, type TopicDraft } from './draft.js';
 import { canBill, isKeyless, money } from './prices.js';
 import { askAboutAnswers } from './samples.js';
 
@@ -14,13 +14,13 @@ const ADDRESS_QUESTIONS: Readonly<Record<string, string>> = {
   opensearch: "The engine's OpenSearch template, or the address of its description:",
 };
 
-function needsOf({ type, key, needsUrl, kind }: SourceDescription, draft: Draft): string {
+function needsOf({ type, key, needsUrl, kind }: SourceDescription, draft: TopicDraft): string {
   if (key?.required) return draft.workspace.env[key.variable] ? 'key is set' : 'needs a key';
   if (type === 'saved') return 'your files';
   return needsUrl || kind === 'crawl' ? 'needs a URL' : 'no key';
 }
 
-function priceOf(description: SourceDescription, draft: Draft): string {
+function priceOf(description: SourceDescription, draft: TopicDraft): string {
   if (!description.price) return 'free';
   if (!canBill(description, draft.workspace.env)) return 'free quota';
   const { plusTokens, ...price } = description.price;
@@ -29,7 +29,7 @@ function priceOf(description: SourceDescription, draft: Draft): string {
 
 const capOf = (cap: number | undefined): string => (cap ? `cap ${cap.toLocaleString('en')}` : '');
 
-function factsOf(description: SourceDescription, draft: Draft): string[] {
+function factsOf(description: SourceDescription, draft: TopicDraft): string[] {
   const { type, cap, storageTerms, needsQuestions } = description;
   return [
     type,
@@ -48,7 +48,7 @@ function detailsOf({ summary, budget, price, storageTerms }: SourceDescription):
   return hanging('', [`${summary}.${most}`, storageTerms].filter(Boolean).join('\n'));
 }
 
-async function addTicked(draft: Draft, description: SourceDescription): Promise<void> {
+async function addTicked(draft: TopicDraft, description: SourceDescription): Promise<void> {
   const { type, kind, needsUrl } = description;
   if (kind === 'engine' && !needsUrl) return draft.addSource({ type });
   const message = ADDRESS_QUESTIONS[type] ?? `The address of your ${type} server:`;
@@ -58,7 +58,7 @@ async function addTicked(draft: Draft, description: SourceDescription): Promise<
 }
 
 /** Asks for the keys that the sources need and do not have; or, with `all`, for every key that they can use. */
-export async function askKeys(draft: Draft, { all = false } = {}): Promise<void> {
+export async function askKeys(draft: TopicDraft, { all = false } = {}): Promise<void> {
   const keys = new Map(draft.sources.map((source) => draft.describe(source)?.key).map((key) => [key?.variable, key]));
   for (const key of keys.values()) {
     const isSet = Boolean(key && draft.workspace.env[key.variable]);
@@ -73,7 +73,7 @@ export async function askKeys(draft: Draft, { all = false } = {}): Promise<void>
   }
 }
 
-export async function askSources(draft: Draft, { isNew = false } = {}): Promise<void> {
+export async function askSources(draft: TopicDraft, { isNew = false } = {}): Promise<void> {
   // Lists have their own question.
   const offered = describeSources(draft.workspace.engines).filter(({ type }) => type !== 'list');
   const before = new Set(draft.sources.map(({ type }) => type));
@@ -101,7 +101,7 @@ export async function askSources(draft: Draft, { isNew = false } = {}): Promise<
   await askKeys(draft);
 }
 
-export async function askToRename(draft: Draft): Promise<void> {
+export async function askToRename(draft: TopicDraft): Promise<void> {
   const from = await choose(
     'Which source?',
     draft.sources.map(nameOf).map((name) => ({ name, value: name })),

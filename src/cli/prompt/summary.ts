@@ -9,9 +9,9 @@ import { isOpen } from '../../model/facts.js';
 import { CONTACT } from '../../schedule/variables.js';
 import { labelled } from '../output.js';
 import { queryInWords } from './answers.js';
-import { stringsIn, type Draft } from './draft.js';
+import { stringsIn, type TopicDraft } from './draft.js';
 
-function scheduleOf(topic: Topic, { rounds, workspace }: Draft): string {
+function scheduleOf(topic: Topic, { rounds, workspace }: TopicDraft): string {
   const now = workspace.clock.now();
   const due = nextDue(
     topic,
@@ -25,7 +25,7 @@ function scheduleOf(topic: Topic, { rounds, workspace }: Draft): string {
 }
 
 /** What will stop the topic from doing what its author expects. */
-export function cautionsOf(topic: Topic, draft: Draft): string[] {
+export function cautionsOf(topic: Topic, draft: TopicDraft): string[] {
   const sources = topic.sources.map((source) => draft.describe(source));
   const needed = [
     ...sources.flatMap((source) => (source?.key?.required ? source.key.variable : [])),
@@ -42,7 +42,7 @@ export function cautionsOf(topic: Topic, draft: Draft): string[] {
   return cautions.filter((caution) => caution !== false);
 }
 
-export function summaryOf(topic: Topic, draft: Draft): string {
+export function summaryOf(topic: Topic, draft: TopicDraft): string {
   const { env } = draft.workspace;
   const sources = topic.sources.map(({ name, url, urls, top, questions }) => {
     if (questions) return `${name} (${counted(stringsIn(questions).length, 'question')})`;

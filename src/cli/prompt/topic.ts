@@ -1,4 +1,4 @@
-// `new` and `edit`. Both fill in a `Draft` (draft.ts): first from the flags (flags.ts), and then, at a terminal, from
+// `new` and `edit`. Both fill in a `TopicDraft` (draft.ts): first from the flags (flags.ts), and then, at a terminal, from
 // questions. interview.ts asks a new topic's questions in order, and review.ts lets the user go back to any of them.
 // The questions are in questions.ts, sources.ts and alerts.ts, and ask.ts puts them on the screen. Nothing is written
 // until finish.ts saves the draft.
@@ -8,7 +8,7 @@ import { InputError } from '../../system/errors.js';
 import { readWrittenTopic, requireTopic, unicodeIn, type WrittenTopic } from '../../workspace/topic-file.js';
 import { topicFile, type Workspace } from '../../workspace/workspace.js';
 import { complain, hasTerminal } from '../output.js';
-import { Draft, isRecord } from './draft.js';
+import { TopicDraft, isRecord } from './draft.js';
 import { isKeyless } from './prices.js';
 import { finish } from './finish.js';
 import { applyFlags, type TopicFlags } from './flags.js';
@@ -29,8 +29,8 @@ function requireUnusedName(workspace: Workspace, name: string): void {
   );
 }
 
-async function draftFromFlags(workspace: Workspace, name: string | undefined, flags: TopicFlags): Promise<Draft> {
-  const draft = new Draft(workspace, name ?? 'unnamed');
+async function draftFromFlags(workspace: Workspace, name: string | undefined, flags: TopicFlags): Promise<TopicDraft> {
+  const draft = new TopicDraft(workspace, name ?? 'unnamed');
   if (name !== undefined && !flags.force) requireUnusedName(workspace, name);
   await applyFlags(draft, flags);
   const kinds = draft.sources.map((source) => draft.describe(source)?.kind);
@@ -54,7 +54,7 @@ export async function newTopic(workspace: Workspace, given: string | undefined, 
   if (flags.yes || !hasTerminal()) return finish(await draftFromFlags(workspace, given, flags), flags);
 
   const { askName, confirmReplacing, interview } = await import('./interview.js');
-  const draft = new Draft(workspace, given ?? (await askName(workspace, flags)));
+  const draft = new TopicDraft(workspace, given ?? (await askName(workspace, flags)));
   await applyFlags(draft, flags);
   const replaces = existsSync(topicFile(workspace, draft.name));
   if (replaces && !flags.force) await confirmReplacing(draft.name);
@@ -83,7 +83,7 @@ export async function editTopic(workspace: Workspace, name: string, flags: Topic
   requireTopic(workspace, name);
   if (!flags.yes && !hasTerminal())
     throw noTerminal(['the changes as flags', '--yes'], `edit ${name} --schedule yearly --yes`);
-  const draft = new Draft(workspace, name, await writtenTopic(workspace, name, !flags.yes));
+  const draft = new TopicDraft(workspace, name, await writtenTopic(workspace, name, !flags.yes));
   await applyFlags(draft, flags);
   if (!flags.yes) {
     const { fixMistypedKeys, review } = await import('./review.js');

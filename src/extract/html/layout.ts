@@ -1,5 +1,5 @@
 import type { Body } from '../../model/document.js';
-import type { Block, BlockRole, Layout } from '../../model/layout.js';
+import type { LayoutBlock, BlockRole, Layout } from '../../model/layout.js';
 import { addTo } from '../../system/maps.js';
 import { toUtf8 } from '../charset.js';
 import { readHtml } from './html-text.js';
@@ -32,7 +32,7 @@ interface OpenBlock {
 
 /** Notes where blocks and links start and end in the text, while the text is being gathered. */
 class LayoutRecorder {
-  readonly blocks: Block[] = [];
+  readonly blocks: LayoutBlock[] = [];
   /** The start and end of each link in turn. */
   readonly links: number[] = [];
   private readonly open: OpenBlock[] = [];

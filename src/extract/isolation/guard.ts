@@ -2,14 +2,14 @@ import { subscribe } from 'node:diagnostics_channel';
 import { Worker } from 'node:worker_threads';
 
 /** What one job may use. */
-export interface Allowance {
+export interface JobLimits {
   readonly cpuSeconds: number;
   readonly memoryBytes: number;
 }
 
 export interface Guarded<Job> {
   readonly job: Job;
-  readonly allowance: Allowance;
+  readonly allowance: JobLimits;
 }
 
 /** What the watchdog is told: a job's limits, a program that the job has started, or that either has ended. */

@@ -2,11 +2,11 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Tinypool } from 'tinypool';
 import { HOUR, SECOND } from '../../system/duration.js';
-import type { Allowance, Guarded } from './guard.js';
+import type { JobLimits, Guarded } from './guard.js';
 
 export interface Pool<Job, Result> {
   /** Rejects, with a sentence for people, if the job hangs, passes its allowance or crashes its process. */
-  run(job: Job, allowance: Allowance): Promise<Result>;
+  run(job: Job, allowance: JobLimits): Promise<Result>;
   /** Stops the processes at once. Unfinished jobs reject. */
   close(): Promise<void>;
 }
@@ -51,7 +51,7 @@ export function createPool<Job, Result>(worker: URL, size = Math.min(4, availabl
     return (await pool.run(task, { signal: AbortSignal.timeout(JOB_TIMEOUT_MS) })) as Result;
   }
 
-  async function run(job: Job, allowance: Allowance): Promise<Result> {
+  async function run(job: Job, allowance: JobLimits): Promise<Result> {
     for (let tries = 1; ; tries++) {
       const began = performance.now();
       try {

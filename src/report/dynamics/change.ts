@@ -98,7 +98,9 @@ function degreeBlocks(pages: readonly PageChange[], study: Study): Block[] {
         {
           id: 'predictability',
           title: 'How well one change foretells the next',
-          note: "For this share of pages, the cosine distance in a page's second interval is within so many points of that in its first. By chance: the same, with pages paired at random.",
+          note:
+            "For this share of pages, the cosine distance in a page's second interval is within so many points " +
+            'of that in its first. By chance: the same, with pages paired at random.',
         },
         [{ kind: 'cells', xLabel: 'Share of pages', most: 1, series: rows }],
       ),

@@ -44,7 +44,10 @@ function ageBlocks(dated: readonly Dated[], zone: string): Block[] {
       {
         id: 'ages',
         title: 'What Last-Modified dates say',
-        note: 'An age is the time since a page last changed. A lifetime is the time between two of its versions, not the life of the page. Pages that are made for each request give no date, so these are the steadier ones.',
+        note:
+          'An age is the time since a page last changed. A lifetime is the time between two of its ' +
+          'versions, not the life of the page. ' +
+          'Pages that are made for each request give no date, so these are the steadier ones.',
       },
       [
         ages.length > 1 && {

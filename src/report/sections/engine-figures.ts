@@ -153,7 +153,9 @@ export function firstResultsFigure({ study, tables, unit }: Results, series: rea
     id: 'first-results',
     detail: true,
     title: `What became of the ${unit}s that each engine returned first`,
-    note: `A disappeared ${unit} is gone or no longer matches, which is no fault of the engine's. A forgotten one is still there.`,
+    note:
+      `A disappeared ${unit} is gone or no longer matches, which is no fault of the engine's. ` +
+      'A forgotten one is still there.',
     legend: layers,
     charts: sets.map(({ title, rows }) => stacks(timeline, rows, layers, { title })),
     data,

@@ -135,7 +135,9 @@ function indexGrid({ last, unit }: Results, rows: readonly CitationOverlapRow[])
   return {
     kind: 'grid',
     title: `Citations in the ordinary engines, ${inRound(last)}`,
-    note: `Of the cited ${unit}s that match the query. A range spans those that the engine neither returned nor was shown to lack.`,
+    note:
+      `Of the cited ${unit}s that match the query. ` +
+      'A range spans those that the engine neither returned nor was shown to lack.',
     head: ['Answer engine', 'Engine', 'Cited', 'In its first ten', 'In its top', 'In its index'],
     labels: 2,
     rows: bySource(
@@ -166,7 +168,9 @@ function sitesGrid({ last: round }: Results, latest: readonly Citations[]): Grid
   return {
     kind: 'grid',
     title: `The sites that are cited most, or have clearly gained or lost, ${inRound(round)}`,
-    note: 'The change is in points, since the round before. * marks one that is larger than the variation between repeats explains.',
+    note:
+      'The change is in points, since the round before. ' +
+      '* marks one that is larger than the variation between repeats explains.',
     head: ['Engine', 'Site', 'Answers that cite it', 'Change'],
     labels: 2,
     rows: bySource(

@@ -1,4 +1,5 @@
 import type Ipaddr from 'ipaddr.js';
+import { bareHost } from '../../http/private-address.js';
 import type { Clock } from '../../system/clock.js';
 import { SECOND } from '../../system/duration.js';
 import { commonJs } from '../../system/commonjs.js';
@@ -20,7 +21,7 @@ const originOf = (url: string): string => url.slice(0, url.indexOf('/', 'https:/
 
 /** Whether an address can answer with the Internet cut off. */
 export function isNearby(url: string): boolean {
-  const host = new URL(url).hostname.replace(/^\[|\]$/g, '');
+  const host = bareHost(new URL(url));
   return ipaddr.isValid(host) ? ipaddr.process(host).range() !== 'unicast' : /^[^.]*$|\.local(host)?$/.test(host);
 }
 

@@ -13,7 +13,7 @@ import { RowWriter, type Contradiction } from './row-writer.js';
 import { requireNotInFuture } from '../order.js';
 import { SourceNames } from './source-names.js';
 import { doubtsOn, survey } from './survey.js';
-import { targetsFor, type Target } from './table-rounds.js';
+import { targetsFor, type TargetRound } from './table-rounds.js';
 
 const PROGRESS_EVERY = 100_000;
 
@@ -25,7 +25,12 @@ function firstRowOn(tables: readonly ObservationTable[], label: string, url: str
   return undefined;
 }
 
-function refusal(tables: readonly ObservationTable[], row: SavedRow, target: Target, found: Contradiction): InputError {
+function refusal(
+  tables: readonly ObservationTable[],
+  row: SavedRow,
+  target: TargetRound,
+  found: Contradiction,
+): InputError {
   const { url, column, given, known } = found;
   const claim = `it gives ${url} the ${column} ${quoted(given)} in the round "${target.label}"`;
   const first = firstRowOn(tables, target.label, url) ?? row;

@@ -2,7 +2,7 @@ import type { ArchiveWriter } from '../../archive/writer.js';
 import type { ObservationRow } from '../../archive/stores/observations.js';
 import { factsIn, type RowFacts, type SavedRow } from './observation-row.js';
 import type { SourceNames } from './source-names.js';
-import type { Target } from './table-rounds.js';
+import type { TargetRound } from './table-rounds.js';
 
 /** How a row differs from what is already known of its URL in its round. */
 export interface Contradiction {
@@ -28,7 +28,7 @@ export class RowWriter {
   }
 
   /** Returns the contradiction, if the row could not be stored. */
-  write(target: Target, row: SavedRow): Contradiction | undefined {
+  write(target: TargetRound, row: SavedRow): Contradiction | undefined {
     // Our own export marks the URLs that were only traced back. As ordinary rows they would hide loss.
     if (row.cells.survivor.toLowerCase() === 'true') return undefined;
     const facts = factsIn(row);
@@ -79,7 +79,7 @@ export class RowWriter {
   }
 
   private merge(
-    target: Target,
+    target: TargetRound,
     row: SavedRow,
     given: ObservationRow,
     known: ObservationRow,

@@ -12,7 +12,7 @@ import { LONGEST_ROUND } from './round-dates.js';
 import type { DatedRound } from './survey.js';
 
 /** A round that rows are being imported into. */
-export interface Target {
+export interface TargetRound {
   readonly round: RoundWriter;
   readonly label: string;
   readonly date: number;
@@ -50,14 +50,14 @@ export function targetsFor(
   topic: Topic,
   archive: ArchiveWriter,
   rounds: readonly DatedRound[],
-): Map<string, Target> {
+): Map<string, TargetRound> {
   const asked = new Set(rounds.flatMap((round) => [...round.asked]));
   for (const { name, formerNames } of topic.sources) if (asked.has(name)) archive.sourceId(name, formerNames);
   const profiles = new Map([...asked].map((name) => [name, profileOf(workspace, topic, name)]));
   const all = archive.rounds();
   const byLabel = new Map(all.map((round) => [round.label, round]));
 
-  function targetFor(round: DatedRound): Target {
+  function targetFor(round: DatedRound): TargetRound {
     const { label, unfinished } = round;
     const stored = byLabel.get(label);
     const date = stored?.date ?? round.date;

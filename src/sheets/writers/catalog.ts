@@ -14,10 +14,10 @@ export const FORMATS = {
   parquet: { extensions: ['.parquet'], binary: true, load: () => import('./parquet.js') },
 } as const satisfies Record<string, FormatKind>;
 
-export type Format = keyof typeof FORMATS;
+export type TableFormat = keyof typeof FORMATS;
 
-export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+export const FORMAT_NAMES = Object.keys(FORMATS) as TableFormat[];
 
 /** The format that a file's name asks for. */
-export const formatOf = (file: string): Format | undefined =>
+export const formatOf = (file: string): TableFormat | undefined =>
   FORMAT_NAMES.find((name) => FORMATS[name].extensions.some((each) => each === extname(file).toLowerCase()));

@@ -33,7 +33,9 @@ type Reply = z.output<typeof Reply>;
 /** `pending` where the archive took the page and had not finished when we stopped asking. */
 export type SaveResult = { readonly state: 'saved' | 'pending' } | { readonly state: 'refused'; readonly why: string };
 
-const KEY_ADVICE = `Get a free key at https://archive.org/account/s3.php, and write ${KEY_VARIABLE}=ACCESS:SECRET in the file .env.`;
+const KEY_ADVICE =
+  `Get a free key at https://archive.org/account/s3.php, ` +
+  `and write ${KEY_VARIABLE}=ACCESS:SECRET in the file .env.`;
 
 export function requireSaveKey(env: Environment): string {
   const key = env[KEY_VARIABLE]?.trim() ?? '';

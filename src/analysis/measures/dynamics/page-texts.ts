@@ -6,17 +6,17 @@ import type { Page } from '../../classify/pages.js';
 import type { Study } from '../../study.js';
 
 /** A page's whole text in one round. */
-export interface PageText {
+export interface RoundText {
   readonly round: number;
   readonly text: number;
   readonly document: number;
 }
 
 /** Returns the function that lists a page's texts. Half a download can prove a match, but it is no new version. */
-export function textsIn({ facts }: Study): (page: Page) => PageText[] {
+export function textsIn({ facts }: Study): (page: Page) => RoundText[] {
   const fragments = new Set(facts.fragments());
   return ({ history }) => {
-    const texts: PageText[] = [];
+    const texts: RoundText[] = [];
     history.forEach((seen, round) => {
       const { outcome, text, document } = seen ?? {};
       if (text === undefined || document === undefined || !isRead(outcome) || fragments.has(document)) return;
@@ -27,7 +27,7 @@ export function textsIn({ facts }: Study): (page: Page) => PageText[] {
 }
 
 /** The first text, and each that differs from the one before. */
-export const versionsOf = (texts: readonly PageText[]): PageText[] =>
+export const versionsOf = (texts: readonly RoundText[]): RoundText[] =>
   texts.filter(({ text }, i) => text !== texts[i - 1]?.text);
 
 /** A run of consecutive rounds in which one page matched with one text. */

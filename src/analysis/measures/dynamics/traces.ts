@@ -8,7 +8,7 @@ import { PAGE_URL, ROUND, column, share, type Table } from '../../tables/table.j
 const SHAPES = ['appeared', 'departed', 'plateau', 'resurrected'] as const;
 export type Shape = (typeof SHAPES)[number];
 
-const markOf = (seen: Observation | undefined): string =>
+const symbolOf = (seen: Observation | undefined): string =>
   seen?.outcome === 'match' ? '1' : seen?.outcome === 'unknown' ? '?' : '0';
 
 /**
@@ -16,7 +16,7 @@ const markOf = (seen: Observation | undefined): string =>
  */
 export function traceOf(history: History): string {
   let trace = '';
-  for (const seen of history) trace += markOf(seen);
+  for (const seen of history) trace += symbolOf(seen);
   return trace;
 }
 

@@ -14,7 +14,7 @@ export interface Paging {
 }
 
 /** Some pages of a chunk in rising order, and the requests that asking for them first is expected to waste. */
-export interface Route {
+export interface PageRoute {
   readonly pages: readonly number[];
   readonly waste: number;
 }
@@ -43,11 +43,11 @@ export const lastPageOf = ({ step, cap }: Pick<Paging, 'step' | 'cap'>): number 
  *
  * Worth: to ask for the last page at once takes 16% more requests in a first round, and 8% in a later one.
  */
-export function routeFor(expectation: Expectation, layout: Paging): Route {
+export function routeFor(expectation: Expectation, layout: Paging): PageRoute {
   const overflow = chanceOfOverflow(expectation, layout.cap);
   const chanceOfPage = (page: number): number => (page <= 0 ? 1 : chanceAbove(expectation, page * layout.step + 0.5));
 
-  function extended({ pages, waste }: Route, page: number): Route {
+  function extended({ pages, waste }: PageRoute, page: number): PageRoute {
     const firstUnseen = (pages.at(-1) ?? -1) + 1;
     // Where the end is not flagged, the first empty page is needed in any case.
     const lastNeeded = layout.flagsEnd ? page : page - 1;
@@ -57,7 +57,7 @@ export function routeFor(expectation: Expectation, layout: Paging): Route {
 
   const last = lastPageOf(layout);
   const stride = Math.ceil((last + 1) / MOST_STOPS);
-  let best: Route = { pages: [], waste: 0 };
+  let best: PageRoute = { pages: [], waste: 0 };
   const routes = [best];
   for (let page = last % stride; page <= last; page += stride) {
     best = routes.map((route) => extended(route, page)).reduce((a, b) => (b.waste < a.waste ? b : a));

@@ -15,7 +15,7 @@ const LEAST_DOUBT = 0.002;
 const MOST_ADDED_DOUBT = 0.5;
 
 /** A document that stands for `weight` others like it. */
-export interface Member {
+export interface WeightedSketch {
   readonly sketch: Sketch;
   readonly weight: number;
 }
@@ -25,7 +25,7 @@ export interface Sample {
   readonly size: number;
   /** The variance of the logarithm of `size`. It is Infinity where nothing is known. */
   readonly doubt: number;
-  readonly members: readonly Member[];
+  readonly members: readonly WeightedSketch[];
   /** The size and members are those that the region itself had in an earlier round. */
   readonly census?: boolean;
   /** That round's own record of it, as long as its splits are followed. */
@@ -39,33 +39,38 @@ const UNKNOWN: Sample = { size: 0, doubt: Infinity, members: [] };
 export const censusOf = (past: PastRegion | undefined): Sample =>
   past ? { size: past.size, doubt: 0, members: [], census: true, past } : UNKNOWN;
 
-export const membersOf = (sketches: readonly Sketch[]): Member[] => sketches.map((sketch) => ({ sketch, weight: 1 }));
+export const membersOf = (sketches: readonly Sketch[]): WeightedSketch[] =>
+  sketches.map((sketch) => ({ sketch, weight: 1 }));
 
-export const weightOf = (members: readonly Member[]): number => sumOf(members, ({ weight }) => weight);
+export const weightOf = (members: readonly WeightedSketch[]): number => sumOf(members, ({ weight }) => weight);
 
-export const shareOf = (members: readonly Member[], test: Test): number =>
+export const shareOf = (members: readonly WeightedSketch[], test: Test): number =>
   sumOf(members, ({ sketch, weight }) => (test(sketch) ? weight : 0)) / weightOf(members);
 
 /** Whether it is mostly snippets, which do not show that a document lacks a word. */
-export const isBlind = (members: readonly Member[]): boolean => shareOf(members, ({ full }) => full) < 0.5;
+export const isBlind = (members: readonly WeightedSketch[]): boolean => shareOf(members, ({ full }) => full) < 0.5;
 
 /** How many times larger a size is than was expected. */
 export const ratioOf = (size: number, expected: number): number => (size + SMALL_SIZE) / (expected + SMALL_SIZE);
 
 /** The number of equally weighted members that would say as much: Kish's effective sample size. */
-export const effectiveSizeOf = (members: readonly Member[]): number =>
+export const effectiveSizeOf = (members: readonly WeightedSketch[]): number =>
   members.length > 0 ? weightOf(members) ** 2 / sumOf(members, ({ weight }) => weight ** 2) : 0;
 
 /** The variance of the logarithm of a count of members. */
-const countingDoubtOf = (members: readonly Member[]): number => 1 / (effectiveSizeOf(members) + 1);
+const countingDoubtOf = (members: readonly WeightedSketch[]): number => 1 / (effectiveSizeOf(members) + 1);
 
-function scaled(members: readonly Member[], toWeight: number): Member[] {
+function scaled(members: readonly WeightedSketch[], toWeight: number): WeightedSketch[] {
   const factor = toWeight / weightOf(members);
   return members.map(({ sketch, weight }) => ({ sketch, weight: weight * factor }));
 }
 
 /** Two groups as one, each counting for as much as it says. A snippet says nothing beside a text. */
-export function pooled(a: readonly Member[], b: readonly Member[], weightOfB = effectiveSizeOf(b)): readonly Member[] {
+export function pooled(
+  a: readonly WeightedSketch[],
+  b: readonly WeightedSketch[],
+  weightOfB = effectiveSizeOf(b),
+): readonly WeightedSketch[] {
   const all = [...scaled(a, effectiveSizeOf(a)), ...scaled(b, weightOfB)];
   const texts = all.filter(({ sketch }) => sketch.full);
   return thinned(texts.length >= FEW_TEXTS ? texts : all, MOST_MEMBERS);

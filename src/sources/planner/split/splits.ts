@@ -5,7 +5,7 @@ import { addTo } from '../../../system/maps.js';
 import type { Condition } from '../../engine.js';
 import type { Region } from '../region.js';
 import { extensionOf, testFor } from '../sketch.js';
-import { shareOf, weightOf, type Member } from './sample.js';
+import { shareOf, weightOf, type WeightedSketch } from './sample.js';
 
 /** A way to divide a region in two. */
 export interface Split {
@@ -22,7 +22,7 @@ export interface Split {
 
 /** What a split is chosen from, and by. */
 export interface SplitOptions {
-  readonly members: readonly Member[];
+  readonly members: readonly WeightedSketch[];
   /** What a split with this share would waste. Lower is better. */
   readonly cost: (share: number) => number;
   readonly allows: (condition: Condition) => boolean;

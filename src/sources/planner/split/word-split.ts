@@ -5,7 +5,7 @@ import { thinned } from '../numbers.js';
 import { term } from '../region.js';
 import type { SketchCache } from '../sketch-cache.js';
 import { hasWord, testFor, type Sketch } from '../sketch.js';
-import { isBlind, shareOf, weightOf, type Member } from './sample.js';
+import { isBlind, shareOf, weightOf, type WeightedSketch } from './sample.js';
 import { divides, type Split, type SplitOptions } from './splits.js';
 
 /** Candidates come from a few documents, are counted in more, and the best are compared by what they say. */
@@ -30,7 +30,7 @@ export const isUsableWord = (word: string): boolean => USABLE.test(word);
 const logOdds = (share: number): number => Math.log(share / (1 - share));
 
 /** The hashes of the words that are in nearly the wanted share of the documents, nearest first. */
-function candidatesOf(members: readonly Member[], wanted: number): number[] {
+function candidatesOf(members: readonly WeightedSketch[], wanted: number): number[] {
   const surveyed = thinned(members, wanted < RARE ? DOCUMENTS.surveyedForRareWords : DOCUMENTS.surveyed);
   const all = weightOf(surveyed);
   const shares = new Map<number, number>();
