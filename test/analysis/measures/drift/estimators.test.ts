@@ -18,6 +18,22 @@ test('Chao2 has its published values, plain and corrected for bias', () => {
   expect(chao2({ ...counts, twice: 0 }).estimate).toBe(620);
 });
 
+test("Chao2 and its standard error are those of specpool in R's vegan 2.6.4", () => {
+  const { estimate, variance } = chao2({ lists: 3, seen: 1744, once: 1157, twice: 540 });
+  expect(estimate).toBeCloseTo(2570.327, 3);
+  expect(Math.sqrt(variance)).toBeCloseTo(66.719, 3);
+});
+
+// Rcapture fits a log-linear model to whole capture histories, so only two lists give the very same figure.
+test.each([
+  { seen: 1639, alone: [791, 265], twice: 583, inR: 1997.93, within: 0.00001 },
+  { seen: 1744, alone: [990, 136, 31], twice: 540, inR: 2050.88, within: 0.015 },
+  { seen: 1600, alone: [606, 175, 89, 47], twice: 576, inR: 2002.16, within: 0.015 },
+  { seen: 10111, alone: [3528, 2012, 907, 465, 434], twice: 2403, inR: 17625.95, within: 0.015 },
+])("the size of $seen pages seen agrees with closedp.bc in R's Rcapture 1.4", ({ seen, alone, twice, inR, within }) => {
+  expect(Math.abs(chao1989(seen, alone, twice).estimate / inR - 1)).toBeLessThan(within);
+});
+
 test('an interval holds its estimate, and never reaches below what was seen', () => {
   const count = fc.nat(500);
   fc.assert(
