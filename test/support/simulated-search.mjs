@@ -145,6 +145,7 @@ export function simulatedEngine({ pageSize = 20, cap = 200, flagsEnd = true, rep
 export function simulatedStudy(source, query, { download = () => 0, env = {} } = {}) {
   const texts = new Map();
   const rounds = [];
+  let lastId = 0;
   let now = Date.UTC(2030, 0, 1);
   /** The downloads that someone waits for. */
   const awaited = [];
@@ -174,17 +175,14 @@ export function simulatedStudy(source, query, { download = () => 0, env = {} } =
       chunks: () => copy(round.chunks),
       previousChunks: (back = 1) =>
         copy(rounds.filter((other) => other !== round && other.chunks.length > 0).at(-back)?.chunks),
-      open: ({ plan, ...chunk }) =>
-        round.chunks.push({
-          ...chunk,
-          id: round.chunks.length + 1,
-          plan: JSON.stringify(plan),
-          requests: 0,
-          retrievals: [],
-          finished: false,
-        }),
+      open({ plan, ...chunk }) {
+        // As in an archive, ids go on from round to round. They seed the planner's random draws.
+        const id = (lastId += 1);
+        round.chunks.push({ ...chunk, id, plan: JSON.stringify(plan), requests: 0, retrievals: [], finished: false });
+        return id;
+      },
       record(id, { exchange, requests = 0, retrievals = [], counts = true, settles = [], withdraws, state = {} }) {
-        const chunk = round.chunks[id - 1];
+        const chunk = round.chunks.find((it) => it.id === id);
         Object.assign(chunk, state, {
           requests: chunk.requests + requests,
           plan: JSON.stringify(state.plan) ?? chunk.plan,

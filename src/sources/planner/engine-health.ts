@@ -1,6 +1,7 @@
 /** What one search has learnt of its engine that changes how it goes on. */
 export class EngineHealth {
   private workingCap: number;
+  private trialCap = Infinity;
   private hasRepeated = false;
   private firstTrouble: string | undefined;
 
@@ -10,7 +11,7 @@ export class EngineHealth {
 
   /** The cap as declared, or a lower one if long lists cannot be trusted. */
   get cap(): number {
-    return this.workingCap;
+    return Math.min(this.workingCap, this.trialCap);
   }
 
   /** Whether it answers a page past the end with the last page. */
@@ -33,5 +34,15 @@ export class EngineHealth {
 
   lowerCap(cap: number): void {
     this.workingCap = Math.min(this.workingCap, cap);
+  }
+
+  /** Lowers the cap for some work only, since nothing has shown that longer lists cannot be trusted. */
+  async tryingCap(cap: number, work: () => Promise<void>): Promise<void> {
+    this.trialCap = cap;
+    try {
+      await work();
+    } finally {
+      this.trialCap = Infinity;
+    }
   }
 }

@@ -98,8 +98,8 @@ export class EngineSearch {
     if (hasSearchedFurther) await this.searchFurther();
     this.requireNoCollapse();
     await this.verifyFormerResults(absent, control);
-    if (hasSearchedFurther || this.isOutOfBudget) await this.measureReach();
-    else await this.searchFurther();
+    if (!hasSearchedFurther && !this.isOutOfBudget) await this.searchFurther();
+    await this.measureReach({ isFinal: true });
 
     const reach = this.reach?.estimate()?.estimate ?? 0;
     if (this.splitProblem && reach < REACH_WITHOUT_SPLITS) throw new Halt(this.splitProblem);
@@ -184,9 +184,9 @@ export class EngineSearch {
     if (!(await until(client, mustStop, work))) this.isOutOfBudget = true;
   }
 
-  private async measureReach(): Promise<Reach> {
+  private async measureReach({ isFinal = false } = {}): Promise<Reach> {
     this.reach ??= await Reach.begin(this.context, this.roots);
-    await this.reach.measure({ seemsExact: this.seemsExact });
+    await this.reach.measure({ seemsExact: this.seemsExact, isFinal });
     return this.reach;
   }
 

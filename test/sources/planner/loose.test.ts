@@ -66,6 +66,17 @@ test.each(['excludes only from its top 400', 'ends lists at 50 to 150', 'loses 3
   },
 );
 
+test.each([
+  ['excludes only from its top 400', 'the first sample makes the reach seem poor', 12, 0.98],
+  ['shows 2 of a host', 'its largest host yields nothing more', 3, 0.98],
+  ['has six habits at once', 'the first sample is far too low', 3, 0.93],
+])('an engine that %s is searched on, and its reach is right, when %s', async (name, _, seed, leastReach) => {
+  const { rounds } = await twoRounds(LOOSE_ENGINES[name], { seed, createSource, parseQuery });
+  const [{ trueReach, measured }] = rounds;
+  expect(trueReach).toBeGreaterThan(leastReach);
+  expect(Math.abs(measured.reach.estimate - trueReach)).toBeLessThan(0.05);
+});
+
 describe('the statistics', () => {
   test("give Wilson's interval as Newcombe (1998) does", () => {
     expect(wilson(81 / 263, 263)).toMatchObject({ low: expect.closeTo(0.2553, 4), high: expect.closeTo(0.3662, 4) });

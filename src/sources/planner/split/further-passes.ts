@@ -15,10 +15,12 @@ import type { Operators } from './operators.js';
 import { Partition } from './partition.js';
 import { membersOf, type Sample } from './sample.js';
 
-/** Below this reach, long lists have most likely been cut, and shorter ones are tried first. */
+/** If a list that seemed whole gave less reach than this, it was most likely cut, and shorter ones are tried first. */
 const POOR_REACH = 0.5;
 /** Each new partition keeps its lists within this share of the longest that the one before it read. */
 const SHORTER = 0.6;
+/** So many new hosts are tried before the pass is given up, since a large one may have been found whole already. */
+const FEWEST_HOSTS = 3;
 /** The documents that stand for a region. */
 const MOST_DOCUMENTS = 1000;
 /** The variance of the logarithm of a size that rests on the estimate of reach. */
@@ -36,6 +38,11 @@ const partitionName = (number: number): string => `partition ${number}`;
 export const firstFurtherPass = ({ journal }: PlannerContext): string | undefined =>
   journal.chunks.find(({ region }) => region.pass !== undefined)?.region.pass;
 
+/** A split that fails ends its pass, and leaves the others to be tried. */
+function endIfSplitFailed(error: unknown): void {
+  if (!(error instanceof BrokenSplit || error instanceof CannotSplit)) throw error;
+}
+
 /** Other ways to ask for a topic, for the pages that the first pass did not bring. Each goes on while it yields. */
 export class FurtherPasses {
   private readonly context: PlannerContext;
@@ -43,6 +50,7 @@ export class FurtherPasses {
   private readonly operators: Operators;
   private partitions = 0;
   private siteListings = 0;
+  private readonly listedHosts = new Set<string>();
 
   constructor(context: PlannerContext, roots: readonly Region[], operators: Operators) {
     this.context = context;
@@ -53,27 +61,27 @@ export class FurtherPasses {
   /** The likeliest to help comes first. A search that resumes keeps the order that it began with. */
   inOrder(reach: Reach, behaviours: readonly Behaviour[]): FurtherPass[] {
     const bySite: FurtherPass = (now) => this.bySite(now);
-    const inShorterLists: FurtherPass = (now) => this.inShorterLists(now);
-    const byIncludedWords: FurtherPass = (now) => this.byIncludedWords(now);
+    const inShorterLists: FurtherPass = (now) => this.whileItYields(now, () => this.inShorterLists(now));
+    const byIncludedWords: FurtherPass = (now) => this.whileItYields(now, () => this.byIncludedWords(now));
     const begun = firstFurtherPass(this.context);
+    const isUnsplit = this.roots.some((root) => !this.context.journal.splitOf(root));
     const areListsCut = begun
       ? begun === partitionName(1)
-      : 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
+      : isUnsplit && 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
     const passes = areListsCut ? [inShorterLists, bySite] : [bySite, inShorterLists];
-    return [...passes, byIncludedWords].map((pass) => (now) => this.whileItYields(pass, now));
+    return [...passes, byIncludedWords].map((pass) => (now) => pass(now).catch(endIfSplitFailed));
   }
 
-  private async whileItYields(pass: FurtherPass, reach: Reach): Promise<void> {
-    try {
-      await until(this.context.client, yieldIsOver(this.context, reach.pagesWanted), () => pass(reach));
-    } catch (error) {
-      if (!(error instanceof BrokenSplit || error instanceof CannotSplit)) throw error;
-    }
+  private async whileItYields({ pagesWanted }: Reach, work: () => Promise<void>): Promise<void> {
+    await until(this.context.client, yieldIsOver(this.context, pagesWanted), work);
   }
 
-  /** The largest hosts first. Their lists are short and exclude nothing, and no host is limited in its own list. */
+  /**
+   * The largest hosts first, and new ones before those listed earlier. Their lists are short and exclude nothing, and
+   * no host is limited in its own list.
+   */
   private async bySite(reach: Reach): Promise<void> {
-    const { journal, limits, health } = this.context;
+    const { client, journal, limits, health } = this.context;
     if (!understands(limits, site(''))) return;
     const { growth } = reach;
     this.siteListings += 1;
@@ -82,11 +90,25 @@ export class FurtherPasses {
       const urls = [...journal.resultsOf(root)].filter((url) => this.context.documents.outcome(url) !== 'no-match');
       return [...countByHost(urls)].map(([host, count]) => ({ root, urls, host, size: count * growth }));
     });
-    for (const { root, urls, host, size } of sites.sort((a, b) => b.size - a.size)) {
+    const wasListed = ({ host }: { host: string }): number => Number(this.listedHosts.has(host));
+    sites.sort((a, b) => wasListed(a) - wasListed(b) || b.size - a.size);
+
+    const isOver = yieldIsOver(this.context, reach.pagesWanted);
+    for (const [place, { root, urls, host, size }] of sites.entries()) {
+      const mustBeTried = place < FEWEST_HOSTS && !this.listedHosts.has(host);
+      const isPassOver = (): boolean => isOver() && !mustBeTried;
+      if (isPassOver()) return;
       const region = within({ ...root, pass }, site(host));
       if (!fits(limits, conditionsOf(region))) continue;
+      this.listedHosts.add(host);
       const known = size > health.cap / 2 ? urls.filter((url) => hostOf(url) === host) : [];
-      await new Partition(this.context, this.operators).readRegion(region, await this.guess(size, DOUBT.site, known));
+      const guess = await this.guess(size, DOUBT.site, known);
+      const isHostOver = yieldIsOver(this.context, Infinity);
+      await until(
+        client,
+        () => isPassOver() || isHostOver(),
+        () => new Partition(this.context, this.operators).readRegion(region, guess),
+      );
     }
   }
 
@@ -101,17 +123,19 @@ export class FurtherPasses {
     const first = journal.searches.filter(({ region, isWhole }) => isWhole && region.pass === undefined);
     const longest = first.reduce((most, { size }) => Math.max(most, size), 0);
     if (longest < step) return;
-    health.lowerCap(step * Math.max(1, Math.floor((longest * SHORTER ** this.partitions) / step)));
+    const cap = step * Math.max(1, Math.floor((longest * SHORTER ** this.partitions) / step));
     // The same query would lose the same results.
     for (const { region } of journal.searches)
       if (region.pass !== pass) region.path.forEach((it) => this.operators.ban(it));
 
     const partition = new Partition(this.context, this.operators);
-    for (const root of this.roots) {
-      const urls = [...journal.resultsOf(root)];
-      const size = urls.length * reach.growth;
-      await partition.readRegion({ ...root, pass }, await this.guess(size, DOUBT.clause, urls));
-    }
+    await health.tryingCap(cap, async () => {
+      for (const root of this.roots) {
+        const urls = [...journal.resultsOf(root)];
+        const size = urls.length * reach.growth;
+        await partition.readRegion({ ...root, pass }, await this.guess(size, DOUBT.clause, urls));
+      }
+    });
   }
 
   /**

@@ -114,15 +114,18 @@ export class Reach {
     return reach;
   }
 
-  /** Brings the estimate up to date, and makes more queries until it is clear whether the reach is short. */
-  async measure({ seemsExact }: { seemsExact: boolean }): Promise<void> {
+  /**
+   * Brings the estimate up to date, and makes more queries until it is clear whether the reach is short. The final
+   * estimate is published, so it takes a full sample even then.
+   */
+  async measure({ seemsExact, isFinal }: { seemsExact: boolean; isFinal: boolean }): Promise<void> {
     const { journal, documents, client } = this.context;
     await documents.visited([...journal.returned]);
     this.update();
     const reader = new ChunkReader(this.context);
     const leastSize = Math.min(seemsExact ? SIZE.ifExact : SIZE.ifLoose, SIZE.shareOfTopic * this.size);
     const sample = async (): Promise<void> => {
-      while (this.mayAsk() && !this.isDecided(leastSize)) {
+      while (this.mayAsk() && !this.isDecided(leastSize, isFinal)) {
         const chunk = this.openNext();
         if (!chunk) return;
         chunk.mark({ verdict: (await reader.readFirstPages(chunk, MOST_PAGES)) ? 'whole' : 'capped' });
@@ -191,11 +194,11 @@ export class Reach {
     return wilson(share, size, ENOUGH.z).low >= ENOUGH.sure;
   }
 
-  private isDecided(leastSize: number): boolean {
+  private isDecided(leastSize: number, isFinal: boolean): boolean {
     if (this.sampled.length === 0 || this.queries % this.roots.length !== 0) return false;
     const { share, size } = this.shareFound();
     const { high } = wilson(share, size, ENOUGH.z);
-    const mayGoOn = this.context.client.left > REQUESTS.least;
+    const mayGoOn = !isFinal && this.context.client.left > REQUESTS.least;
     if (mayGoOn && high < PLAINLY_SHORT) return true;
     if (size < leastSize) return false;
     return share === 1 || size >= SIZE.most || high < ENOUGH.likely || this.isSurelyEnough();
