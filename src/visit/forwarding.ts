@@ -29,9 +29,11 @@ function refreshTarget({ url, reply, document }: Served): string | undefined {
 const SCRIPTS =
   /<script\b[^>]{0,300}>([^<]{0,1000}(?:<!--[^<]{0,1000})?)<\/script|<body\b[^>]{0,300}\bonload="([^"]{0,1000})"/gi;
 const COMMENTS = /^\s*(?:<!--|\/\/).*$|\/\*.*?\*\/|-->/gm;
+const LATER = /(?:(?:window\.)?(?:setTimeout\(|onload=)(?:function\(\)\{|\(\)=>\{?|["']))?/;
+const SET_LOCATION = /(?:(?:window|document|top|self)\.){0,2}location(?:(?:\.href)?=|\.(?:replace|assign)\()/;
+const ADDRESS_AND_PAUSE = /(["'])([^"']+)\1\)?;?[}"']?(?:,(\d+)\))?;?/;
 /** A script that does nothing but go to one address, at once or after a pause. Any other may have its conditions. */
-const GOES_TO =
-  /^(?:(?:window\.)?(?:setTimeout\(|onload=)(?:function\(\)\{|\(\)=>\{?|["']))?(?:(?:window|document|top|self)\.){0,2}location(?:(?:\.href)?=|\.(?:replace|assign)\()(["'])([^"']+)\1\)?;?[}"']?(?:,(\d+)\))?;?$/;
+const GOES_TO = new RegExp(`^${LATER.source}${SET_LOCATION.source}${ADDRESS_AND_PAUSE.source}$`);
 
 function scriptTarget(served: Served): string | undefined {
   const { url, document } = served;

@@ -39,7 +39,8 @@ const REMOVAL = anyOf(
 const ABSENCE = anyOf(
   [
     `${SUBJECT} (?:${MISSING})`,
-    `(?:${APOLOGY})?(?:it (?:looks like|seems) )?we (?:can ?not|can['’]t|could ?not|couldn['’]t) (?:seem to )?find (?:(?:the|that|this) (?:${THING})|what you)`,
+    `(?:${APOLOGY})?(?:it (?:looks like|seems) )?we (?:can ?not|can['’]t|could ?not|couldn['’]t) ` +
+      `(?:seem to )?find (?:(?:the|that|this) (?:${THING})|what you)`,
     '\\w+ does not exist or (?:was|has been) (?:deleted|removed)|(?:指定された|お探しの).{0,12}(?:存在しません|見つかりません)',
     "nothing found for |it looks like nothing was found at this location|there(?: is|['’]s) currently no text in this page",
   ],
@@ -49,21 +50,29 @@ const ABSENCE = anyOf(
 /** Something is in the way of the document, which may well be there. */
 const BARRIER = anyOf([
   "(?:unsupported|outdated|out-of-date|update your|upgrade your) (?:web )?browser|browser (?:that )?is(?: not|n['’]t| no longer) supported",
-  '(?:log|sign)(?:ged|ed)?[ -]?(?:in|on|up) (?:is required|to (?:continue|view|read|see|access))|must (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in to (?!post|comment)',
+  '(?:log|sign)(?:ged|ed)?[ -]?(?:in|on|up) (?:is required|to (?:continue|view|read|see|access))',
+  'must (?:be )?(?:log|sign)(?:ged|ed)?[ -]?in to (?!post|comment)',
   'subscribe to (?:continue|read)|(?:subscribers|members) only',
   '(?:is|are) (?:set to )?(?:private|protected)\\b|not authori[sz]ed|(?:do not|don.t) have (?:permission|access)|invited readers',
   'access (?:.{0,40} )?(?:denied|restricted|blocked)|(?:site|page|url|content|request) (?:has been|is|was) blocked',
-  '(?:not |un)available in (?:your|most|the) (?:\\w+ )?(?:countr|region|location)|(?:confirm|verify|enter) your (?:age|date of birth)|(?:over|at least) (?:18|21)',
+  '(?:not |un)available in (?:your|most|the) (?:\\w+ )?(?:countr|region|location)',
+  '(?:confirm|verify|enter) your (?:age|date of birth)|(?:over|at least) (?:18|21)',
   'before you continue|we (?:value|care about) your privacy|(?:enable|allow|accept) cookies|cookies (?:are|must be) (?:disabled|enabled|required)|ad ?blocker',
-  '(?:for|under(?:going)?|scheduled|site) maintenance|^maintenance(?: mode)?$|(?:temporarily|currently|will be) (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)|under construction|coming soon\\W*$',
+  '(?:for|under(?:going)?|scheduled|site) maintenance|^maintenance(?: mode)?$',
+  '(?:temporarily|currently|will be) (?:unavailable|offline|down|closed)|be (?:right )?back (?:soon|shortly)',
+  'under construction|coming soon\\W*$',
   '(?:bandwidth|resource|rate) limit|too many (?:requests|connections)|over capacity|waiting room|you are (?:now )?in (?:line|the queue)',
-  'wartungs(?:arbeiten|modus)|zugang.{0,60}(?:gesperrt|eingeschränkt)|veralteten browser|(?:en|em|in) (?:mantenimiento|manutenção|manutenzione|maintenance|onderhoud)|acc[eè]so? (?:restringido|bloqu)',
-  'доступ.{0,60}(?:ограничен|закрыт|заблокирован)|технические работы|メンテナンス|维护中|系统维护|점검 중|محجوب',
+  'wartungs(?:arbeiten|modus)|zugang.{0,60}(?:gesperrt|eingeschränkt)|veralteten browser',
+  '(?:en|em|in) (?:mantenimiento|manutenção|manutenzione|maintenance|onderhoud)',
+  'acc[eè]so? (?:restringido|bloqu)',
+  'доступ.{0,60}(?:ограничен|закрыт|заблокирован)',
+  'технические работы|メンテナンス|维护中|系统维护|점검 중|محجوب',
 ]);
 /** Something went wrong, and the notice does not say what. */
 const FAULT = anyOf([
   '^\\W*(?:(?:an? )?(?:\\w+ ){0,2}error|fehler|erreur|errore?|erro|ошибка|エラー|错误|오류|o+ps|whoops|sorry)\\W*$|error (?:has )?occurred',
-  "something(?: has|['’]s)? (?:went|gone) wrong|(?:please )?try again later|technical (?:difficult|problem)|(?:is|are)(?: not|n['’]t) available\\W*$|unavailable\\W*$",
+  "something(?: has|['’]s)? (?:went|gone) wrong|(?:please )?try again later|technical (?:difficult|problem)",
+  "(?:is|are)(?: not|n['’]t) available\\W*$|unavailable\\W*$",
   'database (?:error|connection)|(?:unable to|could not|failed to|can.t) (?:connect|load|open)|(?:fatal|parse|runtime|server|application) error',
   'uncaught exception|stack trace|traceback \\(most|on line \\d+|bad gateway|gateway time-?out|invalid (?:url|request|id)|"errors?" ?:',
   'fehler (?:ist )?aufgetreten|une erreur (?:est|s.est)|(?:ocurrido|producido) un error|ocorreu um erro|произошла ошибка|エラーが発生',

@@ -21,7 +21,8 @@ const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
 const OFFERS = [
   `(?:(?:this|the) (?:domain|web ?site|web ?served)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
     '(?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))',
-  '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain|domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$|parked (?:free|at|by|with)\\b',
+  '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain',
+  'domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$|parked (?:free|at|by|with)\\b',
   `(?:diese|die) domain(?: ${DOMAIN})? (?:steht zum verkauf|kaufen|ist zu verkaufen|wurde geparkt|kann gekauft werden)|${DOMAIN} steht zum verkauf`,
   `(?:ce|le) (?:nom de )?domaine(?: ${DOMAIN})? est (?:à vendre|en vente)|(?:este|el) dominio(?: ${DOMAIN})? (?:está|puede estar) (?:en|a la) venta`,
   'questo dominio è in vendita|este domínio está à venda|(?:dit domein|deze domeinnaam) (?:is|staat) te koop',

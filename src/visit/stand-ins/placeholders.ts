@@ -27,7 +27,8 @@ const NO_SITE = anyOf([
   'future home of something quite cool|has not put up any web pages yet|no content (?:has been added|on this domain),? yet',
   'your (?:new )?(?:web ?server|web ?site|hosting(?: account)?|domain|(?:app service|web) app) is (?:now )?(?:ready|working|set up|(?:up and )?running)',
   '(?:this|the) domain(?: name)? (?:has (?:just |recently )?been|was (?:just|recently)|is) (?:registered|reserved) (?:with|at|by|for|through|on behalf)',
-  'hier entsteht (?:in kürze )?eine neue (?:internetpräsenz|webseite|website|homepage)|diese domain wurde (?:soeben|gerade|bereits) (?:registriert|freigeschaltet)',
+  'hier entsteht (?:in kürze )?eine neue (?:internetpräsenz|webseite|website|homepage)',
+  'diese domain wurde (?:soeben|gerade|bereits) (?:registriert|freigeschaltet)',
 ]);
 /** A default page speaks to the server's owner, whatever its maker. These are the things that it says. */
 const TO_THE_OWNER = [

@@ -64,10 +64,10 @@ export class FurtherPasses {
     const inShorterLists: FurtherPass = (now) => this.whileItYields(now, () => this.inShorterLists(now));
     const byIncludedWords: FurtherPass = (now) => this.whileItYields(now, () => this.byIncludedWords(now));
     const begun = firstFurtherPass(this.context);
-    const isUnsplit = this.roots.some((root) => !this.context.journal.splitOf(root));
+    const hasUnsplitClause = this.roots.some((root) => !this.context.journal.splitOf(root));
     const areListsCut = begun
       ? begun === partitionName(1)
-      : isUnsplit && 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
+      : hasUnsplitClause && 1 / reach.growth < POOR_REACH && !behaviours.includes('limits-hosts');
     const passes = areListsCut ? [inShorterLists, bySite] : [bySite, inShorterLists];
     return [...passes, byIncludedWords].map((pass) => (now) => pass(now).catch(endIfSplitFailed));
   }
