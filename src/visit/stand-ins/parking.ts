@@ -19,7 +19,7 @@ const PARKERS: readonly { readonly name: string; readonly site?: RegExp; readonl
 
 const DOMAIN = '[\\p{L}\\d-]{1,63}(?:\\.[\\p{L}\\d-]{1,63}){1,4}';
 const OFFERS = [
-  `(?:(?:this|the) (?:domain|web ?site|web ?served)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
+  `(?:(?:this|the) (?:domain|web ?site|web ?page)(?: name)?(?: ${DOMAIN})?|${DOMAIN}) ` +
     '(?:(?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase)|parked)|has (?:expired|been parked))',
   '(?:buy|purchase|get|inquire about|make an offer (?:on|for)) this domain',
   'domain(?: name)? (?:is )?(?:for sale|parked|expired)|parked domain(?: name)?$|parked (?:free|at|by|with)\\b',

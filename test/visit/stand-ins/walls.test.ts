@@ -116,6 +116,7 @@ describe('a parked domain', () => {
     page('informetrics.test', 'This domain may be for sale. Related searches: informetrics'),
     page('Welcome', `${PROSE} Buy this domain. ${PROSE} informetrics`),
     page('informetrics.test', 'Good news, this premium domain is up for sale.'),
+    page('informetrics.test', 'This web page is parked.'),
     page('informetrics.test', 'Diese Domain steht zum Verkauf!'),
     '<html><head><script>window.onload=function(){window.location.href="/lander"}</script></head></html>',
   ])('is gone at its root and below: %#', async (body) => {
